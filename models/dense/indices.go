@@ -1,0 +1,47 @@
+package dense
+
+import "math/rand/v2"
+
+// BlockSize is how many table rows are worked on at once: few enough to stay
+// in cache, and no power of two, which would map all rows to the same cache sets.
+const BlockSize = 264
+
+// Blocks yields the bounds of successive blocks of n table rows.
+func Blocks(n int) func(yield func(from, to int) bool) {
+	return func(yield func(from, to int) bool) {
+		for from := 0; from < n; from += BlockSize {
+			if !yield(from, min(from+BlockSize, n)) {
+				return
+			}
+		}
+	}
+}
+
+// Indices returns 0, 1, …, n−1.
+func Indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// Pick returns the listed elements of values.
+func Pick[T any](values []T, indices []int) []T {
+	out := make([]T, len(indices))
+	for i, from := range indices {
+		out[i] = values[from]
+	}
+	return out
+}
+
+// Sample returns up to n of 0, …, total−1, ascending.
+func Sample(rng *rand.Rand, total, n int) []int {
+	picked := make([]int, 0, min(n, total))
+	for i := 0; i < total && len(picked) < n; i++ {
+		if n >= total || rng.IntN(total-i) < n-len(picked) {
+			picked = append(picked, i)
+		}
+	}
+	return picked
+}

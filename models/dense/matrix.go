@@ -1,0 +1,173 @@
+// Package dense is the row-major matrix that the engine computes with. Unlike
+// gonum's mat.Dense it may be empty and is sliced without allocating, which a
+// network that grows from no units and works in blocks of rows needs.
+//
+// Throughout the engine a table row is a matrix column, so that every loop
+// over the data runs along memory.
+package dense
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+
+	"basislab/models/internal/simd"
+)
+
+// Matrix is a view of row-major storage. Copies share that storage.
+type Matrix blas64.General
+
+// New returns a matrix of zeros.
+func New(rows, cols int) Matrix { return From(rows, cols, make([]float64, rows*cols)) }
+
+// From views data as a matrix.
+func From(rows, cols int, data []float64) Matrix {
+	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: data[: rows*cols : rows*cols]}
+}
+
+// FromRows copies rows of equal length into a matrix.
+func FromRows(rows ...[]float64) Matrix {
+	if len(rows) == 0 {
+		return Matrix{}
+	}
+	return From(len(rows), len(rows[0]), slices.Concat(rows...))
+}
+
+// Identity returns the n×n identity.
+func Identity(n int) Matrix {
+	m := New(n, n)
+	for i := range n {
+		m.Set(i, i, 1)
+	}
+	return m
+}
+
+// At returns one element.
+func (m Matrix) At(i, j int) float64 { return m.Data[i*m.Stride+j] }
+
+// Set changes one element.
+func (m Matrix) Set(i, j int, v float64) { m.Data[i*m.Stride+j] = v }
+
+// Row returns a view of row i.
+func (m Matrix) Row(i int) []float64 {
+	if m.Cols == 0 {
+		return nil
+	}
+	return m.Data[i*m.Stride : i*m.Stride+m.Cols]
+}
+
+// Col returns a copy of column j.
+func (m Matrix) Col(j int) []float64 {
+	col := make([]float64, m.Rows)
+	for i := range col {
+		col[i] = m.At(i, j)
+	}
+	return col
+}
+
+// RowSlices returns a view of each row.
+func (m Matrix) RowSlices() [][]float64 {
+	rows := make([][]float64, m.Rows)
+	for i := range rows {
+		rows[i] = m.Row(i)
+	}
+	return rows
+}
+
+// RowRange returns a view of rows [from, to).
+func (m Matrix) RowRange(from, to int) Matrix {
+	m.Rows, m.Data = to-from, m.Data[min(from*m.Stride, len(m.Data)):]
+	return m
+}
+
+// ColRange returns a view of columns [from, to).
+func (m Matrix) ColRange(from, to int) Matrix {
+	m.Cols, m.Data = to-from, m.Data[min(from, len(m.Data)):]
+	return m
+}
+
+// PickRows copies the listed rows. An index of −1 gives a row of zeros.
+func (m Matrix) PickRows(rows []int) Matrix {
+	out := New(len(rows), m.Cols)
+	for i, from := range rows {
+		if from >= 0 {
+			copy(out.Row(i), m.Row(from))
+		}
+	}
+	return out
+}
+
+// PickCols copies the listed columns. An index of −1 gives a column of zeros.
+func (m Matrix) PickCols(cols []int) Matrix {
+	out := New(m.Rows, len(cols))
+	for i := range m.Rows {
+		src, dst := m.Row(i), out.Row(i)
+		for j, from := range cols {
+			if from >= 0 {
+				dst[j] = src[from]
+			}
+		}
+	}
+	return out
+}
+
+// Copy overwrites m with src.
+func (m Matrix) Copy(src Matrix) {
+	for i := range m.Rows {
+		copy(m.Row(i), src.Row(i))
+	}
+}
+
+// Clone returns a copy with storage of its own.
+func (m Matrix) Clone() Matrix {
+	out := New(m.Rows, m.Cols)
+	out.Copy(m)
+	return out
+}
+
+// Beside returns a new matrix with other's columns after m's.
+func (m Matrix) Beside(other Matrix) Matrix {
+	out := New(m.Rows, m.Cols+other.Cols)
+	out.ColRange(0, m.Cols).Copy(m)
+	out.ColRange(m.Cols, out.Cols).Copy(other)
+	return out
+}
+
+// Fill sets row i to values[i], or every row to zero if values is nil.
+func (m Matrix) Fill(values []float64) {
+	for i := range m.Rows {
+		row := m.Row(i)
+		if values == nil {
+			clear(row)
+			continue
+		}
+		v := values[i]
+		for j := range row {
+			row[j] = v
+		}
+	}
+}
+
+// Resize gives a buffer a new shape, reusing its storage. Its contents are undefined.
+func (m *Matrix) Resize(rows, cols int) {
+	*m = Matrix{Rows: rows, Cols: cols, Stride: cols, Data: slices.Grow(m.Data[:0], rows*cols)[:rows*cols]}
+}
+
+// AddProduct sets m ← m + alpha·a·b.
+func (m Matrix) AddProduct(alpha float64, a, b Matrix) {
+	simd.AddProduct(blas64.General(m), alpha, blas.NoTrans, blas64.General(a), blas64.General(b))
+}
+
+// AddTransposedProduct sets m ← m + alpha·aᵀ·b.
+func (m Matrix) AddTransposedProduct(alpha float64, a, b Matrix) {
+	simd.AddProduct(blas64.General(m), alpha, blas.Trans, blas64.General(a), blas64.General(b))
+}
+
+// AddDots sets m ← m + alpha·a·bᵀ.
+func (m Matrix) AddDots(alpha float64, a, b Matrix) {
+	simd.AddDots(blas64.General(m), alpha, blas64.General(a), blas64.General(b))
+}
+
+// AddGram adds a·aᵀ to the lower triangle of m, and leaves the rest undefined.
+func (m Matrix) AddGram(a Matrix) { simd.AddGram(blas64.General(m), blas64.General(a)) }

@@ -1,0 +1,15 @@
+//go:build !amd64 || purego
+
+package simd
+
+var accelerated = false
+
+// These stand in for the assembly, which is never called here.
+var (
+	product4, product1     func(int, int, float64, *float64, int, int, *float64, int, *float64, int)
+	dot3x4, dot1x4, dot1x1 func(int, float64, *float64, int, *float64, int, *float64, int)
+	exp, logistic          func(int, *float64, float64)
+	addScaled              func(int, *float64, *float64, float64)
+	addSquare              func(int, *float64, *float64, float64, float64)
+	mulAffine              func(int, *float64, *float64, *float64, float64, float64)
+)

@@ -1,0 +1,181 @@
+// Package optim minimises sums of squares. It knows residuals and Jacobians,
+// and nothing of networks.
+package optim
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"basislab/models/dense"
+	"basislab/models/internal/simd"
+)
+
+// Problem is a cost with a Gauss-Newton model: ½‖r‖² for least squares, or
+// any cost whose gradient is Jᵀr and whose Hessian is near JᵀJ.
+type Problem interface {
+	// Cost may be NaN or infinite; such a step is rejected.
+	Cost(params []float64) float64
+	// Linearise yields J and r in blocks of rows until yield returns false.
+	// A block of J has a row per parameter and a column per residual.
+	Linearise(params []float64, yield func(jacobian dense.Matrix, residuals []float64) bool)
+}
+
+// Stop says why a run ended.
+type Stop string
+
+// The reasons to stop.
+const (
+	Converged Stop = "converged"
+	StepLimit Stop = "step limit"
+	Stalled   Stop = "no step lowers the cost"
+)
+
+// Solver is Levenberg-Marquardt on cost + ½Σ Penalty·param². It keeps its
+// state between runs, so a caller can change Penalty every few steps. Memory
+// is O(P²) for P parameters, whatever the number of rows.
+type Solver struct {
+	Params  []float64
+	Penalty []float64
+	// Tolerance ends a run when a step gains less than this share of the cost.
+	Tolerance float64
+	// ScaleDamping damps each parameter by the largest curvature seen for it
+	// (Moré 1978), for parameters in unlike units. Otherwise all are damped alike.
+	ScaleDamping bool
+	// Damping is the present λ, and zero before the first step.
+	Damping float64
+
+	problem   Problem
+	cost      float64
+	curvature dense.Matrix // JᵀJ
+	gradient  []float64    // Jᵀr
+	current   bool         // whether those two belong to Params
+	scale     []float64
+	factor    dense.Cholesky
+
+	shift, step, trial []float64
+}
+
+// NewSolver starts at params, which it then owns, with no penalty.
+func NewSolver(problem Problem, params []float64) *Solver {
+	n := len(params)
+	vector := func() []float64 { return make([]float64, n) }
+	return &Solver{
+		Params: params, Penalty: vector(), problem: problem, cost: problem.Cost(params),
+		curvature: dense.New(n, n), gradient: vector(), scale: vector(), shift: vector(), step: vector(), trial: vector(),
+	}
+}
+
+// Cost returns the problem's cost at Params, without the penalty.
+func (s *Solver) Cost() float64 { return s.cost }
+
+// Run takes at most the given number of steps. Its only error is ctx's.
+func (s *Solver) Run(ctx context.Context, steps int) (Stop, error) {
+	for range steps {
+		if err := s.linearise(ctx); err != nil {
+			return "", err
+		}
+		before := s.cost + s.penalty(s.Params)
+		gain := s.descend(before)
+		if gain == 0 {
+			return Stalled, nil
+		}
+		if gain <= s.Tolerance*before {
+			return Converged, nil
+		}
+	}
+	return StepLimit, nil
+}
+
+// Hessian factors JᵀJ + diag(Penalty) at Params. The factor holds until the
+// next call on s, and is nil if the matrix is singular.
+func (s *Solver) Hessian(ctx context.Context) (*dense.Cholesky, error) {
+	if err := s.linearise(ctx); err != nil || !s.factor.Factor(s.curvature, s.Penalty) {
+		return nil, err
+	}
+	return &s.factor, nil
+}
+
+func (s *Solver) linearise(ctx context.Context) error {
+	if s.current {
+		return ctx.Err()
+	}
+	s.curvature.Fill(nil)
+	clear(s.gradient)
+	s.problem.Linearise(s.Params, func(jacobian dense.Matrix, residuals []float64) bool {
+		s.curvature.AddGram(jacobian)
+		dense.From(1, len(s.gradient), s.gradient).AddDots(1, dense.From(1, len(residuals), residuals), jacobian)
+		return ctx.Err() == nil
+	})
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.current = true
+	return nil
+}
+
+// descend raises the damping until a step lowers the objective, and returns
+// the gain, or 0 if there is none. The damping follows Nielsen (1999).
+func (s *Solver) descend(objective float64) float64 {
+	s.updateScale()
+	start := s.Damping
+	for growth := 2.0; growth < 1<<14; growth *= 2 {
+		if predicted := s.propose(); predicted > 0 {
+			cost := s.problem.Cost(s.trial)
+			if gain := objective - cost - s.penalty(s.trial); gain > 0 {
+				miss := 2*gain/predicted - 1
+				s.Damping *= max(1.0/3, 1-miss*miss*miss)
+				s.Params, s.trial, s.cost, s.current = s.trial, s.Params, cost, false
+				return gain
+			}
+		}
+		s.Damping *= growth
+	}
+	s.Damping = start
+	return 0
+}
+
+// updateScale sets how much each parameter is damped, and the first λ.
+func (s *Solver) updateScale() {
+	mean := 0.0
+	for i := range s.scale {
+		curvature := max(s.curvature.At(i, i), math.SmallestNonzeroFloat32)
+		if s.ScaleDamping {
+			s.scale[i] = max(s.scale[i], curvature)
+		} else {
+			s.scale[i] = 1
+		}
+		mean += curvature / s.scale[i] / float64(len(s.scale))
+	}
+	if s.Damping == 0 {
+		s.Damping = 1e-3 * mean
+	}
+}
+
+// propose solves for the damped step, leaves the new point in trial, and
+// returns the gain that the quadratic model predicts.
+func (s *Solver) propose() float64 {
+	for i, p := range s.Params {
+		s.shift[i] = s.Penalty[i] + s.Damping*s.scale[i]
+		s.step[i] = -s.gradient[i] - s.Penalty[i]*p
+	}
+	if !s.factor.Factor(s.curvature, s.shift) {
+		return 0
+	}
+	downhill := slices.Clone(s.step)
+	s.factor.Solve(s.step)
+	predicted := simd.Dot(s.step, downhill)
+	for i, h := range s.step {
+		s.trial[i] = s.Params[i] + h
+		predicted += s.Damping * s.scale[i] * h * h
+	}
+	return predicted / 2
+}
+
+func (s *Solver) penalty(params []float64) float64 {
+	sum := 0.0
+	for i, p := range params {
+		sum += s.Penalty[i] * p * p
+	}
+	return sum / 2
+}
