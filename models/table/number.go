@@ -1,0 +1,127 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+)
+
+// evidence is what one number shows of its file's decimal mark.
+type evidence int
+
+const (
+	showsNothing evidence = iota // 12
+	showsPoint                   // 1.5, 1,234,567
+	showsComma                   // 1,5, 1.234,5
+	unsurePoint                  // 1.234
+	unsureComma                  // 1,234
+)
+
+var (
+	typography = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'", "$", "", "€", "", "£", "", "¥", "")
+	// Digits in threes, or in the Indian twos, then the fraction and the exponent.
+	pointNumber = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}(([, ']\d{3})+|(,\d\d)+,\d{3}))(\.\d*)?([eEdD][-+]?\d+)?$`)
+	commaNumber = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?([eEdD][-+]?\d+)?$`)
+	fromPoint   = strings.NewReplacer(",", "", " ", "", "'", "", "d", "e", "D", "e")
+	fromComma   = strings.NewReplacer(".", "", " ", "", "'", "", ",", ".", "d", "e", "D", "e")
+)
+
+// IsNumber reports whether a cell is a number under either decimal mark.
+func IsNumber(cell string) bool {
+	_, _, ok := parseNumber(cell, "point")
+	if !ok {
+		_, _, ok = parseNumber(cell, "comma")
+	}
+	return ok
+}
+
+// parseNumber reads a finite number written with the given decimal mark.
+func parseNumber(cell, decimal string) (value float64, shows evidence, ok bool) {
+	mark, marks := -1, 0
+	for i := range len(cell) {
+		switch c := cell[i]; {
+		case c == '.' || c == ',':
+			mark, marks = i, marks+1
+		case (c < '0' || c > '9') && c != 'e' && c != 'E' && (c != '-' && c != '+' || i == len(cell)-1):
+			return parseDressed(cell, decimal)
+		}
+	}
+	// What remains is nearly every cell of nearly every file.
+	if marks > 1 || marks == 1 && (cell[mark] == ',') != (decimal == "comma") {
+		return parseDressed(cell, decimal)
+	}
+	if marks == 1 {
+		shows = showsPoint
+		if digits := strings.TrimLeft(cell[:mark], "+-"); len(cell)-mark == 4 && digits != "" && len(digits) <= 3 && digits[0] != '0' && !strings.ContainsAny(cell, "eE") {
+			shows = unsurePoint
+		}
+		if cell[mark] == ',' {
+			cell, shows = cell[:mark]+"."+cell[mark+1:], shows+1
+		}
+	}
+	value, err := strconv.ParseFloat(cell, 64)
+	return value, shows, err == nil
+}
+
+// parseDressed reads a number with thousands marks, a currency, a percent
+// sign or an accountant's minus.
+func parseDressed(cell, decimal string) (float64, evidence, bool) {
+	if len(cell) > 64 || !strings.ContainsAny(cell, "0123456789０１２３４５６７８９") {
+		return 0, 0, false
+	}
+	cell = strings.TrimSpace(typography.Replace(width.Narrow.String(cell)))
+	divisor := 1.0
+	if rest, found := strings.CutSuffix(cell, "%"); found {
+		cell, divisor = strings.TrimSpace(rest), 100
+	}
+	if rest, found := strings.CutSuffix(cell, "-"); found {
+		cell = "-" + rest
+	} else if strings.HasPrefix(cell, "(") && strings.HasSuffix(cell, ")") {
+		cell = "-" + cell[1:len(cell)-1]
+	}
+	asPoint, asComma := pointNumber.MatchString(cell), commaNumber.MatchString(cell)
+	var shows evidence
+	switch {
+	case asPoint && !asComma:
+		shows = showsPoint
+	case asComma && !asPoint:
+		shows = showsComma
+	case strings.Contains(cell, "."):
+		shows = unsurePoint
+	case strings.Contains(cell, ","):
+		shows = unsureComma
+	}
+	plain := fromPoint
+	if decimal == "comma" {
+		plain, asPoint = fromComma, asComma
+	}
+	if !asPoint {
+		return 0, shows, false
+	}
+	value, err := strconv.ParseFloat(plain.Replace(cell), 64)
+	return value / divisor, shows, err == nil && !math.IsInf(value, 0)
+}
+
+// isMissing reports whether a cell is a usual mark for no value. Fewer marks
+// count among categories, where "None" or "-" can be a level.
+func isMissing(cell string, in Type) bool {
+	if len(cell) > 8 {
+		return false
+	}
+	switch cell {
+	case "", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "<NA>", `\N`:
+		return true
+	}
+	if in == Category {
+		return false
+	}
+	switch strings.ToLower(cell) {
+	case "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none", "nil", "missing", ".", "-", "--", "---", "–", "—",
+		"#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "#nv":
+		return true
+	}
+	return false
+}

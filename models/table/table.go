@@ -1,0 +1,111 @@
+// Package table turns a file, as people really save it, into typed columns.
+// What it skips or mends it says in notes; what it cannot tell it asks.
+package table
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// The largest table that is read.
+const (
+	MaxFileBytes     = 250 << 20
+	MaxUnpackedBytes = 1 << 30
+	MaxRows          = 2_000_000
+	MaxColumns       = 2_000
+	MaxLevels        = 1_000
+)
+
+// Note tells the user of something done on their behalf.
+type Note struct {
+	Text string `json:"text"`
+	// Private marks a note that quotes the file, and so stays out of a share without data.
+	Private bool `json:"private,omitempty"`
+}
+
+// Notef formats a note that quotes no cell.
+func Notef(format string, args ...any) Note { return Note{Text: fmt.Sprintf(format, args...)} }
+
+// InputError is a fault in what the user gave, worded for them.
+type InputError struct{ Message string }
+
+func (e *InputError) Error() string { return e.Message }
+
+// Errorf returns an [InputError].
+func Errorf(format string, args ...any) error { return &InputError{fmt.Sprintf(format, args...)} }
+
+// Table is a file's cells, by column.
+type Table struct {
+	Columns []*Column
+	// Lines holds the line of the file on which each row starts.
+	Lines []int32
+	// Reading is the options with what the file settled filled in.
+	Reading Options
+	Notes   []Note
+}
+
+// Rows returns the number of data rows.
+func (t *Table) Rows() int { return len(t.Lines) }
+
+// Find returns the column of a name, in any letter case if none has it
+// exactly, or nil.
+func (t *Table) Find(name string) *Column {
+	name = cleanText(name)
+	var loose []*Column
+	for _, c := range t.Columns {
+		if c.Name == name {
+			return c
+		}
+		if strings.EqualFold(c.Name, name) {
+			loose = append(loose, c)
+		}
+	}
+	if len(loose) == 1 {
+		return loose[0]
+	}
+	return nil
+}
+
+// Require is [Table.Find] with an error that lists what the file has instead.
+func (t *Table) Require(name string) (*Column, error) {
+	if c := t.Find(name); c != nil {
+		return c, nil
+	}
+	names := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i] = c.Name
+	}
+	return nil, Errorf("the file has no column %s; its columns are %s", Quote(name), QuoteList(names))
+}
+
+// Quote sets user text apart in a message, shortened if it is long.
+func Quote(text string) string { return strconv.Quote(Shorten(text)) }
+
+// Shorten cuts text that is too long for a message or a preview.
+func Shorten(text string) string {
+	if runes := []rune(text); len(runes) > 60 {
+		return string(runes[:57]) + "…"
+	}
+	return text
+}
+
+// QuoteList quotes the first dozen of some names.
+func QuoteList(names []string) string {
+	quoted := make([]string, min(len(names), 12))
+	for i := range quoted {
+		quoted[i] = Quote(names[i])
+	}
+	if more := len(names) - len(quoted); more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), more)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// Count writes "1 row" or "2 rows".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
