@@ -134,6 +134,14 @@ func (m Matrix) Beside(other Matrix) Matrix {
 	return out
 }
 
+// Above returns a new matrix with other's rows after m's.
+func (m Matrix) Above(other Matrix) Matrix {
+	out := New(m.Rows+other.Rows, m.Cols)
+	out.RowRange(0, m.Rows).Copy(m)
+	out.RowRange(m.Rows, out.Rows).Copy(other)
+	return out
+}
+
 // Fill sets row i to values[i], or every row to zero if values is nil.
 func (m Matrix) Fill(values []float64) {
 	for i := range m.Rows {

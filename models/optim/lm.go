@@ -17,7 +17,8 @@ type Problem interface {
 	// Cost may be NaN or infinite; such a step is rejected.
 	Cost(params []float64) float64
 	// Linearise yields J and r in blocks of rows until yield returns false.
-	// A block of J has a row per parameter and a column per residual.
+	// A block of J has a row per parameter and a column per residual, and
+	// yield may overwrite it.
 	Linearise(params []float64, yield func(jacobian dense.Matrix, residuals []float64) bool)
 }
 
@@ -45,24 +46,25 @@ type Solver struct {
 	// Damping is the present λ, and zero before the first step.
 	Damping float64
 
-	problem   Problem
-	cost      float64
-	curvature dense.Matrix // JᵀJ
-	gradient  []float64    // Jᵀr
-	current   bool         // whether those two belong to Params
-	scale     []float64
-	factor    dense.Cholesky
+	// Negligible saves work on a parameter whose curvature is below this share
+	// of its penalty, by taking it to be independent of the others.
+	Negligible float64
+
+	problem Problem
+	cost    float64
+	normal  normal
+	current bool // whether normal belongs to Params
+	scale   []float64
 
 	shift, step, trial []float64
 }
 
 // NewSolver starts at params, which it then owns, with no penalty.
 func NewSolver(problem Problem, params []float64) *Solver {
-	n := len(params)
-	vector := func() []float64 { return make([]float64, n) }
+	vector := func() []float64 { return make([]float64, len(params)) }
 	return &Solver{
 		Params: params, Penalty: vector(), problem: problem, cost: problem.Cost(params),
-		curvature: dense.New(n, n), gradient: vector(), scale: vector(), shift: vector(), step: vector(), trial: vector(),
+		normal: normal{gradient: vector(), diagonal: vector()}, scale: vector(), shift: vector(), step: vector(), trial: vector(),
 	}
 }
 
@@ -72,7 +74,7 @@ func (s *Solver) Cost() float64 { return s.cost }
 // Run takes at most the given number of steps. Its only error is ctx's.
 func (s *Solver) Run(ctx context.Context, steps int) (Stop, error) {
 	for range steps {
-		if err := s.linearise(ctx); err != nil {
+		if err := s.Linearise(ctx); err != nil {
 			return "", err
 		}
 		before := s.cost + s.penalty(s.Params)
@@ -87,31 +89,41 @@ func (s *Solver) Run(ctx context.Context, steps int) (Stop, error) {
 	return StepLimit, nil
 }
 
-// Hessian factors JᵀJ + diag(Penalty) at Params. The factor holds until the
-// next call on s, and is nil if the matrix is singular.
-func (s *Solver) Hessian(ctx context.Context) (*dense.Cholesky, error) {
-	if err := s.linearise(ctx); err != nil || !s.factor.Factor(s.curvature, s.Penalty) {
-		return nil, err
-	}
-	return &s.factor, nil
-}
-
-func (s *Solver) linearise(ctx context.Context) error {
+// Linearise forms JᵀJ and Jᵀr at Params, unless it has them. Its only error is ctx's.
+func (s *Solver) Linearise(ctx context.Context) error {
 	if s.current {
 		return ctx.Err()
 	}
-	s.curvature.Fill(nil)
-	clear(s.gradient)
-	s.problem.Linearise(s.Params, func(jacobian dense.Matrix, residuals []float64) bool {
-		s.curvature.AddGram(jacobian)
-		dense.From(1, len(s.gradient), s.gradient).AddDots(1, dense.From(1, len(residuals), residuals), jacobian)
-		return ctx.Err() == nil
-	})
-	if err := ctx.Err(); err != nil {
-		return err
+	pass := func(coupled []int) {
+		s.normal.reset(coupled)
+		s.problem.Linearise(s.Params, func(jacobian dense.Matrix, residuals []float64) bool {
+			s.normal.add(jacobian, residuals)
+			return ctx.Err() == nil
+		})
 	}
-	s.current = true
-	return nil
+	coupled := dense.Indices(len(s.Params))
+	if s.Negligible > 0 && len(coupled) > fewParams {
+		if s.normal.coupled == nil { // later passes go by the curvatures of the pass before
+			pass([]int{})
+		}
+		coupled = slices.DeleteFunc(coupled, func(i int) bool { return s.normal.diagonal[i] < s.Negligible*s.Penalty[i] })
+	}
+	pass(coupled)
+	s.current = ctx.Err() == nil
+	return ctx.Err()
+}
+
+// fewParams is the size up to which sorting out the parameters costs more than it saves.
+const fewParams = 48
+
+// Posterior returns the inverse of JᵀJ + diag(Penalty), with J from the latest
+// linearisation, which after Run is one step behind Params. It holds until the
+// next call on s, and is nil if that matrix is singular.
+func (s *Solver) Posterior() *Posterior {
+	if !s.normal.factor(s.Penalty) {
+		return nil
+	}
+	return (*Posterior)(&s.normal)
 }
 
 // descend raises the damping until a step lowers the objective, and returns
@@ -139,7 +151,7 @@ func (s *Solver) descend(objective float64) float64 {
 func (s *Solver) updateScale() {
 	mean := 0.0
 	for i := range s.scale {
-		curvature := max(s.curvature.At(i, i), math.SmallestNonzeroFloat32)
+		curvature := max(s.normal.diagonal[i], math.SmallestNonzeroFloat32)
 		if s.ScaleDamping {
 			s.scale[i] = max(s.scale[i], curvature)
 		} else {
@@ -157,13 +169,13 @@ func (s *Solver) updateScale() {
 func (s *Solver) propose() float64 {
 	for i, p := range s.Params {
 		s.shift[i] = s.Penalty[i] + s.Damping*s.scale[i]
-		s.step[i] = -s.gradient[i] - s.Penalty[i]*p
+		s.step[i] = -s.normal.gradient[i] - s.Penalty[i]*p
 	}
-	if !s.factor.Factor(s.curvature, s.shift) {
+	if !s.normal.factor(s.shift) {
 		return 0
 	}
 	downhill := slices.Clone(s.step)
-	s.factor.Solve(s.step)
+	s.normal.solve(s.step)
 	predicted := simd.Dot(s.step, downhill)
 	for i, h := range s.step {
 		s.trial[i] = s.Params[i] + h

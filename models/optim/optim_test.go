@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/models/dense"
 	"basislab/models/optim"
 )
 
@@ -34,7 +37,7 @@ func TestPenaltyGivesTheRidgeSolution(t *testing.T) {
 	if _, err := solver.Run(t.Context(), 50); err != nil {
 		t.Fatal(err)
 	}
-	hessian, _ := solver.Hessian(t.Context())
+	hessian := solver.Posterior()
 	// Σxy/(Σx² + 5) = 10/10
 	if math.Abs(solver.Params[0]-1) > 1e-7 || math.Abs(hessian.LogDet()-math.Log(10)) > 1e-12 {
 		t.Errorf("slope %v, ln det %v", solver.Params[0], hessian.LogDet())
@@ -66,5 +69,41 @@ func TestCancelStopsBothSolvers(t *testing.T) {
 	params := []float64{-1.2, 1}
 	if err := rosenbrock().Run(ctx, params); !errors.Is(err, context.Canceled) || params[0] > 0 {
 		t.Errorf("L-BFGS went on to %v: %v", params, err)
+	}
+}
+
+// plane is linear least squares in which only every third parameter has much effect.
+type plane struct{ jacobian dense.Matrix }
+
+func (p plane) residuals(params []float64) []float64 {
+	r := dense.FromRows(slices.Repeat([]float64{-1}, p.jacobian.Cols))
+	r.AddProduct(1, dense.FromRows(params), p.jacobian)
+	return r.Data
+}
+
+func (p plane) Cost(params []float64) float64 {
+	return math.Pow(floats.Norm(p.residuals(params), 2), 2) / 2
+}
+
+func (p plane) Linearise(params []float64, yield func(dense.Matrix, []float64) bool) {
+	yield(p.jacobian.Clone(), p.residuals(params))
+}
+
+func TestNegligibleParametersChangeNeitherOptimumNorPosterior(t *testing.T) {
+	rng, problem := rand.New(rand.NewPCG(1, 1)), plane{dense.New(90, 200)}
+	for i := range problem.jacobian.Data {
+		problem.jacobian.Data[i] = rng.NormFloat64() * []float64{1, 1e-3, 1e-3}[i/200%3]
+	}
+	var params, variances [2][]float64
+	for i, negligible := range []float64{0, 0.05} {
+		solver := optim.NewSolver(problem, make([]float64, 90))
+		solver.Negligible, solver.Penalty = negligible, slices.Repeat([]float64{1}, 90)
+		if _, err := solver.Run(t.Context(), 50); err != nil {
+			t.Fatal(err)
+		}
+		params[i], variances[i] = solver.Params, solver.Posterior().Variances()
+	}
+	if !floats.EqualApprox(params[0], params[1], 1e-6) || !floats.EqualApprox(variances[0], variances[1], 1e-3) || slices.Equal(variances[0], variances[1]) {
+		t.Errorf("want the same optimum, and variances that are close but found another way:\n%v\n%v", params, variances)
 	}
 }

@@ -97,7 +97,7 @@ DATA expTable<>+632(SB)/8, $0x3de6124613a86d0a
 GLOBL expTable<>(SB), RODATA|NOPTR, $640
 
 // func product4(panels int, depth int, alpha float64, a *float64, aRow int, aCol int, b *float64, bRow int, c *float64, cRow int)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·product4(SB), NOSPLIT, $0-80
 	MOVQ         panels+0(FP), AX
 	MOVQ         b+48(FP), CX
@@ -111,8 +111,7 @@ TEXT ·product4(SB), NOSPLIT, $0-80
 	MOVQ         cRow+72(FP), R8
 	SHLQ         $0x03, R8
 	LEAQ         (BX)(BX*2), R9
-	MOVSD        alpha+16(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD alpha+16(FP), Y0
 
 panel:
 	VXORPD Y1, Y1, Y1
@@ -175,7 +174,7 @@ step:
 	RET
 
 // func product1(panels int, depth int, alpha float64, a *float64, aRow int, aCol int, b *float64, bRow int, c *float64, cRow int)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·product1(SB), NOSPLIT, $0-80
 	MOVQ         panels+0(FP), AX
 	MOVQ         b+48(FP), CX
@@ -189,8 +188,7 @@ TEXT ·product1(SB), NOSPLIT, $0-80
 	MOVQ         cRow+72(FP), R8
 	SHLQ         $0x03, R8
 	LEAQ         (BX)(BX*2), BX
-	MOVSD        alpha+16(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD alpha+16(FP), Y0
 
 panel:
 	VXORPD Y1, Y1, Y1
@@ -223,7 +221,7 @@ step:
 	RET
 
 // func dot3x4(n int, alpha float64, a *float64, aRow int, b *float64, bRow int, c *float64, cRow int)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·dot3x4(SB), NOSPLIT, $0-64
 	MOVQ   a+16(FP), AX
 	MOVQ   aRow+24(FP), CX
@@ -311,8 +309,7 @@ tail:
 	VFMADD231PD Y15, Y14, Y11
 
 swept:
-	MOVSD        alpha+8(FP), X12
-	VBROADCASTSD X12, Y12
+	VBROADCASTSD alpha+8(FP), Y12
 	MOVQ         c+48(FP), AX
 	MOVQ         cRow+56(FP), CX
 	SHLQ         $0x03, CX
@@ -343,7 +340,7 @@ swept:
 	RET
 
 // func dot1x4(n int, alpha float64, a *float64, aRow int, b *float64, bRow int, c *float64, cRow int)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·dot1x4(SB), NOSPLIT, $0-64
 	MOVQ   a+16(FP), AX
 	MOVQ   aRow+24(FP), CX
@@ -399,8 +396,7 @@ tail:
 	VFMADD231PD Y5, Y4, Y3
 
 swept:
-	MOVSD        alpha+8(FP), X4
-	VBROADCASTSD X4, Y4
+	VBROADCASTSD alpha+8(FP), Y4
 	MOVQ         c+48(FP), AX
 	MOVQ         cRow+56(FP), CX
 	SHLQ         $0x03, CX
@@ -415,7 +411,7 @@ swept:
 	RET
 
 // func dot1x1(n int, alpha float64, a *float64, aRow int, b *float64, bRow int, c *float64, cRow int)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·dot1x1(SB), NOSPLIT, $0-64
 	MOVQ   a+16(FP), AX
 	MOVQ   aRow+24(FP), CX
@@ -450,8 +446,7 @@ tail:
 	VFMADD231PD Y2, Y1, Y0
 
 swept:
-	MOVSD        alpha+8(FP), X1
-	VBROADCASTSD X1, Y1
+	VBROADCASTSD alpha+8(FP), Y1
 	MOVQ         c+48(FP), AX
 	MOVQ         cRow+56(FP), CX
 	SHLQ         $0x03, CX
@@ -464,11 +459,10 @@ swept:
 	RET
 
 // func exp(n int, x *float64, scale float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, AVX2, FMA3
 TEXT ·exp(SB), NOSPLIT, $0-24
 	MOVQ         x+8(FP), AX
-	MOVSD        scale+16(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD scale+16(FP), Y0
 	VMOVUPD      expTable<>+0(SB), Y1
 	VMOVUPD      expTable<>+32(SB), Y2
 	VMOVUPD      expTable<>+160(SB), Y3
@@ -557,11 +551,10 @@ swept:
 	RET
 
 // func logistic(n int, x *float64, scale float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, AVX2, FMA3
 TEXT ·logistic(SB), NOSPLIT, $0-24
 	MOVQ         x+8(FP), AX
-	MOVSD        scale+16(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD scale+16(FP), Y0
 	VMOVUPD      expTable<>+0(SB), Y1
 	VMOVUPD      expTable<>+32(SB), Y2
 	VMOVUPD      expTable<>+160(SB), Y3
@@ -654,12 +647,11 @@ swept:
 	RET
 
 // func addScaled(n int, dst *float64, x *float64, scale float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·addScaled(SB), NOSPLIT, $0-32
 	MOVQ         dst+8(FP), AX
 	MOVQ         x+16(FP), CX
-	MOVSD        scale+24(FP), X0
-	VBROADCASTSD X0, Y0
+	VBROADCASTSD scale+24(FP), Y0
 	MOVQ         n+0(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x04, DX
@@ -693,14 +685,12 @@ swept:
 	RET
 
 // func addSquare(n int, dst *float64, x *float64, scale float64, shift float64)
-// Requires: AVX, AVX2, FMA3, SSE2
+// Requires: AVX, FMA3
 TEXT ·addSquare(SB), NOSPLIT, $0-40
 	MOVQ         dst+8(FP), AX
 	MOVQ         x+16(FP), CX
-	MOVSD        scale+24(FP), X0
-	VBROADCASTSD X0, Y0
-	MOVSD        shift+32(FP), X1
-	VBROADCASTSD X1, Y1
+	VBROADCASTSD scale+24(FP), Y0
+	VBROADCASTSD shift+32(FP), Y1
 	MOVQ         n+0(FP), DX
 	XORQ         BX, BX
 	SUBQ         $0x04, DX
@@ -738,15 +728,13 @@ swept:
 	RET
 
 // func mulAffine(n int, dst *float64, a *float64, x *float64, scale float64, shift float64)
-// Requires: AVX, AVX2, SSE2
+// Requires: AVX
 TEXT ·mulAffine(SB), NOSPLIT, $0-48
 	MOVQ         dst+8(FP), AX
 	MOVQ         a+16(FP), CX
 	MOVQ         x+24(FP), DX
-	MOVSD        scale+32(FP), X0
-	VBROADCASTSD X0, Y0
-	MOVSD        shift+40(FP), X1
-	VBROADCASTSD X1, Y1
+	VBROADCASTSD scale+32(FP), Y0
+	VBROADCASTSD shift+40(FP), Y1
 	MOVQ         n+0(FP), BX
 	XORQ         SI, SI
 	SUBQ         $0x04, BX

@@ -65,17 +65,30 @@ func AddGram(c, a blas64.General) {
 	}
 }
 
+// dotTiles takes as many rows of b as stay in the first-level cache, and runs all of a past them.
 func dotTiles(c blas64.General, alpha float64, a, b blas64.General, lower bool) {
-	for i := 0; i < c.Rows; {
+	const cacheElements = 2400
+	width := max(cacheElements/a.Cols/4*4, 8)
+	for from := 0; from < c.Cols; from += width {
+		dotPanel(c, alpha, a, b, lower, from, min(from+width, c.Cols))
+	}
+}
+
+func dotPanel(c blas64.General, alpha float64, a, b blas64.General, lower bool, from, to int) {
+	i := 0
+	if lower {
+		i = from
+	}
+	for i < c.Rows {
 		height := 1
 		if c.Rows-i >= 3 {
 			height = 3
 		}
-		end := c.Cols
+		end := to
 		if lower {
-			end = i + height
+			end = min(i+height, to)
 		}
-		left, j := &a.Data[i*a.Stride], 0
+		left, j := &a.Data[i*a.Stride], from
 		for ; j < end && j+4 <= c.Cols; j += 4 {
 			if height == 3 {
 				dot3x4(a.Cols, alpha, left, a.Stride, &b.Data[j*b.Stride], b.Stride, &c.Data[i*c.Stride+j], c.Stride)

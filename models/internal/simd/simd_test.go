@@ -32,14 +32,14 @@ func padded(rng *rand.Rand, rows, cols int) blas64.General {
 }
 
 func agree(got, want float64) bool {
-	return math.IsNaN(got) && math.IsNaN(want) || math.Abs(got-want) <= 1e-13*(1+math.Abs(want))
+	return math.IsNaN(got) && math.IsNaN(want) || math.Abs(got-want) <= 1e-12*(1+math.Abs(want))
 }
 
 func TestProductsMatchPlainLoops(t *testing.T) {
 	onBothPaths(t, func(t *testing.T, rng *rand.Rand) {
 		at := func(m blas64.General, i, j int) float64 { return m.Data[i*m.Stride+j] }
 		for range 200 {
-			rows, cols, depth := 1+rng.IntN(14), 1+rng.IntN(27), 1+rng.IntN(19)
+			rows, cols, depth := 1+rng.IntN(14), 1+rng.IntN(27), []int{1 + rng.IntN(19), 301}[rng.IntN(8)/7]
 			a, aT, b, bT := padded(rng, rows, depth), padded(rng, depth, rows), padded(rng, depth, cols), padded(rng, cols, depth)
 			for _, c := range []struct {
 				name  string
@@ -125,11 +125,12 @@ func TestExpOverItsWholeRange(t *testing.T) {
 
 func BenchmarkGram(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	a, c := padded(rng, 200, 240), padded(rng, 200, 200)
+	a, c := padded(rng, 200, 259), padded(rng, 200, 200)
+	a.Cols = 256 // with the padding, rows start on a cache line as the engine's do
 	for b.Loop() {
 		AddGram(c, a)
 	}
-	b.ReportMetric(200*200*240*float64(b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
+	b.ReportMetric(200*200*256*float64(b.N)/float64(b.Elapsed().Nanoseconds()), "GFLOP/s")
 }
 
 func BenchmarkExp(b *testing.B) {

@@ -54,9 +54,15 @@ func stride(param string) reg.Register {
 	return r
 }
 
+// broadcast reads straight from the argument. avo's Load would use a legacy
+// SSE move, which after AVX code stalls some processors for 100 ns.
 func broadcast(param string) reg.VecVirtual {
+	argument, err := Param(param).Resolve()
+	if err != nil {
+		panic(err)
+	}
 	v := YMM()
-	VBROADCASTSD(Load(Param(param), XMM()), v)
+	VBROADCASTSD(argument.Addr, v)
 	return v
 }
 

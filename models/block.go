@@ -1,0 +1,100 @@
+package models
+
+import (
+	"slices"
+
+	"basislab/models/dense"
+)
+
+// Block is some units of one kind, computed together.
+type Block struct {
+	Kind          Kind
+	Units, Inputs int
+	// Params holds the kind's fields one after another, each row by row.
+	Params []float64
+}
+
+// NewBlock makes a block from a matrix for each of the kind's fields.
+func NewBlock(kind Kind, units, inputs int, fields ...dense.Matrix) Block {
+	b := Block{Kind: kind, Units: units, Inputs: inputs}
+	for i, f := range kind.Fields() {
+		if rows, cols := b.fieldSize(f); fields[i].Rows != rows || fields[i].Cols != cols {
+			panic("models: field " + f.Name + " has the wrong shape")
+		}
+		for row := range fields[i].Rows {
+			b.Params = append(b.Params, fields[i].Row(row)...)
+		}
+	}
+	return b
+}
+
+func (b Block) fieldSize(f Field) (rows, cols int) {
+	rows, cols = b.Units, 1
+	if f.Shared {
+		rows = 1
+	}
+	if f.PerInput {
+		cols = b.Inputs
+	}
+	return rows, cols
+}
+
+// Field returns a view of the kind's i-th field.
+func (b Block) Field(i int) dense.Matrix {
+	fields, start := b.Kind.Fields(), 0
+	for _, f := range fields[:i] {
+		rows, cols := b.fieldSize(f)
+		start += rows * cols
+	}
+	rows, cols := b.fieldSize(fields[i])
+	return dense.From(rows, cols, b.Params[start:])
+}
+
+// rebuild returns a block whose fields are those that change gives.
+func (b Block) rebuild(units, inputs int, change func(i int, f Field, old dense.Matrix) dense.Matrix) Block {
+	var fields []dense.Matrix
+	for i, f := range b.Kind.Fields() {
+		fields = append(fields, change(i, f, b.Field(i)))
+	}
+	return NewBlock(b.Kind, units, inputs, fields...)
+}
+
+// Select returns a copy with only the listed units.
+func (b Block) Select(units []int) Block {
+	return b.rebuild(len(units), b.Inputs, func(_ int, f Field, old dense.Matrix) dense.Matrix {
+		if f.Shared {
+			return old
+		}
+		return old.PickRows(units)
+	})
+}
+
+func (b Block) remap(from []int) Block {
+	return b.rebuild(b.Units, len(from), func(_ int, f Field, old dense.Matrix) dense.Matrix {
+		if !f.PerInput {
+			return old
+		}
+		return old.PickCols(from)
+	})
+}
+
+// canAbsorb reports whether two blocks' units can live in one block.
+func (b Block) canAbsorb(other Block) bool {
+	return b.Kind == other.Kind && !slices.ContainsFunc(b.Kind.Fields(), func(f Field) bool { return f.Shared })
+}
+
+func (b Block) absorb(other Block) Block {
+	units := b.Units + other.Units
+	return b.rebuild(units, b.Inputs, func(i int, _ Field, old dense.Matrix) dense.Matrix {
+		return dense.From(units, old.Cols, slices.Concat(old.Data, other.Field(i).Data))
+	})
+}
+
+// Values returns each unit's value at each column of x.
+func (b Block) Values(x dense.Matrix) dense.Matrix {
+	values := dense.New(b.Units, x.Cols)
+	for from, to := range dense.Blocks(x.Cols) {
+		b.Kind.Values(values.ColRange(from, to), b, x.ColRange(from, to))
+	}
+	return values
+}

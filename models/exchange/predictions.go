@@ -1,0 +1,71 @@
+// Package exchange writes models and their answers for other programs.
+package exchange
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"basislab/models"
+	"basislab/models/table"
+)
+
+// WritePredictions writes CSV: the table's columns, the prediction, its 90%
+// interval or each class's probability, and a note. Numbers keep full precision.
+func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Predictions) error {
+	added := []string{"prediction"}
+	for _, class := range m.Target.Levels {
+		added = append(added, "p_"+class)
+	}
+	if p.Lower != nil {
+		added = append(added, "lower", "upper")
+	}
+	added = append(added, "note")
+	var row []string
+	for _, c := range t.Columns {
+		name := c.Name
+		for slices.Contains(added, name) || name != c.Name && t.Find(name) != nil {
+			name = "input_" + name
+		}
+		row = append(row, Inert(name))
+	}
+	out := csv.NewWriter(w)
+	if err := out.Write(append(row, added...)); err != nil {
+		return err
+	}
+	classes := models.Likeliest(p.Answers)
+	for r := range t.Rows() {
+		row = row[:0]
+		for _, c := range t.Columns {
+			row = append(row, Inert(c.Text(r)))
+		}
+		if m.Classifies() {
+			row = append(row, Inert(m.Target.Levels[classes[r]]))
+		}
+		for o := range p.Answers.Rows {
+			row = append(row, number(p.Answers.At(o, r)))
+		}
+		if p.Lower != nil {
+			row = append(row, number(p.Lower[r]), number(p.Upper[r]))
+		}
+		row = append(row, Inert(p.Notes[r]))
+		if err := out.Write(row); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func number(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+
+// Inert puts an apostrophe before text that a spreadsheet would run as a
+// formula. Signed numbers, and a lone sign, stay as they are.
+func Inert(cell string) string {
+	if len(cell) < 2 || !strings.ContainsRune("=+-@", rune(cell[0])) || table.IsNumber(cell) {
+		return cell
+	}
+	return "'" + cell
+}

@@ -1,0 +1,142 @@
+package models
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"basislab/models/dense"
+	"basislab/models/table"
+)
+
+// Format is the version of the model file that this program writes.
+const Format = 1
+
+// Encode returns the model file: JSON, with numbers at full precision.
+func (m *Model) Encode() ([]byte, error) {
+	file, err := json.Marshal(m)
+	return append(file, '\n'), err
+}
+
+// Decode reads a model file, and refuses one that could not predict.
+func Decode(file []byte) (*Model, error) {
+	var version struct{ Format int }
+	if err := json.Unmarshal(file, &version); err != nil || version.Format < 1 {
+		return nil, table.Errorf("this is not a Basis Lab model file, or it is cut short")
+	}
+	if version.Format > Format {
+		return nil, table.Errorf("the model file has format %d and this program reads up to %d; upgrade Basis Lab", version.Format, Format)
+	}
+	m := new(Model)
+	err := json.Unmarshal(file, m)
+	if err == nil {
+		err = m.check()
+	}
+	if err != nil {
+		return nil, table.Errorf("the model file is damaged: %v", err)
+	}
+	return m, nil
+}
+
+func (m *Model) check() error {
+	for _, in := range m.Inputs {
+		if err := in.check(); err != nil {
+			return err
+		}
+		if len(in.Shares) != len(in.Levels) {
+			return fmt.Errorf("input %s needs a share for each level", table.Quote(in.Name))
+		}
+	}
+	outputs := 1
+	if len(m.Target.Levels) > 2 {
+		outputs = len(m.Target.Levels)
+	}
+	switch {
+	case len(m.Inputs) == 0 || len(m.Inputs.Owners()) != m.Network.Inputs || m.Network.Outputs() != outputs:
+		return errors.New("the network does not match the columns")
+	case m.Classifies() && (len(m.Target.Levels) < 2 || m.Interval != nil):
+		return errors.New("a classifier has two classes or more, and no interval")
+	case m.Interval != nil && (len(m.Interval.Reach) != len(m.Inputs) || slices.Min(m.Interval.Reach) < 0):
+		return errors.New("the interval does not match the inputs")
+	}
+	return m.Target.check()
+}
+
+func (v Variable) check() error {
+	known := v.Type == table.Number || v.Type == table.Date || v.Type == table.Category
+	if !known || v.Scale <= 0 || v.Warp != nil && v.Warp.Width <= 0 || (v.Type == table.Category) != (len(v.Levels) > 0) {
+		return fmt.Errorf("column %s has no valid type and scaling", table.Quote(v.Name))
+	}
+	return nil
+}
+
+type networkFile struct {
+	Inputs  int         `json:"inputs"`
+	Blocks  []blockFile `json:"blocks"`
+	Weights [][]float64 `json:"weights"`
+	Bias    []float64   `json:"bias,omitempty"`
+}
+
+type blockFile struct {
+	Kind   string                 `json:"kind"`
+	Units  int                    `json:"units"`
+	Fields map[string][][]float64 `json:"fields"`
+}
+
+// MarshalJSON writes each block's fields by name.
+func (n Network) MarshalJSON() ([]byte, error) {
+	file := networkFile{Inputs: n.Inputs, Blocks: []blockFile{}, Bias: n.Bias}
+	for o := range n.Outputs() {
+		file.Weights = append(file.Weights, append([]float64{}, n.Weights.Row(o)...))
+	}
+	for _, b := range n.Blocks {
+		fields := map[string][][]float64{}
+		for i, f := range b.Kind.Fields() {
+			fields[f.Name] = b.Field(i).RowSlices()
+		}
+		file.Blocks = append(file.Blocks, blockFile{b.Kind.Name(), b.Units, fields})
+	}
+	return json.Marshal(file)
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote, and checks every shape.
+func (n *Network) UnmarshalJSON(data []byte) error {
+	var file networkFile
+	if err := json.Unmarshal(data, &file); err != nil {
+		return err
+	}
+	*n = Network{Inputs: file.Inputs, Bias: file.Bias}
+	units := 0
+	for _, stored := range file.Blocks {
+		b, err := stored.block(file.Inputs)
+		if err != nil {
+			return err
+		}
+		n.Blocks, units = append(n.Blocks, b), units+b.Units
+	}
+	if !hasShape(file.Weights, len(file.Weights), units) || file.Bias != nil && len(file.Bias) != len(file.Weights) {
+		return errors.New("the output weights do not match the units")
+	}
+	n.Weights = dense.FromRows(file.Weights...)
+	return nil
+}
+
+func (stored blockFile) block(inputs int) (Block, error) {
+	at := slices.IndexFunc(kinds, func(k Kind) bool { return k.Name() == stored.Kind })
+	if at < 0 {
+		return Block{}, fmt.Errorf("the unit kind %s is not known to this version", table.Quote(stored.Kind))
+	}
+	b := Block{Kind: kinds[at], Units: stored.Units, Inputs: inputs}
+	for _, f := range b.Kind.Fields() {
+		if rows, cols := b.fieldSize(f); rows < 1 || !hasShape(stored.Fields[f.Name], rows, cols) {
+			return b, fmt.Errorf("field %q of a %s block has the wrong size", f.Name, stored.Kind)
+		}
+		b.Params = append(b.Params, slices.Concat(stored.Fields[f.Name]...)...)
+	}
+	return b, nil
+}
+
+func hasShape(m [][]float64, rows, cols int) bool {
+	return len(m) == rows && !slices.ContainsFunc(m, func(row []float64) bool { return len(row) != cols })
+}

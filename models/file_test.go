@@ -1,0 +1,88 @@
+package models
+
+import (
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"basislab/models/table"
+)
+
+func formatOne(t testing.TB) string {
+	file, err := os.ReadFile("testdata/format1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(file)
+}
+
+func predict(m *Model, csv string) (*Predictions, error) {
+	rows, err := table.Read(strings.NewReader(csv), table.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return m.Predict(rows)
+}
+
+// The answers follow docs/models.md.
+func TestFormatOneKeepsItsMeaning(t *testing.T) {
+	m, err := Decode([]byte(formatOne(t)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := predict(m, "soil,dose\nsand,3\npeat,\nclay,500\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	answer := func(dose, gap, sand float64) float64 {
+		sigmoid := 1 / (1 + math.Exp(-(2*dose + gap - sand + 0.5)))
+		gaussian := math.Exp(-(9*(dose-0.2)*(dose-0.2) + 0.25*(sand-1)*(sand-1)) / 2)
+		return 10 + 4*(1.5*sigmoid-2*gaussian+0.25)
+	}
+	standard := func(dose float64) float64 { return (math.Asinh((dose-1)/2) - 0.5) / 2 }
+	for r, want := range []float64{answer(standard(3), 0, 1.5), answer(0, 1, 0), answer(standard(500), 0, -0.5)} {
+		if got := p.Answers.At(0, r); math.Abs(got-want) > 1e-12 {
+			t.Errorf("row %d: %v, want %v", r, got, want)
+		}
+	}
+	for r, want := range []string{"", `dose is missing and was filled in; soil has the new category "peat" and was taken as average`, "dose is outside the training range"} {
+		if p.Notes[r] != want {
+			t.Errorf("row %d: note %q, want %q", r, p.Notes[r], want)
+		}
+	}
+	if usual := p.Upper[0] - p.Lower[0]; math.Abs(usual-8/math.E) > 1e-12 || p.Upper[1]-p.Lower[1] <= usual || p.Upper[2]-p.Lower[2] <= usual {
+		t.Errorf("the intervals, from %v to %v, should be 8/e wide and widen for the unusual rows", p.Lower, p.Upper)
+	}
+}
+
+func TestDecodeNamesTheFault(t *testing.T) {
+	good := formatOne(t)
+	for _, c := range []struct{ file, want string }{
+		{"x,y\n1,2\n", "not a Basis Lab model"},
+		{good[:len(good)/2], "cut short"},
+		{strings.Replace(good, `"format": 1`, `"format": 99`, 1), "upgrade"},
+		{strings.Replace(good, `"gaussian"`, `"relu"`, 1), `"relu" is not known`},
+		{strings.Replace(good, "[[2, 1, -1]]", "[[2, 1]]", 1), "wrong size"},
+		{strings.Replace(good, "[[1.5, -2]]", "[[1.5]]", 1), "output weights"},
+		{strings.Replace(good, `"flags_gaps": true`, `"flags_gaps": false`, 1), "does not match the columns"},
+		{strings.Replace(good, `"scale": 4`, `"scale": 0`, 1), `"yield"`},
+	} {
+		if _, err := Decode([]byte(c.file)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+func FuzzDecodedModelsPredictOrRefuse(f *testing.F) {
+	f.Add(formatOne(f))
+	f.Fuzz(func(t *testing.T, file string) {
+		m, err := Decode([]byte(file))
+		if err != nil {
+			return
+		}
+		if p, err := predict(m, "soil,dose\nsand,3\npeat,\n"); err == nil && (p.Answers.Cols != 2 || math.IsNaN(p.Answers.Data[0])) {
+			t.Errorf("answers %v", p.Answers.Data)
+		}
+	})
+}

@@ -1,0 +1,80 @@
+// Package models holds networks with one hidden layer, and the models that
+// apply them to a user's rows.
+//
+// Matrices have a column per table row: features are inputs × rows, unit
+// values are units × rows, and outputs are outputs × rows.
+package models
+
+import (
+	"math"
+
+	"basislab/models/dense"
+)
+
+// Kind is a family of hidden units. It supplies the mathematics; storage,
+// selection, merging and files follow from its [Field] list.
+type Kind interface {
+	Name() string
+	Fields() []Field
+	// Values writes φ_k(x_r) into dst.
+	Values(dst dense.Matrix, b Block, x dense.Matrix)
+	// Jacobian writes Σ_k scale_kr·∂φ_k(x_r)/∂p into dst, a row per parameter p.
+	// It gets the values that Values gave, and may overwrite scale.
+	Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix)
+	// AddGradient adds the Jacobian's row sums to dst without forming it.
+	AddGradient(dst, b Block, x, values, scale dense.Matrix)
+	// Formula is φ for one unit, over the names of its fields.
+	Formula() Expr
+	Shape(b Block, unit int) Shape
+}
+
+// kinds lists every kind that a model file may name.
+var kinds = []Kind{Sigmoid, Gaussian, Linear}
+
+// Role is what a parameter does, which decides the prior that it gets.
+type Role int
+
+// The roles of parameters.
+const (
+	Sensitivity Role = iota // how strongly a unit responds to an input; zero ignores it
+	Position                // where a unit lies along an input
+	Offset                  // a unit's threshold
+	OutputWeight
+	OutputBias
+)
+
+// Field is a named group of a kind's parameters: a matrix with a row per unit
+// (one row if Shared) and a column per input (one column unless PerInput).
+type Field struct {
+	Name     string
+	Role     Role
+	PerInput bool
+	Shared   bool
+}
+
+// Shape describes a unit as a profile over one coordinate: the distance
+// |Weights ⊙ (x − Centre)| if it has a centre, else the projection
+// Weights·x + Offset.
+type Shape struct {
+	Centre, Weights []float64
+	Offset          float64
+	Profile         func(coordinate float64) float64
+}
+
+// Radial reports whether the coordinate is a distance.
+func (s Shape) Radial() bool { return s.Centre != nil }
+
+// Coordinates returns the coordinate of each column of x.
+func (s Shape) Coordinates(x dense.Matrix) []float64 {
+	out := dense.New(1, x.Cols)
+	if !s.Radial() {
+		out.Fill([]float64{s.Offset})
+		out.AddProduct(1, dense.From(1, x.Rows, s.Weights), x)
+		return out.Data
+	}
+	addSquaredDistances(out.Data, x, s.Weights, s.Centre)
+	for i, v := range out.Data {
+		out.Data[i] = math.Sqrt(v)
+	}
+	return out.Data
+}

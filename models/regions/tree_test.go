@@ -1,0 +1,53 @@
+package regions
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"basislab/models/dense"
+)
+
+func TestFirstSplitMatchesTheReference(t *testing.T) {
+	x := dense.FromRows([]float64{0, 1, 2, 3, 0, 4, 2}, []float64{0, 0, 1, 3, 2, 1, 2.5})
+	tree := Grow(x, dense.FromRows([]float64{0.1, -0.4, 0.9, 2.5, 0.3, 1.7, 2}), []float64{1, 1}, 1, 1)
+	root := tree.Nodes[0]
+	if root.High != 3 || root.Low != 1 || !slices.Equal(tree.Nodes[root.Children].Rows, []int{3, 5, 6}) || math.Abs(root.Gain-5.814404761904762) > 1e-12 {
+		t.Errorf("got %+v", tree.Nodes)
+	}
+}
+
+func TestSplittingEndsWhereAnchorsCoincide(t *testing.T) {
+	tree := Grow(dense.FromRows([]float64{0, 1, 1, 2, 3}), dense.FromRows([]float64{0, 4, 6, 3, 1}), []float64{1}, 100, 1)
+	if leaves := tree.Locate(dense.FromRows([]float64{1})); len(tree.Nodes) != 7 || !slices.Equal(tree.Nodes[leaves[0]].Rows, []int{1, 2}) {
+		t.Errorf("got %+v", tree.Nodes)
+	}
+}
+
+func TestLocateAndBoundaryAgreeWithTheRows(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	x, y := dense.New(3, 200), dense.New(2, 200)
+	for _, m := range []dense.Matrix{x, y} {
+		for i := range m.Data {
+			m.Data[i] = rng.NormFloat64()
+		}
+	}
+	tree := Grow(x, y, []float64{2, 0, 0.5}, 6, 5)
+	if len(tree.Nodes) < 5 {
+		t.Fatalf("only %d nodes", len(tree.Nodes))
+	}
+	for r, leaf := range tree.Locate(x) {
+		if rows := tree.Nodes[leaf].Rows; !slices.Contains(rows, r) || len(rows) < 5 {
+			t.Fatalf("row %d is located in a leaf with the rows %v", r, rows)
+		}
+	}
+	w, theta := tree.Boundary(tree.Nodes[0])
+	for r := range x.Cols {
+		if floats.Dot(w, x.Col(r))+theta > 0 != slices.Contains(tree.Nodes[1].Rows, r) {
+			t.Fatalf("row %d is on the wrong side of the boundary", r)
+		}
+	}
+}

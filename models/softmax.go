@@ -1,0 +1,62 @@
+package models
+
+import (
+	"basislab/models/dense"
+	"basislab/models/internal/simd"
+)
+
+// Softmax writes class probabilities (classes × rows) into dst. Two classes
+// need only one score, that of the second; the first then scores 0.
+func Softmax(dst *dense.Matrix, scores dense.Matrix) {
+	dst.Resize(max(scores.Rows, 2), scores.Cols)
+	if scores.Rows == 1 {
+		dst.Fill(nil)
+		for class, sign := range []float64{-1, 1} {
+			simd.AddScaled(dst.Row(class), scores.Row(0), sign)
+			simd.Logistic(dst.Row(class))
+		}
+		return
+	}
+	var buffer [2 * dense.BlockSize]float64
+	for from, to := range dense.Blocks(scores.Cols) {
+		p, top, sum := dst.ColRange(from, to), buffer[:to-from], buffer[dense.BlockSize:][:to-from]
+		p.Copy(scores.ColRange(from, to))
+		copy(top, p.Row(0))
+		for class := 1; class < p.Rows; class++ {
+			for r, score := range p.Row(class) {
+				if score > top[r] {
+					top[r] = score
+				}
+			}
+		}
+		clear(sum)
+		for class := range p.Rows { // less the top score, nothing overflows
+			simd.AddScaled(p.Row(class), top, -1)
+			simd.Exp(p.Row(class), 1)
+			simd.AddScaled(sum, p.Row(class), 1)
+		}
+		for r := range sum {
+			sum[r] = 1 / sum[r]
+		}
+		for class := range p.Rows {
+			simd.MulAffine(p.Row(class), p.Row(class), sum, 1, 0)
+		}
+	}
+}
+
+// Likeliest returns the class with the highest probability in each column.
+func Likeliest(probabilities dense.Matrix) []int {
+	best := make([]int, probabilities.Cols)
+	for class := 1; class < probabilities.Rows; class++ {
+		for r, p := range probabilities.Row(class) {
+			if p > probabilities.At(best[r], r) {
+				best[r] = class
+			}
+		}
+	}
+	return best
+}
+
+// InstructionSet names the arithmetic in use. One seed gives one model for
+// one program version and one instruction set.
+func InstructionSet() string { return simd.InstructionSet() }
