@@ -1,0 +1,109 @@
+package experiments
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/fit"
+	"basislab/models/table"
+)
+
+// Detail is what, with the model, every plot is computed from. Its size does
+// not grow with the table's.
+type Detail struct {
+	Notes []table.Note `json:"notes"`
+	Steps []fit.Step   `json:"steps"`
+	Path  []PathPoint  `json:"path"`
+	// Relevance is each input's share of the change that shuffling inputs, one
+	// at a time, makes to the answers.
+	Relevance []Float `json:"relevance"`
+	// Train and Test are random samples; Strongest holds the rows, among all,
+	// that excite some unit most.
+	Train     Rows `json:"train"`
+	Test      Rows `json:"test"`
+	Strongest Rows `json:"strongest"`
+}
+
+// PathPoint is a network of one size on the way from the merged one down.
+type PathPoint struct {
+	Units int   `json:"units"`
+	Train Float `json:"train"`
+	Test  Float `json:"test"`
+}
+
+// Rows are some rows of the table, as raw values.
+type Rows struct {
+	Lines  []int32   `json:"lines"`
+	Inputs [][]Float `json:"inputs"`
+	Target []Float   `json:"target"`
+}
+
+// Raw returns the inputs as a matrix.
+func (r Rows) Raw() dense.Matrix {
+	return dense.From(len(r.Inputs), len(r.Lines), Convert[float64](slices.Concat(r.Inputs...)))
+}
+
+// StrongestRows is how many rows are kept for each unit.
+const StrongestRows = 3
+
+func (p *problem) detail(fitted *fit.Fitted, seed uint64) *Detail {
+	m, rng := fitted.Model, rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // repeatable by design
+	sample := func(rows []int, n int) []int { return dense.Pick(rows, dense.Sample(rng, len(rows), n)) }
+	kept := min(2000, 100_000/len(p.inputs)+100)
+	d := &Detail{
+		Notes: p.notes, Steps: fitted.Steps, Train: p.rows(sample(p.train, kept)), Test: p.rows(sample(p.test, kept/2)),
+		Strongest: p.rows(p.strongest(m)), Relevance: relevance(m, p.raw.PickCols(sample(p.train, 500)), rng),
+	}
+	train, test, smaller := sample(p.train, 10_000), sample(p.test, 10_000), *m
+	for _, smaller.Network = range fitted.Path {
+		d.Path = append(d.Path, PathPoint{smaller.Network.Units(), p.score(&smaller, train).Error(), p.score(&smaller, test).Error()})
+	}
+	return d
+}
+
+func (p *problem) rows(rows []int) Rows {
+	r := Rows{Lines: dense.Pick(p.lines, rows), Target: Convert[Float](dense.Pick(p.y, rows))}
+	for _, values := range p.raw.RowSlices() {
+		r.Inputs = append(r.Inputs, Convert[Float](dense.Pick(values, rows)))
+	}
+	return r
+}
+
+// strongest lists the training rows that are among some unit's highest values.
+func (p *problem) strongest(m *models.Model) (rows []int) {
+	type hit struct {
+		row   int
+		value float64
+	}
+	tops := make([][]hit, m.Network.Units())
+	for chunk := range slices.Chunk(p.train, 8*dense.BlockSize) {
+		for k, values := range m.Network.Values(m.Inputs.Features(p.raw.PickCols(chunk))).RowSlices() {
+			for i, v := range values {
+				at := len(tops[k])
+				for at > 0 && v > tops[k][at-1].value {
+					at--
+				}
+				if at < StrongestRows {
+					tops[k] = slices.Insert(tops[k], at, hit{chunk[i], v})[:min(len(tops[k])+1, StrongestRows)]
+				}
+			}
+		}
+	}
+	for _, h := range slices.Concat(tops...) {
+		rows = append(rows, h.row)
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
+}
+
+func relevance(m *models.Model, raw dense.Matrix, rng *rand.Rand) []Float {
+	changes := m.ShuffleChanges(raw, rng.Perm(raw.Cols))
+	if total := floats.Sum(changes); total > 0 {
+		floats.Scale(1/total, changes)
+	}
+	return Convert[Float](changes)
+}

@@ -1,0 +1,37 @@
+package experiments
+
+import (
+	"math"
+	"strconv"
+)
+
+// Float is a number that JSON can always hold: NaN and the infinities are null.
+type Float float64
+
+// MarshalJSON writes the shortest text that reads back exactly.
+func (f Float) MarshalJSON() ([]byte, error) {
+	if math.IsNaN(float64(f)) || math.IsInf(float64(f), 0) {
+		return []byte("null"), nil
+	}
+	return strconv.AppendFloat(nil, float64(f), 'g', -1, 64), nil
+}
+
+// UnmarshalJSON reads null as NaN.
+func (f *Float) UnmarshalJSON(text []byte) error {
+	if string(text) == "null" {
+		*f = Float(math.NaN())
+		return nil
+	}
+	v, err := strconv.ParseFloat(string(text), 64)
+	*f = Float(v)
+	return err
+}
+
+// Convert copies numbers between float64 and [Float].
+func Convert[To, From ~float64](values []From) []To {
+	out := make([]To, len(values))
+	for i, v := range values {
+		out[i] = To(v)
+	}
+	return out
+}

@@ -1,0 +1,87 @@
+package experiments
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"basislab/models"
+	"basislab/models/dense"
+)
+
+// Scores say how well a model does on some rows. Only those of its task are set.
+type Scores struct {
+	Rows int `json:"rows"`
+
+	MSE      *Float `json:"mse,omitempty"`
+	RMSE     *Float `json:"rmse,omitempty"`
+	SMSE     *Float `json:"smse,omitempty" doc:"MSE over the variance of these rows' target."`
+	R2       *Float `json:"r2,omitempty"`
+	Coverage *Float `json:"coverage,omitempty" doc:"The share of rows inside their 90% interval."`
+
+	Accuracy  *Float  `json:"accuracy,omitempty"`
+	LogLoss   *Float  `json:"log_loss,omitempty"`
+	Confusion [][]int `json:"confusion,omitempty" doc:"Counts, by actual class and then predicted class."`
+}
+
+// Error is the one figure by which sizes are compared: SMSE, or the share of wrong classes.
+func (s *Scores) Error() Float {
+	switch {
+	case s == nil:
+		return Float(math.NaN())
+	case s.Accuracy != nil:
+		return 1 - *s.Accuracy
+	}
+	return *s.SMSE
+}
+
+// Metrics are a model's scores, beside the linear model's.
+type Metrics struct {
+	Train  *Scores `json:"train"`
+	Test   *Scores `json:"test,omitempty" doc:"Absent when no row was held out."`
+	Linear *Scores `json:"linear,omitempty" doc:"The linear model on the test rows, or on the training rows if there are none."`
+}
+
+// Headline returns the test scores, or the training scores if there are none.
+func (m Metrics) Headline() *Scores {
+	if m.Test != nil {
+		return m.Test
+	}
+	return m.Train
+}
+
+// score scores a model on some of the problem's rows, and gives nil for none.
+func (p *problem) score(m *models.Model, rows []int) *Scores {
+	if len(rows) == 0 {
+		return nil
+	}
+	raw, y := p.raw.PickCols(rows), dense.Pick(p.y, rows)
+	outputs := m.Scores(raw)
+	answers, n := m.Interpret(outputs), float64(len(rows))
+	s := &Scores{Rows: len(rows)}
+	if m.Classifies() {
+		s.Confusion = make([][]int, answers.Rows)
+		for class := range s.Confusion {
+			s.Confusion[class] = make([]int, answers.Rows)
+		}
+		var right, loss float64
+		for r, predicted := range models.Likeliest(answers) {
+			if s.Confusion[int(y[r])][predicted]++; predicted == int(y[r]) {
+				right++
+			}
+			loss -= math.Log(max(answers.At(int(y[r]), r), 1e-15))
+		}
+		s.Accuracy, s.LogLoss = new(Float(right/n)), new(Float(loss/n))
+		return s
+	}
+	var mse, covered float64
+	lower, upper := m.Bounds(raw, outputs.Data)
+	for r, actual := range y {
+		if mse += (answers.Data[r] - actual) * (answers.Data[r] - actual) / n; lower[r] <= actual && actual <= upper[r] {
+			covered++
+		}
+	}
+	smse := mse / stat.PopVariance(y, nil)
+	s.MSE, s.RMSE, s.SMSE, s.R2, s.Coverage = new(Float(mse)), new(Float(math.Sqrt(mse))), new(Float(smse)), new(Float(1-smse)), new(Float(covered/n))
+	return s
+}

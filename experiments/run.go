@@ -1,0 +1,109 @@
+package experiments
+
+import (
+	"context"
+	"runtime/debug"
+	"time"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/fit"
+	"basislab/models/table"
+)
+
+// Summary is what a fit came to.
+type Summary struct {
+	Task       string         `json:"task" enum:"regression,classification"`
+	Rows       int            `json:"rows" doc:"The rows that have a target: training and test."`
+	Inputs     []string       `json:"inputs"`
+	Units      int            `json:"units"`
+	Kinds      map[string]int `json:"kinds" doc:"The number of units of each kind."`
+	Parameters int            `json:"parameters" doc:"The numbers that a point prediction needs, scaling aside."`
+	Metrics    Metrics        `json:"metrics"`
+	Notes      []string       `json:"notes"`
+}
+
+// Provenance is what else decides a model, beside the file and the spec.
+type Provenance struct {
+	Version        string  `json:"version"`
+	InstructionSet string  `json:"instruction_set"`
+	Seconds        float64 `json:"seconds"`
+}
+
+// Result is a scored model.
+type Result struct {
+	Model      *models.Model
+	Summary    Summary
+	Provenance Provenance
+	// Detail is nil unless it was asked for.
+	Detail *Detail
+}
+
+// Options say how to run. They never change the model.
+type Options struct {
+	Threads int
+	Report  func(fit.Progress)
+	// Detail asks for what the result pages draw.
+	Detail bool
+}
+
+// Run fits a spec to a table and scores the model on the held-out rows. A
+// fault in either is a [table.InputError].
+func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Result, error) {
+	started := time.Now()
+	spec, recipe, err := spec.Normalise()
+	if err != nil {
+		return nil, err
+	}
+	p, err := newProblem(t, spec)
+	if err != nil {
+		return nil, err
+	}
+	task := fit.Task{
+		Inputs: p.inputs, Target: p.target, Raw: p.raw.PickCols(p.train), Y: dense.Pick(p.y, p.train),
+		Seed: spec.Seed, Threads: options.Threads, Report: options.Report,
+	}
+	fitted, err := recipe.Fit(ctx, task, spec.Settings)
+	if err != nil {
+		return nil, err
+	}
+	p.notes = append(p.notes, fitted.Notes...)
+	r := &Result{Model: fitted.Model, Summary: p.summarise(fitted.Model)}
+	if recipe != fit.Yardstick {
+		task.Report = nil
+		yardstick, err := fit.Yardstick.Fit(ctx, task, nil)
+		if err != nil {
+			return nil, err
+		}
+		if r.Summary.Metrics.Linear = p.score(yardstick.Model, p.test); len(p.test) == 0 {
+			r.Summary.Metrics.Linear = p.score(yardstick.Model, p.train)
+		}
+	}
+	if options.Detail {
+		r.Detail = p.detail(fitted, spec.Seed)
+	}
+	r.Provenance = Provenance{Version(), models.InstructionSet(), time.Since(started).Seconds()}
+	return r, nil
+}
+
+func (p *problem) summarise(m *models.Model) Summary {
+	s := Summary{
+		Task: m.Task(), Rows: len(p.train) + len(p.test), Units: m.Network.Units(), Kinds: fit.CountUnits(m.Network), Parameters: m.Parameters(),
+		Metrics: Metrics{Train: p.score(m, p.train), Test: p.score(m, p.test)}, Notes: []string{},
+	}
+	for _, in := range m.Inputs {
+		s.Inputs = append(s.Inputs, in.Name)
+	}
+	for _, note := range p.notes {
+		s.Notes = append(s.Notes, note.Text)
+	}
+	return s
+}
+
+// Version is the program's version, as the Go toolchain stamped it.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

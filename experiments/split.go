@@ -1,0 +1,113 @@
+package experiments
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"basislab/models/dense"
+	"basislab/models/table"
+)
+
+// leastRowsToSplit is the smallest table that can spare a row for testing.
+const leastRowsToSplit = 10
+
+// split sorts the rows that have a target into training and test rows.
+func (p *problem) split(t *table.Table, spec Spec) error {
+	rows := slices.DeleteFunc(dense.Indices(len(p.y)), func(r int) bool { return math.IsNaN(p.y[r]) })
+	if missing := len(p.y) - len(rows); missing > 0 {
+		p.note("Left out %s without a value for %s.", table.Count(missing, "row"), table.Quote(p.target.Name))
+	}
+	tested := make([]bool, len(p.y))
+	switch {
+	case spec.SplitColumn != "":
+		if err := readSplit(tested, t, spec, rows); err != nil {
+			return err
+		}
+	case *spec.Holdout > 0 && len(rows) < leastRowsToSplit:
+		p.note("With only %d rows, none is held out: the scores are on the training rows.", len(rows))
+	default:
+		p.holdOut(tested, rows, *spec.Holdout, rand.New(rand.NewPCG(spec.Seed, 0))) //nolint:gosec // repeatable by design
+	}
+	for _, r := range rows {
+		if tested[r] {
+			p.test = append(p.test, r)
+		} else {
+			p.train = append(p.train, r)
+		}
+	}
+	if len(p.train) < 2 {
+		return table.Errorf("a fit needs at least 2 training rows, and the split leaves %d", len(p.train))
+	}
+	if spec.Holdout == nil || *spec.Holdout > 0 {
+		p.noteLopsidedClasses()
+	}
+	return nil
+}
+
+func readSplit(tested []bool, t *table.Table, spec Spec, rows []int) error {
+	column, err := t.Require(spec.SplitColumn)
+	if err != nil {
+		return err
+	}
+	if column == t.Find(spec.Target) {
+		return table.Errorf("%s cannot be both the target and the split column", table.Quote(column.Name))
+	}
+	for _, r := range rows {
+		cell := column.Text(r)
+		if tested[r] = strings.EqualFold(cell, "test"); !tested[r] && !strings.EqualFold(cell, "train") {
+			return table.Errorf("line %d, column %s: a split column holds only train and test, not %s", t.Lines[r], table.Quote(column.Name), table.Quote(cell))
+		}
+	}
+	return nil
+}
+
+// holdOut marks a random share of the rows: of each class alike, and never a class's last row.
+func (p *problem) holdOut(tested []bool, rows []int, share float64, rng *rand.Rand) {
+	rows = slices.Clone(rows)
+	rng.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
+	groups := [][]int{rows}
+	if p.target.Levels != nil {
+		groups = p.byClass(rows)
+	}
+	owed := 0.0 // carried over, so that small classes' shares add up
+	for _, group := range groups {
+		owed += share * float64(len(group))
+		count := max(min(int(math.Round(owed)), len(group)-1), 0)
+		for _, r := range group[:count] {
+			tested[r] = true
+		}
+		owed -= float64(count)
+	}
+}
+
+func (p *problem) byClass(rows []int) [][]int {
+	groups := make([][]int, len(p.target.Levels))
+	for _, r := range rows {
+		groups[int(p.y[r])] = append(groups[int(p.y[r])], r)
+	}
+	return groups
+}
+
+func (p *problem) noteLopsidedClasses() {
+	if p.target.Levels == nil {
+		return
+	}
+	var untested, untrained []string
+	train, test := p.byClass(p.train), p.byClass(p.test)
+	for class, name := range p.target.Levels {
+		if len(train[class]) == 0 {
+			untrained = append(untrained, name)
+		} else if len(test[class]) == 0 && (len(p.test) > 0 || len(train[class]) == 1) {
+			untested = append(untested, name)
+		}
+	}
+	if untested != nil {
+		p.notes = append(p.notes, table.Note{Private: true, Text: fmt.Sprintf("Class %s stayed in training and was not tested.", table.QuoteList(untested))})
+	}
+	if untrained != nil {
+		p.notes = append(p.notes, table.Note{Private: true, Text: fmt.Sprintf("Class %s has no training row, so it cannot be learned.", table.QuoteList(untrained))})
+	}
+}

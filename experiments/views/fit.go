@@ -1,0 +1,57 @@
+package views
+
+import (
+	"slices"
+
+	"basislab/experiments"
+	"basislab/models/fit"
+)
+
+// Fit says how good the model is.
+type Fit struct {
+	Verdict string              `json:"verdict"`
+	Summary experiments.Summary `json:"summary"`
+	Target  Axis                `json:"target"`
+	// Relevance is ordered, most relevant first.
+	Relevance []Relevance             `json:"relevance"`
+	Path      []experiments.PathPoint `json:"path,omitempty"`
+	Steps     []fit.Step              `json:"steps,omitempty"`
+	// Answers is nil for classes, and without the data.
+	Answers *Answers `json:"answers,omitempty"`
+}
+
+// Relevance is an input's share of the change that shuffling inputs makes.
+type Relevance struct {
+	Input string `json:"input"`
+	Share Float  `json:"share"`
+}
+
+// Answers sets predictions beside the actual values, for a sample of rows.
+type Answers struct {
+	Lines     []int32 `json:"lines"`
+	Actual    []Float `json:"actual"`
+	Predicted []Float `json:"predicted"`
+	// The first Training rows were trained on, and the rest held out.
+	Training int `json:"training"`
+}
+
+// Fit returns the numbers of the Fit tab.
+func (s *Source) Fit() Fit {
+	m, d := s.Model, s.detail
+	view := Fit{Verdict: Verdict(m.Target, s.Summary), Summary: s.Summary, Target: axisOf(m.Target), Path: d.Path, Steps: d.Steps}
+	for _, i := range s.ByRelevance() {
+		view.Relevance = append(view.Relevance, Relevance{m.Inputs[i].Name, d.Relevance[i]})
+	}
+	if s.WithData && !m.Classifies() {
+		view.Answers = &Answers{
+			Lines: slices.Concat(d.Train.Lines, d.Test.Lines), Actual: slices.Concat(d.Train.Target, d.Test.Target),
+			Predicted: rounded(m.Interpret(m.Scores(s.raw.Beside(d.Test.Raw()))).Data), Training: len(s.y),
+		}
+	}
+	return view
+}
+
+// ByRelevance lists the inputs' indices, most relevant first.
+func (s *Source) ByRelevance() []int {
+	return largest(experiments.Convert[float64](s.detail.Relevance), len(s.Model.Inputs))
+}

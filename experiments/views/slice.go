@@ -1,0 +1,262 @@
+package views
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/regions"
+	"basislab/models/table"
+)
+
+// Cut chooses a slice through the model.
+type Cut struct {
+	// X and Y name inputs. Left empty, they are the most relevant ones; if Y is X, the slice is a curve.
+	X, Y string
+	// Off lists the numbers of the units that are held at their resting value.
+	Off []int
+}
+
+// Slice is the model along one input or over two, with the others held at
+// typical values. A surface's grid runs along X first.
+type Slice struct {
+	XName  string `json:"x_name"`
+	YName  string `json:"y_name"`
+	X      Axis   `json:"x"`
+	Y      *Axis  `json:"y,omitempty" doc:"Absent for a curve."`
+	Target Axis   `json:"target"`
+	Size   int    `json:"size" doc:"Grid points along each axis, ends included."`
+	// Answers has one series for a regression and for a surface of classes (the
+	// top probability), and otherwise one for each class.
+	Answers [][]Float `json:"answers"`
+	Classes []int     `json:"classes,omitempty" doc:"The likeliest class at each point of a surface."`
+	Lower   []Float   `json:"lower,omitempty"`
+	Upper   []Float   `json:"upper,omitempty"`
+	// Regions and Territory give each point its leaf of the tree, and the number of the unit with most effect, or 0.
+	Regions    []int       `json:"regions"`
+	Territory  []int       `json:"territory"`
+	Leaves     []Region    `json:"leaves" doc:"The tree's nodes, which regions indexes."`
+	Boundaries Segments    `json:"boundaries,omitempty"`
+	Units      []SliceUnit `json:"units"`
+	// Error and FullError are on the sampled training rows, with and without the units switched off.
+	Error     Float `json:"error"`
+	FullError Float `json:"full_error"`
+	// Points is nil without the data.
+	Points *Points `json:"points,omitempty"`
+}
+
+// SliceUnit is a unit within a slice. Only the larger units are drawn.
+type SliceUnit struct {
+	UnitRef
+	Off bool `json:"off"`
+	// Curve is what it adds to the answer; for classes, its activation.
+	Curve []Float `json:"curve,omitempty"`
+	// Outline is where it has half its height: an ellipse or a line.
+	Outline Segments `json:"outline,omitempty"`
+}
+
+// Points are sampled training rows.
+type Points struct {
+	X      []Float `json:"x"`
+	Y      []Float `json:"y,omitempty"`
+	Target []Float `json:"target"`
+}
+
+const (
+	curvePoints = 301
+	surfaceSide = 90
+	drawnUnits  = 12
+)
+
+// Slice returns a slice through the model.
+func (s *Source) Slice(cut Cut) (*Slice, error) {
+	first, second, err := s.chooseAxes(cut)
+	if err != nil {
+		return nil, err
+	}
+	m, inputs := s.Model, s.Model.Inputs
+	view := &Slice{XName: inputs[first].Name, YName: inputs[second].Name, X: axisOf(inputs[first].Variable), Target: axisOf(m.Target), Size: curvePoints}
+	if second != first {
+		view.Y, view.Size = new(axisOf(inputs[second].Variable)), surfaceSide
+	}
+	raw := s.grid(first, second, view.Size)
+	x, network := inputs.Features(raw), s.without(cut.Off)
+	scores, values := network.Evaluate(x), m.Network.Values(x)
+	answers := m.Interpret(scores)
+	if view.Y != nil && m.Classifies() {
+		view.Classes = models.Likeliest(answers)
+		for r, class := range view.Classes {
+			answers.Set(0, r, answers.At(class, r))
+		}
+		answers = answers.RowRange(0, 1)
+	}
+	for _, series := range answers.RowSlices() {
+		view.Answers = append(view.Answers, rounded(series))
+	}
+	if view.Y == nil && m.Interval != nil && len(cut.Off) == 0 {
+		lower, upper := m.Bounds(raw, scores.Data)
+		view.Lower, view.Upper = rounded(lower), rounded(upper)
+	}
+	s.addUnits(view, x, values, cut.Off)
+	s.addRegions(view, x)
+	view.Error, view.FullError = s.errorOf(network), s.errorOf(m.Network)
+	if rows := thin(len(s.y), 800); s.WithData {
+		view.Points = &Points{X: dense.Pick(s.detail.Train.Inputs[first], rows), Target: dense.Pick(s.detail.Train.Target, rows)}
+		if view.Y != nil {
+			view.Points.Y = dense.Pick(s.detail.Train.Inputs[second], rows)
+		}
+	}
+	return view, nil
+}
+
+// chooseAxes prefers relevant numbers, which make a better picture than categories.
+func (s *Source) chooseAxes(cut Cut) (first, second int, err error) {
+	inputs, ranked := s.Model.Inputs, s.ByRelevance()
+	slices.SortStableFunc(ranked, func(a, b int) int { return min(len(inputs[a].Levels), 1) - min(len(inputs[b].Levels), 1) })
+	if len(inputs) == 2 && inputs[0].Levels == nil {
+		ranked = []int{0, 1}
+	}
+	find := func(name string, fallback int) int {
+		at := slices.IndexFunc(inputs, func(in models.Input) bool { return in.Name == name })
+		if at < 0 && name != "" {
+			err = table.Errorf("the model has no input %s", table.Quote(name))
+		}
+		if at < 0 {
+			return fallback
+		}
+		return at
+	}
+	first = find(cut.X, ranked[0])
+	others := append(slices.DeleteFunc(ranked, func(i int) bool { return i == first }), first)
+	second = find(cut.Y, others[0])
+	return first, second, err
+}
+
+// grid returns raw values that vary along the two inputs, or along one if they are the same.
+func (s *Source) grid(first, second, size int) dense.Matrix {
+	inputs, points := s.Model.Inputs, size*size
+	if first == second {
+		points = size
+	}
+	raw, typical := dense.New(len(inputs), points), make([]float64, len(inputs))
+	for i, in := range inputs {
+		if typical[i] = in.Restore(0); in.Levels != nil {
+			typical[i] = float64(floats.MaxIdx(in.Shares))
+		}
+	}
+	raw.Fill(typical)
+	for _, along := range []struct{ input, stride int }{{second, size}, {first, 1}} {
+		axis := axisOf(inputs[along.input].Variable)
+		steps := linspace(axis.Low, axis.High, size)
+		for r := range points {
+			v := steps[r/along.stride%size]
+			if axis.Levels != nil {
+				v = min(max(math.Round(v), 0), float64(len(axis.Levels)-1))
+			}
+			raw.Set(along.input, r, v)
+		}
+	}
+	return raw
+}
+
+// without returns the network with the numbered units held at rest.
+func (s *Source) without(off []int) models.Network {
+	n := s.Model.Network.Clone()
+	if n.Bias == nil {
+		n.Bias = make([]float64, n.Outputs())
+	}
+	for _, u := range s.units {
+		for o := 0; o < n.Outputs() && slices.Contains(off, u.Number); o++ {
+			n.Bias[o] += n.Weights.At(o, u.index) * u.rest
+			n.Weights.Set(o, u.index, 0)
+		}
+	}
+	return n
+}
+
+// errorOf returns a network's root mean squared error, or share of wrong classes, on the sample.
+func (s *Source) errorOf(n models.Network) Float {
+	scores := dense.New(n.Outputs(), len(s.y))
+	scores.Fill(n.Bias)
+	scores.AddProduct(1, n.Weights, s.values)
+	answers := s.Model.Interpret(scores)
+	if !s.Model.Classifies() {
+		return Float(floats.Distance(answers.Data, s.y, 2) / math.Sqrt(float64(len(s.y))))
+	}
+	var wrong Float
+	for r, class := range models.Likeliest(answers) {
+		if class != int(s.y[r]) {
+			wrong++
+		}
+	}
+	return wrong / Float(len(s.y))
+}
+
+func (s *Source) addUnits(view *Slice, x, values dense.Matrix, off []int) {
+	// Where no unit moves the output by this much of its deviation, the territory is nobody's.
+	strongest := slices.Repeat([]float64{0.02}, x.Cols)
+	view.Territory = make([]int, x.Cols)
+	for i, u := range s.units {
+		drawn, row := SliceUnit{UnitRef: u.UnitRef, Off: slices.Contains(off, u.Number)}, values.Row(u.index)
+		for r, effect := range u.effects(x, row) {
+			if effect > strongest[r] && !drawn.Off {
+				strongest[r], view.Territory[r] = effect, u.Number
+			}
+		}
+		switch {
+		case i >= drawnUnits:
+		case view.Y != nil:
+			drawn.Outline = outline(u.shape, x, view.Size)
+		case s.Model.Classifies():
+			drawn.Curve = rounded(row)
+		default:
+			floats.Scale(u.weights[0]*s.Model.Target.Scale, row)
+			drawn.Curve = rounded(row)
+		}
+		view.Units = append(view.Units, drawn)
+	}
+}
+
+// outline traces a ridge unit's midline, or where a radial unit falls to half
+// of the height that it reaches within the slice.
+func outline(shape models.Shape, x dense.Matrix, size int) Segments {
+	field := shape.Coordinates(x)
+	if shape.Radial() {
+		peak := shape.Profile(floats.Min(field))
+		if peak < 0.02 {
+			return nil
+		}
+		for r, distance := range field {
+			field[r] = shape.Profile(distance) - peak/2
+		}
+	}
+	return zeroContour(field, nil, size)
+}
+
+func (s *Source) addRegions(view *Slice, x dense.Matrix) {
+	tree, _ := s.tree()
+	view.Regions, view.Leaves = tree.Locate(x), s.Regions().Nodes
+	// room is positive inside a node: the least of its ancestors' signed boundaries.
+	var trace func(node regions.Node, room []float64)
+	trace = func(node regions.Node, room []float64) {
+		if node.Children == 0 {
+			return
+		}
+		normal, offset := tree.Boundary(node)
+		field := models.Shape{Weights: normal, Offset: offset}.Coordinates(x)
+		view.Boundaries = append(view.Boundaries, zeroContour(field, room, view.Size)...)
+		for child, side := range []float64{1, -1} {
+			inside := floats.ScaleTo(make([]float64, len(field)), side, field)
+			for r := range room {
+				inside[r] = min(inside[r], room[r])
+			}
+			trace(tree.Nodes[node.Children+child], inside)
+		}
+	}
+	if view.Y != nil {
+		trace(tree.Nodes[0], nil)
+	}
+}

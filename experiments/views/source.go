@@ -1,0 +1,192 @@
+// Package views computes the numbers behind each plot. Whatever shows a row of
+// the data is left nil unless the reader may see the data.
+package views
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"basislab/experiments"
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/table"
+)
+
+// Float is a number that JSON can always hold.
+type Float = experiments.Float
+
+// Source is a result, and whether its reader may see the data.
+type Source struct {
+	Model    *models.Model
+	Summary  experiments.Summary
+	WithData bool
+
+	detail *experiments.Detail
+	// These cover the sample of training rows.
+	raw, x, values dense.Matrix
+	y              []float64
+	// units is ordered by share, and a unit's number is its place there, from 1.
+	units []unit
+}
+
+// unit is one hidden unit, with its part in the output.
+type unit struct {
+	UnitRef
+	index   int // in the network
+	shape   models.Shape
+	weights []float64 // to each output
+	size    float64   // the length of weights
+	// rest is its median value, at which switching it off holds it.
+	rest float64
+	// stride is a typical change in its coordinate.
+	stride float64
+}
+
+// UnitRef identifies a unit in every plot.
+type UnitRef struct {
+	Number int    `json:"number"`
+	Kind   string `json:"kind"`
+	Radial bool   `json:"radial"`
+	// Share is the deviation of its contribution, over the sum of all units'.
+	Share Float `json:"share"`
+}
+
+// NewSource prepares a result for viewing.
+func NewSource(model *models.Model, summary experiments.Summary, detail *experiments.Detail, withData bool) *Source {
+	s := &Source{Model: model, Summary: summary, WithData: withData, detail: detail, raw: detail.Train.Raw(), y: experiments.Convert[float64](detail.Train.Target)}
+	s.Summary.Notes = []string{}
+	for _, note := range detail.Notes {
+		if withData || !note.Private {
+			s.Summary.Notes = append(s.Summary.Notes, note.Text)
+		}
+	}
+	s.x = model.Inputs.Features(s.raw)
+	s.values = model.Network.Values(s.x)
+	var total Float
+	for k, values := range s.values.RowSlices() {
+		block, at := model.Network.Unit(k)
+		u := unit{index: k, shape: block.Kind.Shape(block, at), weights: model.Network.Weights.Col(k)}
+		if len(u.weights) > 1 { // adding a constant to every class's score changes nothing
+			floats.AddConst(-stat.Mean(u.weights, nil), u.weights)
+		}
+		u.size, u.rest = floats.Norm(u.weights, 2), quantile(values[:min(len(values), 501)], 0.5)
+		u.stride = min(stat.PopStdDev(u.shape.Coordinates(s.x), nil), 1.5)
+		u.UnitRef = UnitRef{Kind: block.Kind.Name(), Radial: u.shape.Radial(), Share: Float(u.size * stat.PopStdDev(values, nil))}
+		s.units, total = append(s.units, u), total+u.Share
+	}
+	slices.SortStableFunc(s.units, func(a, b unit) int { return cmp.Compare(b.Share, a.Share) })
+	for i := range s.units {
+		s.units[i].Number = i + 1
+		s.units[i].Share /= max(total, math.SmallestNonzeroFloat64)
+	}
+	return s
+}
+
+// UnitRefs lists the units, largest share first.
+func (s *Source) UnitRefs() []UnitRef {
+	refs := make([]UnitRef, len(s.units))
+	for i, u := range s.units {
+		refs[i] = u.UnitRef
+	}
+	return refs
+}
+
+// effects says how much the unit shapes the output at each column of x, where
+// it has the given values. A radial unit does so where it departs from rest. A
+// ridge unit does so across its step, not on the plateaus to either side.
+func (u unit) effects(x dense.Matrix, values []float64) []float64 {
+	effects := make([]float64, len(values))
+	if u.Radial {
+		for r, v := range values {
+			effects[r] = u.size * math.Abs(v-u.rest)
+		}
+		return effects
+	}
+	for r, z := range u.shape.Coordinates(x) {
+		effects[r] = u.size * math.Abs(u.shape.Profile(z+u.stride)-u.shape.Profile(z-u.stride)) / 2
+	}
+	return effects
+}
+
+// Axis describes a variable for a plot. Dates are days since 1970, and levels are their indices.
+type Axis struct {
+	Label  string     `json:"label"`
+	Type   table.Type `json:"type"`
+	Low    Float      `json:"low"`
+	High   Float      `json:"high"`
+	Levels []string   `json:"levels,omitempty"`
+}
+
+func axisOf(v models.Variable) Axis {
+	if v.Type == table.Category {
+		return Axis{v.Label(), v.Type, -0.5, Float(len(v.Levels)) - 0.5, v.Levels}
+	}
+	return Axis{v.Label(), v.Type, Float(v.Low), Float(v.High), nil}
+}
+
+// Row is one row of the user's table.
+type Row struct {
+	Line   int      `json:"line"`
+	Cells  []string `json:"cells" doc:"One for each input."`
+	Target string   `json:"target"`
+}
+
+func (s *Source) row(rows experiments.Rows, r int) Row {
+	row := Row{Line: int(rows.Lines[r]), Target: cell(s.Model.Target, float64(rows.Target[r]), 7)}
+	for i, in := range s.Model.Inputs {
+		row.Cells = append(row.Cells, cell(in.Variable, float64(rows.Inputs[i][r]), 7))
+	}
+	return row
+}
+
+// cell writes a raw value as the user would.
+func cell(v models.Variable, raw float64, digits int) string {
+	switch {
+	case math.IsNaN(raw) || v.Type == table.Category && raw < 0:
+		return "–"
+	case v.Type == table.Category:
+		return v.Levels[int(raw)]
+	case v.Type == table.Date:
+		return table.FormatDate(raw)
+	}
+	// Enough digits to tell values apart, however far from zero they lie.
+	extra := math.Log10(max(math.Abs(v.Low), math.Abs(v.High)) / (v.High - v.Low))
+	return Number(raw, digits+int(min(max(extra, 0), 9)))
+}
+
+func quantile(values []float64, p float64) float64 {
+	return stat.Quantile(p, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
+}
+
+// rounded keeps five digits of the values' range, which is plenty to draw and a third of the bytes.
+func rounded(values []float64) []Float {
+	out, low, high := experiments.Convert[Float](values), math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	if parts := math.Pow(10, max(5-math.Ceil(math.Log10(high-low)), 0)); parts < 1e22 {
+		for i, v := range values {
+			out[i] = Float(math.Round(v*parts) / parts)
+		}
+	}
+	return out
+}
+
+// thin returns at most limit evenly spaced indices below n.
+func thin(n, limit int) []int {
+	indices := make([]int, min(n, limit))
+	for i := range indices {
+		indices[i] = i * n / len(indices)
+	}
+	return indices
+}
+
+func linspace(low, high Float, n int) []float64 {
+	return floats.Span(make([]float64, n), float64(low), float64(high))
+}

@@ -1,0 +1,248 @@
+package views
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"basislab/experiments"
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/fit"
+	"basislab/models/table"
+)
+
+// Units describes some of the hidden units.
+type Units struct {
+	Cards []Card `json:"cards"`
+	Usage Usage  `json:"usage"`
+}
+
+// Card describes one unit.
+type Card struct {
+	UnitRef
+	// Effect says in words what the unit does to the target.
+	Effect string `json:"effect"`
+	// Terms are the features that it responds to, strongest first.
+	Terms   []Term      `json:"terms"`
+	Profile UnitProfile `json:"profile"`
+	// Strongest holds the training rows that excite it most. It is nil without the data.
+	Strongest []Row `json:"strongest,omitempty"`
+}
+
+// Term is a unit's response to one feature, in the user's units.
+type Term struct {
+	Input int    `json:"input"`
+	Label string `json:"label"`
+	// Strength is relative to the unit's strongest term, and signed for a ridge unit.
+	Strength Float `json:"strength"`
+	// A radial unit has a Centre, and a Reach within which it keeps 60% of its height.
+	Centre string `json:"centre,omitempty"`
+	Reach  string `json:"reach,omitempty"`
+	// A ridge unit has a Slope: the change in its projection for one of the input's units.
+	Slope string `json:"slope,omitempty"`
+}
+
+// UnitProfile is a unit's output over its distance or projection.
+type UnitProfile struct {
+	XLabel string  `json:"x_label"`
+	YLabel string  `json:"y_label"`
+	X      []Float `json:"x"`
+	Y      []Float `json:"y"`
+	// Points lays the data on it: what the other units leave unexplained or,
+	// for classes, whether a row is of the class that the unit favours.
+	PointX []Float `json:"point_x,omitempty"`
+	PointY []Float `json:"point_y,omitempty"`
+}
+
+// Usage is the unit-by-input heat map: each input's part in each unit.
+type Usage struct {
+	Units  []UnitRef `json:"units"`
+	Inputs []string  `json:"inputs"`
+	Parts  [][]Float `json:"parts" doc:"By unit, then input; a unit's strongest input has 1."`
+}
+
+// CardsPerPage is how many units one request describes.
+const CardsPerPage = 24
+
+// Units returns one page of cards, counting pages from 0.
+func (s *Source) Units(page int) Units {
+	first := min(min(max(page, 0), len(s.units))*CardsPerPage, len(s.units))
+	units := s.units[first:min(first+CardsPerPage, len(s.units))]
+	m, features, points := s.Model, s.features(), thin(len(s.y), 250)
+	x, inputs := s.x.PickCols(points), s.ByRelevance()[:min(len(m.Inputs), 30)]
+	scores := m.Network.Evaluate(x)
+	strongest := m.Network.Values(m.Inputs.Features(s.detail.Strongest.Raw()))
+	view := Units{Cards: []Card{}}
+	for _, i := range inputs {
+		view.Usage.Inputs = append(view.Usage.Inputs, m.Inputs[i].Name)
+	}
+	for _, u := range units {
+		card := Card{UnitRef: u.UnitRef, Effect: s.describeEffect(u), Terms: terms(u, features), Profile: s.profile(u, x, scores, dense.Pick(s.y, points))}
+		if values := strongest.Row(u.index); s.WithData {
+			for _, r := range largest(values, experiments.StrongestRows) {
+				card.Strongest = append(card.Strongest, s.row(s.detail.Strongest, r))
+			}
+		}
+		parts := make([]float64, len(m.Inputs))
+		for _, t := range card.Terms {
+			parts[t.Input] = max(parts[t.Input], math.Abs(float64(t.Strength)))
+		}
+		view.Cards, view.Usage.Units = append(view.Cards, card), append(view.Usage.Units, u.UnitRef)
+		view.Usage.Parts = append(view.Usage.Parts, rounded(dense.Pick(parts, inputs)))
+	}
+	return view
+}
+
+// largest returns the indices of the n largest values, the largest first.
+func largest(values []float64, n int) []int {
+	order := dense.Indices(len(values))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
+	return order[:min(n, len(order))]
+}
+
+// favoured returns the class whose score the unit raises most.
+func favoured(u unit) int {
+	if len(u.weights) == 1 && u.weights[0] > 0 {
+		return 1
+	}
+	return floats.MaxIdx(u.weights)
+}
+
+func (s *Source) describeEffect(u unit) string {
+	target := s.Model.Target
+	if s.Model.Classifies() {
+		return "Speaks for " + target.Levels[favoured(u)]
+	}
+	values, verb := s.values.Row(u.index), "Raises"
+	if u.weights[0] < 0 {
+		verb = "Lowers"
+	}
+	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, amount(target, Float(u.size*target.Scale*(floats.Max(values)-floats.Min(values)))))
+}
+
+func (s *Source) profile(u unit, x, scores dense.Matrix, y []float64) UnitProfile {
+	coordinates, target := u.shape.Coordinates(x), s.Model.Target
+	low, high := fit.RoundOutwards(quantile(coordinates, 0.005), quantile(coordinates, 0.995))
+	p := UnitProfile{XLabel: "projection", YLabel: "adds to " + target.Label()}
+	if u.Radial { // beyond a few widths there is only flat tail
+		p.XLabel, low, high = "distance, in widths", 0, min(high, max(low+3, 5))
+	}
+	height := u.weights[0] * target.Scale
+	if s.Model.Classifies() {
+		height, p.YLabel = 1, "activation"
+	}
+	grid := linspace(Float(low), Float(high), 61)
+	curve := make([]float64, len(grid))
+	for i, coordinate := range grid {
+		curve[i] = height * u.shape.Profile(coordinate)
+	}
+	if p.X, p.Y = rounded(grid), rounded(curve); !s.WithData {
+		return p
+	}
+	var pointX, pointY []float64
+	for r, coordinate := range coordinates {
+		laid := 0.0
+		if !s.Model.Classifies() {
+			laid = height*u.shape.Profile(coordinate) + y[r] - target.Restore(scores.At(0, r))
+		} else if int(y[r]) == favoured(u) {
+			laid = 1
+		}
+		if low <= coordinate && coordinate <= high {
+			pointX, pointY = append(pointX, coordinate), append(pointY, laid)
+		}
+	}
+	p.PointX, p.PointY = rounded(pointX), rounded(pointY)
+	return p
+}
+
+// feature is one of the network's inputs, traced back to its column.
+type feature struct {
+	models.Input
+	input int
+	label string
+	// An indicator is 1 for a level or a gap; its feature is (indicator − zero)/step.
+	indicator  bool
+	zero, step float64
+	deviation  float64
+}
+
+func (s *Source) features() (features []feature) {
+	for i, in := range s.Model.Inputs {
+		if in.Type != table.Category {
+			features = append(features, feature{Input: in, input: i, label: in.Label()})
+		}
+		for _, level := range in.FeatureLevels() {
+			features = append(features, feature{in, i, in.Name + " = " + in.Levels[level], true, in.Shares[level], in.Scale, 0})
+		}
+		if in.FlagsGaps {
+			features = append(features, feature{in, i, in.Name + " is missing", true, 0, 1, 0})
+		}
+	}
+	for j := range features {
+		features[j].deviation = stat.PopStdDev(s.x.Row(j), nil)
+	}
+	return features
+}
+
+func terms(u unit, features []feature) []Term {
+	strengths := make([]float64, len(features))
+	for j, w := range u.shape.Weights {
+		strengths[j] = math.Abs(w) * features[j].deviation
+	}
+	const negligible = 0.01
+	terms, order := []Term{}, largest(strengths, len(strengths))
+	for _, j := range order {
+		if strengths[j] <= negligible*strengths[order[0]] {
+			break
+		}
+		f, w := features[j], u.shape.Weights[j]
+		t := Term{Input: f.input, Label: f.label, Strength: Float(strengths[j] / strengths[order[0]])}
+		if u.Radial {
+			t.Centre, t.Reach = f.position(u.shape.Centre[j], 1/math.Abs(w))
+		} else {
+			t.Slope, t.Strength = f.slope(w), Float(math.Copysign(float64(t.Strength), w))
+		}
+		terms = append(terms, t)
+	}
+	return terms
+}
+
+func (f feature) position(centre, width float64) (text, reach string) {
+	switch {
+	case f.indicator && f.zero+centre*f.step > 0.5:
+		return "yes", ""
+	case f.indicator:
+		return "no", ""
+	case f.Warp != nil:
+		reach = cell(f.Variable, f.Restore(centre-width), 2) + " to " + cell(f.Variable, f.Restore(centre+width), 2)
+	case f.Type == table.Date:
+		reach = "± " + Number(width*f.Scale, 2) + " days"
+	default:
+		reach = "± " + Number(width*f.Scale, 2)
+	}
+	return cell(f.Variable, f.Restore(centre), 3), reach
+}
+
+func (f feature) slope(w float64) string {
+	switch {
+	case f.indicator:
+		return signed(w / f.step)
+	case f.Warp != nil: // the slope varies, so give it at the typical value
+		return signed(w*0.02/(f.Restore(0.01)-f.Restore(-0.01))) + " near " + cell(f.Variable, f.Restore(0), 2)
+	case f.Type == table.Date:
+		return signed(w/f.Scale) + " a day"
+	}
+	return signed(w / f.Scale)
+}
+
+func signed(v float64) string {
+	if v < 0 {
+		return "−" + Number(-v, 3)
+	}
+	return "+" + Number(v, 3)
+}

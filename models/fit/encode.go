@@ -1,0 +1,132 @@
+package fit
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/table"
+)
+
+// maxCells bounds rows × features, at 8 bytes each.
+const maxCells = 150_000_000
+
+// encode learns the model's scaling from the task's rows, and returns them scaled.
+func encode(model *models.Model, task Task, warps bool) (data, error) {
+	switch {
+	case len(task.Y) < 2:
+		return data{}, table.Errorf("a fit needs at least 2 training rows")
+	case len(task.Inputs) == 0:
+		return data{}, table.Errorf("there is no input column to predict from")
+	case slices.ContainsFunc(task.Y, notFinite) || slices.ContainsFunc(task.Raw.Data, func(v float64) bool { return math.IsInf(v, 0) }):
+		return data{}, table.Errorf("the rows hold a value that is not finite")
+	case !Varies(task.Y):
+		return data{}, table.Errorf("the target %s never varies in the training rows, so there is nothing to learn", table.Quote(task.Target.Name))
+	}
+	var d data
+	model.Target, d.y = encodeTarget(task.Target, task.Y)
+	for i, v := range task.Inputs {
+		raw := task.Raw.Row(i)
+		if warps && v.Type == table.Number {
+			v.Warp = chooseWarp(raw, d.y)
+		}
+		in := learnInput(v, raw)
+		scales := make([]float64, in.Width())
+		if in.Type != table.Category {
+			scales[0] = in.Restore(0.5) - in.Restore(-0.5)
+		}
+		model.Inputs, d.scales = append(model.Inputs, in), append(d.scales, scales...)
+	}
+	if len(d.scales)*len(task.Y) > maxCells {
+		return d, table.Errorf("%d rows of %d numbers and category levels are too many to fit; leave out a column with many levels, or some rows", len(task.Y), len(d.scales))
+	}
+	d.x = model.Inputs.Features(task.Raw)
+	quantise(d.x.Data)
+	return d, nil
+}
+
+// quantise drops the last bits, in which a change of units shows. Growth
+// would amplify them into another network.
+func quantise(standardised []float64) {
+	for i, v := range standardised {
+		standardised[i] = math.RoundToEven(v*0x1p36) * 0x1p-36
+	}
+}
+
+// Varies reports whether the values that are present differ.
+func Varies(raw []float64) bool {
+	first := slices.IndexFunc(raw, func(v float64) bool { return !math.IsNaN(v) })
+	return first >= 0 && slices.ContainsFunc(raw, func(v float64) bool { return v < raw[first] || v > raw[first] })
+}
+
+func encodeTarget(target models.Variable, raw []float64) (models.Variable, dense.Matrix) {
+	if target.Type == table.Category {
+		y := dense.New(len(target.Levels), len(raw))
+		for r, class := range raw {
+			y.Set(int(class), r, 1)
+		}
+		target.Scale = 1
+		return target, y
+	}
+	target = learnScaling(target, raw)
+	y := dense.New(1, len(raw))
+	for r, v := range raw {
+		y.Data[r] = target.Standardise(v)
+	}
+	quantise(y.Data)
+	return target, y
+}
+
+func learnInput(v models.Variable, raw []float64) models.Input {
+	present := slices.DeleteFunc(slices.Clone(raw), math.IsNaN)
+	gaps := len(raw) - len(present)
+	// A handful of gaps cannot show what a gap means.
+	in := models.Input{Variable: v, FlagsGaps: gaps >= 5 && 100*gaps >= len(raw)}
+	if v.Type != table.Category {
+		in.Variable = learnScaling(v, present)
+		return in
+	}
+	// Any two levels then lie 2 apart, as two typical values of a number do.
+	in.Scale, in.Shares = math.Sqrt(0.5), make([]float64, len(v.Levels))
+	if len(v.Levels) == 2 {
+		in.Scale = 0.5
+	}
+	for _, level := range present {
+		in.Shares[int(level)]++
+	}
+	floats.Scale(1/float64(max(len(present), 1)), in.Shares)
+	return in
+}
+
+func learnScaling(v models.Variable, present []float64) models.Variable {
+	if v.Scale = 1; len(present) == 0 {
+		return v
+	}
+	v.Low, v.High = RoundOutwards(floats.Min(present), floats.Max(present))
+	warped := make([]float64, len(present))
+	for r, x := range present {
+		warped[r] = v.Warp.Apply(x)
+	}
+	mean, deviation := stat.PopMeanStdDev(warped, nil)
+	if v.Mean = mean; Varies(present) && deviation > 0 {
+		v.Scale = deviation
+	}
+	return v
+}
+
+// RoundOutwards widens a range to round numbers, by a tenth at most.
+func RoundOutwards(low, high float64) (float64, float64) {
+	if !(high > low) {
+		return math.Floor(low), math.Floor(low) + 1
+	}
+	exponent := math.Floor(math.Log10((high - low) / 20))
+	if step := math.Pow(10, exponent); exponent >= 0 {
+		return math.Floor(low/step) * step, math.Ceil(high/step) * step
+	}
+	parts := math.Pow(10, -exponent) // dividing by 10ⁿ is exact where multiplying by 10⁻ⁿ is not
+	return min(math.Floor(low*parts)/parts, low), max(math.Ceil(high*parts)/parts, high)
+}

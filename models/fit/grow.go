@@ -1,0 +1,155 @@
+package fit
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"basislab/models"
+	"basislab/models/dense"
+)
+
+// grower builds a network unit by unit, for as long as its estimated risk falls.
+type grower struct {
+	learner       // over the active features
+	all     data  // over every feature
+	active  []int // ascending
+}
+
+// growth is how one network is to be grown.
+type growth struct {
+	rng *rand.Rand
+	// sparse starts from the few inputs that clearly matter. Otherwise all
+	// start active, which suits a target with many weak causes.
+	sparse   bool
+	minUnits int
+	report   func(n models.Network, trainingError, done float64)
+}
+
+const (
+	// maxGrownSize bounds a network's parameters, and with them the work of a step.
+	maxGrownSize = 300
+	// patience is how many rounds without a gain end the growth.
+	patience = 3
+)
+
+func grow(ctx context.Context, d data, plan growth) (*grower, error) {
+	g := &grower{all: d, learner: learner{network: constantNetwork(d), prior: newPrior(0), data: d.withFeatures(nil)}}
+	ranked, called := g.rankIdle()
+	if plan.sparse {
+		g.activate(ranked[:min(max(called, 2), len(ranked), maxActive)])
+	} else {
+		g.activate(ranked[:min(len(ranked), maxActive, max(d.rows()/3, 4))])
+	}
+	var best grower
+	leastGain := 1 + 0.001*float64(d.rows()) // a nat, and 0.2% of a regression's squared error
+	for misses := 0; ; {
+		// A larger network takes several units a round, so that the last rounds dominate the cost.
+		for range 1 + g.network.Units()/5 {
+			if err := g.addUnit(ctx, plan.rng); err != nil {
+				return nil, err
+			}
+		}
+		if _, err := g.train(ctx, 2, 3, true); err != nil {
+			return nil, err
+		}
+		trainingError := d.meanError(g.cost)
+		plan.report(g.network, trainingError, 1-math.Pow(0.85, float64(g.network.Units())))
+		if misses++; best.network.Units() < max(plan.minUnits, 1) || g.risk() < best.risk()-leastGain {
+			best, misses = grower{g.clone(), d, g.active}, 0
+		}
+		full := g.network.Size() > maxGrownSize || trainingError < 100*leastNoise
+		if g.network.Units() >= plan.minUnits && (full || misses >= patience) {
+			return &best, nil
+		}
+		if plan.minUnits == 0 {
+			g.dropDeadUnits()
+		}
+		g.reviseInputs()
+	}
+}
+
+// dropDeadUnits removes the units that the prior has flattened, which would only cost time.
+func (g *grower) dropDeadUnits() {
+	var alive []int
+	for k, values := range g.network.Values(g.data.x).RowSlices() {
+		mean, deviation := stat.PopMeanStdDev(values, nil)
+		weights := g.network.Weights.Col(k)
+		if effect := deviation * floats.Norm(weights, 2); effect*effect*g.prior.noise*float64(len(values)) > 1 {
+			alive = append(alive, k)
+		} else {
+			floats.AddScaled(g.network.Bias, mean, weights)
+		}
+	}
+	g.network = g.network.Select(alive)
+}
+
+// constantNetwork predicts the mean, or each class's share.
+func constantNetwork(d data) models.Network {
+	n := models.NewNetwork(0, d.outputs())
+	if d.classifies() {
+		logShare := func(class int) float64 { return math.Log(floats.Sum(d.y.Row(class)) + 0.5) }
+		for o := range n.Bias {
+			n.Bias[o] = logShare(o+d.y.Rows-len(n.Bias)) - logShare(0)
+		}
+	}
+	return n
+}
+
+// addUnit takes the most promising proposal of each kind, trains it beside the
+// present units, and keeps the one with the higher evidence.
+func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
+	r := residueOf(g.network, g.data)
+	metric := make([]float64, len(g.active))
+	for j, precision := range g.prior.input {
+		metric[j] = 1 / math.Sqrt(precision)
+	}
+	var best *learner
+	for _, block := range propose(r, metric, rng) {
+		gains := r.gains(block.Values(g.data.x), r.values, g.prior.role[models.OutputWeight]/g.prior.noise)
+		for c := range gains { // less part of what the prior charges for the unit's weights, which training will trim
+			for j, w := range block.Field(0).Row(c) {
+				gains[c] -= 0.3 * g.prior.input[j] * w * w / 2 / g.prior.noise
+			}
+		}
+		trial, err := g.try(ctx, block.Select([]int{floats.MaxIdx(gains)}), r.values)
+		if err != nil {
+			return err
+		}
+		if best == nil || trial.evidence > best.evidence {
+			best = trial
+		}
+	}
+	n, units := best.network, g.network.Units()
+	g.network.Weights, g.network.Bias = n.Weights.ColRange(0, units).Clone(), n.Bias
+	g.network = g.network.With(n.Blocks[1], n.Weights.ColRange(units, units+1))
+	return nil
+}
+
+// try trains one new unit, and all output weights, beside the present units' fixed values.
+func (g *grower) try(ctx context.Context, unit models.Block, present dense.Matrix) (*learner, error) {
+	trial := &learner{prior: g.prior, data: g.data, damping: 1e-9}
+	// Output weights come first: while the new one is zero, only the prior would move the unit.
+	trial.data.x = present.Above(unit.Values(g.data.x))
+	trial.network = givenNetwork(trial.data.x.Rows, g.network.Weights.Beside(dense.New(g.data.outputs(), 1)), g.network.Bias)
+	if _, err := trial.train(ctx, 1, 1, false); err != nil {
+		return nil, err
+	}
+	trial.data.x, trial.damping = g.data.x.Above(present), 0
+	trial.network.Blocks = []models.Block{{Kind: given{}, Units: present.Rows, Inputs: trial.data.x.Rows}, unit}
+	_, err := trial.train(ctx, 1, 3, false)
+	return trial, err
+}
+
+// spread returns a network over the given features as one over all of them.
+func spread(n models.Network, features []int, all int) models.Network {
+	from := slices.Repeat([]int{-1}, all)
+	for j, feature := range features {
+		from[feature] = j
+	}
+	return n.Remap(from)
+}

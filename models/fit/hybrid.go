@@ -1,0 +1,157 @@
+package fit
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/table"
+)
+
+var networksSetting = Setting{Name: "networks", Default: 4, Min: 1, Max: 64, Help: "How many networks to grow and merge. More are steadier and slower."}
+
+var hybrid = &Recipe{
+	Name:     "hybrid",
+	Summary:  "Sigmoid and Gaussian units, grown, merged and pruned with nothing to tune.",
+	Settings: []Setting{unitsSetting, networksSetting},
+	warps:    true,
+	fit:      fitHybrid,
+}
+
+// maxMemberRows bounds the rows on which one network grows. A larger table
+// gives each network its own sample, and trains the final one on all rows.
+const maxMemberRows = 4000
+
+// member is one of the networks that are merged, over all features.
+type member struct {
+	network models.Network
+	prior   prior
+	// unseen holds its scores for rows that it did not train on, or estimates of them.
+	unseen dense.Matrix
+}
+
+// teacher is the merged network, which the final one imitates.
+type teacher struct {
+	network models.Network
+	members []models.Network
+	prior   prior
+	// expected is its error on new rows, as far as the training rows can tell.
+	expected float64
+	misses   []miss
+}
+
+func fitHybrid(j *job) (*outcome, error) {
+	merge := mergeRegressions
+	if j.data.classifies() {
+		merge = mergeClassifiers
+	}
+	units := unitsSetting.in(j.settings)
+	t, err := merge(j, 0)
+	if err == nil && t.network.Units() < units {
+		t, err = merge(j, (units+len(t.members)-1)/len(t.members))
+	}
+	if err != nil {
+		return nil, err
+	}
+	j.progress.advance("Merging and pruning", membersShare)
+	found, err := prune(j, t, units)
+	if err != nil {
+		return nil, err
+	}
+	if got := found.network.Units(); got < units {
+		found.notes = append(found.notes, table.Notef("The rows support only %s, not %d.", table.Count(got, "unit"), units))
+	}
+	return found, nil
+}
+
+// growMember grows the i-th network, on a sample of d if it is large.
+func growMember(j *job, i int, d data, minUnits int) (*grower, error) {
+	rng := j.stream(firstMemberStream + i)
+	return grow(j.ctx, d.sample(rng, maxMemberRows/max(d.y.Rows/2, 1)), growth{
+		rng: rng, minUnits: minUnits, sparse: i%2 == 1 && d.x.Rows > 10,
+		report: func(n models.Network, trainingError, done float64) { j.progress.step(i, n, trainingError, done) },
+	})
+}
+
+// member returns the grown network over all features.
+func (g *grower) member() member {
+	m := member{network: spread(g.network, g.active, g.all.x.Rows), prior: g.prior.clone()}
+	m.prior.input = slices.Repeat([]float64{math.Inf(1)}, g.all.x.Rows)
+	for j, feature := range g.active {
+		m.prior.input[feature] = g.prior.input[j]
+	}
+	return m
+}
+
+// mergeRegressions grows networks and averages them, trusting less those with
+// a larger leave-one-out error.
+func mergeRegressions(j *job, minUnits int) (*teacher, error) {
+	members := make([]member, networksSetting.in(j.settings))
+	j.progress.start("Growing networks", len(members))
+	judged := j.data.sample(j.stream(foldStream), maxMemberRows)
+	err := j.parallel(len(members), func(i int) error {
+		g, err := growMember(j, i, j.data, minUnits)
+		if err != nil {
+			return err
+		}
+		solver, err := g.train(j.ctx, 2, 4, true)
+		if err != nil {
+			return err
+		}
+		j.progress.step(i, g.network, g.data.meanError(g.cost), 1)
+		if members[i] = g.member(); judged.rows() < j.data.rows() {
+			members[i].unseen = members[i].network.Evaluate(judged.x)
+			return nil
+		}
+		answers, err := g.leaveOneOut(j.ctx, solver)
+		members[i].unseen = dense.FromRows(answers)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	errors, shares := make([]float64, len(members)), make([]float64, len(members))
+	for i, m := range members {
+		errors[i] = judged.errorOf(m.unseen) + leastNoise
+	}
+	for i := range shares {
+		shares[i] = math.Pow(slices.Min(errors)/errors[i], 2)
+	}
+	floats.Scale(1/floats.Sum(shares), shares)
+	unseen := dense.New(1, judged.rows())
+	for i, m := range members {
+		floats.AddScaled(unseen.Data, shares[i], m.unseen.Data)
+	}
+	t := newTeacher(members, shares)
+	t.expected, t.misses = judged.errorOf(unseen), missesOf(unseen.Data, judged.y.Row(0))
+	return t, nil
+}
+
+// newTeacher blends the members that have a share, and averages the variances of their priors.
+func newTeacher(members []member, shares []float64) *teacher {
+	t, total := &teacher{prior: prior{input: make([]float64, members[0].network.Inputs)}}, floats.Sum(shares)
+	var kept []float64
+	for i, m := range members {
+		if shares[i] == 0 {
+			continue
+		}
+		t.members, kept = append(t.members, m.network), append(kept, shares[i])
+		for j, precision := range m.prior.input {
+			t.prior.input[j] += shares[i] / total / precision
+		}
+		for role, precision := range m.prior.role {
+			t.prior.role[role] += shares[i] / total / precision
+		}
+		t.prior.noise += shares[i] / total / m.prior.noise
+	}
+	for _, variances := range [][]float64{t.prior.input, t.prior.role[:]} {
+		for i, variance := range variances {
+			variances[i] = 1 / variance
+		}
+	}
+	t.prior.noise, t.network = 1/t.prior.noise, models.Blend(t.members, kept)
+	return t
+}

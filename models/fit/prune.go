@@ -1,0 +1,229 @@
+package fit
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/internal/simd"
+)
+
+// pruneTolerance is how far the default network may stray from the merged
+// one, as a share of the error expected on new rows.
+const pruneTolerance = 0.02
+
+// maxPolishWork is the cost of a step above which a pruned network only has its output weights refitted.
+const maxPolishWork = 1e8
+
+// pruner shrinks the merged network towards its own predictions. Those have no
+// noise, so a small network can follow them without overfitting.
+type pruner struct {
+	job *job
+	// lesson and exam hold the teacher's answers on training rows and on blends of them.
+	lesson, exam data
+	scores       dense.Matrix // the teacher's, on the lesson
+	roots        []float64    // the square root of the cost's curvature there
+	examFloor    float64      // the teacher's own error on the exam
+	prior        prior
+}
+
+// prune walks from the teacher down to one unit. It returns the network of the
+// given size or, for 0, the smallest within the tolerance.
+func prune(j *job, t *teacher, units int) (*outcome, error) {
+	used := t.network.UsedInputs()
+	d, full := j.data.withFeatures(used), t.network.Remap(used)
+	t.prior.input = dense.Pick(t.prior.input, used)
+	p := newPruner(j, d, full, t.prior)
+	tolerance := pruneTolerance * max(t.expected, 1e-6)
+	if d.classifies() { // much of a log loss is the classes' overlap, which no network changes
+		tolerance /= 3
+	}
+	path, chosen := []models.Network{full}, 0
+	for n := full; n.Units() > 1; {
+		size := min(n.Units()-1, int(math.Ceil(0.8*float64(n.Units()))))
+		if n.Units() > units && size < units {
+			size = units
+		}
+		n = p.shrink(n, size)
+		if stepWork(n, p.lesson) < maxPolishWork {
+			if err := refine(j.ctx, n, p.lesson, p.prior, 6); err != nil {
+				return nil, err
+			}
+		}
+		if err := j.ctx.Err(); err != nil {
+			return nil, err
+		}
+		if path = append(path, n); size == units || units == 0 && p.distance(n) <= tolerance {
+			chosen = len(path) - 1
+		}
+	}
+	if units > 0 && chosen > 0 {
+		best, err := p.retrain(path[chosen], t.members, used)
+		if err != nil {
+			return nil, err
+		}
+		path[chosen] = best
+	}
+	found := &outcome{misses: t.misses}
+	if err := found.settle(j, t, path[chosen], d); err != nil {
+		return nil, err
+	}
+	for _, n := range path {
+		found.path = append(found.path, spread(n, used, j.data.x.Rows))
+	}
+	found.network = found.path[chosen]
+	return found, nil
+}
+
+// settle trains the chosen network on the rows that no member saw, if there
+// are such, and brings the expected misses into line with it.
+func (found *outcome) settle(j *job, t *teacher, n models.Network, d data) error {
+	rng := j.stream(pruneStream)
+	large := d.rows() > maxMemberRows && !d.classifies()
+	if large {
+		j.progress.advance("Training on all rows", 0.9)
+		if err := refine(j.ctx, n, d, t.prior, int(min(max(2e10/stepWork(n, d), 2), 20))); err != nil {
+			return err
+		}
+	}
+	if d.classifies() {
+		return nil
+	}
+	sample := d.sample(rng, 5*maxMemberRows)
+	answers := n.Evaluate(sample.x).Data
+	if large {
+		found.misses = missesOf(answers, sample.y.Row(0))
+		return nil
+	}
+	// The network misses a row by what the teacher would, plus what it differs from the teacher.
+	teacherAnswers := t.network.Evaluate(j.data.x).Data
+	for r, m := range found.misses {
+		answers[r] += m.answer - teacherAnswers[r]
+	}
+	found.misses = missesOf(answers, d.y.Row(0))
+	return nil
+}
+
+func newPruner(j *job, d data, full models.Network, learned prior) *pruner {
+	p, rng := &pruner{job: j, prior: learned.clone()}, j.stream(pruneStream)
+	p.prior.noise /= 0.05 // the teacher's answers need far less smoothing than noisy rows
+	metric := make([]float64, d.x.Rows)
+	for i, precision := range learned.input {
+		metric[i] = 1 / math.Sqrt(precision)
+	}
+	teach := func(rows, blended int) (data, dense.Matrix) {
+		x := d.sample(rng, rows).x.Beside(blends(d, metric, blended, rng))
+		scores := full.Evaluate(x)
+		return data{x, d.answers(new(dense.Matrix), scores), d.scales}, scores
+	}
+	p.lesson, p.scores = teach(max(1000, 12*full.Units()), max(500, 4*full.Units()))
+	var examScores dense.Matrix
+	p.exam, examScores = teach(500, 500)
+	p.examFloor, p.roots = p.exam.errorOf(examScores), d.curvatures(p.lesson.y)
+	floor := 0.2 * stat.Mean(p.roots, nil) // a confident row must stay confident
+	for r, curvature := range p.roots {
+		p.roots[r] = math.Sqrt(curvature + floor)
+	}
+	return p
+}
+
+// blends returns points between rows and their near neighbours. Indicators are not blended.
+func blends(d data, metric []float64, count int, rng *rand.Rand) dense.Matrix {
+	const choices = 32
+	// Among many inputs, new rows lie off every line between the few known ones.
+	scarce := float64(d.rows()) < 15*float64(d.x.Rows)
+	pool := d.x.PickCols(dense.Pick(dense.Sample(rng, d.rows(), 2000), rng.Perm(min(d.rows(), 2000))))
+	out, distances := dense.New(d.x.Rows, count), make([]float64, min(choices, (pool.Cols+1)/2))
+	for c := range count {
+		row, first := rng.IntN(pool.Cols), rng.IntN(pool.Cols-len(distances)+1)
+		clear(distances)
+		for j, m := range metric {
+			simd.AddSquare(distances, pool.Row(j)[first:], m, pool.At(j, row))
+		}
+		if self := row - first; self >= 0 && self < len(distances) {
+			distances[self] = math.Inf(1)
+		}
+		neighbour, share := first+floats.MinIdx(distances), rng.Float64()
+		for j := range metric {
+			from, to := pool.At(j, row), pool.At(j, neighbour)
+			switch {
+			case scarce:
+				out.Set(j, c, from+(to-from)*(share+0.5*rng.NormFloat64()))
+			case d.scales[j] > 0:
+				out.Set(j, c, from+(to-from)*share)
+			default:
+				out.Set(j, c, from)
+			}
+		}
+	}
+	return out
+}
+
+// distance is n's mean squared difference, or divergence, from the teacher.
+func (p *pruner) distance(n models.Network) float64 {
+	return p.exam.errorOf(n.Evaluate(p.exam.x)) - p.examFloor
+}
+
+// shrink drops units until size remain, each time the one whose loss the
+// others make up best (Optimal Brain Surgeon), and refits the output weights.
+func (p *pruner) shrink(n models.Network, size int) models.Network {
+	units := n.Units()
+	basis, values, scores := dense.New(units+1, len(p.roots)), n.Values(p.lesson.x), p.scores.Clone()
+	for k := range units {
+		simd.MulAffine(basis.Row(k), p.roots, values.Row(k), 1, 0)
+	}
+	copy(basis.Row(units), p.roots)
+	for _, row := range scores.RowSlices() {
+		floats.Mul(row, p.roots)
+	}
+	gram, weights := dense.New(units+1, units+1), dense.New(n.Outputs(), units+1)
+	gram.AddGram(basis)
+	weights.AddDots(1, scores, basis)
+	var factor dense.Cholesky
+	ridge := p.prior.role[models.OutputWeight]/p.prior.noise + 1e-12*gram.At(units, units)
+	for !factor.Factor(gram, slices.Repeat([]float64{ridge}, units+1)) && ridge < 1e12 {
+		ridge *= 10
+	}
+	for _, row := range weights.RowSlices() {
+		factor.Solve(row)
+	}
+	inverse, kept := factor.Inverse(), dense.Indices(units)
+	for len(kept) > size {
+		saliency := dense.Pick(weights.ColumnSquares(), kept)
+		for i, k := range kept {
+			saliency[i] /= inverse.At(k, k)
+		}
+		at := floats.MinIdx(saliency)
+		k, column := kept[at], slices.Clone(inverse.Row(kept[at]))
+		for _, row := range append(weights.RowSlices(), inverse.RowSlices()...) {
+			simd.AddScaled(row, column, -row[k]/column[k])
+		}
+		kept = slices.Delete(kept, at, at+1)
+	}
+	small := n.Select(kept)
+	small.Weights, small.Bias = weights.PickCols(kept), weights.Col(units)
+	return small
+}
+
+// retrain trains all the weights of a network whose size the user chose. Each
+// member, pruned to that size, is another start.
+func (p *pruner) retrain(n models.Network, members []models.Network, used []int) (models.Network, error) {
+	starts := []models.Network{n.Clone()}
+	for _, m := range members {
+		if m.Units() >= n.Units() && n.Size() <= maxNewtonSize {
+			starts = append(starts, p.shrink(m.Remap(used), n.Units()))
+		}
+	}
+	distances := make([]float64, len(starts))
+	err := p.job.parallel(len(starts), func(i int) error {
+		err := refine(p.job.ctx, starts[i], p.lesson, p.prior, int(min(max(2e9/stepWork(n, p.lesson), 10), 200)))
+		distances[i] = p.distance(starts[i])
+		return err
+	})
+	return starts[floats.MinIdx(distances)], err
+}

@@ -1,0 +1,114 @@
+// Package fit holds the recipes: named ways to fit a model to rows.
+package fit
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/table"
+)
+
+// Recipe is a named way to fit a model.
+type Recipe struct {
+	Name     string    `json:"name"`
+	Summary  string    `json:"summary"`
+	Settings []Setting `json:"settings"`
+	// HoldsRows marks a recipe whose weights are rows of the data.
+	HoldsRows bool `json:"holds_rows"`
+
+	warps bool // whether long-tailed inputs are warped
+	fit   func(*job) (*outcome, error)
+}
+
+// Recipes is the one registry, which feeds the form, the API, the command
+// line and the contract test. The first is the default.
+var Recipes = []*Recipe{hybrid, Yardstick}
+
+// Find returns the recipe of a name, or the default for an empty one.
+func Find(name string) (*Recipe, error) {
+	var names []string
+	for _, r := range Recipes {
+		if r.Name == name || name == "" {
+			return r, nil
+		}
+		names = append(names, r.Name)
+	}
+	return nil, table.Errorf("there is no model %s; the models are %s", table.Quote(name), table.QuoteList(names))
+}
+
+// Task is the training rows and how to work on them.
+type Task struct {
+	// Inputs and Target need only a name, a type and levels; scaling is learned.
+	Inputs []models.Variable
+	Target models.Variable
+	Raw    dense.Matrix // inputs × rows
+	Y      []float64    // the target's raw values, none missing
+	Seed   uint64
+	// Threads changes how long a fit takes, and nothing else. Zero is one.
+	Threads int
+	// Report is told of progress, one call at a time. It may be nil.
+	Report func(Progress)
+}
+
+// Fitted is a model with what was learned on the way to it.
+type Fitted struct {
+	Model *models.Model
+	// Path holds networks of falling size that could stand in for the model's own.
+	Path  []models.Network
+	Steps []Step
+	Notes []table.Note
+}
+
+// outcome is what a recipe finds, over standardised features.
+type outcome struct {
+	network models.Network
+	path    []models.Network
+	// misses estimates the errors on new rows, for a regression's interval.
+	misses []miss
+	notes  []table.Note
+}
+
+// Fit fits the task's rows. A fault in them or in the settings is a [table.InputError].
+func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted, error) {
+	settings, err := r.Check(settings)
+	if err != nil {
+		return nil, err
+	}
+	model := &models.Model{Format: models.Format, Recipe: r.Name, HoldsRows: r.HoldsRows}
+	rows, err := encode(model, task, r.warps)
+	if err != nil {
+		return nil, err
+	}
+	// Features are sorted by their values, so that the order and the names of the columns change nothing.
+	order := dense.Indices(rows.x.Rows)
+	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(rows.x.Row(a), rows.x.Row(b)) })
+	restore := make([]int, len(order))
+	for position, feature := range order {
+		restore[feature] = position
+	}
+	j := &job{ctx: ctx, data: rows.withFeatures(order), settings: settings, seed: task.Seed, threads: max(task.Threads, 1)}
+	j.progress.report = task.Report
+	found, err := r.fit(j)
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(found.network.Params(), notFinite) {
+		return nil, table.Errorf("the fit overflowed; look for extreme values in the table")
+	}
+	if model.Network = found.network.Remap(restore); !model.Classifies() {
+		model.Interval = learnInterval(j, found.misses, model, task.Raw)
+	}
+	fitted := &Fitted{Model: model, Steps: j.progress.sortedSteps(), Notes: found.notes}
+	for _, n := range found.path {
+		fitted.Path = append(fitted.Path, n.Remap(restore))
+	}
+	return fitted, nil
+}
+
+func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
