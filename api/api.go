@@ -1,0 +1,154 @@
+// Package api is the JSON interface. Each operation decodes, makes one call to
+// the lab, and encodes. Errors are RFC 9457 problems.
+package api
+
+import (
+	"context"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"basislab/experiments"
+	"basislab/internal/lab"
+)
+
+// Prefix is the start of every path of the API.
+const Prefix = "/api/v1"
+
+type server struct {
+	lab *lab.Lab
+	api huma.API
+}
+
+// Mount adds the API to a router.
+func Mount(router chi.Router, l *lab.Lab) {
+	config := huma.DefaultConfig("Basis Lab", experiments.Version())
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/openapi", "", "", nil
+	config.Servers = []*huma.Server{{URL: Prefix}}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer", Description: "A workspace's key."}}
+	config.Components.Schemas = newRegistry()
+	router.Route(Prefix, func(r chi.Router) {
+		r.NotFound(func(w http.ResponseWriter, _ *http.Request) {
+			WriteProblem(w, http.StatusNotFound, "the API has no such path; "+Prefix+"/openapi.json lists them")
+		})
+		r.MethodNotAllowed(func(w http.ResponseWriter, _ *http.Request) {
+			WriteProblem(w, http.StatusMethodNotAllowed, "this path does not take that method")
+		})
+		s := &server{l, humachi.New(r, config)}
+		s.api.UseMiddleware(s.authenticate, removeUploads)
+		s.workspaces()
+		s.datasets()
+		s.runs()
+		s.results()
+	})
+}
+
+// route describes an operation that needs a workspace's key.
+func route(method, path string, status int, id, summary string) huma.Operation {
+	return huma.Operation{Method: method, Path: path, DefaultStatus: status, OperationID: id, Summary: summary, Security: []map[string][]string{{"key": {}}}}
+}
+
+func keyless(op huma.Operation) huma.Operation {
+	op.Security = nil
+	return op
+}
+
+func upload(op huma.Operation) huma.Operation {
+	op.MaxBodyBytes, op.BodyReadTimeout = lab.MaxUploadBytes, 15*time.Minute
+	return op
+}
+
+type workspaceKey struct{}
+
+// authenticate runs before a body is read, so a stranger cannot make us store one.
+func (s *server) authenticate(ctx huma.Context, next func(huma.Context)) {
+	if ctx.Operation().Security == nil {
+		next(ctx)
+		return
+	}
+	scheme, key, _ := strings.Cut(ctx.Header("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		key = ""
+	}
+	w, err := s.lab.Authenticate(ctx.Context(), strings.TrimSpace(key))
+	if err != nil {
+		ctx.SetHeader("WWW-Authenticate", "Bearer")
+		s.refuse(ctx, err)
+		return
+	}
+	next(huma.WithValue(ctx, workspaceKey{}, w))
+}
+
+func (s *server) refuse(ctx huma.Context, err error) {
+	status, message := s.lab.Explain(err)
+	_ = huma.WriteErr(s.api, ctx, status, message) // the client may have left
+}
+
+// removeUploads deletes the temporary files that huma leaves behind.
+func removeUploads(ctx huma.Context, next func(huma.Context)) {
+	request, _ := humachi.Unwrap(ctx)
+	defer func() {
+		if request.MultipartForm != nil {
+			_ = request.MultipartForm.RemoveAll()
+		}
+	}()
+	next(ctx)
+}
+
+func workspaceOf(ctx context.Context) lab.Workspace {
+	w, _ := ctx.Value(workspaceKey{}).(lab.Workspace)
+	return w
+}
+
+// register adds an operation whose handler returns the whole response.
+func register[In, Out any](s *server, op huma.Operation, handle func(context.Context, lab.Workspace, *In) (*Out, error)) {
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
+		out, err := handle(ctx, workspaceOf(ctx), in)
+		if err != nil {
+			return nil, huma.NewError(s.lab.Explain(err))
+		}
+		return out, nil
+	})
+}
+
+type body[T any] struct{ Body T }
+
+// answer adds an operation whose handler returns the response's JSON body.
+func answer[In, Out any](s *server, op huma.Operation, handle func(context.Context, lab.Workspace, *In) (Out, error)) {
+	register(s, op, func(ctx context.Context, w lab.Workspace, in *In) (*body[Out], error) {
+		out, err := handle(ctx, w, in)
+		return &body[Out]{out}, err
+	})
+}
+
+// remove adds a DELETE operation.
+func remove(s *server, path, id, summary string, handle func(context.Context, lab.Workspace, string) error) {
+	register(s, route(http.MethodDelete, path, http.StatusNoContent, id, summary), func(ctx context.Context, w lab.Workspace, in *ByID) (*struct{}, error) {
+		return nil, handle(ctx, w, in.ID)
+	})
+}
+
+// ByID is the input of an operation on one object.
+type ByID struct {
+	ID string `path:"id"`
+}
+
+type pageInput struct {
+	After string `query:"after" doc:"The next field of the page before."`
+	Limit int    `query:"limit" default:"50" minimum:"1" maximum:"500"`
+}
+
+type download struct {
+	Type        string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+func newDownload(contentType, name string, content []byte) *download {
+	return &download{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": name}), content}
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"basislab/models"
+	"basislab/models/table"
+)
+
+// readTable reads a file, or standard input for "-".
+func readTable(path string, options table.Options) (*table.Table, error) {
+	if path == "-" {
+		return table.Read(os.Stdin, options)
+	}
+	file, err := os.Open(filepath.Clean(path))
+	if err != nil {
+		return nil, err
+	}
+	t, err := table.Read(file, options)
+	return t, errors.Join(err, file.Close())
+}
+
+func readModel(path string) (*models.Model, error) {
+	file, err := os.ReadFile(filepath.Clean(path))
+	if err != nil {
+		return nil, err
+	}
+	m, err := models.Decode(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// checkOutput refuses, before any work is done, a path that cannot be written
+// or that would replace the input.
+func checkOutput(path, input string) error {
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("cannot write %s: the folder %s does not exist", path, filepath.Dir(path))
+	}
+	existing, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // a new file
+	}
+	if source, err := os.Stat(input); err == nil && os.SameFile(existing, source) {
+		return fmt.Errorf("cannot write %s: it is the input file", path)
+	}
+	if existing.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	}
+	return nil
+}
+
+// writeFile replaces a file whole or not at all, so a full disk costs no earlier model.
+func writeFile(path string, content []byte) error {
+	if existing, err := os.Lstat(path); err == nil && !existing.Mode().IsRegular() {
+		return os.WriteFile(path, content, 0o600) // a link, a pipe or a device
+	}
+	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	err := os.WriteFile(draft, content, 0o666) //nolint:gosec // the user's umask decides
+	if err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+	}
+	return err
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"strings"
+	"time"
+
+	"basislab/experiments"
+	"basislab/experiments/views"
+	"basislab/models/exchange"
+	"basislab/models/fit"
+	"basislab/models/table"
+)
+
+type fitCommand struct {
+	File        string                `arg:"" help:"The table, or - for standard input."`
+	Target      string                `required:"" placeholder:"COLUMN" help:"The column to predict."`
+	Model       string                `placeholder:"NAME" help:"${recipes}"`
+	Units       string                `placeholder:"N" help:"Prune to N units, then train all weights again."`
+	Set         map[string]string     `placeholder:"NAME=VALUE" help:"Another setting of the model."`
+	Seed        uint64                `placeholder:"N" help:"Decides the split and the fit (default 0)."`
+	Holdout     *float64              `placeholder:"0.2" help:"The share of rows kept for testing; 0 trains on every row."`
+	SplitColumn string                `placeholder:"NAME" help:"A column of train and test, in place of --holdout."`
+	Column      map[string]table.Type `placeholder:"NAME=TYPE" mapsep:"none" help:"Use a column as a number, date or category, or ignore it."`
+	Threads     uint                  `placeholder:"N" env:"BASISLAB_THREADS" help:"Threads to use (default all). The model does not depend on it."`
+	Out         string                `placeholder:"MODEL" help:"Write the model file here."`
+	JSON        bool                  `help:"Print the summary as JSON."`
+
+	Reading table.Options `embed:"" group:"Reading the file"`
+}
+
+func recipeHelp() string {
+	var recipes []string
+	for _, r := range fit.Recipes {
+		var settings []string
+		for _, s := range r.Settings {
+			settings = append(settings, fmt.Sprintf("%s=%v", s.Name, s.Default))
+		}
+		recipes = append(recipes, strings.TrimSuffix(r.Name+" ("+strings.Join(settings, ", ")+")", " ()"))
+	}
+	return "The recipe, with its settings' defaults: " + strings.Join(recipes, "; ") + ". The first is the default."
+}
+
+func (f *fitCommand) spec() experiments.Spec {
+	spec := experiments.Spec{Target: f.Target, Model: f.Model, Settings: fit.Settings{}, Seed: f.Seed, Holdout: f.Holdout, SplitColumn: f.SplitColumn, Columns: f.Column}
+	for name, value := range f.Set {
+		spec.Settings[name] = value
+	}
+	if f.Units != "" {
+		spec.Settings["units"] = f.Units
+	}
+	return spec
+}
+
+func (f *fitCommand) Run(c console) error {
+	spec, _, err := f.spec().Normalise()
+	if err == nil && f.Out != "" {
+		err = checkOutput(f.Out, f.File)
+	}
+	if err != nil {
+		return err
+	}
+	threads := cmp.Or(int(min(f.Threads, 1024)), runtime.GOMAXPROCS(0))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
+	t, err := readTable(f.File, f.Reading)
+	if err != nil {
+		return err
+	}
+	result, err := experiments.Run(c.ctx, t, spec, experiments.Options{Threads: threads, Report: c.progress()})
+	if err != nil {
+		return err
+	}
+	if f.Out != "" {
+		file, err := result.Model.Encode()
+		if err == nil {
+			err = writeFile(f.Out, file)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, note := range result.Summary.Notes {
+		c.tell("note: %s", note)
+	}
+	if f.JSON {
+		encoder := json.NewEncoder(c.out)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(result.Summary)
+	}
+	_, err = fmt.Fprintln(c.out, views.Verdict(result.Model.Target, result.Summary))
+	return err
+}
+
+// progress reports now and then on a fit that takes a while.
+func (c console) progress() func(fit.Progress) {
+	const every = 2 * time.Second
+	last := time.Now()
+	return func(p fit.Progress) {
+		if time.Since(last) > every {
+			last = time.Now()
+			c.tell("%s: %.0f%%", p.Stage, 100*p.Fraction)
+		}
+	}
+}
+
+type predictCommand struct {
+	Model string `arg:"" help:"A model file."`
+	File  string `arg:"" help:"The table, or - for standard input. Columns are matched by name."`
+
+	Reading table.Options `embed:"" group:"Reading the file"`
+}
+
+func (p *predictCommand) Run(c console) error {
+	model, err := readModel(p.Model)
+	if err != nil {
+		return err
+	}
+	t, err := readTable(p.File, p.Reading)
+	if err != nil {
+		return err
+	}
+	predictions, err := model.Predict(t)
+	if err != nil {
+		return err
+	}
+	for _, note := range t.Notes {
+		c.tell("note: %s", note.Text)
+	}
+	return exchange.WritePredictions(c.out, model, t, predictions)
+}

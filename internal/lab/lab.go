@@ -1,0 +1,113 @@
+// Package lab holds the use cases behind the pages and the API. Who may see
+// what is decided here, once.
+package lab
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"basislab/internal/store"
+)
+
+// The stored objects, under the names that the interfaces use.
+type (
+	// Workspace is proof that a caller's key was checked.
+	Workspace = store.WorkspaceID
+	// Dataset is an uploaded table.
+	Dataset = store.Dataset
+	// DatasetEntry is a dataset in a list.
+	DatasetEntry = store.DatasetEntry
+	// Run is one fit.
+	Run = store.Run
+	// Share is a read-only link to a run.
+	Share = store.Share
+	// Page asks for part of a list.
+	Page = store.Page
+)
+
+// Config holds a lab's settings.
+type Config struct {
+	DatabaseURL string
+	// Workers is how many fits this process runs at once. With 0 it only queues them.
+	Workers int
+	// Open lets anyone start a workspace without an invitation.
+	Open bool
+	Log  *slog.Logger
+}
+
+// Lab is the application.
+type Lab struct {
+	// Installation is a random name that tells this database's cookie from another's.
+	Installation string
+	// Metrics is registered by whoever serves them.
+	Metrics *Metrics
+
+	config Config
+	store  *store.Store
+	queue  *river.Client[pgx.Tx]
+	tables tableCache
+	// closing is closed when the process stops, so that no stream keeps it alive.
+	closing chan struct{}
+}
+
+// New opens the database and migrates it. Fits run once [Lab.Work] is called.
+func New(ctx context.Context, config Config) (*Lab, error) {
+	db, err := store.Open(ctx, config.DatabaseURL)
+	if err != nil {
+		return nil, err
+	}
+	l := &Lab{config: config, store: db, Metrics: newMetrics(db), closing: make(chan struct{})}
+	queue := &river.Config{
+		Logger: slog.New(warningsOnly{config.Log.Handler()}), Workers: river.NewWorkers(),
+		// River's defaults can leave a job waiting for a second, and end a fit after a minute.
+		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: 250 * time.Millisecond, JobTimeout: -1,
+		MaxAttempts: 1, // a run is restarted by rescue, which also sees dead workers
+	}
+	river.AddWorker(queue.Workers, river.WorkFunc(l.fit))
+	if config.Workers > 0 {
+		queue.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}}
+	}
+	if l.queue, err = river.NewClient(riverpgxv5.New(db.Pool), queue); err == nil {
+		l.Installation, err = db.InstallationID(ctx)
+	}
+	if err != nil {
+		l.Close()
+		return nil, err
+	}
+	return l, nil
+}
+
+// Close releases the database.
+func (l *Lab) Close() { l.store.Pool.Close() }
+
+// Health reports whether the database answers.
+func (l *Lab) Health(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	return l.store.Pool.Ping(ctx)
+}
+
+// warningsOnly keeps River's routine messages out of the log.
+type warningsOnly struct{ slog.Handler }
+
+func (warningsOnly) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+
+// List is one page of a list, newest first.
+type List[T any] struct {
+	Items []T    `json:"items"`
+	Next  string `json:"next,omitempty" doc:"Pass this as after, for the next page."`
+}
+
+// paged asks for one item more than the page holds, to learn if another page follows.
+func paged[T any](page Page, id func(T) string, fetch func(Page) ([]T, error)) (List[T], error) {
+	items, err := fetch(Page{After: page.After, Limit: page.Limit + 1})
+	if len(items) <= page.Limit {
+		return List[T]{Items: items}, err
+	}
+	return List[T]{items[:page.Limit], id(items[page.Limit-1])}, err
+}

@@ -1,0 +1,164 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river/rivertype"
+
+	"basislab/experiments"
+	"basislab/experiments/examples"
+	"basislab/internal/store"
+	"basislab/models/table"
+)
+
+// Submit checks a spec against its dataset and queues the run. The dataset's
+// column types apply where the spec names none.
+func (l *Lab) Submit(ctx context.Context, w Workspace, datasetID string, spec experiments.Spec) (Run, error) {
+	d, err := l.store.Dataset(ctx, w, datasetID)
+	if err != nil {
+		return Run{}, err
+	}
+	maps.Copy(d.Types, spec.Columns)
+	spec.Columns = d.Types
+	return l.submit(ctx, d, Run{WorkspaceID: w, Spec: spec, Reading: d.Reading})
+}
+
+// Variation is a change to a run's spec.
+type Variation struct {
+	Units   *int `json:"units,omitempty" doc:"Prune to this many units."`
+	AllRows bool `json:"all_rows,omitempty" doc:"Train on every row, with none held out."`
+}
+
+// Refit queues a run like an earlier one, on the table as that one read it.
+func (l *Lab) Refit(ctx context.Context, w Workspace, id string, change Variation) (Run, error) {
+	earlier, err := l.store.Run(ctx, w, id)
+	if err != nil {
+		return Run{}, err
+	}
+	d, err := l.store.Dataset(ctx, w, earlier.DatasetID)
+	if err != nil {
+		return Run{}, err
+	}
+	spec := earlier.Spec
+	if change.Units != nil {
+		spec = spec.With("units", *change.Units)
+	}
+	if change.AllRows {
+		spec = spec.OnAllRows()
+	}
+	return l.submit(ctx, d, Run{WorkspaceID: w, Spec: spec, Reading: earlier.Reading})
+}
+
+// submit commits a run and its job together.
+func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (_ Run, err error) {
+	if run.Spec, _, err = run.Spec.Normalise(); err != nil {
+		return Run{}, err
+	}
+	t, err := l.table(ctx, run.WorkspaceID, d.ID, run.Reading)
+	if err == nil {
+		err = experiments.Check(t, run.Spec)
+	}
+	if err != nil {
+		return Run{}, err
+	}
+	run.ID, run.DatasetID = store.NewID(), d.ID
+	run.Name = tidyName(fmt.Sprintf("%s from %s", t.Find(run.Spec.Target).Name, strings.TrimSuffix(d.Name, ".csv")))
+	err = l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
+		job, err := l.queue.InsertTx(ctx, tx, fitJob{run.ID}, nil)
+		if err == nil {
+			run.JobID = job.Job.ID
+			run, err = q.AddRun(ctx, run)
+		}
+		return err
+	})
+	return run, err
+}
+
+// FitExample stores one of the built-in tables and queues its fit.
+func (l *Lab) FitExample(ctx context.Context, w Workspace, name string) (Run, error) {
+	example := examples.Find(name)
+	if example == nil {
+		return Run{}, ErrNotFound
+	}
+	upload, err := ReadUpload(example.Name+".csv", strings.NewReader(example.CSV()), table.Options{})
+	if err != nil {
+		return Run{}, err
+	}
+	d, err := l.AddDataset(ctx, w, upload)
+	if err != nil {
+		return Run{}, err
+	}
+	return l.Submit(ctx, w, d.ID, experiments.Spec{Target: example.Target})
+}
+
+// Run returns a run.
+func (l *Lab) Run(ctx context.Context, w Workspace, id string) (Run, error) {
+	return l.store.Run(ctx, w, id)
+}
+
+// Runs lists a workspace's runs.
+func (l *Lab) Runs(ctx context.Context, w Workspace, page Page) (List[Run], error) {
+	return paged(page, func(r Run) string { return r.ID }, func(p Page) ([]Run, error) { return l.store.Runs(ctx, w, p) })
+}
+
+// Watch sends a run at once and after each change, until it has ended. It
+// looks at the database, so it follows a worker in any process.
+func (l *Lab) Watch(ctx context.Context, w Workspace, id string, send func(Run) error) error {
+	var last Run
+	for pause := 25 * time.Millisecond; ; pause = min(pause+time.Millisecond, 250*time.Millisecond) {
+		run, err := l.store.Run(ctx, w, id)
+		if err == nil && !reflect.DeepEqual(run, last) {
+			last, err = run, send(run)
+		}
+		if err != nil || run.Status.Ended() {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-l.closing:
+			return nil
+		case <-time.After(pause):
+		}
+	}
+}
+
+// RenameRun changes a run's name.
+func (l *Lab) RenameRun(ctx context.Context, w Workspace, id, name string) (Run, error) {
+	name, err := checkName(name)
+	if err != nil {
+		return Run{}, err
+	}
+	return l.store.RenameRun(ctx, w, id, name)
+}
+
+// CancelRun stops a run. One that has ended stays as it is.
+func (l *Lab) CancelRun(ctx context.Context, w Workspace, id string) (run Run, err error) {
+	err = l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) (err error) {
+		if run, err = q.CancelRun(ctx, w, id); err != nil || run.Status != store.Cancelled {
+			return err
+		}
+		return l.cancelJob(ctx, tx, run.JobID)
+	})
+	return run, err
+}
+
+// cancelJob ignores a job that River has already cleared away.
+func (l *Lab) cancelJob(ctx context.Context, tx pgx.Tx, job int64) error {
+	if _, err := l.queue.JobCancelTx(ctx, tx, job); !errors.Is(err, rivertype.ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
+// DeleteRun deletes a run with its links. If it is fitting, it stops at its next heartbeat.
+func (l *Lab) DeleteRun(ctx context.Context, w Workspace, id string) error {
+	return l.store.DeleteRun(ctx, w, id)
+}

@@ -1,0 +1,169 @@
+package lab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
+
+	"basislab/experiments"
+	"basislab/internal/store"
+	"basislab/models/fit"
+	"basislab/models/table"
+)
+
+// River has no heartbeat, so a worker stamps its run, and a run whose stamp has
+// gone stale is given a new job.
+const (
+	progressEvery  = 80 * time.Millisecond
+	heartbeatEvery = time.Second
+	abandonedAfter = 10 * time.Second
+	maxRestarts    = 3
+)
+
+type fitJob struct {
+	RunID string `json:"run_id"`
+}
+
+func (fitJob) Kind() string { return "fit" }
+
+// Work runs fits, and restarts those whose worker died, until ctx ends. It then
+// hands its running fits back to the queue, and ends every [Lab.Watch].
+func (l *Lab) Work(ctx context.Context) error {
+	defer close(l.closing)
+	if l.config.Workers > 0 {
+		if err := l.queue.Start(context.WithoutCancel(ctx)); err != nil {
+			return err
+		}
+	}
+	for ctx.Err() == nil {
+		if err := l.rescue(ctx); err != nil && ctx.Err() == nil {
+			l.config.Log.Warn("cannot look for abandoned runs", "error", err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(2 * time.Second):
+		}
+	}
+	if l.config.Workers == 0 {
+		return nil
+	}
+	patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	return l.queue.StopAndCancel(patience)
+}
+
+func (l *Lab) rescue(ctx context.Context) error {
+	return l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
+		runs, err := q.LockAbandonedRuns(ctx, abandonedAfter)
+		for _, run := range runs {
+			if err == nil {
+				err = l.restart(ctx, q, tx, run)
+			}
+		}
+		return err
+	})
+}
+
+func (l *Lab) restart(ctx context.Context, q store.Queries, tx pgx.Tx, run Run) error {
+	l.config.Log.Warn("a run lost its worker", "run", run.ID, "restarts", run.Restarts)
+	claim := store.Claim{RunID: run.ID, JobID: run.JobID}
+	if err := l.cancelJob(ctx, tx, run.JobID); err != nil {
+		return err
+	}
+	if run.Restarts >= maxRestarts {
+		return q.FailRun(ctx, claim, fmt.Sprintf("its worker died %d times, perhaps for lack of memory", run.Restarts+1))
+	}
+	job, err := l.queue.InsertTx(ctx, tx, fitJob{run.ID}, nil)
+	if err != nil {
+		return err
+	}
+	return q.RequeueRun(ctx, claim, job.Job.ID)
+}
+
+// fit is the job. Running it twice is harmless, as only the run's present job can write.
+func (l *Lab) fit(ctx context.Context, job *river.Job[fitJob]) error {
+	claim, started := store.Claim{RunID: job.Args.RunID, JobID: job.ID}, time.Now()
+	run, err := l.store.StartRun(ctx, claim)
+	if err == nil {
+		err = l.execute(ctx, run, claim)
+	}
+	// These writes must outlive a cancelled job.
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	fault, isFault := errors.AsType[*table.InputError](err)
+	switch {
+	case err == nil:
+		l.Metrics.fits.WithLabelValues("done").Observe(time.Since(started).Seconds())
+	case errors.Is(err, ErrNotFound) || store.Unreachable(err): // no longer ours, or left to rescue
+	case ctx.Err() != nil: // cancelled by its owner, or this process is stopping
+		if err = l.store.RequeueRun(last, claim, job.ID); err == nil {
+			return river.JobSnooze(0)
+		}
+	default:
+		if !isFault {
+			l.config.Log.Error("a fit failed", "run", claim.RunID, "error", err)
+			fault = &table.InputError{Message: "something went wrong on our side; the server's log has the cause"}
+		}
+		l.Metrics.fits.WithLabelValues("failed").Observe(time.Since(started).Seconds())
+		err = l.store.FailRun(last, claim, fault.Message)
+	}
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
+// execute fits a run and stores the result. A panic fails this run alone.
+func (l *Lab) execute(ctx context.Context, run Run, claim store.Claim) (err error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		} else if err != nil && ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		stop(nil)
+	}()
+	var latest atomic.Pointer[fit.Progress]
+	go func() { stop(l.beat(ctx, claim, &latest)) }()
+	t, err := l.table(ctx, run.WorkspaceID, run.DatasetID, run.Reading)
+	if err != nil {
+		return err
+	}
+	result, err := experiments.Run(ctx, t, run.Spec, experiments.Options{
+		Threads: runtime.NumCPU(), Detail: true, Report: func(p fit.Progress) { latest.Store(&p) },
+	})
+	if err != nil {
+		return err
+	}
+	model, err := result.Model.Encode()
+	if err != nil {
+		return err
+	}
+	return l.store.FinishRun(ctx, claim, result, model)
+}
+
+// beat stores progress and stamps the run, until ctx ends or the run is no longer this job's.
+func (l *Lab) beat(ctx context.Context, claim store.Claim, latest *atomic.Pointer[fit.Progress]) error {
+	for stamped := time.Now(); ; {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(progressEvery):
+		}
+		if progress := latest.Swap(nil); progress != nil || time.Since(stamped) > heartbeatEvery {
+			// Not ctx: cancelling a statement costs its connection.
+			if err := l.store.Beat(context.WithoutCancel(ctx), claim, progress); errors.Is(err, ErrNotFound) {
+				return err
+			}
+			stamped = time.Now()
+		}
+	}
+}

@@ -1,0 +1,91 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"basislab/experiments"
+	"basislab/models/fit"
+	"basislab/models/table"
+)
+
+// Status is where a run stands.
+type Status string
+
+// The statuses of a run.
+const (
+	Queued    Status = "queued"
+	Running   Status = "running"
+	Done      Status = "done"
+	Failed    Status = "failed"
+	Cancelled Status = "cancelled"
+)
+
+// Ended reports whether the status is final.
+func (s Status) Ended() bool { return s != Queued && s != Running }
+
+// Run is one fit of a dataset.
+type Run struct {
+	ID        string           `json:"id"`
+	Status    Status           `json:"status" enum:"queued,running,done,failed,cancelled"`
+	Name      string           `json:"name"`
+	DatasetID string           `json:"dataset_id"`
+	Spec      experiments.Spec `json:"spec"`
+	// Reading is the dataset's when the run was made.
+	Reading    table.Options           `json:"reading"`
+	Error      string                  `json:"error,omitempty" doc:"Why the run failed."`
+	Progress   *fit.Progress           `json:"progress,omitempty"`
+	Summary    *experiments.Summary    `json:"summary,omitempty" doc:"As fit --json prints it, once the run is done."`
+	Provenance *experiments.Provenance `json:"provenance,omitempty"`
+	CreatedAt  time.Time               `json:"created_at"`
+
+	WorkspaceID WorkspaceID `json:"-"`
+	JobID       int64       `json:"-"`
+	Restarts    int         `json:"-"`
+}
+
+const runColumns = `id, status, name, dataset_id, spec, reading, error, progress, summary, provenance, created_at, workspace_id, job_id, restarts`
+
+// AddRun stores a queued run.
+func (q Queries) AddRun(ctx context.Context, r Run) (Run, error) {
+	return one[Run](ctx, q, `INSERT INTO runs (id, workspace_id, dataset_id, name, spec, reading, job_id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING `+runColumns, r.ID, r.WorkspaceID, r.DatasetID, r.Name, r.Spec, r.Reading, r.JobID)
+}
+
+// Run returns a run without its model.
+func (q Queries) Run(ctx context.Context, w WorkspaceID, id string) (Run, error) {
+	return one[Run](ctx, q, `SELECT `+runColumns+` FROM runs WHERE workspace_id = $1 AND id = $2`, w, id)
+}
+
+// Runs lists a workspace's runs.
+func (q Queries) Runs(ctx context.Context, w WorkspaceID, page Page) ([]Run, error) {
+	return all[Run](ctx, q, `SELECT `+runColumns+pageOf("runs"), w, page.After, page.Limit)
+}
+
+// Outcome is a run with what it made, which is nil until it is done.
+type Outcome struct {
+	Run
+	Model  []byte
+	Detail *experiments.Detail
+}
+
+// Outcome returns a run with its model file and detail.
+func (q Queries) Outcome(ctx context.Context, w WorkspaceID, id string) (Outcome, error) {
+	return one[Outcome](ctx, q, `SELECT `+runColumns+`, model, detail FROM runs WHERE workspace_id = $1 AND id = $2`, w, id)
+}
+
+// RenameRun changes a run's name.
+func (q Queries) RenameRun(ctx context.Context, w WorkspaceID, id, name string) (Run, error) {
+	return one[Run](ctx, q, `UPDATE runs SET name = $3 WHERE workspace_id = $1 AND id = $2 RETURNING `+runColumns, w, id, name)
+}
+
+// CancelRun cancels a run unless it has ended, and returns it either way.
+func (q Queries) CancelRun(ctx context.Context, w WorkspaceID, id string) (Run, error) {
+	return one[Run](ctx, q, `UPDATE runs SET progress = NULL, status = CASE WHEN status IN ('queued', 'running') THEN 'cancelled' ELSE status END
+		WHERE workspace_id = $1 AND id = $2 RETURNING `+runColumns, w, id)
+}
+
+// DeleteRun deletes a run with its links.
+func (q Queries) DeleteRun(ctx context.Context, w WorkspaceID, id string) error {
+	return q.change(ctx, `DELETE FROM runs WHERE workspace_id = $1 AND id = $2`, w, id)
+}

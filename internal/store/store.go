@@ -1,0 +1,169 @@
+// Package store holds all SQL. A query for a workspace's object takes that
+// workspace, so another's object is simply not found.
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"basislab/migrations"
+)
+
+// ErrNotFound means that the object does not exist, or is not the workspace's.
+var ErrNotFound = errors.New("not found")
+
+// Queries runs statements on the pool, or within one transaction.
+type Queries struct {
+	db interface {
+		Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
+		Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	}
+}
+
+// Store is a migrated database.
+type Store struct {
+	Queries
+	Pool *pgxpool.Pool
+}
+
+// Open connects, and brings the schema up to date.
+func Open(ctx context.Context, url string) (*Store, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		return nil, errors.New("the database URL is not valid; it looks like postgres://user:password@host/name") // pgx's message may quote the password
+	}
+	config.MaxConns = max(config.MaxConns, 10)
+	if config.ConnConfig.ConnectTimeout == 0 {
+		config.ConnConfig.ConnectTimeout = 10 * time.Second
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, pool); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("cannot open the database: %w", err)
+	}
+	return &Store{Queries{pool}, pool}, nil
+}
+
+// migrationLock is the advisory lock on which processes that start together take turns.
+const migrationLock = 0x62617369736c6162
+
+func migrate(ctx context.Context, pool *pgxpool.Pool) error {
+	pooled, err := pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	conn := pooled.Hijack() // closing it releases the lock
+	defer func() { _ = conn.Close(ctx) }()
+	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
+		return err
+	}
+	db := stdlib.OpenDBFromPool(pool)
+	defer func() { _ = db.Close() }()
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.Files)
+	if err != nil {
+		return err
+	}
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if stored > known {
+		return fmt.Errorf("it has schema %d and this program knows up to %d; upgrade Basis Lab", stored, known)
+	}
+	queue, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		return err
+	}
+	if _, err := queue.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// Transact commits all that work does, or nothing.
+func (s *Store) Transact(ctx context.Context, work func(Queries, pgx.Tx) error) error {
+	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error { return work(Queries{tx}, tx) })
+}
+
+// Unreachable reports whether an error comes from the database being away.
+func Unreachable(err error) bool {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return strings.HasPrefix(refusal.Code, "57P") || strings.HasPrefix(refusal.Code, "08")
+	}
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	_, network := errors.AsType[*net.OpError](err)
+	return connecting || network || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+// NewID returns a random identifier.
+func NewID() string { return strings.ToLower(rand.Text()[:16]) }
+
+// all runs a query whose columns are named as T's fields.
+func all[T any](ctx context.Context, q Queries, sql string, args ...any) ([]T, error) {
+	rows, _ := q.db.Query(ctx, sql, args...) // its error comes again from the rows
+	found, err := pgx.CollectRows(rows, pgx.RowToStructByNameLax[T])
+	return found, translate(err)
+}
+
+func one[T any](ctx context.Context, q Queries, sql string, args ...any) (T, error) {
+	rows, _ := q.db.Query(ctx, sql, args...)
+	found, err := pgx.CollectOneRow(rows, pgx.RowToStructByNameLax[T])
+	return found, translate(err)
+}
+
+// value runs a query for a single cell.
+func value[T any](ctx context.Context, q Queries, sql string, args ...any) (T, error) {
+	rows, _ := q.db.Query(ctx, sql, args...)
+	found, err := pgx.CollectOneRow(rows, pgx.RowTo[T])
+	return found, translate(err)
+}
+
+// change runs a statement that must touch a row.
+func (q Queries) change(ctx context.Context, sql string, args ...any) error {
+	tag, err := q.db.Exec(ctx, sql, args...)
+	if err == nil && tag.RowsAffected() == 0 {
+		return ErrNotFound
+	}
+	return translate(err)
+}
+
+func translate(err error) error {
+	const notText, parentGone = "22021", "23503"
+	refusal, refused := errors.AsType[*pgconn.PgError](err)
+	if errors.Is(err, pgx.ErrNoRows) || refused && (refusal.Code == notText || refusal.Code == parentGone) {
+		return ErrNotFound
+	}
+	return err
+}
+
+// Page asks for a list's items, newest first, after the one with the ID After.
+type Page struct {
+	After string
+	Limit int
+}
+
+// pageOf is the end of a query for a [Page] of a workspace's rows, given as $1, $2 and $3.
+func pageOf(table string) string {
+	return ` FROM ` + table + ` WHERE workspace_id = $1 AND (created_at, id) <
+		(coalesce((SELECT created_at FROM ` + table + ` WHERE id = $2 AND workspace_id = $1), 'infinity'), $2)
+		ORDER BY created_at DESC, id DESC LIMIT $3`
+}

@@ -1,0 +1,57 @@
+// Puts a drawing into its <figure>, with a legend and download buttons.
+
+import { downloadButtons } from "./download.js";
+import { colour, shorten, text } from "./theme.js";
+
+/** @import {Drawing, Key} from "./types.js" */
+
+/** @type {WeakMap<HTMLElement, Drawing>} */
+const shown = new WeakMap();
+
+/**
+ * @param {HTMLElement} figure
+ * @param {(width: number) => Drawing} draw
+ */
+export function show(figure, draw) {
+  const canvas = /** @type {HTMLElement} */ (figure.querySelector(".canvas"));
+  const drawing = draw(canvas.clientWidth);
+  const title = figure.dataset.title ?? "";
+  if (drawing.legend?.length) addLegend(drawing.svg, drawing.legend);
+  // The plot is one image to a screen reader; its numbers are in the CSV.
+  d3.select(drawing.svg)
+    .attr("role", "img")
+    .attr("aria-label", title)
+    .selectAll("[aria-label]")
+    .attr("aria-label", null);
+  canvas.replaceChildren(drawing.svg);
+  if (!shown.has(figure)) figure.append(downloadButtons(title, () => shown.get(figure) ?? drawing));
+  shown.set(figure, drawing);
+}
+
+/**
+ * Draws the legend inside the SVG, below the plot, so that a download has it too.
+ * @param {Element} svg
+ * @param {Key[]} keys
+ */
+function addLegend(svg, keys) {
+  const width = Number(svg.getAttribute("width"));
+  let x = 8;
+  let y = Number(svg.getAttribute("height")) + 12;
+  for (const key of keys) {
+    const label = shorten(key.label, 28);
+    const length = 28 + 6.2 * label.length;
+    if (x > 8 && x + length > width) [x, y] = [8, y + 17];
+    d3.select(svg)
+      .append("circle")
+      .attr("cx", x)
+      .attr("cy", y)
+      .attr("r", 4)
+      .attr("stroke", key.colour)
+      .attr("fill", key.hollow ? "none" : key.colour);
+    text(svg, label, x + 9, y, "start", colour("muted"));
+    x += length;
+  }
+  d3.select(svg)
+    .attr("height", y + 10)
+    .attr("viewBox", `0 0 ${width} ${y + 10}`);
+}

@@ -1,0 +1,3 @@
+// The vendored libraries are classic scripts, which define these globals.
+declare const d3: typeof import("d3");
+declare const Plot: typeof import("@observablehq/plot");

@@ -1,0 +1,206 @@
+// Colours and the options that all plots share. Colours are read from the style sheet and written into
+// each plot as values, so that a downloaded file looks as the page does.
+
+/** @import {Axis, UnitRef} from "./types.js" */
+
+export const FONT = "Inter, system-ui, sans-serif";
+
+/** @param {string} name */
+export function colour(name) {
+  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+}
+
+/** @param {{kind: string}} unit */
+export function unitColour(unit) {
+  return colour(unit.kind) || colour("muted");
+}
+
+/** The ramp for amounts, from 0 to 1. It avoids the hues of the unit kinds. */
+export function ramp() {
+  return d3.interpolateRgbBasis(colour("ramp").split(/\s+/));
+}
+
+const CLASS_COLOURS = ["#009e73", "#d878ae", "#7355c8", "#b9a400", "#8c8c96", "#8a5a44", "#4bb3c4", "#d1495b"];
+
+/** @param {number} index */
+export function classColour(index) {
+  return CLASS_COLOURS[index] ?? d3.hcl((index * 137.5) % 360, 45, 45 + 12 * (index % 3)).formatHex();
+}
+
+/** @param {Axis} target */
+export function classLegend(target) {
+  return (target.levels ?? []).map((label, i) => ({ label, colour: classColour(i) }));
+}
+
+/**
+ * @param {string} text
+ * @param {number} length
+ */
+export function shorten(text, length) {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/**
+ * The margin that fits the longest of some labels.
+ * @param {string[]} labels
+ * @param {number} most
+ */
+export function labelMargin(labels, most) {
+  return Math.min(most, 16 + 6.6 * (d3.max(labels, (label) => label.length) ?? 0));
+}
+
+const DAY = 86400000;
+
+/**
+ * A raw value as the user would write it.
+ * @param {Axis} axis
+ * @param {number} value
+ */
+export function userValue(axis, value) {
+  if (axis.levels) return axis.levels[Math.min(Math.max(Math.round(value), 0), axis.levels.length - 1)];
+  return axis.type === "date" ? new Date(value * DAY).toISOString() : value;
+}
+
+/**
+ * Scale options for a number, a date or a category, labelled with its column and unit.
+ * @param {Axis} axis
+ * @param {number} pixels
+ * @returns {import("@observablehq/plot").ScaleOptions}
+ */
+export function scale(axis, pixels) {
+  const options = { ...labelled(axis.label), domain: [axis.low, axis.high] };
+  const { levels } = axis;
+  if (levels) {
+    const ticks = d3.range(0, levels.length, Math.ceil((levels.length * 50) / pixels));
+    return { ...options, ticks, tickFormat: (i) => shorten(levels[i], Math.max(8, pixels / ticks.length / 9)) };
+  }
+  if (axis.type !== "date") return options;
+  const time = d3.scaleUtc([axis.low * DAY, axis.high * DAY], [0, 1]);
+  const ticks = time.ticks(pixels / 110).map((date) => date.getTime() / DAY);
+  const format = d3.utcFormat(axis.high - axis.low > 5 ? "%Y-%m-%d" : "%m-%d %H:%M");
+  return { ...options, ticks, tickFormat: (days) => format(new Date(days * DAY)) };
+}
+
+/**
+ * @param {string} label
+ * @returns {import("@observablehq/plot").ScaleOptions}
+ */
+export function labelled(label) {
+  return { label, labelAnchor: "center", labelArrow: "none", tickSize: 3, tickSpacing: 60, type: "linear" };
+}
+
+/**
+ * Scale options for errors, which span decades.
+ * @param {string} label
+ * @param {number[]} errors
+ * @returns {import("@observablehq/plot").ScaleOptions}
+ */
+export function errorScale(label, errors) {
+  const positive = errors.filter((error) => error > 0);
+  const domain = [(d3.min(positive) ?? 0.01) / 1.1, (d3.max(positive) ?? 1) * 1.1];
+  const decades = Math.log10(domain[1] / domain[0]);
+  const digits = decades > 2.5 ? /^1/ : decades > 0.8 ? /^[125]/ : /./;
+  const ticks = d3
+    .scaleLog(domain, [0, 1])
+    .ticks(decades > 0.8 ? 20 : 5)
+    .filter((tick) => digits.test(tick.toExponential()));
+  return {
+    ...labelled(label),
+    type: "log",
+    grid: true,
+    clamp: true,
+    domain,
+    ticks,
+    tickFormat: (tick) => d3.format(".3~g")(tick),
+  };
+}
+
+/**
+ * The left margin for an axis's tick labels and its title.
+ * @param {Axis} axis
+ */
+export function axisMargin(axis) {
+  if (axis.type !== "number") return 92;
+  const ticks = d3.scaleLinear([axis.low, axis.high], [0, 1]);
+  return 16 + labelMargin(ticks.ticks(6).map(ticks.tickFormat(6)), 90);
+}
+
+/** @param {import("@observablehq/plot").PlotOptions} options */
+export function plot(options) {
+  const style = `color: ${colour("muted")}; font: 11px ${FONT}; --plot-background: ${colour("panel")}`;
+  return Plot.plot({ marginTop: 10, marginRight: 14, marginBottom: 38, marginLeft: 52, style, ...options });
+}
+
+/**
+ * A render transform that marks each element with its unit's number, so that hovering can light it.
+ * @param {(index: number) => number} numberOf
+ * @returns {import("@observablehq/plot").RenderFunction}
+ */
+export function ofUnit(numberOf) {
+  return (index, scales, values, dimensions, context, next) => {
+    const group = next?.(index, scales, values, dimensions, context) ?? null;
+    for (const [i, child] of [...(group?.children ?? [])].entries()) {
+      child.setAttribute("data-unit", String(numberOf(index[i])));
+    }
+    return group;
+  };
+}
+
+/**
+ * Draws a unit's numbered badge: round if it is radial, else square.
+ * @param {Element} parent
+ * @param {UnitRef} unit
+ * @param {number} x
+ * @param {number} y
+ */
+export function badge(parent, unit, x, y) {
+  const width = Math.max(17, 6.5 * String(unit.number).length + 5);
+  const group = d3.select(parent).append("g").attr("data-unit", unit.number).attr("transform", `translate(${x},${y})`);
+  group
+    .append("rect")
+    .attr("x", -width / 2)
+    .attr("y", -8.5)
+    .attr("width", width)
+    .attr("height", 17)
+    .attr("rx", unit.radial ? 8.5 : 4)
+    .attr("fill", unitColour(unit))
+    .attr("stroke", colour("panel"));
+  text(group.node(), String(unit.number), 0, 0, "middle", colour(`on-${unit.kind}`) || colour("panel"))
+    .attr("font-size", 10)
+    .attr("font-weight", 650);
+}
+
+/**
+ * @param {Element | null} parent
+ * @param {string} content
+ * @param {number} x
+ * @param {number} y
+ */
+export function text(parent, content, x, y, anchor = "start", fill = colour("ink")) {
+  return d3
+    .select(parent)
+    .append("text")
+    .attr("x", x)
+    .attr("y", y)
+    .attr("dy", "0.35em")
+    .attr("text-anchor", anchor)
+    .attr("fill", fill)
+    .text(content);
+}
+
+/**
+ * A mark that draws with d3, given the plot's scales.
+ * @param {(group: SVGGElement, x: (v: number) => number, y: (v: number) => number) => void} draw
+ * @returns {import("@observablehq/plot").RenderFunction}
+ */
+export function custom(draw) {
+  return (_index, scales) => {
+    const group = document.createElementNS(d3.namespaces.svg, "g");
+    draw(
+      /** @type {SVGGElement} */ (group),
+      (v) => scales.x?.(v),
+      (v) => scales.y?.(v),
+    );
+    return /** @type {SVGGElement} */ (group);
+  };
+}

@@ -1,0 +1,55 @@
+// The JSON that the server sends, as experiments/views defines it. A number that was not finite is null.
+
+/**
+ * @typedef {{label: string, type: "number" | "date" | "category", low: number, high: number, levels?: string[]}} Axis
+ * @typedef {{number: number, kind: string, radial: boolean, share: number}} UnitRef
+ * @typedef {{rows: number, confusion?: number[][]}} Scores
+ * @typedef {{member: number, round: number, units: Record<string, number>, error: number}} Step
+ * @typedef {[number, number, number, number][]} Segments
+ */
+
+/**
+ * @typedef {object} Fit
+ * @property {{units: number, metrics: {train: Scores, test?: Scores}}} summary
+ * @property {Axis} target
+ * @property {{input: string, share: number}[]} relevance
+ * @property {{units: number, train: number, test: number | null}[]} path
+ * @property {{lines: number[], actual: number[], predicted: number[], training: number}} answers
+ */
+
+/**
+ * @typedef {{x_label: string, y_label: string, x: number[], y: number[], point_x?: number[], point_y?: number[]}} Profile
+ * @typedef {{cards: (UnitRef & {profile: Profile})[], usage: {units: UnitRef[], inputs: string[], parts: number[][]}}} Units
+ * @typedef {{name?: string, children?: number[], rule?: string, share: number, value: number, label: string, gain: number, units: UnitRef[]}} Region
+ * @typedef {{nodes: Region[], sample: number, target: Axis}} Regions
+ */
+
+/**
+ * @typedef {object} Slice
+ * @property {Axis} x
+ * @property {Axis} y Absent for a curve.
+ * @property {Axis} target
+ * @property {number} size
+ * @property {number[][]} answers
+ * @property {number[]} [classes]
+ * @property {number[]} [lower]
+ * @property {number[]} [upper]
+ * @property {number[]} regions
+ * @property {number[]} territory
+ * @property {Region[]} leaves
+ * @property {Segments} [boundaries]
+ * @property {(UnitRef & {off: boolean, curve?: number[], outline?: Segments})[]} units
+ * @property {{x: (number | null)[], y?: (number | null)[], target: number[]}} [points]
+ */
+
+/**
+ * What a plot module returns.
+ * @typedef {object} Drawing
+ * @property {Element} svg
+ * @property {() => Record<string, unknown>[]} table The plot's numbers, for the CSV download.
+ * @property {Key[]} [legend]
+ *
+ * @typedef {{label: string, colour: string, hollow?: boolean}} Key
+ */
+
+export {};

@@ -1,0 +1,55 @@
+package web
+
+import (
+	"cmp"
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"basislab/experiments/views"
+	"basislab/models"
+)
+
+// formula typesets a kind's expression tree as MathML.
+func formula(kind models.Kind) templ.Component {
+	return templ.Raw("<math>" + mathML(kind.Formula(), kind.Fields()) + "</math>")
+}
+
+func mathML(e models.Expr, fields []models.Field) string {
+	var args []string
+	for _, arg := range e.Args {
+		text := mathML(arg, fields)
+		sum := arg.Op == models.OpAdd || arg.Op == models.OpSub
+		if e.Op == models.OpMul && sum || e.Op == models.OpSquare && arg.Args != nil {
+			text = bracket(text)
+		}
+		args = append(args, text)
+	}
+	switch e.Op {
+	case models.OpConstant:
+		return "<mn>" + strings.NewReplacer("-", "−", "0.5", "½").Replace(views.Number(e.Value, 6)) + "</mn>"
+	case models.OpFeature:
+		return "<msub><mi>x</mi><mi>j</mi></msub>"
+	case models.OpParam:
+		symbol := "<mi>" + html.EscapeString(cmp.Or(map[string]string{"theta": "θ"}[e.Name], e.Name)) + "</mi>"
+		if slices.ContainsFunc(fields, func(f models.Field) bool { return f.Name == e.Name && f.PerInput }) {
+			return "<msub>" + symbol + "<mi>j</mi></msub>"
+		}
+		return symbol
+	case models.OpSumInputs:
+		return `<msub><mo largeop="false">∑</mo><mi>j</mi></msub>` + args[0]
+	case models.OpSquare:
+		return "<msup>" + args[0] + "<mn>2</mn></msup>"
+	case models.OpExp:
+		return "<mi>exp</mi>" + bracket(args[0])
+	case models.OpLogistic:
+		return "<mi>σ</mi>" + bracket(args[0])
+	}
+	return strings.Join(args, map[models.Op]string{models.OpAdd: "<mo>+</mo>", models.OpSub: "<mo>−</mo>"}[e.Op])
+}
+
+func bracket(text string) string {
+	return `<mrow><mo stretchy="false">(</mo>` + text + `<mo stretchy="false">)</mo></mrow>`
+}
