@@ -1,0 +1,54 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers lists the packages from the top down. One may import only from a
+// lower layer.
+var layers = [][]string{
+	{"", "e2e"},
+	{"cli"},
+	{"web", "api"},
+	{"static"},
+	{"internal/lab"},
+	{"internal/store"},
+	{"migrations", "internal/privatepg"},
+	{"experiments/views", "experiments/examples"},
+	{"experiments"},
+	{"models/fit", "models/exchange"},
+	{"models"},
+	{"models/optim", "models/regions", "models/table"},
+	{"models/dense"},
+	{"models/internal/simd", "internal/testenv"},
+}
+
+func layerOf(path string) int {
+	path = strings.TrimPrefix(strings.TrimPrefix(path, "basislab"), "/")
+	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, path) })
+}
+
+func TestImportsRunDownTheLayers(t *testing.T) {
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		name, imports := strings.Fields(line)[0], strings.Fields(line)[1:]
+		if layerOf(name) < 0 {
+			t.Errorf("%s has no layer", name)
+		}
+		for _, imported := range imports {
+			outside := imported == "net/http" || imported == "database/sql" || strings.Contains(imported, "pgx")
+			if outside && layerOf(name) >= layerOf("basislab/experiments/views") {
+				t.Errorf("%s imports %s, but the engine knows no HTTP and no SQL", name, imported)
+			}
+			if strings.HasPrefix(imported, "basislab") && layerOf(imported) <= layerOf(name) {
+				t.Errorf("%s imports %s, which is not below it", name, imported)
+			}
+		}
+	}
+}
