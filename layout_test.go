@@ -20,6 +20,7 @@ var layers = [][]string{
 	{"experiments/views", "experiments/examples"},
 	{"experiments"},
 	{"models/fit", "models/exchange"},
+	{"models/sphere"},
 	{"models"},
 	{"models/optim", "models/regions", "models/table"},
 	{"models/dense"},

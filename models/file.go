@@ -53,8 +53,10 @@ func (m *Model) check() error {
 		outputs = len(m.Target.Levels)
 	}
 	switch {
-	case len(m.Inputs) == 0 || len(m.Inputs.Owners()) != m.Network.Inputs || m.Network.Outputs() != outputs:
+	case len(m.Inputs) == 0 || m.Sphere.Width(len(m.Inputs.Owners())) != m.Network.Inputs || m.Network.Outputs() != outputs:
 		return errors.New("the network does not match the columns")
+	case m.Sphere != nil && (m.Sphere.Radius <= 0 || !slices.Contains([]SphereMap{Lift, Rescale, Normalise}, m.Sphere.Map)):
+		return errors.New("the sphere map is not valid")
 	case m.Classifies() && (len(m.Target.Levels) < 2 || m.Interval != nil):
 		return errors.New("a classifier has two classes or more, and no interval")
 	case m.Interval != nil && (len(m.Interval.Reach) != len(m.Inputs) || slices.Min(m.Interval.Reach) < 0):
@@ -123,13 +125,13 @@ func (n *Network) UnmarshalJSON(data []byte) error {
 }
 
 func (stored blockFile) block(inputs int) (Block, error) {
-	at := slices.IndexFunc(kinds, func(k Kind) bool { return k.Name() == stored.Kind })
-	if at < 0 {
+	kind := KindNamed(stored.Kind)
+	if kind == nil {
 		return Block{}, fmt.Errorf("the unit kind %s is not known to this version", table.Quote(stored.Kind))
 	}
-	b := Block{Kind: kinds[at], Units: stored.Units, Inputs: inputs}
+	b := Block{Kind: kind, Units: stored.Units, Inputs: inputs}
 	for _, f := range b.Kind.Fields() {
-		if rows, cols := b.fieldSize(f); rows < 1 || !hasShape(stored.Fields[f.Name], rows, cols) {
+		if rows, cols := b.fieldSize(f); b.Units < 1 || !hasShape(stored.Fields[f.Name], rows, cols) {
 			return b, fmt.Errorf("field %q of a %s block has the wrong size", f.Name, stored.Kind)
 		}
 		b.Params = append(b.Params, slices.Concat(stored.Fields[f.Name]...)...)

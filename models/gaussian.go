@@ -11,13 +11,12 @@ import (
 
 // Gaussian is the unit exp(−½ Σ m_j²(x_j − t_j)²), with a centre t and a
 // diagonal metric m of its own.
-var Gaussian Kind = gaussian{}
+var Gaussian Kind = gaussian{About{"gaussian", "Gaussian", "gaussian"}}
 
-type gaussian struct{}
+type gaussian struct{ About }
 
 var gaussianFields = []Field{{Name: "m", Role: Sensitivity, PerInput: true}, {Name: "t", Role: Position, PerInput: true}}
 
-func (gaussian) Name() string    { return "gaussian" }
 func (gaussian) Fields() []Field { return gaussianFields }
 
 func (gaussian) Formula() Expr {

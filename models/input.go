@@ -54,6 +54,17 @@ func (v Variable) Restore(z float64) float64 {
 	return x
 }
 
+// HasRange reports whether Low and High are known. A category has none, nor has a network imported without a table.
+func (v Variable) HasRange() bool { return v.High > v.Low }
+
+// Range returns Low and High or, where those are unknown, three standard deviations to each side.
+func (v Variable) Range() (low, high float64) {
+	if v.HasRange() || v.Levels != nil {
+		return v.Low, v.High
+	}
+	return v.Restore(-3), v.Restore(3)
+}
+
 // Label is the variable's name with its unit.
 func (v Variable) Label() string {
 	if v.Unit == "" {

@@ -45,7 +45,7 @@ func (in *Input) excess(v float64) float64 {
 	switch {
 	case math.IsNaN(v) && !in.FlagsGaps, in.Type == table.Category && v == NewLevel:
 		return 1
-	case in.Type == table.Category:
+	case !in.HasRange():
 		return 0
 	case v < in.Low:
 		return in.Standardise(in.Low) - in.Standardise(v)

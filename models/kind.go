@@ -15,6 +15,8 @@ import (
 // selection, merging and files follow from its [Field] list.
 type Kind interface {
 	Name() string
+	Label() string
+	Family() string
 	Fields() []Field
 	// Values writes φ_k(x_r) into dst.
 	Values(dst dense.Matrix, b Block, x dense.Matrix)
@@ -29,7 +31,29 @@ type Kind interface {
 }
 
 // kinds lists every kind that a model file may name.
-var kinds = []Kind{Sigmoid, Gaussian, Linear}
+var kinds = []Kind{Sigmoid, Gaussian, Linear, RadialSigmoid, DummySigmoid, SphericalGaussian, Multiscale}
+
+// KindNamed returns the kind of a name, or nil.
+func KindNamed(name string) Kind {
+	for _, kind := range kinds {
+		if kind.Name() == name {
+			return kind
+		}
+	}
+	return nil
+}
+
+// About is a kind's names.
+type About struct{ name, label, family string }
+
+// Name is the kind's name in a model file.
+func (a About) Name() string { return a.name }
+
+// Label is its name in prose.
+func (a About) Label() string { return a.label }
+
+// Family is "sigmoid", "gaussian" or "other", and decides its colour.
+func (a About) Family() string { return a.family }
 
 // Role is what a parameter does, which decides the prior that it gets.
 type Role int

@@ -52,7 +52,7 @@ func TestKindContract(t *testing.T) {
 				rng := rand.New(rand.NewPCG(3, 4))
 				for range 8 {
 					inputs := 1 + rng.IntN(6)
-					check(t, rng, randomNetwork(rng, inputs, 1+rng.IntN(3), members...), randomMatrix(rng, inputs, 1+rng.IntN(20)))
+					check(t, rng, randomNetwork(rng, inputs, 1+rng.IntN(3), members...), (&Sphere{Map: Normalise}).Apply(randomMatrix(rng, inputs, 1+rng.IntN(20))))
 				}
 			})
 		}
@@ -126,7 +126,7 @@ func checkDescriptions(t *testing.T, _ *rand.Rand, n Network, x dense.Matrix) {
 }
 
 func checkBatch(t *testing.T, rng *rand.Rand, n Network, _ dense.Matrix) {
-	x := randomMatrix(rng, n.Inputs, dense.BlockSize+13)
+	x := (&Sphere{Map: Normalise}).Apply(randomMatrix(rng, n.Inputs, dense.BlockSize+13))
 	batch := n.Evaluate(x)
 	for r := range x.Cols {
 		if alone := n.Evaluate(x.PickCols([]int{r})).Data; !floats.EqualApprox(alone, batch.Col(r), 1e-14) {

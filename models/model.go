@@ -18,6 +18,7 @@ type Model struct {
 	Target Variable `json:"target"`
 	// HoldsRows marks weights that are rows of the data, so the model cannot be shared without them.
 	HoldsRows bool      `json:"holds_rows,omitempty"`
+	Sphere    *Sphere   `json:"sphere,omitempty"`
 	Network   Network   `json:"network"`
 	Interval  *Interval `json:"interval,omitempty"`
 }
@@ -43,13 +44,18 @@ func (m *Model) Task() string {
 // An input that no unit uses needs none.
 func (m *Model) Parameters() int { return m.Network.Remap(m.Network.UsedInputs()).Size() }
 
+// Features returns the network's inputs for raw values (inputs × rows).
+func (m *Model) Features(raw dense.Matrix) dense.Matrix {
+	return m.Sphere.Apply(m.Inputs.Features(raw))
+}
+
 // Scores returns the network's outputs for raw values (inputs × rows).
 func (m *Model) Scores(raw dense.Matrix) dense.Matrix {
 	scores, pass := dense.New(m.Network.Outputs(), raw.Cols), Pass{Network: m.Network}
 	var features dense.Matrix
 	for from, to := range dense.Blocks(raw.Cols) {
 		m.Inputs.encode(&features, raw.ColRange(from, to))
-		pass.Forward(features)
+		pass.Forward(m.Sphere.Apply(features))
 		scores.ColRange(from, to).Copy(pass.Outputs)
 	}
 	return scores
@@ -73,7 +79,7 @@ func (m *Model) Interpret(scores dense.Matrix) (answers dense.Matrix) {
 type Predictions struct {
 	// Answers is as [Model.Interpret] gives it.
 	Answers dense.Matrix
-	// Lower and Upper bound a 90% interval. They are nil for classes.
+	// Lower and Upper bound a 90% interval. They are nil for a model that has none.
 	Lower, Upper []float64
 	// Notes says, row by row, why an answer deserves less trust.
 	Notes []string
@@ -97,11 +103,25 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 		column := t.Find(in.Name)
 		for r, v := range raw.Row(i) {
 			if caution := in.caution(v, column, r); caution != "" {
-				p.Notes[r] = strings.TrimPrefix(p.Notes[r]+"; "+caution, "; ")
+				p.note(r, caution)
+			}
+		}
+	}
+	for from, to := range dense.Blocks(raw.Cols) {
+		if m.Sphere == nil {
+			break
+		}
+		for r, square := range m.Inputs.Features(raw.ColRange(from, to)).ColumnSquares() {
+			if m.Sphere.Misses(square) {
+				p.note(from+r, "the row is off the model's sphere")
 			}
 		}
 	}
 	return p, nil
+}
+
+func (p *Predictions) note(row int, text string) {
+	p.Notes[row] = strings.TrimPrefix(p.Notes[row]+"; "+text, "; ")
 }
 
 func (in *Input) caution(value float64, column *table.Column, row int) string {
@@ -110,7 +130,7 @@ func (in *Input) caution(value float64, column *table.Column, row int) string {
 		return in.Name + " is missing and was filled in"
 	case in.Type == table.Category && value == NewLevel:
 		return fmt.Sprintf("%s has the new category %s and was taken as average", in.Name, table.Quote(column.Text(row)))
-	case in.Type != table.Category && (value < in.Low || value > in.High):
+	case in.HasRange() && (value < in.Low || value > in.High):
 		return in.Name + " is outside the training range"
 	}
 	return ""

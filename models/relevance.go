@@ -13,8 +13,13 @@ import (
 // input that no unit uses. Answers are probabilities, or standardised values.
 func (m *Model) ShuffleChanges(raw dense.Matrix, order []int) []float64 {
 	used, owners := m.Network.UsedInputs(), m.Inputs.Owners()
-	network, x := m.Network.Remap(used), m.Inputs.Features(raw).PickRows(used)
+	network := m.Network.Remap(used)
+	if m.Sphere != nil { // there every feature moves every coordinate
+		used, network = dense.Indices(len(owners)), m.Network
+	}
+	x := m.Inputs.Features(raw).PickRows(used)
 	answers := func(x dense.Matrix) []float64 {
+		x = m.Sphere.Apply(x)
 		if m.Classifies() {
 			return m.Interpret(network.Evaluate(x)).Data
 		}

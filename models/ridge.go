@@ -1,8 +1,6 @@
 package models
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
@@ -10,23 +8,10 @@ import (
 )
 
 // Sigmoid is the unit σ(w·x + θ), with σ(z) = 1/(1+e⁻ᶻ).
-var Sigmoid Kind = &ridge{
-	name: "sigmoid", formula: Apply(OpLogistic, projection),
-	profile:  func(z float64) float64 { return 1 / (1 + math.Exp(-z)) },
-	activate: simd.Logistic,
-	chain: func(scale, values []float64) { // σ′ = σ(1 − σ)
-		simd.MulAffine(scale, scale, values, 1, 0)
-		simd.MulAffine(scale, scale, values, -1, 1)
-	},
-}
+var Sigmoid Kind = &ridge{About{"sigmoid", "sigmoid", "sigmoid"}, logistic, Apply(OpLogistic, projection)}
 
 // Linear is the unit w·x + θ.
-var Linear Kind = &ridge{
-	name: "linear", formula: projection,
-	profile:  func(z float64) float64 { return z },
-	activate: func([]float64) {},
-	chain:    func(_, _ []float64) {},
-}
+var Linear Kind = &ridge{About{"linear", "linear unit", "other"}, identity, projection}
 
 var (
 	projection  = Apply(OpAdd, Apply(OpSumInputs, Apply(OpMul, Param("w"), Feature)), Param("theta"))
@@ -35,19 +20,16 @@ var (
 
 // ridge is any unit g(w·x + θ).
 type ridge struct {
-	name     string
-	formula  Expr
-	profile  func(z float64) float64
-	activate func(z []float64)             // g, in place
-	chain    func(scale, values []float64) // multiplies scale by g′, given g
+	About
+	activation
+	formula Expr
 }
 
-func (r *ridge) Name() string    { return r.name }
 func (r *ridge) Fields() []Field { return ridgeFields }
 func (r *ridge) Formula() Expr   { return r.formula }
 
 func (r *ridge) Shape(b Block, unit int) Shape {
-	return Shape{Weights: b.Field(0).Row(unit), Offset: b.Field(1).At(unit, 0), Profile: r.profile}
+	return Shape{Weights: b.Field(0).Row(unit), Offset: b.Field(1).At(unit, 0), Profile: r.at}
 }
 
 func (r *ridge) Values(dst dense.Matrix, b Block, x dense.Matrix) {

@@ -179,3 +179,14 @@ func (m Matrix) AddDots(alpha float64, a, b Matrix) {
 
 // AddGram adds a·aᵀ to the lower triangle of m, and leaves the rest undefined.
 func (m Matrix) AddGram(a Matrix) { simd.AddGram(blas64.General(m), blas64.General(a)) }
+
+// Transposed returns a copy with rows and columns exchanged.
+func (m Matrix) Transposed() Matrix {
+	out := New(m.Cols, m.Rows)
+	for i := range m.Rows {
+		for j, v := range m.Row(i) {
+			out.Set(j, i, v)
+		}
+	}
+	return out
+}

@@ -1,4 +1,5 @@
-// Package exchange writes models and their answers for other programs.
+// Package exchange reads networks from other programs, and writes models and
+// their answers for them.
 package exchange
 
 import (
@@ -19,7 +20,7 @@ func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Pr
 	for _, class := range m.Target.Levels {
 		added = append(added, "p_"+class)
 	}
-	if p.Lower != nil {
+	if !m.Classifies() {
 		added = append(added, "lower", "upper")
 	}
 	added = append(added, "note")
@@ -49,6 +50,8 @@ func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Pr
 		}
 		if p.Lower != nil {
 			row = append(row, number(p.Lower[r]), number(p.Upper[r]))
+		} else if !m.Classifies() {
+			row = append(row, "", "")
 		}
 		row = append(row, Inert(p.Notes[r]))
 		if err := out.Write(row); err != nil {

@@ -126,7 +126,7 @@ func checkKeepsNoRow(t *testing.T, r *Recipe, task Task) {
 	m := mustFit(t, r, task, nil).Model
 	for k := 0; k < m.Network.Units() && !m.HoldsRows; k++ {
 		b, unit := m.Network.Unit(k)
-		if shape := b.Kind.Shape(b, unit); shape.Radial() && floats.Min(shape.Coordinates(m.Inputs.Features(task.Raw))) < 1e-6 {
+		if shape := b.Kind.Shape(b, unit); shape.Radial() && floats.Min(shape.Coordinates(m.Features(task.Raw))) < 1e-6 {
 			t.Errorf("the centre of unit %d is a row", k)
 		}
 	}

@@ -89,6 +89,26 @@ func TestUnitsSetsTheSize(t *testing.T) {
 	}
 }
 
+func TestEveryStartOfAnMLPLearns(t *testing.T) {
+	for _, init := range MLPStarts() {
+		m := mustFit(t, mlp, functionTask(1, 300, 2, 0.05, stepAndBump), Settings{"init": init, "units": 8}).Model
+		miss := rootMeanError(m, functionTask(2, 1000, 2, 0, stepAndBump))
+		if miss > 0.1 || m.Network.Units() != 8 || (m.Sphere == nil) != (init == "random") || m.HoldsRows != (init == "examples") {
+			t.Errorf("%s: %d units on %+v miss by %v", init, m.Network.Units(), m.Sphere, miss)
+		}
+	}
+}
+
+func TestASigmoidStartsAsABumpOnItsCentre(t *testing.T) {
+	centres := dense.FromRows([]float64{1, 0, -0.6}, []float64{0, 1, 0.8})
+	values := sigmoidsAt(centres.Transposed().RowSlices(), centres).Values(centres)
+	for k, row := range values.RowSlices() {
+		if floats.MaxIdx(row) != k || floats.Min(row) > row[k]/2 {
+			t.Errorf("unit %d gives %v at the centres", k, row)
+		}
+	}
+}
+
 func TestLinearIsLeastSquares(t *testing.T) {
 	task := Task{
 		Inputs: []models.Variable{{Name: "x", Type: table.Number}}, Target: models.Variable{Name: "y", Type: table.Number},

@@ -16,8 +16,6 @@ type Recipe struct {
 	Name     string    `json:"name"`
 	Summary  string    `json:"summary"`
 	Settings []Setting `json:"settings"`
-	// HoldsRows marks a recipe whose weights are rows of the data.
-	HoldsRows bool `json:"holds_rows"`
 
 	warps bool // whether long-tailed inputs are warped
 	fit   func(*job) (*outcome, error)
@@ -25,7 +23,7 @@ type Recipe struct {
 
 // Recipes is the one registry, which feeds the form, the API, the command
 // line and the contract test. The first is the default.
-var Recipes = []*Recipe{hybrid, Yardstick}
+var Recipes = []*Recipe{hybrid, mlp, Yardstick}
 
 // Find returns the recipe of a name, or the default for an empty one.
 func Find(name string) (*Recipe, error) {
@@ -64,8 +62,12 @@ type Fitted struct {
 
 // outcome is what a recipe finds, over standardised features.
 type outcome struct {
-	network models.Network
-	path    []models.Network
+	// sphere, if not nil, maps the features before the network sees them.
+	sphere *models.Sphere
+	// holdsRows marks weights that are rows of the data.
+	holdsRows bool
+	network   models.Network
+	path      []models.Network
 	// misses estimates the errors on new rows, for a regression's interval.
 	misses []miss
 	notes  []table.Note
@@ -77,7 +79,7 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	if err != nil {
 		return nil, err
 	}
-	model := &models.Model{Format: models.Format, Recipe: r.Name, HoldsRows: r.HoldsRows}
+	model := &models.Model{Format: models.Format, Recipe: r.Name}
 	rows, err := encode(model, task, r.warps)
 	if err != nil {
 		return nil, err
@@ -101,6 +103,10 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	if slices.ContainsFunc(found.network.Params(), notFinite) {
 		return nil, table.Errorf("the fit overflowed; look for extreme values in the table")
 	}
+	if found.network.Inputs > len(restore) { // the lifted coordinate stays last
+		restore = append(restore, len(restore))
+	}
+	model.Sphere, model.HoldsRows = found.sphere, found.holdsRows
 	if model.Network = found.network.Remap(restore); !model.Classifies() {
 		model.Interval = learnInterval(j, found.misses, model, task.Raw)
 	}

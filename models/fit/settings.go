@@ -11,20 +11,21 @@ import (
 	"basislab/models/table"
 )
 
-// Setting is one whole number that a recipe takes.
+// Setting is one thing that a recipe takes: one of Choices if there are any, else a whole number.
 type Setting struct {
-	Name    string `json:"name"`
-	Help    string `json:"help"`
-	Default int    `json:"default"`
-	Min     int    `json:"min"`
-	Max     int    `json:"max"`
+	Name    string   `json:"name"`
+	Help    string   `json:"help"`
+	Default any      `json:"default"`
+	Choices []string `json:"choices,omitempty"`
+	Min     int      `json:"min,omitempty"`
+	Max     int      `json:"max,omitempty"`
 }
 
 // Settings holds values by name, as numbers or as the text of a form or a
 // command line. What is left out or blank takes its default.
 type Settings map[string]any
 
-var unitsSetting = Setting{Name: "units", Max: 500, Help: "How many units to keep. 0 lets the fit choose."}
+var unitsSetting = Setting{Name: "units", Default: 0, Max: 500, Help: "How many units to keep. 0 lets the fit choose."}
 
 // Check returns every setting of the recipe, typed, or names the one at fault.
 func (r *Recipe) Check(given Settings) (Settings, error) {
@@ -41,15 +42,28 @@ func (r *Recipe) Check(given Settings) (Settings, error) {
 		if text == "" {
 			continue
 		}
-		s := r.Settings[at]
-		value, err := strconv.ParseFloat(text, 64)
-		if err != nil || value != math.Trunc(value) || value < float64(s.Min) || value > float64(s.Max) {
-			return nil, table.Errorf("%s must be a whole number from %d to %d, not %s", name, s.Min, s.Max, table.Quote(text))
+		var err error
+		if checked[name], err = r.Settings[at].parse(text); err != nil {
+			return nil, err
 		}
-		checked[name] = int(value)
 	}
 	return checked, nil
 }
 
-// in returns the setting's value among checked settings.
-func (s Setting) in(checked Settings) int { return checked[s.Name].(int) }
+func (s Setting) parse(text string) (any, error) {
+	if s.Choices != nil {
+		if !slices.Contains(s.Choices, text) {
+			return nil, table.Errorf("%s must be one of %s, not %s", s.Name, strings.Join(s.Choices, ", "), table.Quote(text))
+		}
+		return text, nil
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil || value != math.Trunc(value) || value < float64(s.Min) || value > float64(s.Max) {
+		return nil, table.Errorf("%s must be a whole number from %d to %d, not %s", s.Name, s.Min, s.Max, table.Quote(text))
+	}
+	return int(value), nil
+}
+
+// in and choice return the setting's value among checked settings.
+func (s Setting) in(checked Settings) int        { return checked[s.Name].(int) }
+func (s Setting) choice(checked Settings) string { return checked[s.Name].(string) }

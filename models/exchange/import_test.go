@@ -1,0 +1,177 @@
+package exchange
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"basislab/internal/testenv"
+	"basislab/models"
+	"basislab/models/table"
+)
+
+func readFile(t testing.TB, path string) []byte {
+	t.Helper()
+	file, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+// checkAnswers imports a network, and compares it with the expected and
+// expected_p_CLASS columns of the CSV beside it.
+func checkAnswers(t *testing.T, path string, tolerance float64) {
+	t.Helper()
+	imported, err := Read(readFile(t, path))
+	if err == nil && !imported.Named {
+		err = imported.NameInputs([]string{"a", "b", "c", "d"})
+	}
+	if err != nil {
+		t.Fatal(path, err)
+	}
+	m := imported.Model
+	rows, err := table.Read(bytes.NewReader(readFile(t, strings.TrimSuffix(path, filepath.Ext(path))+".csv")), table.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := m.Predict(rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	columns, compared := []string{"expected"}, 0
+	if m.Classifies() {
+		columns = nil
+		for _, class := range m.Target.Levels {
+			columns = append(columns, "expected_p_"+class)
+		}
+	}
+	for o, name := range columns {
+		if column := rows.Find(name); column != nil {
+			if want, _ := column.Values(table.Number); !floats.EqualApprox(got.Answers.Row(o), want, tolerance) {
+				t.Errorf("%s, %s: got %v, want %v", path, name, got.Answers.Row(o), want)
+			}
+			compared++
+		}
+	}
+	if compared == 0 || slices.ContainsFunc(got.Notes, func(note string) bool { return note != "" }) {
+		t.Errorf("%s: compared %d columns of %v, with the notes %q", path, compared, columns, got.Notes)
+	}
+}
+
+func TestONNXNetworksAnswerAsTheirFrameworksDo(t *testing.T) {
+	for _, name := range []string{"reg", "reg_std", "reg_l2", "reg_tanh", "multi", "minmax", "double", "binary", "torch", "torch_scores"} {
+		checkAnswers(t, "testdata/"+name+".onnx", 1e-5)
+	}
+}
+
+func snippet(t *testing.T, name string) string { return string(readFile(t, "snippets/"+name)) }
+
+const pythonRows = `
+import numpy as np, pandas as pd
+x = pd.DataFrame(np.random.default_rng(0).normal(3, 2, (50, 2)), columns=["p", "q"])
+`
+
+func TestTheSnippetsWriteWhatTheirNetworksCompute(t *testing.T) {
+	for name, run := range map[string]func(t *testing.T, folder string) string{
+		"scikit-learn": func(t *testing.T, folder string) string {
+			return testenv.Python(t, folder, snippet(t, "scikit-learn.py")+pythonRows+`
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.preprocessing import StandardScaler
+scaler = StandardScaler().fit(x)
+z = scaler.transform(x)
+mlp = MLPRegressor(hidden_layer_sizes=(3,), activation="tanh", solver="lbfgs", random_state=0).fit(z, x.p * x.q)
+write_network(mlp, x.columns, "number.json", scaler)
+x.assign(expected=mlp.predict(z)).to_csv("number.csv", index=False)
+mlp = MLPClassifier(hidden_layer_sizes=(1,), activation="logistic", random_state=0).fit(x, x.p > x.q)
+write_network(mlp, x.columns, "class.json")
+x.assign(expected_p_True=mlp.predict_proba(x)[:, 1]).to_csv("class.csv", index=False)
+`, "sklearn", "pandas")
+		},
+		"PyTorch": func(t *testing.T, folder string) string {
+			return testenv.Python(t, folder, snippet(t, "PyTorch.py")+pythonRows+`
+import torch
+from torch import nn
+torch.manual_seed(0)
+model = nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1)).double()
+write_network(model, x.columns, "number.json", mean=x.mean(), scale=x.std())
+x.assign(expected=model(torch.tensor(((x - x.mean()) / x.std()).values)).detach()[:, 0]).to_csv("number.csv", index=False)
+model = nn.Sequential(nn.Linear(2, 3), nn.Sigmoid(), nn.Linear(3, 3)).double()
+write_network(model, x.columns, "class.json", classes="abc")
+x.assign(expected_p_b=model(torch.tensor(x.values)).softmax(1).detach()[:, 1]).to_csv("class.csv", index=False)
+`, "torch", "pandas")
+		},
+		"nnet": func(t *testing.T, folder string) string {
+			return testenv.R(t, folder, snippet(t, "nnet.R")+`
+set.seed(1)
+x <- data.frame(p = rnorm(50, 3, 2), q = rnorm(50))
+z <- scale(x)
+net <- nnet::nnet(y ~ ., data.frame(z, y = x$p * x$q), size = 1, linout = TRUE, decay = 0.1, trace = FALSE)
+write_network(net, "number.json", z)
+write.csv(cbind(x, expected = net$fitted.values[, 1]), "number.csv")
+net <- nnet::nnet(y ~ ., cbind(x, y = cut(x$p + x$q, 3, c("a", "b", "c"))), size = 3, decay = 0.1, trace = FALSE)
+write_network(net, "class.json")
+write.csv(cbind(x, expected_p_b = net$fitted.values[, 2]), "class.csv")
+`, "nnet", "jsonlite")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			folder := t.TempDir()
+			run(t, folder)
+			checkAnswers(t, filepath.Join(folder, "number.json"), 1e-9)
+			checkAnswers(t, filepath.Join(folder, "class.json"), 1e-9)
+		})
+	}
+}
+
+const smallNetwork = `{"activation": "tanh", "hidden_weights": [[1, 2]], "hidden_bias": [0], "output_weights": [[3]], "output_bias": [0]}`
+
+func TestRefusalsGiveTheReason(t *testing.T) {
+	onnx := func(name string) string { return string(readFile(t, "testdata/"+name+".onnx")) }
+	for _, c := range [][2]string{
+		{onnx("relu"), `units are "Relu"`},
+		{onnx("deep"), "more than one hidden layer"},
+		{onnx("torch_deep"), "more than one hidden layer"},
+		{onnx("reg")[:300], "cut short"},
+		{"\x80\x04\x95", "pickle"},
+		{"PK\x03\x04", "pickle"},
+		{"a,b\n1,2\n", "not a network"},
+		{strings.Replace(smallNetwork, "tanh", "relu", 1), `units are "relu"`},
+		{strings.Replace(smallNetwork, "[[3]]", "[[3, 4]]", 1), "sizes disagree"},
+		{strings.Replace(smallNetwork, "hidden_bias", "bias", 1), `unknown field "bias"`},
+		{strings.Replace(smallNetwork, "{", `{"inputs": ["a", "a"], `, 1), "a name of its own"},
+	} {
+		if _, err := Read([]byte(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) {
+			t.Errorf("got %v, want %q", err, c[1])
+		}
+	}
+}
+
+func FuzzNetworksAreReadOrRefused(f *testing.F) {
+	f.Add([]byte(smallNetwork))
+	for _, name := range []string{"multi", "reg_l2", "binary", "torch"} {
+		f.Add(readFile(f, "testdata/"+name+".onnx"))
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		imported, err := Read(file)
+		if _, worded := errors.AsType[*table.InputError](err); worded {
+			return
+		}
+		if err == nil {
+			file, err = imported.Model.Encode()
+		}
+		if err == nil {
+			_, err = models.Decode(file)
+		}
+		if err != nil {
+			t.Error(err)
+		}
+	})
+}

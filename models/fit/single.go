@@ -1,0 +1,134 @@
+package fit
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/optim"
+)
+
+// trainBestSize trains the units that start gives. With units 0 it doubles
+// their number for as long as the estimated risk falls.
+func trainBestSize(j *job, d data, units int, start func(units int) models.Block) (*outcome, error) {
+	sizes := []int{units}
+	if units == 0 {
+		sizes = []int{2, 4, 8, 16, 32}
+		if d.y.Rows > maxGrownClasses { // too many for the evidence to be computed
+			sizes = []int{min(3*d.y.Rows, 100)}
+		}
+	}
+	j.progress.start("Training", len(sizes))
+	var best *learner
+	var misses []miss
+	for i, size := range sizes {
+		block := start(size)
+		if best != nil && !newtonPays(models.NewNetwork(d.x.Rows, d.outputs(), block), d) {
+			break
+		}
+		l, found, err := trainSingle(j, i, d, block)
+		if err != nil {
+			return nil, err
+		}
+		if best != nil && l.risk() >= best.risk() && size > 4 {
+			break
+		}
+		if best == nil || l.risk() < best.risk() {
+			best, misses = l, found
+		}
+	}
+	return &outcome{network: best.network, misses: misses}, nil
+}
+
+func newtonPays(n models.Network, d data) bool {
+	return n.Size() <= maxNewtonSize && stepWork(n, d) <= 2e9
+}
+
+// trainSingle fits a block's output weights, then trains all weights. For a
+// regression it also returns the errors to expect.
+func trainSingle(j *job, member int, d data, block models.Block) (*learner, []miss, error) {
+	outputs, _, err := fitOutputs(j.ctx, data{x: block.Values(d.x), y: d.y}, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	l := &learner{data: d, network: models.NewNetwork(d.x.Rows, d.outputs()).With(block, outputs.network.Weights)}
+	l.network.Bias = outputs.network.Bias
+	l.prior = priorAround(l.network, outputs.prior.noise)
+	report := func(done float64) { j.progress.step(member, l.network, d.errorOf(l.network.Evaluate(d.x)), done) }
+	report(0)
+	const rounds = 25
+	if !newtonPays(l.network, d) {
+		return l, l.descendAlone(j.ctx, rounds, report), j.ctx.Err()
+	}
+	var solver *optim.Solver
+	for round, idle, least := 1, 0, math.Inf(1); round <= rounds && idle < 3; round++ {
+		if solver, err = l.train(j.ctx, 1, 5, true); err != nil {
+			return nil, nil, err
+		}
+		if idle++; l.risk() < least-0.5 {
+			idle, least = 0, l.risk()
+		}
+		report(float64(round) / rounds)
+	}
+	if d.classifies() {
+		return l, nil, nil
+	}
+	answers, err := l.leaveOneOut(j.ctx, solver)
+	return l, missesOf(answers, d.y.Row(0)), err
+}
+
+// descendAlone trains by L-BFGS under the prior as it stands. Without
+// leverages, a regression's misses are its residuals, grown by its size.
+func (l *learner) descendAlone(ctx context.Context, rounds int, report func(done float64)) []miss {
+	const stepsPerRound = 12
+	n := l.network
+	_ = descend(ctx, n, l.data, l.prior.penalties(make([]float64, n.Size()), n.Slots()), make([]float64, n.Size()), rounds*stepsPerRound, func(step int) bool { // the caller checks ctx
+		if step%stepsPerRound == 0 {
+			report(float64(step) / float64(rounds*stepsPerRound))
+		}
+		return true
+	})
+	if l.data.classifies() {
+		return nil
+	}
+	misses := missesOf(n.Evaluate(l.data.x).Data, l.data.y.Row(0))
+	for r := range misses {
+		misses[r].size /= 1 - min(float64(n.Size())/float64(len(misses))/2, 0.6)
+	}
+	return misses
+}
+
+// priorAround returns a prior under which the network's hidden weights are typical.
+func priorAround(n models.Network, noise float64) prior {
+	p, params := newPrior(n.Inputs), n.Params()
+	var squares, counts [models.OutputBias + 1]float64
+	for i, s := range n.Slots() {
+		squares[s.Role] += params[i] * params[i]
+		counts[s.Role]++
+	}
+	precision := func(role models.Role) float64 { return (counts[role] + 1) / (squares[role] + 1) }
+	p.noise, p.input = noise, slices.Repeat([]float64{precision(models.Sensitivity)}, n.Inputs)
+	p.role[models.Offset], p.role[models.Position] = precision(models.Offset), precision(models.Position)
+	p.role[models.OutputWeight] = min(precision(models.OutputWeight), p.role[models.OutputWeight])
+	return p
+}
+
+// Imitate trains all of n's weights, in place, to give the wanted outputs at x.
+func Imitate(ctx context.Context, n models.Network, x, wanted dense.Matrix, classes bool) error {
+	d := data{x: x, y: wanted}
+	if classes {
+		d.y = dense.Matrix{}
+		models.Softmax(&d.y, wanted)
+	}
+	if !newtonPays(n, d) {
+		return descend(ctx, n, d, make([]float64, n.Size()), make([]float64, n.Size()), 200, nil)
+	}
+	// Converted weights differ by many powers of ten, so each is damped by its own curvature.
+	solver := optim.NewSolver(newObjective(n, d), n.Params())
+	solver.ScaleDamping, solver.Tolerance = true, 1e-5
+	_, err := solver.Run(ctx, int(min(max(4e10/stepWork(n, d), 20), 100)))
+	n.SetParams(solver.Params)
+	return err
+}

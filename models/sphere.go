@@ -1,0 +1,88 @@
+package models
+
+import (
+	"math"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+
+	"basislab/models/dense"
+)
+
+// Sphere maps features onto the unit sphere, where every ridge unit is radial.
+// A nil Sphere leaves them as they are.
+type Sphere struct {
+	Map SphereMap `json:"map"`
+	// Radius divides the features. Under Normalise it is only their typical length.
+	Radius float64 `json:"radius"`
+}
+
+// SphereMap is a way onto the sphere.
+type SphereMap string
+
+// The ways onto the sphere.
+const (
+	// Lift gives y = x/Radius and one more coordinate, √(1 − |y|²), or 0 beyond the radius.
+	Lift SphereMap = "lift"
+	// Rescale gives x/Radius, for features that all have that length.
+	Rescale SphereMap = "rescale"
+	// Normalise gives x/|x|, and leaves 0 as it is.
+	Normalise SphereMap = "normalise"
+)
+
+// Width returns the number of coordinates that so many features get.
+func (s *Sphere) Width(features int) int {
+	if s != nil && s.Map == Lift {
+		return features + 1
+	}
+	return features
+}
+
+// Apply maps each column of x.
+func (s *Sphere) Apply(x dense.Matrix) dense.Matrix {
+	if s == nil {
+		return x
+	}
+	y, squares := dense.New(s.Width(x.Rows), x.Cols), x.ColumnSquares()
+	divisors := make([]float64, x.Cols)
+	for r, square := range squares {
+		if divisors[r] = s.Radius; s.Map == Normalise && square > 0 {
+			divisors[r] = math.Sqrt(square)
+		}
+		if s.Map == Lift {
+			y.Set(x.Rows, r, math.Sqrt(max(1-square/(s.Radius*s.Radius), 0)))
+		}
+	}
+	for j := range x.Rows {
+		floats.DivTo(y.Row(j), x.Row(j), divisors)
+	}
+	return y
+}
+
+// Misses reports whether features of this squared length have no place on the sphere.
+func (s *Sphere) Misses(square float64) bool {
+	if s == nil || s.Map == Normalise {
+		return false
+	}
+	length := math.Sqrt(square) / s.Radius
+	return length > 1+sphereSlack || s.Map == Rescale && length < 1-sphereSlack
+}
+
+// sphereSlack allows for lengths that were rounded when they were saved.
+const sphereSlack = 1e-3
+
+// SphereAround returns the map for the columns of x: a rescaling if they all
+// have one length, else a lift with a round radius that leaves room for new rows.
+func SphereAround(x dense.Matrix) *Sphere {
+	squares := x.ColumnSquares()
+	shortest, longest := math.Sqrt(floats.Min(squares)), math.Sqrt(floats.Max(squares))
+	if x.Rows > 1 && x.Cols > 2*x.Rows && shortest > (1-sphereSlack)*longest {
+		return &Sphere{Rescale, roundDigits((shortest+longest)/2, 5)}
+	}
+	return &Sphere{Lift, roundDigits(max(1.15*longest, 1e-9), 2)}
+}
+
+func roundDigits(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
+	return rounded
+}
