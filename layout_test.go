@@ -17,6 +17,7 @@ var layers = [][]string{
 	{"internal/lab"},
 	{"internal/store"},
 	{"migrations", "internal/privatepg"},
+	{"experiments/explorer"},
 	{"experiments/views", "experiments/examples"},
 	{"experiments"},
 	{"models/fit", "models/exchange"},
@@ -44,7 +45,7 @@ func TestImportsRunDownTheLayers(t *testing.T) {
 		}
 		for _, imported := range imports {
 			outside := imported == "net/http" || imported == "database/sql" || strings.Contains(imported, "pgx")
-			if outside && layerOf(name) >= layerOf("basislab/experiments/views") {
+			if outside && layerOf(name) >= layerOf("basislab/experiments/explorer") {
 				t.Errorf("%s imports %s, but the engine knows no HTTP and no SQL", name, imported)
 			}
 			if strings.HasPrefix(imported, "basislab") && layerOf(imported) <= layerOf(name) {

@@ -45,6 +45,8 @@ func Mount(router chi.Router, l *lab.Lab) {
 		s.datasets()
 		s.runs()
 		s.results()
+		s.equivalence()
+		s.studies()
 	})
 }
 

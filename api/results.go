@@ -84,6 +84,8 @@ func (s *server) views(path, name string, access func(huma.Operation) huma.Opera
 		func(r *lab.Result, _ *ByID) (views.Fit, error) { return r.Fit(), nil })
 	view(s, get("units", "Describe the units"), open,
 		func(r *lab.Result, in *unitsInput) (views.Units, error) { return r.Units(in.Page), nil })
+	view(s, get("audit", "Audit the sigmoids: which are really Gaussians?"), open,
+		func(r *lab.Result, in *unitsInput) (views.Audit, error) { return r.Audit(in.Page), nil })
 	view(s, get("regions", "Get the region tree"), open,
 		func(r *lab.Result, _ *ByID) (views.Regions, error) { return r.Regions(), nil })
 	view(s, get("slice", "Get the model along one input or over two"), open,

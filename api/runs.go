@@ -20,6 +20,11 @@ type nameBody struct {
 	Name string `json:"name"`
 }
 
+type renameInput struct {
+	ByID
+	Body nameBody
+}
+
 func (s *server) runs() {
 	answer(s, route(http.MethodPost, "/runs", http.StatusAccepted, "create-run", "Queue a fit"),
 		func(ctx context.Context, w lab.Workspace, in *body[newRunBody]) (lab.Run, error) {
@@ -32,10 +37,7 @@ func (s *server) runs() {
 	answer(s, route(http.MethodGet, "/runs/{id}", http.StatusOK, "get-run", "Get a run's status, and its summary once it is done"),
 		func(ctx context.Context, w lab.Workspace, in *ByID) (lab.Run, error) { return s.lab.Run(ctx, w, in.ID) })
 	answer(s, route(http.MethodPatch, "/runs/{id}", http.StatusOK, "rename-run", "Rename a run"),
-		func(ctx context.Context, w lab.Workspace, in *struct {
-			ByID
-			Body nameBody
-		}) (lab.Run, error) {
+		func(ctx context.Context, w lab.Workspace, in *renameInput) (lab.Run, error) {
 			return s.lab.RenameRun(ctx, w, in.ID, in.Body.Name)
 		})
 	answer(s, route(http.MethodPost, "/runs/{id}/cancel", http.StatusOK, "cancel-run", "Stop a run, unless it has ended"),

@@ -3,7 +3,9 @@ package api
 import (
 	"encoding/json"
 	"net/http"
+	"path"
 	"reflect"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -13,10 +15,21 @@ import (
 
 // newRegistry describes to OpenAPI the types whose JSON their Go type does not show.
 func newRegistry() huma.Registry {
-	registry := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	registry := huma.NewMapRegistry("#/components/schemas/", schemaName)
 	registry.RegisterTypeAlias(reflect.TypeFor[experiments.Float](), reflect.TypeFor[nullableNumber]())
 	registry.RegisterTypeAlias(reflect.TypeFor[fit.Settings](), reflect.TypeFor[recipeSettings]())
 	return registry
+}
+
+// schemaName sets the plots' types apart from the stored objects of the same name.
+func schemaName(t reflect.Type, hint string) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if path.Base(t.PkgPath()) == "views" {
+		return huma.DefaultSchemaNamer(t, hint) + "View"
+	}
+	return huma.DefaultSchemaNamer(t, hint)
 }
 
 type nullableNumber float64
@@ -33,7 +46,10 @@ func (recipeSettings) Schema(huma.Registry) *huma.Schema {
 	schema := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{}, AdditionalProperties: true}
 	for _, recipe := range fit.Recipes {
 		for _, setting := range recipe.Settings {
-			schema.Properties[setting.Name] = &huma.Schema{Type: huma.TypeInteger, Description: setting.Help}
+			property := &huma.Schema{Type: huma.TypeInteger, Description: setting.Help}
+			if schema.Properties[setting.Name] = property; setting.Choices != nil {
+				property.Type, property.Description = huma.TypeString, setting.Help+" One of "+strings.Join(setting.Choices, ", ")+"."
+			}
 		}
 	}
 	return schema

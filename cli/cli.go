@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/internal/privatepg"
+	"basislab/models/table"
 )
 
 type commands struct {
@@ -18,6 +20,8 @@ type commands struct {
 	Worker  workerCommand  `cmd:"" help:"Run fits from a shared PostgreSQL's queue."`
 	Fit     fitCommand     `cmd:"" help:"Fit a model to a table."`
 	Predict predictCommand `cmd:"" help:"Print a model's predictions for a table, as CSV."`
+	Import  importCommand  `cmd:"" help:"Make a model file from a network in ONNX or plain JSON."`
+	Convert convertCommand `cmd:"" help:"Convert a model between sigmoid and radial units."`
 
 	Workspaces workspacesCommand `cmd:"" help:"List the workspaces."`
 	Key        keyCommand        `cmd:"" help:"Issue a new key and a one-time link to a workspace."`
@@ -60,3 +64,20 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 
 // tell writes a line of progress or a note. There is nowhere to report its failure.
 func (c console) tell(format string, args ...any) { _, _ = fmt.Fprintf(c.log, format+"\n", args...) }
+
+func (c console) notes(notes []table.Note) {
+	for _, note := range notes {
+		c.tell("note: %s", note.Text)
+	}
+}
+
+// result prints a value as JSON, or else the sentence that sums it up.
+func (c console) result(asJSON bool, value any, sentence string) error {
+	if !asJSON {
+		_, err := fmt.Fprintln(c.out, sentence)
+		return err
+	}
+	encoder := json.NewEncoder(c.out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}

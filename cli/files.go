@@ -35,9 +35,17 @@ func readModel(path string) (*models.Model, error) {
 	return m, nil
 }
 
+func writeModel(path string, m *models.Model) error {
+	file, err := m.Encode()
+	if err != nil {
+		return err
+	}
+	return writeFile(path, file)
+}
+
 // checkOutput refuses, before any work is done, a path that cannot be written
 // or that would replace the input.
-func checkOutput(path, input string) error {
+func checkOutput(path string, inputs ...string) error {
 	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
 		return fmt.Errorf("cannot write %s: the folder %s does not exist", path, filepath.Dir(path))
 	}
@@ -45,8 +53,10 @@ func checkOutput(path, input string) error {
 	if err != nil {
 		return nil //nolint:nilerr // a new file
 	}
-	if source, err := os.Stat(input); err == nil && os.SameFile(existing, source) {
-		return fmt.Errorf("cannot write %s: it is the input file", path)
+	for _, input := range inputs {
+		if source, err := os.Stat(input); err == nil && os.SameFile(existing, source) {
+			return fmt.Errorf("cannot write %s: it is the input file", path)
+		}
 	}
 	if existing.IsDir() {
 		return fmt.Errorf("cannot write %s: it is a folder", path)
@@ -57,7 +67,7 @@ func checkOutput(path, input string) error {
 // writeFile replaces a file whole or not at all, so a full disk costs no earlier model.
 func writeFile(path string, content []byte) error {
 	if existing, err := os.Lstat(path); err == nil && !existing.Mode().IsRegular() {
-		return os.WriteFile(path, content, 0o600) // a link, a pipe or a device
+		return os.WriteFile(path, content, 0o600) //nolint:gosec // a link, a pipe or a device
 	}
 	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
 	err := os.WriteFile(draft, content, 0o666) //nolint:gosec // the user's umask decides

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"runtime"
 	"strings"
@@ -74,24 +73,14 @@ func (f *fitCommand) Run(c console) error {
 		return err
 	}
 	if f.Out != "" {
-		file, err := result.Model.Encode()
-		if err == nil {
-			err = writeFile(f.Out, file)
-		}
-		if err != nil {
+		if err := writeModel(f.Out, result.Model); err != nil {
 			return err
 		}
 	}
 	for _, note := range result.Summary.Notes {
 		c.tell("note: %s", note)
 	}
-	if f.JSON {
-		encoder := json.NewEncoder(c.out)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(result.Summary)
-	}
-	_, err = fmt.Fprintln(c.out, views.Verdict(result.Model.Target, result.Summary))
-	return err
+	return c.result(f.JSON, result.Summary, views.Verdict(result.Model.Target, result.Summary))
 }
 
 // progress reports now and then on a fit that takes a while.
@@ -126,8 +115,6 @@ func (p *predictCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	for _, note := range t.Notes {
-		c.tell("note: %s", note.Text)
-	}
+	c.notes(t.Notes)
 	return exchange.WritePredictions(c.out, model, t, predictions)
 }

@@ -3,8 +3,9 @@ package cli
 import (
 	"cmp"
 	"net/http"
+	"path"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -77,7 +78,7 @@ func guard(s site) func(http.Handler) http.Handler {
 			header.Set("X-Robots-Tag", "noindex")
 			header.Set("Cache-Control", "no-store")
 			limit := int64(maxFormBytes)
-			if strings.HasSuffix(r.URL.Path, "/datasets") || strings.HasSuffix(r.URL.Path, "/predictions") {
+			if slices.Contains([]string{"datasets", "predictions", "imports"}, path.Base(r.URL.Path)) {
 				limit = lab.MaxUploadBytes
 			}
 			switch {

@@ -17,7 +17,11 @@ func TestNoOperationServesAnotherWorkspace(t *testing.T) {
 	owner, other := s.newClient(), s.newClient()
 	run := owner.queue(examples.Find("curve").CSV(), object{"target": "signal"})
 	ids := map[string]string{"runs": path.Base(run), "datasets": owner.await(run, "done").field("dataset_id"), "shares": owner.want(201, "POST "+run+"/shares", nil).field("id")}
-	bodies := map[string]any{"rename-run": object{"name": "x"}, "change-dataset": object{"name": "x"}, "refit-run": object{}, "predict": file{content: "time\n1\n"}}
+	ids["studies"] = owner.want(202, "POST "+run+"/studies", object{"kind": "stability", "seeds": 2}).field("id")
+	bodies := map[string]any{
+		"convert-run": object{"to": "radial"}, "create-study": object{"kind": "race"}, "rename-study": object{"name": "x"},
+		"rename-run": object{"name": "x"}, "change-dataset": object{"name": "x"}, "refit-run": object{}, "predict": file{content: "time\n1\n"},
+	}
 	tried := 0
 	for pattern, methods := range owner.want(200, "GET /api/v1/openapi.json", nil).json["paths"].(object) {
 		for method, operation := range methods.(object) {
@@ -42,6 +46,7 @@ func TestNoOperationServesAnotherWorkspace(t *testing.T) {
 	for _, page := range []string{"", "/events", "/model", "/slice", "/shares", "/preview", "/preview-with-data/report"} {
 		s.stranger().want(404, "GET /runs/"+ids["runs"]+page, nil)
 	}
+	s.stranger().want(404, "GET /studies/"+ids["studies"], nil)
 	s.stranger().want(404, "GET /datasets/"+ids["datasets"]+"/file", nil)
 	owner.want(200, "GET "+run, nil)
 }
@@ -56,7 +61,8 @@ func TestASharesReaderSeesRowsOnlyIfTheyWereIncluded(t *testing.T) {
 	for _, include := range []bool{false, true} {
 		share := owner.want(201, "POST "+run+"/shares", object{"include_data": include})
 		page, api := share.field("url"), "/api/v1/shared/"+path.Base(share.field("url"))
-		places := []string{page, page + "?tab=units", page + "?tab=regions", page + "/slice", page + "/report", page + "/model", api + "/fit", api + "/units", api + "/regions", api + "/slice", api + "/model"}
+		places := []string{page, page + "?tab=units", page + "?tab=regions", page + "?tab=equivalence", api + "/audit",
+			page + "/slice", page + "/report", page + "/model", api + "/fit", api + "/units", api + "/regions", api + "/slice", api + "/model"}
 		seen := ""
 		for _, place := range places {
 			seen += reader.want(200, "GET "+place, nil).text

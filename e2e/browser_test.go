@@ -104,13 +104,17 @@ func (p *page) count(selector string) string {
 func (p *page) click(selector string) { p.clickAt(selector, 0.5) }
 
 func (p *page) clickAt(selector string, across float64) {
+	p.do(chromedp.MouseClickXY(p.locate(selector, across)))
+}
+
+// locate scrolls an element into view, and returns a point on its middle line.
+func (p *page) locate(selector string, across float64) (x, y float64) {
 	p.t.Helper()
-	var x, y float64
 	place := p.on(selector, fmt.Sprintf(`(e.scrollIntoView({block: "center"}), (b => [b.x + %v * b.width, b.y + b.height / 2].join(" "))(e.getBoundingClientRect()))`, across))
 	if _, err := fmt.Sscan(place, &x, &y); err != nil {
 		p.t.Fatal(err)
 	}
-	p.do(chromedp.MouseClickXY(x, y))
+	return x, y
 }
 
 func (p *page) set(selector, value string) {

@@ -27,6 +27,8 @@ type object = map[string]any
 type file struct {
 	content string
 	fields  map[string]string
+	// data is a second file, if it is not empty.
+	data string
 }
 
 type response struct {
@@ -58,6 +60,10 @@ func encode(body any) (io.Reader, string) {
 		}
 		part, _ := form.CreateFormFile("file", "table.csv")
 		_, _ = part.Write([]byte(body.content))
+		if body.data != "" {
+			part, _ = form.CreateFormFile("data", "rows.csv")
+			_, _ = part.Write([]byte(body.data))
+		}
 		_ = form.Close()
 		return &encoded, form.FormDataContentType()
 	}

@@ -9,6 +9,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
+	"basislab/models/sphere"
 	"basislab/models/table"
 )
 
@@ -16,7 +17,6 @@ import (
 // not grow with the table's.
 type Detail struct {
 	Notes []table.Note `json:"notes"`
-	Steps []fit.Step   `json:"steps"`
 	Path  []PathPoint  `json:"path"`
 	// Relevance is each input's share of the change that shuffling inputs, one
 	// at a time, makes to the answers.
@@ -26,6 +26,10 @@ type Detail struct {
 	Train     Rows `json:"train"`
 	Test      Rows `json:"test"`
 	Strongest Rows `json:"strongest"`
+	// Invented marks rows that were drawn at random, for want of a table.
+	Invented bool `json:"invented,omitempty"`
+	// Sphere is where an audit places the rows.
+	Sphere *models.Sphere `json:"sphere"`
 }
 
 // PathPoint is a network of one size on the way from the merged one down.
@@ -44,7 +48,7 @@ type Rows struct {
 
 // Raw returns the inputs as a matrix.
 func (r Rows) Raw() dense.Matrix {
-	return dense.From(len(r.Inputs), len(r.Lines), Convert[float64](slices.Concat(r.Inputs...)))
+	return dense.From(len(r.Inputs), len(r.Lines), Cast[float64](slices.Concat(r.Inputs...)))
 }
 
 // StrongestRows is how many rows are kept for each unit.
@@ -53,9 +57,9 @@ const StrongestRows = 3
 func (p *problem) detail(fitted *fit.Fitted, seed uint64) *Detail {
 	m, rng := fitted.Model, rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // repeatable by design
 	sample := func(rows []int, n int) []int { return dense.Pick(rows, dense.Sample(rng, len(rows), n)) }
-	kept := min(2000, 100_000/len(p.inputs)+100)
 	d := &Detail{
-		Notes: p.notes, Steps: fitted.Steps, Train: p.rows(sample(p.train, kept)), Test: p.rows(sample(p.test, kept/2)),
+		Notes: p.notes, Train: p.rows(p.trainSample(seed)), Test: p.rows(sample(p.test, p.keptRows()/2)),
+		Invented: p.invented, Sphere: sphere.Around(m, p.raw),
 		Strongest: p.rows(p.strongest(m)), Relevance: relevance(m, p.raw.PickCols(sample(p.train, 500)), rng),
 	}
 	train, test, smaller := sample(p.train, 10_000), sample(p.test, 10_000), *m
@@ -65,10 +69,17 @@ func (p *problem) detail(fitted *fit.Fitted, seed uint64) *Detail {
 	return d
 }
 
+func (p *problem) keptRows() int { return min(2000, 100_000/len(p.inputs)+100) }
+
+// trainSample lists the training rows from which the plots are drawn.
+func (p *problem) trainSample(seed uint64) []int {
+	return dense.Pick(p.train, dense.Sample(rand.New(rand.NewPCG(seed, 2)), len(p.train), p.keptRows())) //nolint:gosec // repeatable by design
+}
+
 func (p *problem) rows(rows []int) Rows {
-	r := Rows{Lines: dense.Pick(p.lines, rows), Target: Convert[Float](dense.Pick(p.y, rows))}
+	r := Rows{Lines: dense.Pick(p.lines, rows), Target: Cast[Float](dense.Pick(p.y, rows))}
 	for _, values := range p.raw.RowSlices() {
-		r.Inputs = append(r.Inputs, Convert[Float](dense.Pick(values, rows)))
+		r.Inputs = append(r.Inputs, Cast[Float](dense.Pick(values, rows)))
 	}
 	return r
 }
@@ -81,7 +92,7 @@ func (p *problem) strongest(m *models.Model) (rows []int) {
 	}
 	tops := make([][]hit, m.Network.Units())
 	for chunk := range slices.Chunk(p.train, 8*dense.BlockSize) {
-		for k, values := range m.Network.Values(m.Inputs.Features(p.raw.PickCols(chunk))).RowSlices() {
+		for k, values := range m.Network.Values(m.Features(p.raw.PickCols(chunk))).RowSlices() {
 			for i, v := range values {
 				at := len(tops[k])
 				for at > 0 && v > tops[k][at-1].value {
@@ -105,5 +116,5 @@ func relevance(m *models.Model, raw dense.Matrix, rng *rand.Rand) []Float {
 	if total := floats.Sum(changes); total > 0 {
 		floats.Scale(1/total, changes)
 	}
-	return Convert[Float](changes)
+	return Cast[Float](changes)
 }

@@ -27,8 +27,8 @@ func (f *Float) UnmarshalJSON(text []byte) error {
 	return err
 }
 
-// Convert copies numbers between float64 and [Float].
-func Convert[To, From ~float64](values []From) []To {
+// Cast copies numbers between float64 and [Float].
+func Cast[To, From ~float64](values []From) []To {
 	out := make([]To, len(values))
 	for i, v := range values {
 		out[i] = To(v)

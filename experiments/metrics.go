@@ -3,6 +3,7 @@ package experiments
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
@@ -27,7 +28,7 @@ type Scores struct {
 // Error is the one figure by which sizes are compared: SMSE, or the share of wrong classes.
 func (s *Scores) Error() Float {
 	switch {
-	case s == nil:
+	case s == nil || s.Accuracy == nil && s.SMSE == nil:
 		return Float(math.NaN())
 	case s.Accuracy != nil:
 		return 1 - *s.Accuracy
@@ -37,7 +38,7 @@ func (s *Scores) Error() Float {
 
 // Metrics are a model's scores, beside the linear model's.
 type Metrics struct {
-	Train  *Scores `json:"train"`
+	Train  *Scores `json:"train,omitempty" doc:"Absent when there is no table."`
 	Test   *Scores `json:"test,omitempty" doc:"Absent when no row was held out."`
 	Linear *Scores `json:"linear,omitempty" doc:"The linear model on the test rows, or on the training rows if there are none."`
 }
@@ -74,14 +75,19 @@ func (p *problem) score(m *models.Model, rows []int) *Scores {
 		s.Accuracy, s.LogLoss = new(Float(right/n)), new(Float(loss/n))
 		return s
 	}
-	var mse, covered float64
+	distance := floats.Distance(answers.Data, y, 2)
+	mse := distance * distance / n
+	smse := mse / stat.PopVariance(y, nil)
+	if s.MSE, s.RMSE, s.SMSE, s.R2 = new(Float(mse)), new(Float(math.Sqrt(mse))), new(Float(smse)), new(Float(1-smse)); m.Interval == nil {
+		return s
+	}
+	covered := 0.0
 	lower, upper := m.Bounds(raw, outputs.Data)
 	for r, actual := range y {
-		if mse += (answers.Data[r] - actual) * (answers.Data[r] - actual) / n; lower[r] <= actual && actual <= upper[r] {
+		if lower[r] <= actual && actual <= upper[r] {
 			covered++
 		}
 	}
-	smse := mse / stat.PopVariance(y, nil)
-	s.MSE, s.RMSE, s.SMSE, s.R2, s.Coverage = new(Float(mse)), new(Float(math.Sqrt(mse))), new(Float(smse)), new(Float(1-smse)), new(Float(covered/n))
+	s.Coverage = new(Float(covered / n))
 	return s
 }

@@ -21,6 +21,8 @@ type problem struct {
 	lines       []int32
 	train, test []int
 	notes       []table.Note
+	// invented marks rows that stand in for a table.
+	invented bool
 }
 
 // Check reports the fault, if there is one, that would keep a spec from

@@ -3,11 +3,13 @@ package experiments
 import (
 	"context"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
+	"basislab/models/sphere"
 	"basislab/models/table"
 )
 
@@ -21,6 +23,10 @@ type Summary struct {
 	Parameters int            `json:"parameters" doc:"The numbers that a point prediction needs, scaling aside."`
 	Metrics    Metrics        `json:"metrics"`
 	Notes      []string       `json:"notes"`
+
+	TrainedElsewhere bool              `json:"trained_elsewhere,omitempty" doc:"Whether it was imported, so that which rows it has seen is unknown."`
+	Conversion       *ConversionReport `json:"conversion,omitempty"`
+	Audit            *sphere.Tally     `json:"audit,omitempty" doc:"For the fits of a study."`
 }
 
 // Provenance is what else decides a model, beside the file and the spec.
@@ -35,6 +41,8 @@ type Result struct {
 	Model      *models.Model
 	Summary    Summary
 	Provenance Provenance
+	// Steps are the rounds of training.
+	Steps []fit.Step
 	// Detail is nil unless it was asked for.
 	Detail *Detail
 }
@@ -45,6 +53,10 @@ type Options struct {
 	Report  func(fit.Progress)
 	// Detail asks for what the result pages draw.
 	Detail bool
+	// Audit asks for the count of sigmoids that are Gaussians.
+	Audit bool
+	// Notes join the result's own.
+	Notes []table.Note
 }
 
 // Run fits a spec to a table and scores the model on the held-out rows. A
@@ -59,19 +71,26 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	task := fit.Task{
-		Inputs: p.inputs, Target: p.target, Raw: p.raw.PickCols(p.train), Y: dense.Pick(p.y, p.train),
-		Seed: spec.Seed, Threads: options.Threads, Report: options.Report,
-	}
+	task := p.task(spec.Seed)
+	task.Threads, task.Report = options.Threads, options.Report
 	fitted, err := recipe.Fit(ctx, task, spec.Settings)
 	if err != nil {
 		return nil, err
 	}
-	p.notes = append(p.notes, fitted.Notes...)
-	r := &Result{Model: fitted.Model, Summary: p.summarise(fitted.Model)}
-	if recipe != fit.Yardstick {
-		task.Report = nil
-		yardstick, err := fit.Yardstick.Fit(ctx, task, nil)
+	return p.conclude(ctx, fitted, spec, options, started)
+}
+
+func (p *problem) task(seed uint64) fit.Task {
+	return fit.Task{Inputs: p.inputs, Target: p.target, Raw: p.raw.PickCols(p.train), Y: dense.Pick(p.y, p.train), Seed: seed}
+}
+
+// conclude scores a model, beside the linear one.
+func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, options Options, started time.Time) (*Result, error) {
+	m := fitted.Model
+	p.notes = slices.Concat(options.Notes, p.notes, fitted.Notes)
+	r := &Result{Model: m, Summary: p.summarise(m), Steps: fitted.Steps}
+	if m.Recipe != fit.Yardstick.Name && !p.invented {
+		yardstick, err := fit.Yardstick.Fit(ctx, p.task(spec.Seed), nil)
 		if err != nil {
 			return nil, err
 		}
@@ -79,10 +98,13 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 			r.Summary.Metrics.Linear = p.score(yardstick.Model, p.train)
 		}
 	}
+	r.Provenance = Provenance{Version(), models.InstructionSet(), time.Since(started).Seconds()}
 	if options.Detail {
 		r.Detail = p.detail(fitted, spec.Seed)
 	}
-	r.Provenance = Provenance{Version(), models.InstructionSet(), time.Since(started).Seconds()}
+	if options.Audit {
+		r.Summary.Audit = new(sphere.Count(m, p.raw.PickCols(p.trainSample(spec.Seed))))
+	}
 	return r, nil
 }
 
@@ -90,6 +112,9 @@ func (p *problem) summarise(m *models.Model) Summary {
 	s := Summary{
 		Task: m.Task(), Rows: len(p.train) + len(p.test), Units: m.Network.Units(), Kinds: fit.CountUnits(m.Network), Parameters: m.Parameters(),
 		Metrics: Metrics{Train: p.score(m, p.train), Test: p.score(m, p.test)}, Notes: []string{},
+	}
+	if p.invented {
+		s.Rows, s.Metrics = 0, Metrics{}
 	}
 	for _, in := range m.Inputs {
 		s.Inputs = append(s.Inputs, in.Name)

@@ -74,7 +74,7 @@ func TestAwkwardTablesFitAndDraw(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if _, err := json.Marshal([]any{r, source.Fit(), source.Units(0), source.Regions(), slice}); err != nil {
+				if _, err := json.Marshal([]any{r, source.Fit(), source.Units(0), source.Regions(), source.Audit(0), slice}); err != nil {
 					t.Error(err)
 				}
 				if answers := predict(t, r, rows).Answers.Data; floats.HasNaN(answers) {

@@ -38,10 +38,27 @@ CREATE INDEX ON datasets (workspace_id, created_at DESC, id DESC);
 -- Compressing a large file would take several times as long as reading it.
 ALTER TABLE datasets ALTER file SET STORAGE EXTERNAL;
 
-CREATE TABLE runs (
+-- Runs that repeat a fit over seeds.
+CREATE TABLE studies (
     id           text PRIMARY KEY,
     workspace_id text NOT NULL REFERENCES workspaces ON DELETE CASCADE,
     dataset_id   text NOT NULL REFERENCES datasets ON DELETE CASCADE,
+    kind         text NOT NULL,
+    name         text NOT NULL,
+    created_at   timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+CREATE INDEX ON studies (workspace_id, created_at DESC, id DESC);
+CREATE INDEX ON studies (dataset_id);
+
+CREATE TABLE runs (
+    id           text PRIMARY KEY,
+    workspace_id text NOT NULL REFERENCES workspaces ON DELETE CASCADE,
+    dataset_id   text REFERENCES datasets ON DELETE CASCADE,
+    study_id     text REFERENCES studies ON DELETE CASCADE,
+    -- A run that imports or converts starts from this model file, and fits nothing.
+    source       bytea CHECK (source IS NOT NULL OR dataset_id IS NOT NULL),
+    conversion   json,
+    notes        json,
     name         text NOT NULL,
     spec         json NOT NULL,
     reading      json NOT NULL,
@@ -50,6 +67,7 @@ CREATE TABLE runs (
     progress     json,
     summary      json,
     provenance   json,
+    steps        json,
     detail       json,
     model        bytea CHECK ((model IS NOT NULL) = (status = 'done')),
     -- Only this job may write the run. It is replaced when its worker dies.
@@ -60,6 +78,7 @@ CREATE TABLE runs (
 );
 CREATE INDEX ON runs (workspace_id, created_at DESC, id DESC);
 CREATE INDEX ON runs (dataset_id);
+CREATE INDEX ON runs (study_id);
 CREATE INDEX ON runs (heartbeat_at) WHERE status IN ('queued', 'running');
 
 CREATE TABLE shares (

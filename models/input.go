@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"slices"
 
 	"basislab/models/dense"
 	"basislab/models/table"
@@ -103,6 +104,18 @@ func (in Input) Width() int {
 		width++
 	}
 	return width
+}
+
+// Nearest returns the raw value whose features are nearest the given ones.
+func (in Input) Nearest(features []float64) float64 {
+	if in.Type != table.Category {
+		return in.Restore(features[0])
+	}
+	indicators := slices.Repeat([]float64{0.5}, len(in.Levels)) // of two levels, the first has no feature
+	for f, level := range in.FeatureLevels() {
+		indicators[level] = in.Shares[level] + in.Scale*features[f]
+	}
+	return float64(slices.Index(indicators, slices.Max(indicators)))
 }
 
 // featureLimit keeps absurd values from overflowing. Units are flat long before it.

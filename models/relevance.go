@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"basislab/models/dense"
 )
@@ -37,4 +38,39 @@ func (m *Model) ShuffleChanges(raw dense.Matrix, order []int) []float64 {
 		changes[input] = distance * distance / float64(raw.Cols)
 	}
 	return changes
+}
+
+// CentredWeights returns unit k's output weights. Among classes their mean is
+// taken off, since adding a constant to every score changes nothing.
+func (n Network) CentredWeights(k int) []float64 {
+	weights := n.Weights.Col(k)
+	if len(weights) > 1 {
+		floats.AddConst(-stat.Mean(weights, nil), weights)
+	}
+	return weights
+}
+
+// Shares returns each unit's share of the output on some rows: the standard
+// deviation of what it adds, over the sum of those.
+func (m *Model) Shares(raw dense.Matrix) []float64 {
+	shares := make([]float64, m.Network.Units())
+	for k, values := range m.Network.Values(m.Features(raw)).RowSlices() {
+		shares[k] = floats.Norm(m.Network.CentredWeights(k), 2) * stat.PopStdDev(values, nil)
+	}
+	if total := floats.Sum(shares); total > 0 {
+		floats.Scale(1/total, shares)
+	}
+	return shares
+}
+
+// Ranks numbers the units from 1, by falling share.
+func (m *Model) Ranks(raw dense.Matrix) []int {
+	shares := m.Shares(raw)
+	floats.Scale(-1, shares)
+	order, ranks := make([]int, len(shares)), make([]int, len(shares))
+	floats.ArgsortStable(shares, order)
+	for rank, k := range order {
+		ranks[k] = rank + 1
+	}
+	return ranks
 }

@@ -21,7 +21,7 @@ var files embed.FS
 
 // What a page loads.
 var (
-	Styles        = []string{"css/base.css", "css/pages.css", "css/result.css"}
+	Styles        = []string{"css/base.css", "css/pages.css", "css/result.css", "css/explorer.css"}
 	PlotLibraries = []string{"vendor/d3.min.js", "vendor/plot.min.js"}
 )
 
@@ -67,7 +67,10 @@ func Serve(w http.ResponseWriter, r *http.Request) {
 	http.ServeFileFS(w, r, files, name) //nolint:gosec // one of the embedded names
 }
 
-var relativeImport = regexp.MustCompile(`from "\.[./\w]*/([\w-]+\.js)"`)
+var (
+	relativeImport = regexp.MustCompile(`from "\.[./\w]*/([\w-]+\.js)"`)
+	fontURL        = regexp.MustCompile(`\.\./vendor/\w+\.woff2`)
+)
 
 // Inline is HTML that holds all that the plots need, for a page saved as one
 // file. Modules there have no folders, so an import map finds them by name.
@@ -76,9 +79,11 @@ var Inline = sync.OnceValue(func() string {
 		return "data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(content)
 	}
 	var html strings.Builder
-	const font, script = "vendor/inter.woff2", "text/javascript;charset=utf-8"
+	const script = "text/javascript;charset=utf-8"
 	for _, name := range Styles {
-		fmt.Fprintf(&html, "<style>%s</style>", strings.ReplaceAll(string(contents()[name]), "../"+font, dataURL("font/woff2", contents()[font])))
+		fmt.Fprintf(&html, "<style>%s</style>", fontURL.ReplaceAllStringFunc(string(contents()[name]), func(url string) string {
+			return dataURL("font/woff2", contents()[path.Join("css", url)])
+		}))
 	}
 	modules := map[string]string{}
 	for name, content := range contents() {

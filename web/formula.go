@@ -22,18 +22,21 @@ func mathML(e models.Expr, fields []models.Field) string {
 	for _, arg := range e.Args {
 		text := mathML(arg, fields)
 		sum := arg.Op == models.OpAdd || arg.Op == models.OpSub
-		if e.Op == models.OpMul && sum || e.Op == models.OpSquare && arg.Args != nil {
+		if (e.Op == models.OpMul || e.Op == models.OpSub && len(args) > 0) && sum || e.Op == models.OpSquare && arg.Args != nil {
 			text = bracket(text)
 		}
 		args = append(args, text)
 	}
 	switch e.Op {
 	case models.OpConstant:
+		if e.Value == -1 {
+			return "<mo>−</mo>"
+		}
 		return "<mn>" + strings.NewReplacer("-", "−", "0.5", "½").Replace(views.Number(e.Value, 6)) + "</mn>"
 	case models.OpFeature:
 		return "<msub><mi>x</mi><mi>j</mi></msub>"
 	case models.OpParam:
-		symbol := "<mi>" + html.EscapeString(cmp.Or(map[string]string{"theta": "θ"}[e.Name], e.Name)) + "</mi>"
+		symbol := "<mi>" + html.EscapeString(cmp.Or(map[string]string{"theta": "θ", "lambda": "λ", "mu": "μ", "log_c": "ln C"}[e.Name], e.Name)) + "</mi>"
 		if slices.ContainsFunc(fields, func(f models.Field) bool { return f.Name == e.Name && f.PerInput }) {
 			return "<msub>" + symbol + "<mi>j</mi></msub>"
 		}

@@ -8,6 +8,7 @@ import (
 
 	"basislab/experiments/views"
 	"basislab/internal/lab"
+	"basislab/models/dense"
 )
 
 // reader is a way to reach a result, as the path to it.
@@ -82,22 +83,33 @@ func (p *resultPage) readView(query url.Values) {
 }
 
 func (p *resultPage) tabs() []string {
-	if p.reader == owner {
-		return []string{"fit", "units", "regions", "predict"}
+	tabs := []string{"fit", "units", "regions"}
+	if p.reader == owner || p.HasSigmoids() {
+		tabs = append(tabs, "equivalence")
 	}
-	return []string{"fit", "units", "regions"}
+	if p.reader == owner {
+		tabs = append(tabs, "predict")
+	}
+	return tabs
 }
 
-func (p *resultPage) unitPath(number int) string {
+func (p *resultPage) unitPath(tab string, number int) string {
 	anchor := "#unit-" + strconv.Itoa(number)
 	if p.offline {
 		return anchor
 	}
-	return p.base + "?tab=units&unit=" + strconv.Itoa(number) + anchor
+	return p.base + "?tab=" + tab + "&unit=" + strconv.Itoa(number) + anchor
+}
+
+// pages lists the pages of unit cards.
+func (p *resultPage) pages() []int {
+	return dense.Indices((p.Summary.Units + views.CardsPerPage - 1) / views.CardsPerPage)
 }
 
 // sized reports whether the owner can ask for another number of units.
-func (p *resultPage) sized() bool { return p.run != nil && p.run.Spec.Settings["units"] != nil }
+func (p *resultPage) sized() bool {
+	return p.run != nil && !p.run.Adopted && p.run.Spec.Settings["units"] != nil
+}
 
 func showResult(r *request, p *resultPage) error { return r.render(resultDocument(p)) }
 

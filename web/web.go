@@ -66,6 +66,16 @@ func Mount(router chi.Router, l *lab.Lab) {
 		get(reader.pattern()+"/model", s.withResult(reader, downloadModel))
 	}
 
+	get("/explore", s.explore)
+	get("/import", s.importForm)
+	post("/imports", s.importNetwork)
+	post("/runs/{id}/conversions", s.convert)
+	post("/runs/{id}/studies", s.addStudy)
+	get("/studies/{id}", s.study)
+	post("/studies/{id}/cancel", s.cancelStudy)
+	post("/studies/{id}/name", s.renameStudy)
+	post("/studies/{id}/delete", s.deleteStudy)
+
 	get("/workspace", s.workspace)
 	post("/workspace/links", s.transfer)
 	post("/workspace/keys", s.newKey)

@@ -49,10 +49,14 @@ func (s *server) workspace(r *request) error {
 	if err != nil {
 		return err
 	}
+	studies, err := s.lab.Studies(r.Context(), r.workspace, lab.Page{After: r.FormValue("studies"), Limit: perPage})
+	if err != nil {
+		return err
+	}
 	if cookie, err := r.Cookie(s.cookieName()); err == nil && r.workspace != "" {
 		s.setKey(r, cookie.Value) // a workspace in use never expires
 	}
-	return r.render(workspacePage(r.workspace, runs, datasets))
+	return r.render(workspacePage(r.workspace, runs, studies, datasets))
 }
 
 func (s *server) transfer(r *request) error {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"basislab/experiments"
-	"basislab/models/fit"
 )
 
 // Fit says how good the model is.
@@ -15,7 +14,6 @@ type Fit struct {
 	// Relevance is ordered, most relevant first.
 	Relevance []Relevance             `json:"relevance"`
 	Path      []experiments.PathPoint `json:"path,omitempty"`
-	Steps     []fit.Step              `json:"steps,omitempty"`
 	// Answers is nil for classes, and without the data.
 	Answers *Answers `json:"answers,omitempty"`
 }
@@ -38,7 +36,7 @@ type Answers struct {
 // Fit returns the numbers of the Fit tab.
 func (s *Source) Fit() Fit {
 	m, d := s.Model, s.detail
-	view := Fit{Verdict: Verdict(m.Target, s.Summary), Summary: s.Summary, Target: axisOf(m.Target), Path: d.Path, Steps: d.Steps}
+	view := Fit{Verdict: Verdict(m.Target, s.Summary), Summary: s.Summary, Target: s.targetAxis(), Path: d.Path}
 	for _, i := range s.ByRelevance() {
 		view.Relevance = append(view.Relevance, Relevance{m.Inputs[i].Name, d.Relevance[i]})
 	}
@@ -53,5 +51,5 @@ func (s *Source) Fit() Fit {
 
 // ByRelevance lists the inputs' indices, most relevant first.
 func (s *Source) ByRelevance() []int {
-	return largest(experiments.Convert[float64](s.detail.Relevance), len(s.Model.Inputs))
+	return largest(experiments.Cast[float64](s.detail.Relevance), len(s.Model.Inputs))
 }

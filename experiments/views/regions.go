@@ -59,7 +59,7 @@ func (s *Source) tree() (tree *regions.Tree, targets dense.Matrix) {
 	for _, input := range s.Model.Inputs.Owners() {
 		metric = append(metric, math.Sqrt(float64(s.detail.Relevance[input])))
 	}
-	return regions.Grow(s.x, targets, metric, regionSplits, max(leastRegionRows, len(s.y)/100)), targets
+	return regions.Grow(s.features, targets, metric, regionSplits, max(leastRegionRows, len(s.y)/100)), targets
 }
 
 // leafNames letters the leaves in the order in which the tree is drawn.
@@ -81,8 +81,8 @@ func leafNames(tree *regions.Tree) []string {
 // Regions returns the region tree.
 func (s *Source) Regions() Regions {
 	tree, targets := s.tree()
-	view := Regions{Nodes: make([]Region, len(tree.Nodes)), Sample: len(s.y), Target: axisOf(s.Model.Target)}
-	total, names, features := 0.0, leafNames(tree), s.features()
+	view := Regions{Nodes: make([]Region, len(tree.Nodes)), Sample: len(s.y), Target: s.targetAxis()}
+	total, names, features := 0.0, leafNames(tree), s.describeFeatures()
 	for _, row := range targets.RowSlices() {
 		total += stat.PopVariance(row, nil) * float64(len(row))
 	}

@@ -78,12 +78,13 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 		return nil, err
 	}
 	m, inputs := s.Model, s.Model.Inputs
-	view := &Slice{XName: inputs[first].Name, YName: inputs[second].Name, X: axisOf(inputs[first].Variable), Target: axisOf(m.Target), Size: curvePoints}
+	view := &Slice{XName: inputs[first].Name, YName: inputs[second].Name, X: axisOf(inputs[first].Variable), Target: s.targetAxis(), Size: curvePoints}
 	if second != first {
 		view.Y, view.Size = new(axisOf(inputs[second].Variable)), surfaceSide
 	}
 	raw := s.grid(first, second, view.Size)
-	x, network := inputs.Features(raw), s.without(cut.Off)
+	features := inputs.Features(raw)
+	x, network := m.Sphere.Apply(features), s.without(cut.Off)
 	scores, values := network.Evaluate(x), m.Network.Values(x)
 	answers := m.Interpret(scores)
 	if view.Y != nil && m.Classifies() {
@@ -101,7 +102,7 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 		view.Lower, view.Upper = rounded(lower), rounded(upper)
 	}
 	s.addUnits(view, x, values, cut.Off)
-	s.addRegions(view, x)
+	s.addRegions(view, features)
 	view.Error, view.FullError = s.errorOf(network), s.errorOf(m.Network)
 	if rows := thin(len(s.y), 800); s.WithData {
 		view.Points = &Points{X: dense.Pick(s.detail.Train.Inputs[first], rows), Target: dense.Pick(s.detail.Train.Target, rows)}

@@ -3,7 +3,6 @@
 package views
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"basislab/experiments"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/fit"
 	"basislab/models/table"
 )
 
@@ -27,8 +27,9 @@ type Source struct {
 
 	detail *experiments.Detail
 	// These cover the sample of training rows.
-	raw, x, values dense.Matrix
-	y              []float64
+	// x is the features as the network gets them, which may be on a sphere.
+	raw, features, x, values dense.Matrix
+	y                        []float64
 	// units is ordered by share, and a unit's number is its place there, from 1.
 	units []unit
 }
@@ -50,6 +51,8 @@ type unit struct {
 type UnitRef struct {
 	Number int    `json:"number"`
 	Kind   string `json:"kind"`
+	Label  string `json:"label"`
+	Family string `json:"family" enum:"sigmoid,gaussian,other"`
 	Radial bool   `json:"radial"`
 	// Share is the deviation of its contribution, over the sum of all units'.
 	Share Float `json:"share"`
@@ -57,42 +60,39 @@ type UnitRef struct {
 
 // NewSource prepares a result for viewing.
 func NewSource(model *models.Model, summary experiments.Summary, detail *experiments.Detail, withData bool) *Source {
-	s := &Source{Model: model, Summary: summary, WithData: withData, detail: detail, raw: detail.Train.Raw(), y: experiments.Convert[float64](detail.Train.Target)}
+	s := &Source{Model: model, Summary: summary, WithData: withData && !detail.Invented, detail: detail, raw: detail.Train.Raw(), y: experiments.Cast[float64](detail.Train.Target)}
 	s.Summary.Notes = []string{}
 	for _, note := range detail.Notes {
 		if withData || !note.Private {
 			s.Summary.Notes = append(s.Summary.Notes, note.Text)
 		}
 	}
-	s.x = model.Inputs.Features(s.raw)
-	s.values = model.Network.Values(s.x)
-	var total Float
-	for k, values := range s.values.RowSlices() {
+	s.features = model.Inputs.Features(s.raw)
+	s.x = model.Sphere.Apply(s.features)
+	s.values, s.units = model.Network.Values(s.x), make([]unit, model.Network.Units())
+	shares := model.Shares(s.raw)
+	for k, number := range model.Ranks(s.raw) {
 		block, at := model.Network.Unit(k)
-		u := unit{index: k, shape: block.Kind.Shape(block, at), weights: model.Network.Weights.Col(k)}
-		if len(u.weights) > 1 { // adding a constant to every class's score changes nothing
-			floats.AddConst(-stat.Mean(u.weights, nil), u.weights)
-		}
-		u.size, u.rest = floats.Norm(u.weights, 2), quantile(values[:min(len(values), 501)], 0.5)
+		kind, values := block.Kind, s.values.Row(k)
+		u := unit{index: k, shape: kind.Shape(block, at), weights: model.Network.CentredWeights(k)}
+		u.size, u.rest = floats.Norm(u.weights, 2), quantile(dense.Pick(values, thin(len(values), 301)), 0.5)
 		u.stride = min(stat.PopStdDev(u.shape.Coordinates(s.x), nil), 1.5)
-		u.UnitRef = UnitRef{Kind: block.Kind.Name(), Radial: u.shape.Radial(), Share: Float(u.size * stat.PopStdDev(values, nil))}
-		s.units, total = append(s.units, u), total+u.Share
-	}
-	slices.SortStableFunc(s.units, func(a, b unit) int { return cmp.Compare(b.Share, a.Share) })
-	for i := range s.units {
-		s.units[i].Number = i + 1
-		s.units[i].Share /= max(total, math.SmallestNonzeroFloat64)
+		u.UnitRef = UnitRef{number, kind.Name(), kind.Label(), kind.Family(), u.shape.Radial(), Float(shares[k])}
+		s.units[number-1] = u
 	}
 	return s
 }
 
-// UnitRefs lists the units, largest share first.
-func (s *Source) UnitRefs() []UnitRef {
-	refs := make([]UnitRef, len(s.units))
-	for i, u := range s.units {
-		refs[i] = u.UnitRef
+// HasTable reports whether the result was made with a table.
+func (s *Source) HasTable() bool { return !s.detail.Invented }
+
+// targetAxis falls back on the sample for a network that came without a table.
+func (s *Source) targetAxis() Axis {
+	target := s.Model.Target
+	if !target.HasRange() && target.Levels == nil {
+		target.Low, target.High = fit.RoundOutwards(floats.Min(s.y), floats.Max(s.y))
 	}
-	return refs
+	return axisOf(target)
 }
 
 // effects says how much the unit shapes the output at each column of x, where
@@ -125,7 +125,8 @@ func axisOf(v models.Variable) Axis {
 	if v.Type == table.Category {
 		return Axis{v.Label(), v.Type, -0.5, Float(len(v.Levels)) - 0.5, v.Levels}
 	}
-	return Axis{v.Label(), v.Type, Float(v.Low), Float(v.High), nil}
+	low, high := v.Range()
+	return Axis{v.Label(), v.Type, Float(low), Float(high), nil}
 }
 
 // Row is one row of the user's table.
@@ -154,7 +155,8 @@ func cell(v models.Variable, raw float64, digits int) string {
 		return table.FormatDate(raw)
 	}
 	// Enough digits to tell values apart, however far from zero they lie.
-	extra := math.Log10(max(math.Abs(v.Low), math.Abs(v.High)) / (v.High - v.Low))
+	low, high := v.Range()
+	extra := math.Log10(max(math.Abs(low), math.Abs(high)) / (high - low))
 	return Number(raw, digits+int(min(max(extra, 0), 9)))
 }
 
@@ -164,7 +166,7 @@ func quantile(values []float64, p float64) float64 {
 
 // rounded keeps five digits of the values' range, which is plenty to draw and a third of the bytes.
 func rounded(values []float64) []Float {
-	out, low, high := experiments.Convert[Float](values), math.Inf(1), math.Inf(-1)
+	out, low, high := experiments.Cast[Float](values), math.Inf(1), math.Inf(-1)
 	for _, v := range values {
 		if !math.IsNaN(v) {
 			low, high = min(low, v), max(high, v)

@@ -73,16 +73,16 @@ const CardsPerPage = 24
 func (s *Source) Units(page int) Units {
 	first := min(min(max(page, 0), len(s.units))*CardsPerPage, len(s.units))
 	units := s.units[first:min(first+CardsPerPage, len(s.units))]
-	m, features, points := s.Model, s.features(), thin(len(s.y), 250)
+	m, features, points := s.Model, s.describeFeatures(), thin(len(s.y), 250)
 	x, inputs := s.x.PickCols(points), s.ByRelevance()[:min(len(m.Inputs), 30)]
 	scores := m.Network.Evaluate(x)
-	strongest := m.Network.Values(m.Inputs.Features(s.detail.Strongest.Raw()))
+	strongest := m.Network.Values(m.Features(s.detail.Strongest.Raw()))
 	view := Units{Cards: []Card{}}
 	for _, i := range inputs {
 		view.Usage.Inputs = append(view.Usage.Inputs, m.Inputs[i].Name)
 	}
 	for _, u := range units {
-		card := Card{UnitRef: u.UnitRef, Effect: s.describeEffect(u), Terms: terms(u, features), Profile: s.profile(u, x, scores, dense.Pick(s.y, points))}
+		card := Card{UnitRef: u.UnitRef, Effect: s.describeEffect(u), Terms: terms(u, features, m.Sphere), Profile: s.profile(u, x, scores, dense.Pick(s.y, points))}
 		if values := strongest.Row(u.index); s.WithData {
 			for _, r := range largest(values, experiments.StrongestRows) {
 				card.Strongest = append(card.Strongest, s.row(s.detail.Strongest, r))
@@ -129,8 +129,11 @@ func (s *Source) profile(u unit, x, scores dense.Matrix, y []float64) UnitProfil
 	coordinates, target := u.shape.Coordinates(x), s.Model.Target
 	low, high := fit.RoundOutwards(quantile(coordinates, 0.005), quantile(coordinates, 0.995))
 	p := UnitProfile{XLabel: "projection", YLabel: "adds to " + target.Label()}
-	if u.Radial { // beyond a few widths there is only flat tail
-		p.XLabel, low, high = "distance, in widths", 0, min(high, max(low+3, 5))
+	if u.Radial {
+		p.XLabel = "distance, in widths"
+	}
+	if u.Radial && s.Model.Sphere == nil { // start at the centre; beyond a few widths there is only flat tail
+		low, high = 0, min(high, max(low+3, 5))
 	}
 	height := u.weights[0] * target.Scale
 	if s.Model.Classifies() {
@@ -166,33 +169,40 @@ type feature struct {
 	input int
 	label string
 	// An indicator is 1 for a level or a gap; its feature is (indicator − zero)/step.
-	indicator  bool
-	zero, step float64
-	deviation  float64
+	indicator       bool
+	zero, step      float64
+	mean, deviation float64
 }
 
-func (s *Source) features() (features []feature) {
+func (s *Source) describeFeatures() (features []feature) {
 	for i, in := range s.Model.Inputs {
 		if in.Type != table.Category {
 			features = append(features, feature{Input: in, input: i, label: in.Label()})
 		}
 		for _, level := range in.FeatureLevels() {
-			features = append(features, feature{in, i, in.Name + " = " + in.Levels[level], true, in.Shares[level], in.Scale, 0})
+			features = append(features, feature{in, i, in.Name + " = " + in.Levels[level], true, in.Shares[level], in.Scale, 0, 0})
 		}
 		if in.FlagsGaps {
-			features = append(features, feature{in, i, in.Name + " is missing", true, 0, 1, 0})
+			features = append(features, feature{in, i, in.Name + " is missing", true, 0, 1, 0, 0})
 		}
 	}
 	for j := range features {
-		features[j].deviation = stat.PopStdDev(s.x.Row(j), nil)
+		features[j].mean, features[j].deviation = stat.PopMeanStdDev(s.features.Row(j), nil)
 	}
 	return features
 }
 
-func terms(u unit, features []feature) []Term {
-	strengths := make([]float64, len(features))
-	for j, w := range u.shape.Weights {
+// terms leaves out a sphere's lifted coordinate, which is no input of the user's.
+func terms(u unit, features []feature, on *models.Sphere) []Term {
+	strengths, radius := make([]float64, len(features)), 1.0
+	if on != nil {
+		radius = on.Radius
+	}
+	for j, w := range u.shape.Weights[:len(features)] {
 		strengths[j] = math.Abs(w) * features[j].deviation
+		if u.Radial && floats.Min(u.shape.Weights) == floats.Max(u.shape.Weights) && on != nil { // one width, so only its centre tells inputs apart
+			strengths[j] = math.Abs(radius*u.shape.Centre[j] - features[j].mean)
+		}
 	}
 	const negligible = 0.01
 	terms, order := []Term{}, largest(strengths, len(strengths))
@@ -200,10 +210,10 @@ func terms(u unit, features []feature) []Term {
 		if strengths[j] <= negligible*strengths[order[0]] {
 			break
 		}
-		f, w := features[j], u.shape.Weights[j]
+		f, w := features[j], u.shape.Weights[j]/radius
 		t := Term{Input: f.input, Label: f.label, Strength: Float(strengths[j] / strengths[order[0]])}
 		if u.Radial {
-			t.Centre, t.Reach = f.position(u.shape.Centre[j], 1/math.Abs(w))
+			t.Centre, t.Reach = f.position(radius*u.shape.Centre[j], 1/math.Abs(w))
 		} else {
 			t.Slope, t.Strength = f.slope(w), Float(math.Copysign(float64(t.Strength), w))
 		}

@@ -15,11 +15,18 @@ import (
 
 // Verdict says in one sentence how good a model is, beside the linear one.
 func Verdict(target models.Variable, s experiments.Summary) string {
-	scores, linear, rows := s.Metrics.Headline(), s.Metrics.Linear, "held-out row"
-	if s.Metrics.Test == nil {
-		rows = "training row"
+	scores, linear, rows := s.Metrics.Headline(), s.Metrics.Linear, ""
+	network := "A network of " + DescribeUnits(s.Kinds)
+	switch {
+	case scores == nil:
+		return fmt.Sprintf("%s predicts %s. It came without a table, so it has no scores.", network, target.Name)
+	case s.TrainedElsewhere && s.Metrics.Test == nil:
+		rows = table.Count(scores.Rows, "row") + ", which it may have been trained on"
+	case s.Metrics.Test == nil:
+		rows = table.Count(scores.Rows, "training row")
+	default:
+		rows = table.Count(scores.Rows, "held-out row")
 	}
-	network, rows := "A network of "+DescribeUnits(s.Kinds), table.Count(scores.Rows, rows)
 	if linear == nil {
 		network = "The linear model"
 	}
@@ -38,6 +45,27 @@ func Verdict(target models.Variable, s experiments.Summary) string {
 	return verdict + yardstick + "."
 }
 
+// DescribeConversion says in a sentence or two what a conversion cost.
+func DescribeConversion(target models.Variable, c *experiments.ConversionReport) string {
+	text := "Nowhere on the sphere does it differ from the original by more than " + amount(target, c.Bound)
+	if target.Levels != nil {
+		text += " in a class’s score"
+	}
+	if c.Bound == 0 {
+		text = "It equals the original, up to rounding"
+	}
+	measured := func(d *experiments.Difference) string {
+		return fmt.Sprintf("%s at most and %s typically", amount(target, d.Largest), amount(target, d.RMS))
+	}
+	if c.Measured != nil {
+		text += "; on the table it differs by " + measured(c.Measured)
+	}
+	if c.FineTuned != nil {
+		text = "Before fine-tuning, " + strings.ToLower(text[:1]) + text[1:] + ". After it, by " + measured(c.FineTuned) + ", and the bound does not apply"
+	}
+	return fmt.Sprintf("%s. It has %d parameters, where the original has %d.", text, c.ParametersAfter, c.ParametersBefore)
+}
+
 func amount(of models.Variable, v Float) string {
 	return strings.TrimSpace(Number(v, 3) + " " + of.Unit)
 }
@@ -46,14 +74,9 @@ func amount(of models.Variable, v Float) string {
 func DescribeUnits(kinds map[string]int) string {
 	var parts []string
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(kinds))) {
-		parts = append(parts, table.Count(kinds[kind], KindLabel(kind)))
+		parts = append(parts, table.Count(kinds[kind], models.KindNamed(kind).Label()))
 	}
 	return strings.Join(parts, " and ")
-}
-
-// KindLabel is a kind's name as prose writes it.
-func KindLabel(kind string) string {
-	return strings.NewReplacer("gaussian", "Gaussian", "linear", "linear unit").Replace(kind)
 }
 
 // Number rounds to significant digits, with an exponent only for the very large or small.

@@ -97,7 +97,7 @@ func TestWithoutDataNoCellIsShown(t *testing.T) {
 	}
 	for _, withData := range []bool{true, false} {
 		s := sourceOf(t, csv, "y", withData)
-		all, err := json.Marshal([]any{s.Model, s.Summary, s.Fit(), s.Units(0), s.Regions(), mustSlice(t, s, Cut{}), mustSlice(t, s, Cut{X: "b", Y: "b"})})
+		all, err := json.Marshal([]any{s.Model, s.Summary, s.Fit(), s.Units(0), s.Regions(), s.Audit(0), mustSlice(t, s, Cut{}), mustSlice(t, s, Cut{X: "b", Y: "b"})})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -105,7 +105,7 @@ func TestWithoutDataNoCellIsShown(t *testing.T) {
 		if shown != withData {
 			t.Errorf("with data %v: a cell is shown: %v", withData, shown)
 		}
-		for _, part := range []string{`"lines"`, `"points"`, `"point_x"`, `"strongest"`, `"anchors"`, "on line 7"} {
+		for _, part := range []string{`"lines"`, `"points"`, `"point_x"`, `"strongest"`, `"anchors"`, `"nearest"`, "on line 7"} {
 			if strings.Contains(string(all), part) != withData {
 				t.Errorf("with data %v: wrong about %s", withData, part)
 			}

@@ -26,6 +26,8 @@ type (
 	Run = store.Run
 	// Share is a read-only link to a run.
 	Share = store.Share
+	// Study is runs that repeat a fit over seeds.
+	Study = store.Study
 	// Page asks for part of a list.
 	Page = store.Page
 )

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
 	"basislab/experiments"
@@ -38,9 +39,15 @@ type Variation struct {
 
 // Refit queues a run like an earlier one, on the table as that one read it.
 func (l *Lab) Refit(ctx context.Context, w Workspace, id string, change Variation) (Run, error) {
-	earlier, err := l.store.Run(ctx, w, id)
+	earlier, err := l.store.RunSource(ctx, w, id)
 	if err != nil {
 		return Run{}, err
+	}
+	if earlier.Adopted {
+		if change != (Variation{}) {
+			return Run{}, table.Errorf("an imported or converted network is not fitted here, so it has no other size or rows")
+		}
+		return l.enqueueOne(ctx, earlier)
 	}
 	d, err := l.store.Dataset(ctx, w, earlier.DatasetID)
 	if err != nil {
@@ -56,7 +63,7 @@ func (l *Lab) Refit(ctx context.Context, w Workspace, id string, change Variatio
 	return l.submit(ctx, d, Run{WorkspaceID: w, Spec: spec, Reading: earlier.Reading})
 }
 
-// submit commits a run and its job together.
+// submit checks a fit and queues it.
 func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (_ Run, err error) {
 	if run.Spec, _, err = run.Spec.Normalise(); err != nil {
 		return Run{}, err
@@ -68,17 +75,38 @@ func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (_ Run, err error)
 	if err != nil {
 		return Run{}, err
 	}
-	run.ID, run.DatasetID = store.NewID(), d.ID
-	run.Name = tidyName(fmt.Sprintf("%s from %s", t.Find(run.Spec.Target).Name, strings.TrimSuffix(d.Name, ".csv")))
-	err = l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
-		job, err := l.queue.InsertTx(ctx, tx, fitJob{run.ID}, nil)
-		if err == nil {
-			run.JobID = job.Job.ID
-			run, err = q.AddRun(ctx, run)
-		}
+	run.DatasetID, run.Name = d.ID, fmt.Sprintf("%s from %s", t.Find(run.Spec.Target).Name, strings.TrimSuffix(d.Name, ".csv"))
+	return l.enqueueOne(ctx, run)
+}
+
+func (l *Lab) enqueueOne(ctx context.Context, run Run) (Run, error) {
+	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) (err error) {
+		run, err = l.enqueue(ctx, q, tx, run)
 		return err
 	})
 	return run, err
+}
+
+// enqueue adds a run and its job to one transaction.
+func (l *Lab) enqueue(ctx context.Context, q store.Queries, tx pgx.Tx, run Run) (_ Run, err error) {
+	run.ID, run.Name = store.NewID(), tidyName(run.Name)
+	if run.JobID, err = l.insertJob(ctx, tx, run); err != nil {
+		return Run{}, err
+	}
+	return q.AddRun(ctx, run)
+}
+
+// insertJob lets a single fit go ahead of the many that a study makes.
+func (l *Lab) insertJob(ctx context.Context, tx pgx.Tx, run Run) (int64, error) {
+	options := &river.InsertOpts{Priority: 1}
+	if run.StudyID != "" {
+		options.Priority = 2
+	}
+	job, err := l.queue.InsertTx(ctx, tx, fitJob{run.ID}, options)
+	if err != nil {
+		return 0, err
+	}
+	return job.Job.ID, nil
 }
 
 // FitExample stores one of the built-in tables and queues its fit.

@@ -14,6 +14,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/internal/store"
+	"basislab/models"
 	"basislab/models/fit"
 	"basislab/models/table"
 )
@@ -80,11 +81,11 @@ func (l *Lab) restart(ctx context.Context, q store.Queries, tx pgx.Tx, run Run) 
 	if run.Restarts >= maxRestarts {
 		return q.FailRun(ctx, claim, fmt.Sprintf("its worker died %d times, perhaps for lack of memory", run.Restarts+1))
 	}
-	job, err := l.queue.InsertTx(ctx, tx, fitJob{run.ID}, nil)
+	job, err := l.insertJob(ctx, tx, run)
 	if err != nil {
 		return err
 	}
-	return q.RequeueRun(ctx, claim, job.Job.ID)
+	return q.RequeueRun(ctx, claim, job)
 }
 
 // fit is the job. Running it twice is harmless, as only the run's present job can write.
@@ -133,12 +134,8 @@ func (l *Lab) execute(ctx context.Context, run Run, claim store.Claim) (err erro
 	}()
 	var latest atomic.Pointer[fit.Progress]
 	go func() { stop(l.beat(ctx, claim, &latest)) }()
-	t, err := l.table(ctx, run.WorkspaceID, run.DatasetID, run.Reading)
-	if err != nil {
-		return err
-	}
-	result, err := experiments.Run(ctx, t, run.Spec, experiments.Options{
-		Threads: runtime.NumCPU(), Detail: true, Report: func(p fit.Progress) { latest.Store(&p) },
+	result, err := l.compute(ctx, run, experiments.Options{
+		Threads: runtime.NumCPU(), Detail: true, Audit: run.StudyID != "", Notes: run.Notes, Report: func(p fit.Progress) { latest.Store(&p) },
 	})
 	if err != nil {
 		return err
@@ -148,6 +145,23 @@ func (l *Lab) execute(ctx context.Context, run Run, claim store.Claim) (err erro
 		return err
 	}
 	return l.store.FinishRun(ctx, claim, result, model)
+}
+
+func (l *Lab) compute(ctx context.Context, run Run, options experiments.Options) (_ *experiments.Result, err error) {
+	var t *table.Table
+	if run.DatasetID != "" {
+		if t, err = l.table(ctx, run.WorkspaceID, run.DatasetID, run.Reading); err != nil {
+			return nil, err
+		}
+	}
+	if !run.Adopted {
+		return experiments.Run(ctx, t, run.Spec, options)
+	}
+	source, err := models.Decode(run.Source)
+	if err != nil {
+		return nil, err
+	}
+	return experiments.Adopt(ctx, source, t, run.Spec, run.Conversion, options)
 }
 
 // beat stores progress and stamps the run, until ctx ends or the run is no longer this job's.

@@ -19,7 +19,7 @@ const claimed = ` WHERE id = $1 AND job_id = $2 AND status IN ('queued', 'runnin
 
 // StartRun marks a run as running, and returns it.
 func (q Queries) StartRun(ctx context.Context, c Claim) (Run, error) {
-	return one[Run](ctx, q, `UPDATE runs SET status = 'running', heartbeat_at = now()`+claimed+` RETURNING `+runColumns, c.RunID, c.JobID)
+	return one[Run](ctx, q, `UPDATE runs SET status = 'running', heartbeat_at = now()`+claimed+` RETURNING `+runColumns+`, source, notes`, c.RunID, c.JobID)
 }
 
 // Beat shows that a run's worker is alive, and stores its progress unless that is nil.
@@ -29,8 +29,8 @@ func (q Queries) Beat(ctx context.Context, c Claim, progress *fit.Progress) erro
 
 // FinishRun stores a run's result.
 func (q Queries) FinishRun(ctx context.Context, c Claim, r *experiments.Result, model []byte) error {
-	return q.change(ctx, `UPDATE runs SET status = 'done', progress = NULL, summary = $3, provenance = $4, detail = $5, model = $6`+claimed,
-		c.RunID, c.JobID, r.Summary, r.Provenance, r.Detail, model)
+	return q.change(ctx, `UPDATE runs SET status = 'done', progress = NULL, summary = $3, provenance = $4, detail = $5, model = $6, steps = $7`+claimed,
+		c.RunID, c.JobID, r.Summary, r.Provenance, r.Detail, model, r.Steps)
 }
 
 // FailRun ends a run with a message for its owner.

@@ -46,7 +46,7 @@ func (q Queries) DatasetFile(ctx context.Context, w WorkspaceID, id string) ([]b
 
 // Datasets lists a workspace's datasets.
 func (q Queries) Datasets(ctx context.Context, w WorkspaceID, page Page) ([]DatasetEntry, error) {
-	return all[DatasetEntry](ctx, q, `SELECT `+datasetEntryColumns+pageOf("datasets"), w, page.After, page.Limit)
+	return all[DatasetEntry](ctx, q, `SELECT `+datasetEntryColumns+pageOf("datasets", "true"), w, page.After, page.Limit)
 }
 
 // UpdateDataset stores all of d but its file.

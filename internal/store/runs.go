@@ -6,6 +6,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/models/fit"
+	"basislab/models/sphere"
 	"basislab/models/table"
 )
 
@@ -26,11 +27,15 @@ func (s Status) Ended() bool { return s != Queued && s != Running }
 
 // Run is one fit of a dataset.
 type Run struct {
-	ID        string           `json:"id"`
-	Status    Status           `json:"status" enum:"queued,running,done,failed,cancelled"`
-	Name      string           `json:"name"`
-	DatasetID string           `json:"dataset_id"`
-	Spec      experiments.Spec `json:"spec"`
+	ID        string `json:"id"`
+	Status    Status `json:"status" enum:"queued,running,done,failed,cancelled"`
+	Name      string `json:"name"`
+	DatasetID string `json:"dataset_id,omitempty" doc:"Absent for a network that was imported without a table."`
+	StudyID   string `json:"study_id,omitempty"`
+	// Adopted marks a run that imports or converts a model, and fits nothing.
+	Adopted    bool               `json:"adopted,omitempty"`
+	Conversion *sphere.Conversion `json:"conversion,omitempty"`
+	Spec       experiments.Spec   `json:"spec"`
 	// Reading is the dataset's when the run was made.
 	Reading    table.Options           `json:"reading"`
 	Error      string                  `json:"error,omitempty" doc:"Why the run failed."`
@@ -42,14 +47,24 @@ type Run struct {
 	WorkspaceID WorkspaceID `json:"-"`
 	JobID       int64       `json:"-"`
 	Restarts    int         `json:"-"`
+	// Source is an adopted run's model file, and Notes are from reading it. Only [Queries.RunSource] loads them.
+	Source []byte       `json:"-"`
+	Notes  []table.Note `json:"-"`
 }
 
-const runColumns = `id, status, name, dataset_id, spec, reading, error, progress, summary, provenance, created_at, workspace_id, job_id, restarts`
+const runColumns = `id, status, name, coalesce(dataset_id, '') AS dataset_id, coalesce(study_id, '') AS study_id, source IS NOT NULL AS adopted,
+	conversion, spec, reading, error, progress, summary, provenance, created_at, workspace_id, job_id, restarts`
 
 // AddRun stores a queued run.
 func (q Queries) AddRun(ctx context.Context, r Run) (Run, error) {
-	return one[Run](ctx, q, `INSERT INTO runs (id, workspace_id, dataset_id, name, spec, reading, job_id)
-		VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING `+runColumns, r.ID, r.WorkspaceID, r.DatasetID, r.Name, r.Spec, r.Reading, r.JobID)
+	return one[Run](ctx, q, `INSERT INTO runs (id, workspace_id, dataset_id, study_id, name, spec, reading, job_id, source, conversion, notes)
+		VALUES ($1, $2, nullif($3, ''), nullif($4, ''), $5, $6, $7, $8, $9, $10, $11) RETURNING `+runColumns,
+		r.ID, r.WorkspaceID, r.DatasetID, r.StudyID, r.Name, r.Spec, r.Reading, r.JobID, r.Source, r.Conversion, r.Notes)
+}
+
+// RunSource returns a run with the model file that it starts from, if it has one.
+func (q Queries) RunSource(ctx context.Context, w WorkspaceID, id string) (Run, error) {
+	return one[Run](ctx, q, `SELECT `+runColumns+`, source, notes FROM runs WHERE workspace_id = $1 AND id = $2`, w, id)
 }
 
 // Run returns a run without its model.
@@ -57,9 +72,9 @@ func (q Queries) Run(ctx context.Context, w WorkspaceID, id string) (Run, error)
 	return one[Run](ctx, q, `SELECT `+runColumns+` FROM runs WHERE workspace_id = $1 AND id = $2`, w, id)
 }
 
-// Runs lists a workspace's runs.
+// Runs lists a workspace's runs, but not those of its studies.
 func (q Queries) Runs(ctx context.Context, w WorkspaceID, page Page) ([]Run, error) {
-	return all[Run](ctx, q, `SELECT `+runColumns+pageOf("runs"), w, page.After, page.Limit)
+	return all[Run](ctx, q, `SELECT `+runColumns+pageOf("runs", "study_id IS NULL"), w, page.After, page.Limit)
 }
 
 // Outcome is a run with what it made, which is nil until it is done.

@@ -162,8 +162,8 @@ type Page struct {
 }
 
 // pageOf is the end of a query for a [Page] of a workspace's rows, given as $1, $2 and $3.
-func pageOf(table string) string {
-	return ` FROM ` + table + ` WHERE workspace_id = $1 AND (created_at, id) <
+func pageOf(table, condition string) string {
+	return ` FROM ` + table + ` WHERE workspace_id = $1 AND ` + condition + ` AND (created_at, id) <
 		(coalesce((SELECT created_at FROM ` + table + ` WHERE id = $2 AND workspace_id = $1), 'infinity'), $2)
 		ORDER BY created_at DESC, id DESC LIMIT $3`
 }

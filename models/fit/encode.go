@@ -31,7 +31,7 @@ func encode(model *models.Model, task Task, warps bool) (data, error) {
 	model.Target, d.y = encodeTarget(task.Target, task.Y)
 	for i, v := range task.Inputs {
 		raw := task.Raw.Row(i)
-		if warps && v.Type == table.Number {
+		if v.Warp = nil; warps && v.Type == table.Number {
 			v.Warp = chooseWarp(raw, d.y)
 		}
 		in := learnInput(v, raw)
@@ -96,7 +96,9 @@ func learnInput(v models.Variable, raw []float64) models.Input {
 		in.Scale = 0.5
 	}
 	for _, level := range present {
-		in.Shares[int(level)]++
+		if level != models.NewLevel {
+			in.Shares[int(level)]++
+		}
 	}
 	floats.Scale(1/float64(max(len(present), 1)), in.Shares)
 	return in

@@ -41,8 +41,9 @@ var Forms = []*Form{
 type Conversion struct {
 	To string `json:"to" doc:"radial, gaussian, multiscale, dummy or mlp."`
 	// Tolerance is a share of each unit's standard deviation (multiscale) or height (mlp).
-	Tolerance float64 `json:"tolerance,omitempty" doc:"For multiscale, a share of each unit's standard deviation (0.02); for mlp, of its height (1e-7)."`
-	FineTune  bool    `json:"fine_tune,omitempty" doc:"Then train all weights towards the original network's answers."`
+	Tolerance   float64 `json:"tolerance,omitempty" doc:"For multiscale, a share of each unit's standard deviation (0.02); for mlp, of its height (1e-7)."`
+	WholeSphere bool    `json:"whole_sphere,omitempty" doc:"Match Gaussians on the whole sphere, not where the rows lie: a tighter bound, and a looser fit."`
+	FineTune    bool    `json:"fine_tune,omitempty" doc:"Then train all weights towards the original network's answers."`
 }
 
 // Form checks the conversion and returns its form.
@@ -90,6 +91,9 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to Conversi
 	}
 	placed := Place(m, Around(m, raw))
 	c := &converter{network: placed.Network, x: placed.Features(raw), name: func(k int) string { return fmt.Sprint(numbers[k]) }}
+	if to.WholeSphere {
+		c.x = c.x.ColRange(0, 0)
+	}
 	if form.Tolerance > 0 {
 		c.tolerance = cmp.Or(to.Tolerance, form.Tolerance)
 	}
@@ -129,6 +133,9 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to Conversi
 	}
 	pieces = append(pieces, old.Select(kept))
 	placed.Network, placed.Recipe, out.Bound = models.Blend(pieces, slices.Repeat([]float64{1}, len(pieces))), form.Name, floats.Max(bounds)
+	if out.Bound > 100 && c.x.Cols > 0 && form.takes == "sigmoid" {
+		out.Notes = append(out.Notes, table.Notef("The Gaussians were matched where the rows lie, and rise far above the sigmoids towards their centres. Use this model only on rows like the table's, or match on the whole sphere."))
+	}
 	if c.short != nil {
 		out.Notes = append(out.Notes, table.Notef("Even %d Gaussians miss the tolerance for unit %s.", MaxGaussians, strings.Join(c.short, ", ")))
 	}

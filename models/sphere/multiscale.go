@@ -147,7 +147,7 @@ func (s Samples) WithRatio(count int, lambda float64) Sum {
 // penalty on the heights keeps the scales apart.
 func (s Samples) WithFreeScales(ctx context.Context, count int, lambda float64) (Sum, error) {
 	f, best := newFitter(s), s.WithRatio(count, lambda)
-	for _, strength := range []float64{1e-6, 1e-5, 1e-4} {
+	for _, strength := range []float64{1e-6, 3e-5} {
 		params, _ := f.solve(best.Scales)
 		for _, scale := range best.Scales {
 			params = append(params, math.Log(scale))
@@ -155,7 +155,7 @@ func (s Samples) WithFreeScales(ctx context.Context, count int, lambda float64) 
 		solver := optim.NewSolver(freeScales{f}, params)
 		solver.Tolerance, solver.ScaleDamping = 1e-7, true
 		copy(solver.Penalty, slices.Repeat([]float64{strength * best.Epsilon * floats.Dot(f.target, f.target)}, count))
-		if _, err := solver.Run(ctx, 150); err != nil {
+		if _, err := solver.Run(ctx, 80); err != nil {
 			return best, err
 		}
 		scales, _ := splitParams(solver.Params)

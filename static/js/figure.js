@@ -8,13 +8,27 @@ import { colour, shorten, text } from "./theme.js";
 /** @type {WeakMap<HTMLElement, Drawing>} */
 const shown = new WeakMap();
 
+/** @param {HTMLElement} figure */
+function canvasOf(figure) {
+  return /** @type {HTMLElement} */ (figure.querySelector(".canvas"));
+}
+
+/**
+ * Draws some figures. All are measured first, so that the page is laid out once.
+ * @param {HTMLElement[]} figures
+ * @param {(figure: HTMLElement, width: number) => Drawing} draw
+ */
+export function show(figures, draw) {
+  const widths = figures.map((figure) => canvasOf(figure).clientWidth);
+  return figures.map((figure, i) => place(figure, draw(figure, widths[i])));
+}
+
 /**
  * @param {HTMLElement} figure
- * @param {(width: number) => Drawing} draw
+ * @param {Drawing} drawing
  */
-export function show(figure, draw) {
-  const canvas = /** @type {HTMLElement} */ (figure.querySelector(".canvas"));
-  const drawing = draw(canvas.clientWidth);
+function place(figure, drawing) {
+  if (drawing.svg.isConnected) return drawing; // it was changed in place
   const title = figure.dataset.title ?? "";
   if (drawing.legend?.length) addLegend(drawing.svg, drawing.legend);
   // The plot is one image to a screen reader; its numbers are in the CSV.
@@ -23,9 +37,10 @@ export function show(figure, draw) {
     .attr("aria-label", title)
     .selectAll("[aria-label]")
     .attr("aria-label", null);
-  canvas.replaceChildren(drawing.svg);
+  canvasOf(figure).replaceChildren(drawing.svg);
   if (!shown.has(figure)) figure.append(downloadButtons(title, () => shown.get(figure) ?? drawing));
   shown.set(figure, drawing);
+  return drawing;
 }
 
 /**

@@ -2,16 +2,20 @@
 
 import { show } from "./figure.js";
 import { answers, residuals } from "./plots/answers.js";
+import { costs, radial } from "./plots/audit.js";
 import { confusion } from "./plots/confusion.js";
 import { curve } from "./plots/curve.js";
+import { places } from "./plots/gap-map.js";
 import { regions, territory } from "./plots/maps.js";
 import { path } from "./plots/path.js";
 import { profile } from "./plots/profile.js";
 import { relevance } from "./plots/relevance.js";
+import { race, stability, trials } from "./plots/study.js";
 import { surface } from "./plots/surface.js";
 import { tree } from "./plots/tree.js";
 import { usage } from "./plots/usage.js";
 import { followProgress } from "./progress.js";
+import { darkMode } from "./theme.js";
 
 /** @type {Record<string, (data: never, width: number, index: number) => import("./types.js").Drawing>} */
 const PLOTS = {
@@ -27,6 +31,12 @@ const PLOTS = {
   surface,
   tree,
   usage,
+  costs,
+  radial,
+  places,
+  race,
+  stability,
+  trials,
 };
 
 /** @type {WeakMap<Element, never>} */
@@ -35,19 +45,20 @@ const parsed = new WeakMap();
 const widths = new WeakMap();
 
 /** @param {HTMLElement} figure */
-function draw(figure) {
+function dataOf(figure) {
   const source = document.getElementById(figure.dataset.source ?? "");
-  if (!source) return;
-  const data = parsed.get(source) ?? /** @type {never} */ (JSON.parse(source.textContent));
-  parsed.set(source, data);
-  widths.set(figure, figure.clientWidth);
-  show(figure, (width) => PLOTS[figure.dataset.plot ?? ""](data, width, Number(figure.dataset.index)));
+  if (source && !parsed.has(source)) parsed.set(source, /** @type {never} */ (JSON.parse(source.textContent)));
+  return /** @type {never} */ (source && parsed.get(source));
 }
 
 /** @param {(figure: HTMLElement) => boolean} stale */
 function drawAll(stale) {
-  const figures = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-plot]"));
-  for (const figure of [...figures].filter(stale)) draw(figure);
+  const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-plot]"));
+  const figures = [...all].filter((figure) => stale(figure) && dataOf(figure));
+  for (const figure of figures) widths.set(figure, figure.clientWidth);
+  show(figures, (figure, width) =>
+    PLOTS[figure.dataset.plot ?? ""](dataOf(figure), width, Number(figure.dataset.index)),
+  );
 }
 
 /** @param {HTMLElement} figure */
@@ -63,7 +74,7 @@ function light(event) {
 drawAll(resized);
 addEventListener("resize", () => drawAll(resized));
 document.addEventListener("htmx:after:swap", () => drawAll(resized));
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => drawAll(() => true));
+darkMode.addEventListener("change", () => drawAll(() => true));
 document.addEventListener("pointerover", light);
 document.addEventListener("focusin", light);
 followProgress();

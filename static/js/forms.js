@@ -37,10 +37,11 @@ on("click", "[data-opens]", (button) => {
 });
 
 on("click", "[data-copy]", async (button) => {
-  const field = /** @type {HTMLInputElement} */ (button.previousElementSibling);
-  field.select();
+  const source = /** @type {HTMLElement} */ (button.previousElementSibling);
+  if (source instanceof HTMLInputElement) source.select();
+  else getSelection()?.selectAllChildren(source);
   // Without https there is no clipboard, and the text is left selected.
-  await navigator.clipboard?.writeText(field.value);
+  await navigator.clipboard?.writeText(source instanceof HTMLInputElement ? source.value : source.textContent);
   button.textContent = navigator.clipboard ? "Copied" : "Selected";
 });
 

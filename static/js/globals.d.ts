@@ -1,3 +1,4 @@
 // The vendored libraries are classic scripts, which define these globals.
 declare const d3: typeof import("d3");
 declare const Plot: typeof import("@observablehq/plot");
+declare const temml: { render(tex: string, into: Element, options: { displayMode: boolean }): void };

@@ -9,7 +9,7 @@ export function followProgress() {
   const address = document.querySelector("[data-events]")?.getAttribute("data-events");
   if (!address) return;
   const figure = /** @type {HTMLElement} */ (document.querySelector('[data-plot="growth"]'));
-  show(figure, (width) => growth([], width));
+  show([figure], (_, width) => growth([], width));
   const events = new EventSource(address);
   events.addEventListener("message", (event) => {
     /** @type {{status: string, progress?: {stage: string, fraction: number, steps: Step[] | null}}} */
@@ -22,7 +22,7 @@ export function followProgress() {
     d3.select(".eyebrow").text(status);
     d3.select("#stage").text(progress?.stage ?? (status === "queued" ? "Waiting for a worker" : "Reading the table"));
     d3.select("#fraction").attr("value", progress?.fraction ?? null);
-    show(figure, (width) => growth(progress?.steps ?? [], width));
+    show([figure], (_, width) => growth(progress?.steps ?? [], width));
     listUnits(progress?.steps ?? []);
   });
   // The browser gives up only when it is refused, as it is once the run has been deleted.

@@ -3,16 +3,23 @@
 
 /** @import {Axis, UnitRef} from "./types.js" */
 
-export const FONT = "Inter, system-ui, sans-serif";
+const FONT = "Inter, system-ui, sans-serif";
+
+/** @type {Map<string, string>} */
+const colours = new Map(); // asking the style sheet after each change to the page would restyle it each time
+export const darkMode = matchMedia("(prefers-color-scheme: dark)");
+darkMode.addEventListener("change", () => colours.clear());
 
 /** @param {string} name */
 export function colour(name) {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  const value = colours.get(name) ?? getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  colours.set(name, value);
+  return value;
 }
 
-/** @param {{kind: string}} unit */
+/** @param {{family: string}} unit */
 export function unitColour(unit) {
-  return colour(unit.kind) || colour("muted");
+  return colour(unit.family) || colour("muted");
 }
 
 /** The ramp for amounts, from 0 to 1. It avoids the hues of the unit kinds. */
@@ -99,11 +106,12 @@ export function errorScale(label, errors) {
   const positive = errors.filter((error) => error > 0);
   const domain = [(d3.min(positive) ?? 0.01) / 1.1, (d3.max(positive) ?? 1) * 1.1];
   const decades = Math.log10(domain[1] / domain[0]);
-  const digits = decades > 2.5 ? /^1/ : decades > 0.8 ? /^[125]/ : /./;
-  const ticks = d3
+  const digits = decades > 2.5 ? /^1/ : /^[125]/;
+  const round = d3
     .scaleLog(domain, [0, 1])
-    .ticks(decades > 0.8 ? 20 : 5)
+    .ticks(20)
     .filter((tick) => digits.test(tick.toExponential()));
+  const ticks = decades > 1 ? round : d3.ticks(domain[0], domain[1], 4);
   return {
     ...labelled(label),
     type: "log",
@@ -127,8 +135,10 @@ export function axisMargin(axis) {
 
 /** @param {import("@observablehq/plot").PlotOptions} options */
 export function plot(options) {
-  const style = `color: ${colour("muted")}; font: 11px ${FONT}; --plot-background: ${colour("panel")}`;
-  return Plot.plot({ marginTop: 10, marginRight: 14, marginBottom: 38, marginLeft: 52, style, ...options });
+  const style = `max-width: 100%; height: auto; color: ${colour("muted")}; font: 11px ${FONT}; --plot-background: ${colour("panel")}`;
+  const svg = Plot.plot({ marginTop: 10, marginRight: 14, marginBottom: 38, marginLeft: 52, style, ...options });
+  svg.querySelector("style")?.remove(); // adding a style sheet restyles the whole page
+  return svg;
 }
 
 /**
@@ -165,7 +175,7 @@ export function badge(parent, unit, x, y) {
     .attr("rx", unit.radial ? 8.5 : 4)
     .attr("fill", unitColour(unit))
     .attr("stroke", colour("panel"));
-  text(group.node(), String(unit.number), 0, 0, "middle", colour(`on-${unit.kind}`) || colour("panel"))
+  text(group.node(), String(unit.number), 0, 0, "middle", colour(`on-${unit.family}`) || colour("panel"))
     .attr("font-size", 10)
     .attr("font-weight", 650);
 }
@@ -186,6 +196,39 @@ export function text(parent, content, x, y, anchor = "start", fill = colour("ink
     .attr("text-anchor", anchor)
     .attr("fill", fill)
     .text(content);
+}
+
+/**
+ * An empty drawing, for what Plot has no mark for.
+ * @param {number} width
+ * @param {number} height
+ */
+export function blank(width, height) {
+  return d3
+    .create("svg")
+    .attr("width", width)
+    .attr("height", height)
+    .attr("viewBox", `0 0 ${width} ${height}`)
+    .attr("style", `max-width: 100%; height: auto; font: 11px ${FONT}`);
+}
+
+/**
+ * Draws something to drag.
+ * @param {Element | null} parent
+ * @param {string} label
+ * @param {number} x
+ * @param {number} y
+ */
+export function handle(parent, label, x, y) {
+  d3.select(parent)
+    .append("circle")
+    .attr("data-handle", label)
+    .attr("cx", x)
+    .attr("cy", y)
+    .attr("r", 11)
+    .attr("fill", colour("ink"))
+    .attr("stroke", colour("panel"));
+  text(parent, label, x, y - 0.5, "middle", colour("panel")).attr("font-size", 13);
 }
 
 /**

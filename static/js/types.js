@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{label: string, type: "number" | "date" | "category", low: number, high: number, levels?: string[]}} Axis
- * @typedef {{number: number, kind: string, radial: boolean, share: number}} UnitRef
+ * @typedef {{number: number, label: string, family: string, radial: boolean, share: number}} UnitRef
  * @typedef {{rows: number, confusion?: number[][]}} Scores
  * @typedef {{member: number, round: number, units: Record<string, number>, error: number}} Step
  * @typedef {[number, number, number, number][]} Segments
@@ -43,11 +43,35 @@
  */
 
 /**
+ * @typedef {{norms: number[], theta: number[], levels: {gap: number, theta: number[]}[], c_one: number[], constrained: number[], dummy: number[]}} GapMap
+ * @typedef {{distances: number[], sigmoid: number[], gaussian: number[], span: number[], rows?: number[]}} AuditDetail
+ * @typedef {{map: GapMap, units: (UnitRef & {norm: number, theta: number, log_c: number, gap: number, error: number, detail: AuditDetail})[]}} Audit
+ * @typedef {{group: string, seed: number, error: number, sigmoids: number, matched: number}} Trial
+ * @typedef {{measure: string, trials: Trial[], groups: {name: string, error: number, curve: number[]}[]}} Study
+ */
+
+/**
+ * The explorer's numbers, by name, and one of its sections as experiments/explorer defines it.
+ * @typedef {Record<string, number>} State
+ * @typedef {{x: number, y: number, label: string}} Mark
+ * @typedef {{x_label: string, y_label: string, x: number[], series: {label: string, style: string, y: number[]}[], marks?: Mark[], beyond?: Mark}} Lines
+ *
+ * @typedef {object} Part
+ * @property {Record<string, string>} facts
+ * @property {Record<string, Lines>} lines
+ * @property {{value: number, height: number, distance: number | null, angle: number}[]} levels
+ * @property {{stretched: boolean, centre: number, radius: number}[]} rings
+ * @property {GapMap} map
+ * @property {{count: number, log10_c: number[], norms: number[], log10_epsilon: number[]}[]} [surfaces]
+ */
+
+/**
  * What a plot module returns.
  * @typedef {object} Drawing
  * @property {Element} svg
  * @property {() => Record<string, unknown>[]} table The plot's numbers, for the CSV download.
  * @property {Key[]} [legend]
+ * @property {(start: [number, number]) => (point: [number, number]) => State} [grab] What a drag from there changes.
  *
  * @typedef {{label: string, colour: string, hollow?: boolean}} Key
  */

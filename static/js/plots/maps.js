@@ -75,8 +75,6 @@ export function territory(slice, width) {
       }
     },
   });
-  const kinds = new Map(
-    present.map((unit) => [unit.kind, { label: unit.kind.replace("gauss", "Gauss"), colour: unitColour(unit) }]),
-  );
+  const kinds = new Map(present.map((unit) => [unit.label, { label: unit.label, colour: unitColour(unit) }]));
   return { svg, legend: [...kinds.values()], table: () => gridTable(slice, (i) => ({ unit: slice.territory[i] })) };
 }

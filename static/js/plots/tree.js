@@ -1,6 +1,6 @@
 // The region tree, as an indented list with the units that carry each region.
 
-import { badge, colour, FONT, shorten, text } from "../theme.js";
+import { badge, blank, colour, shorten, text } from "../theme.js";
 
 const ROW = 28;
 
@@ -16,12 +16,7 @@ export function tree({ nodes, target }, available) {
   const rows = [];
   root.eachBefore((row) => rows.push(row));
   const height = ROW * (rows.length + 1);
-  const svg = d3
-    .create("svg")
-    .attr("width", width)
-    .attr("height", height)
-    .attr("viewBox", `0 0 ${width} ${height}`)
-    .attr("style", `max-width: 100%; height: auto; font: 12.5px ${FONT}`);
+  const svg = blank(width, height).style("font-size", "12.5px");
   const canvas = /** @type {SVGSVGElement} */ (svg.node());
   const column = { share: 0.44 * width, value: 0.63 * width, units: width - Math.max(84, 0.17 * width) };
   /** @param {typeof root} row */

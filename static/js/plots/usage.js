@@ -9,10 +9,10 @@ import { colour, labelMargin, ofUnit, plot, shorten, unitColour } from "../theme
  */
 export function usage({ usage: { units, inputs, parts } }, width) {
   const cells = units.flatMap((unit, u) =>
-    inputs.map((input, i) => ({ unit: unit.number, kind: unit.kind, input, part: parts[u][i] })),
+    inputs.map((input, i) => ({ unit: unit.number, family: unit.family, input, part: parts[u][i] })),
   );
   const marginLeft = labelMargin(inputs, Math.min(170, width / 3));
-  const shades = new Map(units.map((unit) => [unit.kind, d3.interpolateRgb(colour("wash"), unitColour(unit))]));
+  const shades = new Map(units.map((unit) => [unit.family, d3.interpolateRgb(colour("wash"), unitColour(unit))]));
   const svg = plot({
     width: Math.min(width, marginLeft + 14 + 64 * units.length),
     height: 44 + inputs.length * (inputs.length > 14 ? 14 : 22),
@@ -37,7 +37,7 @@ export function usage({ usage: { units, inputs, parts } }, width) {
         x: "unit",
         y: "input",
         rx: 3,
-        fill: (cell) => shades.get(cell.kind)?.(cell.part),
+        fill: (cell) => shades.get(cell.family)?.(cell.part),
         title: (cell) => `unit ${cell.unit}, ${cell.input}: ${d3.format(".0%")(cell.part)}`,
         render: ofUnit((i) => cells[i].unit),
       }),

@@ -1,0 +1,92 @@
+package experiments
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/fit"
+	"basislab/models/sphere"
+	"basislab/models/table"
+)
+
+// ConversionReport says how far a converted model is from the original, in the
+// target's units or, for classes, in the scores before the softmax.
+type ConversionReport struct {
+	To    string `json:"to"`
+	Bound Float  `json:"bound" doc:"No point of the sphere differs by more, before any fine-tuning."`
+	// Measured and FineTuned are absent without a table, and without fine-tuning.
+	Measured         *Difference `json:"measured,omitempty"`
+	FineTuned        *Difference `json:"fine_tuned,omitempty"`
+	ParametersBefore int         `json:"parameters_before"`
+	ParametersAfter  int         `json:"parameters_after"`
+}
+
+// Difference compares two models on the rows of a table.
+type Difference struct {
+	RMS     Float `json:"rms"`
+	Largest Float `json:"largest"`
+}
+
+// Converted is a model in another form.
+type Converted struct {
+	Model  *models.Model
+	Report ConversionReport
+	Notes  []table.Note
+}
+
+// Convert converts a model, and measures the change on the rows of raw, of
+// which there may be none. Messages name unit k as numbers[k].
+func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.Conversion, numbers []int) (*Converted, error) {
+	if to.FineTune && raw.Cols == 0 {
+		return nil, table.Errorf("fine-tuning needs a table")
+	}
+	sample := raw.PickCols(dense.Sample(rand.New(rand.NewPCG(1, 1)), raw.Cols, 5000)) //nolint:gosec // repeatable by design
+	done, err := sphere.Convert(ctx, sphere.Place(m, sphere.Around(m, raw)), sample, to, numbers)
+	if err != nil {
+		return nil, err
+	}
+	c := &Converted{Model: done.Model, Notes: done.Notes, Report: ConversionReport{
+		To: to.To, Bound: Float(done.Bound * m.Target.Scale), ParametersBefore: m.Parameters(), ParametersAfter: done.Model.Parameters(),
+	}}
+	added := done.Bound // to the interval's half-width
+	if raw.Cols > 0 {
+		c.Report.Measured = difference(m, c.Model, raw)
+		final := c.Report.Measured
+		if to.FineTune {
+			if err := fit.Imitate(ctx, c.Model.Network, c.Model.Features(sample), m.Scores(sample), m.Classifies()); err != nil {
+				return nil, err
+			}
+			final = difference(m, c.Model, raw)
+			c.Report.FineTuned = final
+		}
+		const normal95 = 1.645
+		added = normal95 * float64(final.RMS) / m.Target.Scale
+	} else if m.Sphere == nil && !m.Inputs[0].HasRange() && m.Inputs[0].Levels == nil {
+		c.Notes = append(c.Notes, table.Notef("With no table, the sphere takes in inputs up to 3 from zero after the network's own scaling."))
+	}
+	if m.Interval != nil && done.Bound > 0 {
+		widened := *m.Interval
+		widened.LogWidth, c.Model.Interval = math.Log(math.Hypot(math.Exp(widened.LogWidth), added)), &widened
+	}
+	return c, nil
+}
+
+func difference(a, b *models.Model, raw dense.Matrix) *Difference {
+	scores := a.Scores(raw)
+	floats.Sub(scores.Data, b.Scores(raw).Data)
+	if scores.Rows > 1 { // a shift of every class's score changes nothing, so the differences are centred
+		mean := dense.New(1, raw.Cols)
+		mean.AddProduct(1/float64(scores.Rows), dense.FromRows(slices.Repeat([]float64{1}, scores.Rows)), scores)
+		for _, row := range scores.RowSlices() {
+			floats.Sub(row, mean.Data)
+		}
+	}
+	floats.Scale(a.Target.Scale, scores.Data)
+	return &Difference{Float(floats.Norm(scores.Data, 2) / math.Sqrt(float64(len(scores.Data)))), Float(floats.Norm(scores.Data, math.Inf(1)))}
+}

@@ -1,0 +1,50 @@
+package explorer
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"basislab/experiments"
+	"basislab/models/sphere"
+	"basislab/models/table"
+)
+
+// Equivalence is one sigmoid unit in its radial form.
+type Equivalence struct {
+	Centre      []Float `json:"centre"`
+	Lambda      Float   `json:"lambda"`
+	LogC        Float   `json:"log_c"`
+	Gap         Float   `json:"gap" doc:"The most by which its profile exceeds the Gaussian's, over all r."`
+	GapAt       Float   `json:"gap_at" doc:"The r at which it does."`
+	GapOnSphere Float   `json:"gap_on_sphere"`
+	MirrorLogC  Float   `json:"mirror_log_c" doc:"ln C of 1 − σ, whose centre is the opposite point."`
+	Dummy       []Float `json:"dummy,omitempty" doc:"The two weights v of a dummy input, if one exists."`
+}
+
+// NewEquivalence takes w as numbers separated by commas, and θ.
+func NewEquivalence(w, theta string) (*Equivalence, error) {
+	var numbers []float64
+	for text := range strings.SplitSeq(w+","+theta, ",") {
+		value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if numbers = append(numbers, value); err != nil || !(math.Abs(value) <= 1e100) || strings.Contains(theta, ",") {
+			return nil, table.Errorf("w is numbers separated by commas and theta is one number, each at most 1e100 in size; %s is not", table.Quote(text))
+		}
+		if len(numbers) > table.MaxColumns+1 {
+			return nil, table.Errorf("w has more than %d numbers", table.MaxColumns)
+		}
+	}
+	unit := sphere.Ridge{W: numbers[:len(numbers)-1], Theta: numbers[len(numbers)-1]}
+	radial, err := unit.Radial()
+	if err != nil {
+		return nil, table.Errorf("%v", err)
+	}
+	e := &Equivalence{
+		Centre: experiments.Cast[Float](radial.Centre), Lambda: Float(radial.Lambda), LogC: Float(radial.LogC), MirrorLogC: Float(unit.Theta - unit.Norm()),
+		Gap: Float(sphere.Gap(radial.LogC)), GapAt: Float(sphere.WidestAt(radial.LogC)), GapOnSphere: Float(sphere.GapOnSphere(radial.LogC, unit.Norm())),
+	}
+	if _, v, exists := unit.Dummy(); exists {
+		e.Dummy = experiments.Cast[Float](v[:])
+	}
+	return e, nil
+}

@@ -1,0 +1,78 @@
+package lab
+
+import (
+	"context"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"basislab/experiments"
+	"basislab/internal/store"
+	"basislab/models/exchange"
+	"basislab/models/sphere"
+	"basislab/models/table"
+)
+
+// Network is a network that is not yet stored, with the table that came with it, if one did.
+type Network struct {
+	run    Run
+	upload *Upload
+}
+
+// ReadNetwork reads and checks a network against its table, which may be nil.
+// inputs names its columns, separated by commas; it and target may be empty.
+func ReadNetwork(name string, from io.Reader, upload *Upload, inputs, target string) (*Network, error) {
+	file, err := io.ReadAll(io.LimitReader(from, exchange.MaxNetworkBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	imported, err := exchange.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	n, t := &Network{upload: upload}, (*table.Table)(nil)
+	if upload != nil {
+		t, n.run.Reading = upload.table, upload.dataset.Reading
+	}
+	if err := experiments.Attach(imported, t, strings.FieldsFunc(inputs, func(r rune) bool { return r == ',' }), strings.TrimSpace(target)); err != nil {
+		return nil, err
+	}
+	n.run.Spec = experiments.Spec{Target: imported.Model.Target.Name, Model: exchange.Imported, Holdout: new(0.0)}
+	n.run.Name, n.run.Notes = n.run.Spec.Target+" from "+strings.TrimSuffix(name, path.Ext(name)), imported.Notes
+	n.run.Source, err = imported.Model.Encode()
+	return n, err
+}
+
+// AddNetwork stores a network as a run, and its table as a dataset: both, or neither.
+func (l *Lab) AddNetwork(ctx context.Context, w Workspace, n *Network) (Run, error) {
+	run := n.run
+	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) (err error) {
+		if run.WorkspaceID = w; n.upload != nil {
+			run.DatasetID, err = q.AddDataset(ctx, w, n.upload.dataset, n.upload.file)
+		}
+		if err == nil {
+			run, err = l.enqueue(ctx, q, tx, run)
+		}
+		return err
+	})
+	return run, err
+}
+
+// Convert queues a run that converts another's model.
+func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Conversion) (Run, error) {
+	result, err := l.Result(ctx, w, id)
+	if err == nil {
+		err = result.CheckConversion(ctx, to)
+	}
+	if err != nil {
+		return Run{}, err
+	}
+	run, err := l.store.Run(ctx, w, id)
+	if err != nil {
+		return Run{}, err
+	}
+	run.Name, run.Source, run.Conversion, run.StudyID = run.Name+", "+to.To+" form", result.File, &to, ""
+	return l.enqueueOne(ctx, run)
+}

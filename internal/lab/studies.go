@@ -1,0 +1,107 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"basislab/experiments"
+	"basislab/experiments/views"
+	"basislab/internal/store"
+	"basislab/models/table"
+)
+
+// AddStudy queues fits like a finished run's, over several seeds.
+func (l *Lab) AddStudy(ctx context.Context, w Workspace, runID string, plan experiments.StudyPlan) (Study, error) {
+	run, err := l.store.Run(ctx, w, runID)
+	switch {
+	case err != nil:
+		return Study{}, err
+	case run.Summary == nil:
+		return Study{}, ErrNotDone
+	case run.DatasetID == "":
+		return Study{}, table.Errorf("a study needs a table; import the network again with one")
+	}
+	t, err := l.table(ctx, w, run.DatasetID, run.Reading)
+	if err != nil {
+		return Study{}, err
+	}
+	specs, err := plan.Specs(t, run.Spec, *run.Summary)
+	if err != nil {
+		return Study{}, err
+	}
+	study := Study{ID: store.NewID(), Kind: plan.Kind, DatasetID: run.DatasetID, Name: tidyName(run.Name + ", " + plan.Title())}
+	err = l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
+		err := q.AddStudy(ctx, w, study)
+		for i := 0; i < len(specs) && err == nil; i++ {
+			name := fmt.Sprintf("%s (%s, seed %d)", study.Name, plan.Group(specs[i]), specs[i].Seed)
+			_, err = l.enqueue(ctx, q, tx, Run{WorkspaceID: w, DatasetID: run.DatasetID, StudyID: study.ID, Name: name, Spec: specs[i], Reading: run.Reading})
+		}
+		return err
+	})
+	if err != nil {
+		return Study{}, err
+	}
+	return l.store.Study(ctx, w, study.ID)
+}
+
+// StudyReport is a study with what its finished runs show.
+type StudyReport struct {
+	Study
+	Findings views.Study `json:"findings"`
+	// Failure is why the first failed run did, if any has.
+	Failure string `json:"failure,omitempty"`
+}
+
+// Study reports on a study, as far as it has come.
+func (l *Lab) Study(ctx context.Context, w Workspace, id string) (report StudyReport, err error) {
+	if report.Study, err = l.store.Study(ctx, w, id); err != nil {
+		return report, err
+	}
+	runs, err := l.store.StudyRuns(ctx, w, id)
+	trials, plan := []views.Trial{}, experiments.StudyPlan{Kind: report.Kind}
+	for _, run := range runs {
+		if report.Failure = cmp.Or(report.Failure, run.Error); run.Summary != nil {
+			trials = append(trials, views.Trial{
+				RunID: run.ID, Group: plan.Group(run.Spec), Seed: run.Spec.Seed, Summary: *run.Summary, Steps: run.Steps, Seconds: views.Float(run.Provenance.Seconds),
+			})
+		}
+	}
+	report.Findings = views.NewStudy(trials)
+	return report, err
+}
+
+// Studies lists a workspace's studies.
+func (l *Lab) Studies(ctx context.Context, w Workspace, page Page) (List[Study], error) {
+	return paged(page, func(s Study) string { return s.ID }, func(p Page) ([]Study, error) { return l.store.Studies(ctx, w, p) })
+}
+
+// CancelStudy stops the runs that have not ended, and keeps the rest.
+func (l *Lab) CancelStudy(ctx context.Context, w Workspace, id string) (Study, error) {
+	runs, err := l.store.StudyRuns(ctx, w, id)
+	for i := len(runs) - 1; i >= 0 && err == nil; i-- { // the last first, so that no freed worker starts one
+		if !runs[i].Status.Ended() {
+			_, err = l.CancelRun(ctx, w, runs[i].ID)
+		}
+	}
+	if err != nil {
+		return Study{}, err
+	}
+	return l.store.Study(ctx, w, id)
+}
+
+// RenameStudy changes a study's name.
+func (l *Lab) RenameStudy(ctx context.Context, w Workspace, id, name string) (Study, error) {
+	name, err := checkName(name)
+	if err != nil {
+		return Study{}, err
+	}
+	return l.store.RenameStudy(ctx, w, id, name)
+}
+
+// DeleteStudy deletes a study with its runs.
+func (l *Lab) DeleteStudy(ctx context.Context, w Workspace, id string) error {
+	return l.store.DeleteStudy(ctx, w, id)
+}

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"basislab/models/fit"
+)
+
+// Study is runs that repeat a fit over seeds.
+type Study struct {
+	ID        string    `json:"id"`
+	Kind      string    `json:"kind"`
+	Name      string    `json:"name"`
+	DatasetID string    `json:"dataset_id"`
+	Runs      int       `json:"runs"`
+	Pending   int       `json:"pending" doc:"How many of its runs have not ended."`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+const studyColumns = `id, kind, name, dataset_id, created_at, (SELECT count(*) FROM runs WHERE study_id = studies.id) AS runs,
+	(SELECT count(*) FROM runs WHERE study_id = studies.id AND status IN ('queued', 'running')) AS pending`
+
+// AddStudy stores a study with no runs yet.
+func (q Queries) AddStudy(ctx context.Context, w WorkspaceID, s Study) error {
+	return q.change(ctx, `INSERT INTO studies (id, workspace_id, dataset_id, kind, name) VALUES ($1, $2, $3, $4, $5)`, s.ID, w, s.DatasetID, s.Kind, s.Name)
+}
+
+// Study returns a study.
+func (q Queries) Study(ctx context.Context, w WorkspaceID, id string) (Study, error) {
+	return one[Study](ctx, q, `SELECT `+studyColumns+` FROM studies WHERE workspace_id = $1 AND id = $2`, w, id)
+}
+
+// Studies lists a workspace's studies.
+func (q Queries) Studies(ctx context.Context, w WorkspaceID, page Page) ([]Study, error) {
+	return all[Study](ctx, q, `SELECT `+studyColumns+pageOf("studies", "true"), w, page.After, page.Limit)
+}
+
+// StudyRun is a run with its rounds of training.
+type StudyRun struct {
+	Run
+	Steps []fit.Step
+}
+
+// StudyRuns lists a study's runs, in the order in which they were made.
+func (q Queries) StudyRuns(ctx context.Context, w WorkspaceID, id string) ([]StudyRun, error) {
+	return all[StudyRun](ctx, q, `SELECT `+runColumns+`, steps FROM runs WHERE workspace_id = $1 AND study_id = $2 ORDER BY created_at`, w, id)
+}
+
+// RenameStudy changes a study's name.
+func (q Queries) RenameStudy(ctx context.Context, w WorkspaceID, id, name string) (Study, error) {
+	return one[Study](ctx, q, `UPDATE studies SET name = $3 WHERE workspace_id = $1 AND id = $2 RETURNING `+studyColumns, w, id, name)
+}
+
+// DeleteStudy deletes a study with its runs.
+func (q Queries) DeleteStudy(ctx context.Context, w WorkspaceID, id string) error {
+	return q.change(ctx, `DELETE FROM studies WHERE workspace_id = $1 AND id = $2`, w, id)
+}
