@@ -19,6 +19,9 @@ func readTable(path string, options table.Options) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if info, err := file.Stat(); err == nil && info.Size() > table.MaxFileBytes {
+		return nil, errors.Join(table.ErrFileTooLarge, file.Close())
+	}
 	t, err := table.Read(file, options)
 	return t, errors.Join(err, file.Close())
 }

@@ -133,5 +133,9 @@ func (c *Column) dates() ([]float64, error) {
 }
 
 func (c *Column) errorAt(row int, fault string) error {
+	if c.table.Lines[row] == 0 { // a form has no lines, and no settings
+		fault, _, _ = strings.Cut(fault, ";")
+		return Errorf("for %s, %s %s", Quote(c.Name), Quote(c.Text(row)), fault)
+	}
 	return Errorf("line %d, column %s: %s %s", c.table.Lines[row], Quote(c.Name), Quote(c.Text(row)), fault)
 }

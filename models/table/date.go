@@ -66,6 +66,9 @@ func isDate(cell string) bool {
 
 // FormatDate writes days since 1970 as a date, with the time if there is one.
 func FormatDate(days float64) string {
-	t := time.UnixMilli(int64(days * secondsPerDay * 1000)).UTC().Round(time.Second)
-	return strings.TrimSuffix(t.Format(time.DateTime), " 00:00:00")
+	return formatTime(time.UnixMilli(int64(days * secondsPerDay * 1000)).Round(time.Second))
+}
+
+func formatTime(t time.Time) string {
+	return strings.TrimSuffix(t.UTC().Format("2006-01-02 15:04:05.999999999"), " 00:00:00")
 }

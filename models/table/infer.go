@@ -91,6 +91,7 @@ func (c *Column) infer() {
 		}
 	}
 	switch {
+	case c.Type != "": // the format declared it
 	case dates > 0 && dates >= numbers+words:
 		c.Type = Date
 	case numbers >= words || len(distinctWords) <= 2 && c.marks[showsPoint]+c.marks[showsComma] >= 10:
@@ -103,7 +104,7 @@ func (c *Column) infer() {
 	}
 }
 
-var identifierName = regexp.MustCompile(`^(?i:id|idx|index|row|rows?[ _.]?(id|no|num|number|names?)|no\.?|nr\.?|#|obs|unnamed: \d+|\.\.\.1|(sample|case|serial|record)[ _.]?(id|no\.?|number))$|[ _.-](?i:id)$|[a-z](Id|ID)$`)
+var identifierName = regexp.MustCompile(`^(?i:id|idx|index|row|rows?[ _.]?(id|no|num|number|names?)|no\.?|nr\.?|#|obs|__index_level_\d+__|unnamed: \d+|\.\.\.1|(sample|case|serial|record)[ _.]?(id|no\.?|number))$|[ _.-](?i:id)$|[a-z](Id|ID)$`)
 
 // Unusable says why a column should not be an input unless the user asks for
 // it, or is empty if nothing speaks against it.

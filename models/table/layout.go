@@ -21,6 +21,14 @@ type layout struct {
 	firstRow     int      // an index into the head
 	leastWidth   int      // shorter rows are faulty
 	notes        []Note
+	// declared marks a format that names its columns, in which every record is a row.
+	declared bool
+}
+
+func declaredLayout(names []string) layout {
+	l := layout{declared: true}
+	l.name(names, nil)
+	return l
 }
 
 // commonWidth returns the most frequent number of cells; on a tie, the later.
@@ -248,7 +256,7 @@ func (l *layout) name(names, units []string) {
 			l.names[j] = fmt.Sprintf("%s_%d", name, copies)
 		}
 		if l.names[j] != name {
-			l.notes = append(l.notes, Notef("Two columns are named %s; column %d is now %s.", Quote(name), j+1, Quote(l.names[j])))
+			l.notes = append(l.notes, Note{Private: true, Text: fmt.Sprintf("Two columns are named %s; column %d is now %s.", Quote(name), j+1, Quote(l.names[j]))})
 		}
 		taken[l.names[j]] = true
 		if l.units[j] = strings.Trim(cleanText(l.units[j]), "()[]"); l.units[j] == "-" {

@@ -3,6 +3,7 @@ package table
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -105,14 +106,18 @@ func parseDressed(cell, decimal string) (float64, evidence, bool) {
 	return value / divisor, shows, err == nil && !math.IsInf(value, 0)
 }
 
+var missingMarks = []string{"", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "<NA>", `\N`}
+
+// MissingMarks lists the cells that mean no value in a column of any type.
+func MissingMarks() []string { return slices.Clone(missingMarks) }
+
 // isMissing reports whether a cell is a usual mark for no value. Fewer marks
 // count among categories, where "None" or "-" can be a level.
 func isMissing(cell string, in Type) bool {
 	if len(cell) > 8 {
 		return false
 	}
-	switch cell {
-	case "", "?", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "#N/A", "<NA>", `\N`:
+	if slices.Contains(missingMarks, cell) {
 		return true
 	}
 	if in == Category {

@@ -15,6 +15,7 @@ type Options struct {
 	Header    int      `json:"header,omitempty" placeholder:"LINE" help:"The line that holds the column names; -1 if there is none."`
 	DateOrder string   `json:"date_order,omitempty" placeholder:"NAME" help:"How to read 01/02/2024: day-first or month-first."`
 	Encoding  string   `json:"encoding,omitempty" placeholder:"NAME" help:"The text encoding, such as windows-1252, if it is not UTF-8."`
+	Sheet     string   `json:"sheet,omitempty" placeholder:"NAME" help:"The sheet of a workbook."`
 	Missing   []string `json:"missing,omitempty" placeholder:"MARK" sep:"none" help:"One more mark for a missing value, such as -999."`
 }
 
@@ -22,7 +23,7 @@ type Options struct {
 // Marks for a missing value are separated by semicolons.
 func ParseOptions(form url.Values) (Options, error) {
 	field := func(name string) string { return strings.TrimSpace(form.Get(name)) }
-	o := Options{Delimiter: field("delimiter"), Decimal: field("decimal"), DateOrder: field("date_order"), Encoding: field("encoding")}
+	o := Options{Delimiter: field("delimiter"), Decimal: field("decimal"), DateOrder: field("date_order"), Encoding: field("encoding"), Sheet: form.Get("sheet")}
 	for mark := range strings.SplitSeq(field("missing"), ";") {
 		if mark = strings.TrimSpace(mark); mark != "" {
 			o.Missing = append(o.Missing, mark)

@@ -171,7 +171,7 @@ func TestEndlessFilesAreRefused(t *testing.T) {
 }
 
 func FuzzAnyFileIsReadOrRefused(f *testing.F) {
-	for _, seed := range []string{clean, "# a b\n1 2\n", "a;b\nkg;m\n1,5;\"x\n", "Title\n\n,a\n0,01/02/2024\nTotal,1\n"} {
+	for _, seed := range []string{clean, trialARFF, "# a b\n1 2\n", "a;b\nkg;m\n1,5;\"x\n", "Title\n\n,a\n0,01/02/2024\nTotal,1\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, file string) {

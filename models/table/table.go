@@ -14,6 +14,7 @@ const (
 	MaxUnpackedBytes = 1 << 30
 	MaxRows          = 2_000_000
 	MaxColumns       = 2_000
+	MaxCells         = 150_000_000
 	MaxLevels        = 1_000
 )
 
@@ -42,7 +43,9 @@ type Table struct {
 	Lines []int32
 	// Reading is the options with what the file settled filled in.
 	Reading Options
-	Notes   []Note
+	// Sheets lists a workbook's sheets.
+	Sheets []string
+	Notes  []Note
 }
 
 // Rows returns the number of data rows.

@@ -32,8 +32,9 @@ var delimiters = []struct {
 	mark rune
 }{{"tab", '\t'}, {"semicolon", ';'}, {"pipe", '|'}, {"comma", ','}, {"space", ' '}}
 
-// textRecords splits delimited text, and fills in the delimiter that it used.
-func textRecords(r io.Reader, options *Options) (records, error) {
+// openText opens ARFF or delimited text, and fills in the delimiter that it used.
+func (t *Table) openText(r io.Reader) (*source, error) {
+	options := &t.Reading
 	var decoder transform.Transformer = transform.Nop
 	if options.Encoding != "" {
 		named, err := htmlindex.Get(options.Encoding)
@@ -50,12 +51,16 @@ func textRecords(r io.Reader, options *Options) (records, error) {
 	if bytes.Count(sample, []byte{0}) > len(sample)/8 {
 		return nil, encoding.ErrInvalidUTF8
 	}
+	if arffStart.Match(sample) {
+		options.Decimal = "point"
+		return openARFF(text)
+	}
 	if options.Delimiter == "" {
 		options.Delimiter = chooseDelimiter(sample)
 	}
 	for _, d := range delimiters {
 		if d.name == options.Delimiter {
-			return split(text, d.mark), nil
+			return &source{next: split(text, d.mark)}, nil
 		}
 	}
 	return nil, Errorf("the delimiter must be comma, semicolon, tab, pipe or space, not %s", Quote(options.Delimiter))
