@@ -46,7 +46,10 @@ func (recipeSettings) Schema(huma.Registry) *huma.Schema {
 	schema := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{}, AdditionalProperties: true}
 	for _, recipe := range fit.Recipes {
 		for _, setting := range recipe.Settings {
-			property := &huma.Schema{Type: huma.TypeInteger, Description: setting.Help}
+			property := &huma.Schema{Type: huma.TypeNumber, Description: setting.Help}
+			if setting.Whole() {
+				property.Type = huma.TypeInteger
+			}
 			if schema.Properties[setting.Name] = property; setting.Choices != nil {
 				property.Type, property.Description = huma.TypeString, setting.Help+" One of "+strings.Join(setting.Choices, ", ")+"."
 			}

@@ -23,7 +23,7 @@ type Recipe struct {
 
 // Recipes is the one registry, which feeds the form, the API, the command
 // line and the contract test. The first is the default.
-var Recipes = []*Recipe{hybrid, mlp, Yardstick}
+var Recipes = []*Recipe{hybrid, mlp, rbf, Yardstick}
 
 // Find returns the recipe of a name, or the default for an empty one.
 func Find(name string) (*Recipe, error) {

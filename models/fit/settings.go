@@ -11,7 +11,7 @@ import (
 	"basislab/models/table"
 )
 
-// Setting is one thing that a recipe takes: one of Choices if there are any, else a whole number.
+// Setting is one thing that a recipe takes: one of Choices if there are any, else a number of its default's type.
 type Setting struct {
 	Name    string   `json:"name"`
 	Help    string   `json:"help"`
@@ -58,12 +58,25 @@ func (s Setting) parse(text string) (any, error) {
 		return text, nil
 	}
 	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || value != math.Trunc(value) || value < float64(s.Min) || value > float64(s.Max) {
+	within := err == nil && value >= float64(s.Min) && value <= float64(s.Max)
+	switch {
+	case s.Whole() && within && value == math.Trunc(value):
+		return int(value), nil
+	case s.Whole():
 		return nil, table.Errorf("%s must be a whole number from %d to %d, not %s", s.Name, s.Min, s.Max, table.Quote(text))
+	case within:
+		return value, nil
 	}
-	return int(value), nil
+	return nil, table.Errorf("%s must be a number from %d to %d, not %s", s.Name, s.Min, s.Max, table.Quote(text))
 }
 
-// in and choice return the setting's value among checked settings.
+// Whole reports whether the setting takes whole numbers only.
+func (s Setting) Whole() bool {
+	_, whole := s.Default.(int)
+	return whole
+}
+
+// in, real and choice return the setting's value among checked settings.
 func (s Setting) in(checked Settings) int        { return checked[s.Name].(int) }
+func (s Setting) real(checked Settings) float64  { return checked[s.Name].(float64) }
 func (s Setting) choice(checked Settings) string { return checked[s.Name].(string) }
