@@ -19,6 +19,7 @@ type tableForm = huma.MultipartFormFiles[struct {
 	Header    string        `form:"header" required:"false" doc:"The line of the column names; -1 for none."`
 	DateOrder string        `form:"date_order" required:"false" doc:"day-first or month-first."`
 	Encoding  string        `form:"encoding" required:"false" doc:"Such as windows-1252, if it is not UTF-8."`
+	Sheet     string        `form:"sheet" required:"false" doc:"The sheet of a workbook."`
 	Missing   string        `form:"missing" required:"false" doc:"More marks for a missing value, separated by semicolons."`
 }]
 

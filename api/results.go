@@ -2,12 +2,14 @@ package api
 
 import (
 	"context"
+	"io"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"basislab/experiments/views"
 	"basislab/internal/lab"
+	"basislab/models/exchange"
 )
 
 type shareBody struct {
@@ -20,9 +22,20 @@ func (s *server) results() {
 	s.views("/shared/{id}", "shared", keyless, func(ctx context.Context, _ lab.Workspace, token string) (*lab.Result, error) {
 		return s.lab.Shared(ctx, token)
 	})
-	predictions := upload(route(http.MethodPost, "/runs/{id}/predictions", http.StatusOK, "predict", "Predict for a table, as CSV"))
-	predictions.Responses = map[string]*huma.Response{"200": {Description: "CSV", Content: map[string]*huma.MediaType{"text/csv": {}}}}
-	register(s, predictions, s.predict)
+	register(s, answersCSV(upload(route(http.MethodPost, "/runs/{id}/predictions", http.StatusOK, "predict", "Predict for a table, as CSV"))), s.predict)
+	register(s, answersCSV(route(http.MethodGet, "/runs/{id}/activations", http.StatusOK, "get-activations", "Get each unit's value on every row, as CSV")),
+		func(ctx context.Context, w lab.Workspace, in *ByID) (*huma.StreamResponse, error) {
+			return streamCSV(s.lab.Activations(ctx, w, in.ID))
+		})
+	register(s, route(http.MethodGet, "/runs/{id}/bundle", http.StatusOK, "get-bundle", "Download the whole run as a zip"),
+		func(ctx context.Context, w lab.Workspace, in *ByID) (*download, error) {
+			file, err := s.lab.Bundle(ctx, w, in.ID)
+			return newDownload("application/zip", "run.zip", file), err
+		})
+	answer(s, route(http.MethodPost, "/shared/{id}/copies", http.StatusCreated, "copy-shared", "Copy a shared result to this workspace"),
+		func(ctx context.Context, w lab.Workspace, in *ByID) (lab.Run, error) {
+			return s.lab.CopyShare(ctx, w, in.ID)
+		})
 	answer(s, route(http.MethodPost, "/runs/{id}/shares", http.StatusCreated, "create-share", "Make a read-only link"),
 		func(ctx context.Context, w lab.Workspace, in *struct {
 			ByID
@@ -92,6 +105,20 @@ func (s *server) views(path, name string, access func(huma.Operation) huma.Opera
 		func(r *lab.Result, in *sliceInput) (*views.Slice, error) {
 			return r.Slice(views.Cut{X: in.X, Y: in.Y, Off: in.Off})
 		})
+	register(s, get("export", "Export the model"), func(ctx context.Context, w lab.Workspace, in *struct {
+		ByID
+		Format string `query:"format" default:"python" enum:"onnx,python,r,latex"`
+	}) (*download, error) {
+		result, err := open(ctx, w, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		format, file, err := exchange.Export(result.Model, in.Format)
+		if err != nil {
+			return nil, err
+		}
+		return newDownload("application/octet-stream", "network."+format.Extension, file), nil
+	})
 	register(s, get("model", "Download the model file"), func(ctx context.Context, w lab.Workspace, in *ByID) (*download, error) {
 		result, err := open(ctx, w, in.ID)
 		if err != nil {
@@ -110,7 +137,15 @@ func (s *server) predict(ctx context.Context, w lab.Workspace, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	write, err := s.lab.Predict(ctx, w, in.ID, file, reading)
+	return streamCSV(s.lab.Predict(ctx, w, in.ID, file, reading))
+}
+
+func answersCSV(op huma.Operation) huma.Operation {
+	op.Responses = map[string]*huma.Response{"200": {Description: "CSV", Content: map[string]*huma.MediaType{"text/csv": {}}}}
+	return op
+}
+
+func streamCSV(write func(io.Writer) error, err error) (*huma.StreamResponse, error) {
 	return &huma.StreamResponse{Body: func(response huma.Context) {
 		response.SetHeader("Content-Type", "text/csv; charset=utf-8")
 		_ = write(response.BodyWriter()) // the client may have left

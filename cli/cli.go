@@ -20,6 +20,8 @@ type commands struct {
 	Worker  workerCommand  `cmd:"" help:"Run fits from a shared PostgreSQL's queue."`
 	Fit     fitCommand     `cmd:"" help:"Fit a model to a table."`
 	Predict predictCommand `cmd:"" help:"Print a model's predictions for a table, as CSV."`
+	Export  exportCommand  `cmd:"" help:"Write a model as ONNX, Python, R or LaTeX."`
+	Repeat  repeatCommand  `cmd:"" help:"Repeat a run from its zip."`
 	Import  importCommand  `cmd:"" help:"Make a model file from a network in ONNX or plain JSON."`
 	Convert convertCommand `cmd:"" help:"Convert a model between sigmoid and radial units."`
 

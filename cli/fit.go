@@ -15,18 +15,18 @@ import (
 )
 
 type fitCommand struct {
-	File        string                `arg:"" help:"The table, or - for standard input."`
-	Target      string                `required:"" placeholder:"COLUMN" help:"The column to predict."`
-	Model       string                `placeholder:"NAME" help:"${recipes}"`
-	Units       string                `placeholder:"N" help:"Prune to N units, then train all weights again."`
-	Set         map[string]string     `placeholder:"NAME=VALUE" help:"Another setting of the model."`
-	Seed        uint64                `placeholder:"N" help:"Decides the split and the fit (default 0)."`
-	Holdout     *float64              `placeholder:"0.2" help:"The share of rows kept for testing; 0 trains on every row."`
-	SplitColumn string                `placeholder:"NAME" help:"A column of train and test, in place of --holdout."`
-	Column      map[string]table.Type `placeholder:"NAME=TYPE" mapsep:"none" help:"Use a column as a number, date or category, or ignore it."`
-	Threads     uint                  `placeholder:"N" env:"BASISLAB_THREADS" help:"Threads to use (default all). The model does not depend on it."`
-	Out         string                `placeholder:"MODEL" help:"Write the model file here."`
-	JSON        bool                  `help:"Print the summary as JSON."`
+	File        string            `arg:"" help:"The table, or - for standard input."`
+	Target      string            `required:"" placeholder:"COLUMN" help:"The column to predict."`
+	Model       string            `placeholder:"NAME" help:"${recipes}"`
+	Units       string            `placeholder:"N" help:"Prune to N units, then train all weights again."`
+	Set         map[string]string `placeholder:"NAME=VALUE" help:"Another setting of the model."`
+	Seed        uint64            `placeholder:"N" help:"Decides the split and the fit (default 0)."`
+	Holdout     *float64          `placeholder:"0.2" help:"The share of rows kept for testing; 0 trains on every row."`
+	SplitColumn string            `placeholder:"NAME" help:"A column of train and test, in place of --holdout."`
+	Column      []string          `placeholder:"NAME=TYPE" sep:"none" help:"Use a column as a number, date or category, or ignore it."`
+	Threads     uint              `placeholder:"N" env:"BASISLAB_THREADS" help:"Threads to use (default all). The model does not depend on it."`
+	Out         string            `placeholder:"MODEL" help:"Write the model file here."`
+	JSON        bool              `help:"Print the summary as JSON."`
 
 	Reading table.Options `embed:"" group:"Reading the file"`
 }
@@ -44,7 +44,11 @@ func recipeHelp() string {
 }
 
 func (f *fitCommand) spec() experiments.Spec {
-	spec := experiments.Spec{Target: f.Target, Model: f.Model, Settings: fit.Settings{}, Seed: f.Seed, Holdout: f.Holdout, SplitColumn: f.SplitColumn, Columns: f.Column}
+	spec := experiments.Spec{Target: f.Target, Model: f.Model, Settings: fit.Settings{}, Seed: f.Seed, Holdout: f.Holdout, SplitColumn: f.SplitColumn, Columns: map[string]table.Type{}}
+	for _, choice := range f.Column {
+		at := max(strings.LastIndex(choice, "="), 0) // a name may hold one too
+		spec.Columns[choice[:at]] = table.Type(strings.TrimPrefix(choice[at:], "="))
+	}
 	for name, value := range f.Set {
 		spec.Settings[name] = value
 	}

@@ -43,7 +43,7 @@ func TestNoOperationServesAnotherWorkspace(t *testing.T) {
 	if listed := other.want(200, "GET /api/v1/runs", nil).field("items") + other.want(200, "GET /api/v1/datasets", nil).field("items"); listed != "[][]" {
 		t.Errorf("the other workspace lists %s", listed)
 	}
-	for _, page := range []string{"", "/events", "/model", "/slice", "/shares", "/preview", "/preview-with-data/report"} {
+	for _, page := range []string{"", "/events", "/model", "/slice", "/shares", "/bundle", "/activations", "/export/r", "/print", "/preview", "/preview-with-data/report"} {
 		s.stranger().want(404, "GET /runs/"+ids["runs"]+page, nil)
 	}
 	s.stranger().want(404, "GET /studies/"+ids["studies"], nil)
@@ -62,13 +62,19 @@ func TestASharesReaderSeesRowsOnlyIfTheyWereIncluded(t *testing.T) {
 		share := owner.want(201, "POST "+run+"/shares", object{"include_data": include})
 		page, api := share.field("url"), "/api/v1/shared/"+path.Base(share.field("url"))
 		places := []string{page, page + "?tab=units", page + "?tab=regions", page + "?tab=equivalence", api + "/audit",
-			page + "/slice", page + "/report", page + "/model", api + "/fit", api + "/units", api + "/regions", api + "/slice", api + "/model"}
+			page + "/slice", page + "/report", page + "/model", api + "/fit", api + "/units", api + "/regions", api + "/slice", api + "/model",
+			page + "?tab=export", page + "/print", page + "/export/python", api + "/export?format=latex"}
 		seen := ""
 		for _, place := range places {
 			seen += reader.want(200, "GET "+place, nil).text
 		}
 		if strings.Contains(seen, cell[:7]) != include || strings.Contains(seen, path.Base(run)) {
 			t.Errorf("include_data %v: wrong about the cell, or the run's ID is shown", include)
+		}
+		copier := s.newClient()
+		copied := "GET /api/v1/runs/" + copier.want(201, "POST "+api+"/copies", nil).field("id")
+		if kept := copier.want(200, copied, nil).text + copier.want(200, copied+"/units", nil).text + copier.want(200, copied+"/fit", nil).text; strings.Contains(kept, cell[:7]) != include {
+			t.Errorf("include_data %v: a copy is wrong about the cell", include)
 		}
 		owner.want(204, "DELETE /api/v1/shares/"+share.field("id"), nil)
 		for _, place := range places {

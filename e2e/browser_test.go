@@ -121,9 +121,16 @@ func (p *page) set(selector, value string) {
 	p.on(selector, fmt.Sprintf(`(e.value = %q, e.dispatchEvent(new Event("change", {bubbles: true})))`, value))
 }
 
-func (p *page) drop(path string) {
-	p.on(".drop input", "e")
-	p.do(chromedp.SetUploadFiles(".drop input", []string{path}))
+func (p *page) drop(path string) { p.upload(".drop input", path) }
+
+func (p *page) upload(selector, path string) {
+	p.on(selector, "e")
+	p.do(chromedp.SetUploadFiles(chromedp.CSS(selector), []string{path}))
+}
+
+// fetch returns what the browser's own workspace is served at a link.
+func (p *page) fetch(link, suffix string) string {
+	return p.on(link, fmt.Sprintf(`(r => (r.open("GET", e.pathname + %q, false), r.send(), r.responseText))(new XMLHttpRequest())`, suffix))
 }
 
 // drawn waits until every figure has its plot, and checks which they are.

@@ -68,7 +68,7 @@ func TestFromUploadToAnOpenedShareLink(t *testing.T) {
 
 	s.stop(syscall.SIGTERM)
 	second.visit("file://" + report)
-	second.drawn("relevance path usage profile surface regions territory tree places costs radial")
+	second.drawn("relevance path surface regions territory tree usage profile places costs radial")
 }
 
 func TestLookingInsideAResult(t *testing.T) {

@@ -3,7 +3,6 @@ package experiments
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -129,16 +128,7 @@ func newGivenProblem(m *models.Model, t *table.Table, spec Spec) (_ *problem, er
 // invent draws rows from the inputs' means and deviations, with the model's answers as their target.
 func (p *problem) invent(m *models.Model) {
 	const rows = 1000
-	rng := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // repeatable by design
-	p.invented, p.raw, p.train, p.lines = true, dense.New(len(m.Inputs), rows), dense.Indices(rows), make([]int32, rows)
-	for i, in := range m.Inputs {
-		low, high := in.Range()
-		for r := range rows {
-			if p.raw.Set(i, r, min(max(in.Restore(rng.NormFloat64()), low), high)); in.Levels != nil {
-				p.raw.Set(i, r, float64(rng.IntN(len(in.Levels))))
-			}
-		}
-	}
+	p.invented, p.raw, p.train, p.lines = true, m.Inputs.Invent(rows), dense.Indices(rows), make([]int32, rows)
 	answers := m.Interpret(m.Scores(p.raw))
 	if p.y = answers.Row(0); m.Classifies() {
 		for r, class := range models.Likeliest(answers) {

@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -67,7 +68,7 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 			continue
 		}
 		if reason := column.Unusable(); reason != "" && (chosen[column] == "" || column.IsSplit()) {
-			p.note("Left out %s: %s.", table.Quote(column.Name), reason)
+			p.privateNote("Left out %s: %s.", table.Quote(column.Name), reason)
 			continue
 		}
 		raw, err := p.readInput(column, cmp.Or(chosen[column], column.Type))
@@ -87,6 +88,11 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 
 func (p *problem) note(format string, args ...any) {
 	p.notes = append(p.notes, table.Notef(format, args...))
+}
+
+// privateNote is for a note that tells of a row, or of a column that is not in the model.
+func (p *problem) privateNote(format string, args ...any) {
+	p.notes = append(p.notes, table.Note{Text: fmt.Sprintf(format, args...), Private: true})
 }
 
 // read returns a column as a variable, with its raw values.
@@ -140,12 +146,11 @@ func (p *problem) readInput(column *table.Column, as table.Type) ([]float64, err
 		}
 	}
 	if gaps == len(p.train) {
-		p.note("Left out %s: it has no value in the training rows.", table.Quote(v.Name))
+		p.privateNote("Left out %s: it has no value in the training rows.", table.Quote(v.Name))
 		return nil, nil
 	}
 	if gaps > 0 {
-		p.note("Filled %s in %s with the average; the first is on line %d.", table.Count(gaps, "missing training value"), table.Quote(v.Name), firstGap)
-		p.notes[len(p.notes)-1].Private = true
+		p.privateNote("Filled %s in %s with the average; the first is on line %d.", table.Count(gaps, "missing training value"), table.Quote(v.Name), firstGap)
 	}
 	if slices.Contains(trained, false) { // a level that only test rows have is new to the model
 		codes, all := make([]float64, len(trained)), v.Levels

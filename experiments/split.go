@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,8 +10,8 @@ import (
 	"basislab/models/table"
 )
 
-// leastRowsToSplit is the smallest table that can spare a row for testing.
-const leastRowsToSplit = 10
+// LeastRowsToSplit is the smallest table that can spare a row for testing.
+const LeastRowsToSplit = 10
 
 // split sorts the rows that have a target into training and test rows.
 func (p *problem) split(t *table.Table, spec Spec) error {
@@ -26,7 +25,7 @@ func (p *problem) split(t *table.Table, spec Spec) error {
 		if err := readSplit(tested, t, spec, rows); err != nil {
 			return err
 		}
-	case *spec.Holdout > 0 && len(rows) < leastRowsToSplit:
+	case *spec.Holdout > 0 && len(rows) < LeastRowsToSplit:
 		p.note("With only %d rows, none is held out: the scores are on the training rows.", len(rows))
 	default:
 		p.holdOut(tested, rows, *spec.Holdout, rand.New(rand.NewPCG(spec.Seed, 0))) //nolint:gosec // repeatable by design
@@ -105,9 +104,9 @@ func (p *problem) noteLopsidedClasses() {
 		}
 	}
 	if untested != nil {
-		p.notes = append(p.notes, table.Note{Private: true, Text: fmt.Sprintf("Class %s stayed in training and was not tested.", table.QuoteList(untested))})
+		p.privateNote("Class %s stayed in training and was not tested.", table.QuoteList(untested))
 	}
 	if untrained != nil {
-		p.notes = append(p.notes, table.Note{Private: true, Text: fmt.Sprintf("Class %s has no training row, so it cannot be learned.", table.QuoteList(untrained))})
+		p.privateNote("Class %s has no training row, so it cannot be learned.", table.QuoteList(untrained))
 	}
 }

@@ -50,6 +50,13 @@ func (b Block) Field(i int) dense.Matrix {
 	return dense.From(rows, cols, b.Params[start:])
 }
 
+// FieldNamed returns a field of the kind, and a view of its values.
+func (b Block) FieldNamed(name string) (Field, dense.Matrix) {
+	fields := b.Kind.Fields()
+	i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })
+	return fields[i], b.Field(i)
+}
+
 // rebuild returns a block whose fields are those that change gives.
 func (b Block) rebuild(units, inputs int, change func(i int, f Field, old dense.Matrix) dense.Matrix) Block {
 	var fields []dense.Matrix

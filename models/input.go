@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"basislab/models/dense"
@@ -177,6 +178,20 @@ func (inputs Inputs) encode(dst *dense.Matrix, raw dense.Matrix) {
 		in.encode(dst.RowRange(first, first+in.Width()), raw.Row(i))
 		first += in.Width()
 	}
+}
+
+// Invent draws raw values for rows like the training rows, with each input on its own.
+func (inputs Inputs) Invent(rows int) dense.Matrix {
+	rng, raw := rand.New(rand.NewPCG(1, 1)), dense.New(len(inputs), rows) //nolint:gosec // repeatable by design
+	for i, in := range inputs {
+		low, high := in.Range()
+		for r := range rows {
+			if raw.Set(i, r, min(max(in.Restore(rng.NormFloat64()), low), high)); in.Levels != nil {
+				raw.Set(i, r, float64(rng.IntN(len(in.Levels))))
+			}
+		}
+	}
+	return raw
 }
 
 // Read returns the variable's raw value in each row of a table, which the

@@ -89,7 +89,7 @@ func evaluate(e Expr, b Block, unit int, x []float64, j int) float64 {
 	case OpFeature:
 		return x[j]
 	case OpParam:
-		field := b.Field(slices.IndexFunc(b.Kind.Fields(), func(f Field) bool { return f.Name == e.Name }))
+		_, field := b.FieldNamed(e.Name)
 		return field.At(min(unit, field.Rows-1), min(j, field.Cols-1))
 	case OpSumInputs:
 		sum := 0.0

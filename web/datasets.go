@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"mime/multipart"
 	"net/http"
 	"net/url"
@@ -19,9 +20,15 @@ import (
 	"basislab/models/table"
 )
 
-// tableFile returns a form's file, which the caller must close, and how to read it.
-func (r *request) tableFile() (file multipart.File, name string, reading table.Options, err error) {
-	file, header, err := r.FormFile("file")
+// tableFile returns a form's file or pasted text, which the caller must close, and how to read it.
+func (r *request) tableFile() (file io.ReadCloser, name string, reading table.Options, err error) {
+	const inMemory = 32 << 20 // also the most text that can be pasted
+	var header *multipart.FileHeader
+	if err = r.ParseMultipartForm(inMemory); err == nil && r.Form.Has("pasted") {
+		file, header = io.NopCloser(strings.NewReader(r.FormValue("pasted"))), &multipart.FileHeader{Filename: "pasted.txt"}
+	} else if err == nil {
+		file, header, err = r.FormFile("file")
+	}
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, "", reading, err
 	} else if err != nil {
@@ -64,8 +71,7 @@ func (s *server) fitExample(r *request) error {
 func (s *server) datasetFile(r *request) error {
 	name, file, err := s.lab.DatasetFile(r.Context(), r.workspace, r.id())
 	if err == nil {
-		r.attach("application/octet-stream", name)
-		_, _ = r.response.Write(file) // the client may have left
+		r.send("application/octet-stream", name, file)
 	}
 	return err
 }

@@ -29,12 +29,13 @@ type resultPage struct {
 	*lab.Result
 	reader reader
 	base   string
-	// run is set for the owner alone.
-	run *lab.Run
-	// offline marks the self-contained file, which has no server to ask.
+	// run and dataName are set for the owner alone.
+	run      *lab.Run
+	dataName string
+	// offline marks a report, which has every tab and asks the server nothing.
 	offline bool
 
-	tab        string
+	query, tab string
 	unit, page int
 	cut        views.Cut
 }
@@ -53,6 +54,7 @@ func (s *server) withResult(by reader, show func(*request, *resultPage) error) h
 		if err != nil {
 			return err
 		}
+		p.query = r.URL.RawQuery
 		p.readView(r.URL.Query())
 		return show(r, p)
 	}
@@ -90,7 +92,7 @@ func (p *resultPage) tabs() []string {
 	if p.reader == owner {
 		tabs = append(tabs, "predict")
 	}
-	return tabs
+	return append(tabs, "export")
 }
 
 func (p *resultPage) unitPath(tab string, number int) string {
@@ -124,8 +126,7 @@ func showSlice(r *request, p *resultPage) error {
 }
 
 func downloadModel(r *request, p *resultPage) error {
-	r.attach("application/json", p.Name+".model.json")
-	_, _ = r.response.Write(p.File) // the client may have left
+	r.send("application/json", p.Name+".model.json", p.File)
 	return nil
 }
 
@@ -133,4 +134,9 @@ func downloadReport(r *request, p *resultPage) error {
 	p.offline = true
 	r.attach(htmlType, p.Name+".html")
 	return r.render(reportDocument(p))
+}
+
+func showPrint(r *request, p *resultPage) error {
+	p.offline = true
+	return r.render(printDocument(p))
 }

@@ -21,7 +21,13 @@ func (s *server) run(r *request) error {
 		return r.render(progressPage(run))
 	}
 	return s.withResult(owner, func(r *request, page *resultPage) error {
-		page.run = &run
+		if page.run = &run; page.tab == "export" && run.DatasetID != "" {
+			d, err := s.lab.Dataset(r.Context(), r.workspace, run.DatasetID)
+			if err != nil {
+				return err
+			}
+			page.dataName = d.Name
+		}
 		return showResult(r, page)
 	})(r)
 }
@@ -76,7 +82,7 @@ func (s *server) predict(r *request) error {
 	defer func() { _ = file.Close() }()
 	write, err := s.lab.Predict(r.Context(), r.workspace, r.id(), file, reading)
 	if err == nil {
-		r.attach("text/csv; charset=utf-8", "predictions.csv")
+		r.attach(csvType, "predictions.csv")
 		_ = write(r.response) // the client may have left
 	}
 	return err

@@ -52,6 +52,10 @@ func Mount(router chi.Router, l *lab.Lab) {
 	post("/runs/{id}/cancel", s.cancel)
 	post("/runs/{id}/refits", s.refit)
 	post("/runs/{id}/predictions", s.predict)
+	post("/runs/{id}/prediction", s.withResult(owner, predictRow))
+	get("/runs/{id}/bundle", s.bundle)
+	get("/runs/{id}/activations", s.activations)
+	post("/s/{id}/copies", s.copyShare)
 	post("/runs/{id}/name", s.renameRun)
 	post("/runs/{id}/delete", s.deleteRun)
 	get("/runs/{id}/shares", s.shares)
@@ -60,8 +64,10 @@ func Mount(router chi.Router, l *lab.Lab) {
 	for _, reader := range []reader{owner, previewer, dataPreviewer, holder} {
 		if reader != owner {
 			get(reader.pattern(), s.withResult(reader, showResult))
-			get(reader.pattern()+"/report", s.withResult(reader, downloadReport))
 		}
+		get(reader.pattern()+"/report", s.withResult(reader, downloadReport))
+		get(reader.pattern()+"/print", s.withResult(reader, showPrint))
+		get(reader.pattern()+"/export/{format}", s.withResult(reader, downloadExport))
 		get(reader.pattern()+"/slice", s.withResult(reader, showSlice))
 		get(reader.pattern()+"/model", s.withResult(reader, downloadModel))
 	}
@@ -117,7 +123,7 @@ func (s *server) serve(h handler) http.HandlerFunc {
 	}
 }
 
-const htmlType = "text/html; charset=utf-8"
+const htmlType, csvType = "text/html; charset=utf-8", "text/csv; charset=utf-8"
 
 func (r *request) id() string { return chi.URLParam(r.Request, "id") }
 
@@ -150,6 +156,12 @@ func (r *request) redirect(path string, err error) error {
 func (r *request) attach(contentType, name string) {
 	r.response.Header().Set("Content-Type", contentType)
 	r.response.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+}
+
+// send answers with a download.
+func (r *request) send(contentType, name string, file []byte) {
+	r.attach(contentType, name)
+	_, _ = r.response.Write(file) // the client may have left
 }
 
 // sentence gives a message, which is worded to follow a colon, a capital and a full stop.

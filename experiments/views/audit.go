@@ -153,7 +153,7 @@ func (s *Source) auditDetail(placed *models.Model, sides [2]*sphere.Side, single
 	if d.Outside = floats.Min(single.Squares) > 1.5*spacing; s.WithData {
 		d.Rows = rounded(dense.Pick(rows, thin(len(rows), 150)))
 		floats.Scale(-1, rows)
-		for _, r := range largest(rows, 3) {
+		for _, r := range Largest(rows, 3) {
 			d.Nearest = append(d.Nearest, s.row(s.detail.Train, r))
 		}
 	}
@@ -168,9 +168,9 @@ func (s *Source) template(centre []float64, radius float64) (cells []string, lea
 		for j, v := range features {
 			departures[i] = max(departures[i], math.Abs(v-stat.Mean(s.features.Row(first+j), nil)))
 		}
-		cells, first = append(cells, cell(in.Variable, in.Nearest(features), 3)), first+in.Width()
+		cells, first = append(cells, Cell(in.Variable, in.Nearest(features), 3)), first+in.Width()
 	}
-	return cells, largest(departures, 6)
+	return cells, Largest(departures, 6)
 }
 
 // CheckConversion tries a conversion on the sample, so that a unit that it
@@ -178,9 +178,6 @@ func (s *Source) template(centre []float64, radius float64) (cells []string, lea
 func (s *Source) CheckConversion(ctx context.Context, to sphere.Conversion) error {
 	if _, err := to.Form(); err != nil {
 		return err
-	}
-	if to.FineTune && !s.HasTable() {
-		return table.Errorf("fine-tuning needs a table; import the network again with one")
 	}
 	if to.To == "multiscale" { // it takes the same units, and is quicker
 		to.To = "gaussian"

@@ -51,5 +51,5 @@ func (s *Source) Fit() Fit {
 
 // ByRelevance lists the inputs' indices, most relevant first.
 func (s *Source) ByRelevance() []int {
-	return largest(experiments.Cast[float64](s.detail.Relevance), len(s.Model.Inputs))
+	return Largest(experiments.Cast[float64](s.detail.Relevance), len(s.Model.Inputs))
 }

@@ -20,6 +20,7 @@ type Profile struct {
 	Preview []Row           `json:"preview"`
 	// ReadAs is the reading settings, with what the file settled filled in.
 	ReadAs table.Options `json:"read_as"`
+	Sheets []string      `json:"sheets,omitempty"`
 	Notes  []string      `json:"notes"`
 }
 
@@ -50,7 +51,7 @@ const previewRows, histogramBins = 6, 20
 
 // NewProfile describes a table, under the types that the user chose by column name.
 func NewProfile(t *table.Table, types map[string]table.Type) Profile {
-	p, notes := Profile{ReadAs: t.Reading, Notes: []string{}}, slices.Clone(t.Notes)
+	p, notes := Profile{ReadAs: t.Reading, Sheets: t.Sheets, Notes: []string{}}, slices.Clone(t.Notes)
 	for _, c := range t.Columns {
 		column := ColumnProfile{Name: c.Name, Unit: c.Unit, Type: c.Type, Split: c.IsSplit()}
 		switch chosen := types[c.Name]; {
@@ -108,7 +109,7 @@ func (p *ColumnProfile) binValues(values []float64) {
 	}
 	low, high := floats.Min(present), floats.Max(present)
 	variable := models.Variable{Type: p.Type, Low: low, High: math.Nextafter(high, math.Inf(1))}
-	between := func(from, to float64) string { return cell(variable, from, 4) + " to " + cell(variable, to, 4) }
+	between := func(from, to float64) string { return Cell(variable, from, 4) + " to " + Cell(variable, to, 4) }
 	width := (variable.High - low) / histogramBins
 	p.Range, p.Bins = between(low, high), make([]Bin, histogramBins)
 	for i := range p.Bins {

@@ -111,7 +111,7 @@ func (s *Source) typical(rows []int) (Float, string) {
 	target, y := s.Model.Target, dense.Pick(s.y, rows)
 	if !s.Model.Classifies() {
 		mean := stat.Mean(y, nil)
-		return Float(mean), strings.TrimSpace(cell(target, mean, 3) + " " + target.Unit)
+		return Float(mean), strings.TrimSpace(Cell(target, mean, 3) + " " + target.Unit)
 	}
 	counts := make([]float64, len(target.Levels))
 	for _, class := range y {
@@ -130,7 +130,7 @@ func (s *Source) carriers(byUnit [][]float64, rows []int) []UnitRef {
 		}
 	}
 	refs := []UnitRef{}
-	for _, i := range largest(effects, 3) {
+	for _, i := range Largest(effects, 3) {
 		if effects[i] >= floats.Max(effects)/4 {
 			refs = append(refs, s.units[i].UnitRef)
 		}
@@ -145,7 +145,7 @@ func rule(normal []float64, side float64, features []feature) string {
 		strengths[j] = math.Abs(w) * features[j].deviation
 	}
 	var parts []string
-	for _, j := range largest(strengths, 2) {
+	for _, j := range Largest(strengths, 2) {
 		f, more := features[j], side*normal[j] > 0
 		switch {
 		case strengths[j] < floats.Max(strengths)/3:

@@ -3,6 +3,7 @@
 package views
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -83,6 +84,28 @@ func NewSource(model *models.Model, summary experiments.Summary, detail *experim
 	return s
 }
 
+// UnitOrder lists the network's units in the order of their numbers.
+func (s *Source) UnitOrder() (indices []int) {
+	for _, u := range s.units {
+		indices = append(indices, u.index)
+	}
+	return indices
+}
+
+// Portable returns the detail that a copy of the result may keep: the same, or,
+// for a reader without the data, one over invented rows.
+func (s *Source) Portable(ctx context.Context) (*experiments.Detail, error) {
+	if s.WithData || s.detail.Invented {
+		return s.detail, nil
+	}
+	r, err := experiments.Adopt(ctx, s.Model, nil, experiments.Spec{}, nil, experiments.Options{Detail: true})
+	if err != nil {
+		return nil, err
+	}
+	r.Detail.Path, r.Detail.Relevance, r.Detail.Sphere = s.detail.Path, s.detail.Relevance, s.detail.Sphere
+	return r.Detail, nil
+}
+
 // HasTable reports whether the result was made with a table.
 func (s *Source) HasTable() bool { return !s.detail.Invented }
 
@@ -137,15 +160,15 @@ type Row struct {
 }
 
 func (s *Source) row(rows experiments.Rows, r int) Row {
-	row := Row{Line: int(rows.Lines[r]), Target: cell(s.Model.Target, float64(rows.Target[r]), 7)}
+	row := Row{Line: int(rows.Lines[r]), Target: Cell(s.Model.Target, float64(rows.Target[r]), 7)}
 	for i, in := range s.Model.Inputs {
-		row.Cells = append(row.Cells, cell(in.Variable, float64(rows.Inputs[i][r]), 7))
+		row.Cells = append(row.Cells, Cell(in.Variable, float64(rows.Inputs[i][r]), 7))
 	}
 	return row
 }
 
-// cell writes a raw value as the user would.
-func cell(v models.Variable, raw float64, digits int) string {
+// Cell writes a raw value as the user would.
+func Cell(v models.Variable, raw float64, digits int) string {
 	switch {
 	case math.IsNaN(raw) || v.Type == table.Category && raw < 0:
 		return "–"

@@ -84,7 +84,7 @@ func (s *Source) Units(page int) Units {
 	for _, u := range units {
 		card := Card{UnitRef: u.UnitRef, Effect: s.describeEffect(u), Terms: terms(u, features, m.Sphere), Profile: s.profile(u, x, scores, dense.Pick(s.y, points))}
 		if values := strongest.Row(u.index); s.WithData {
-			for _, r := range largest(values, experiments.StrongestRows) {
+			for _, r := range Largest(values, experiments.StrongestRows) {
 				card.Strongest = append(card.Strongest, s.row(s.detail.Strongest, r))
 			}
 		}
@@ -98,8 +98,8 @@ func (s *Source) Units(page int) Units {
 	return view
 }
 
-// largest returns the indices of the n largest values, the largest first.
-func largest(values []float64, n int) []int {
+// Largest returns the indices of the n largest values, the largest first.
+func Largest(values []float64, n int) []int {
 	order := dense.Indices(len(values))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
 	return order[:min(n, len(order))]
@@ -205,7 +205,7 @@ func terms(u unit, features []feature, on *models.Sphere) []Term {
 		}
 	}
 	const negligible = 0.01
-	terms, order := []Term{}, largest(strengths, len(strengths))
+	terms, order := []Term{}, Largest(strengths, len(strengths))
 	for _, j := range order {
 		if strengths[j] <= negligible*strengths[order[0]] {
 			break
@@ -229,13 +229,13 @@ func (f feature) position(centre, width float64) (text, reach string) {
 	case f.indicator:
 		return "no", ""
 	case f.Warp != nil:
-		reach = cell(f.Variable, f.Restore(centre-width), 2) + " to " + cell(f.Variable, f.Restore(centre+width), 2)
+		reach = Cell(f.Variable, f.Restore(centre-width), 2) + " to " + Cell(f.Variable, f.Restore(centre+width), 2)
 	case f.Type == table.Date:
 		reach = "± " + Number(width*f.Scale, 2) + " days"
 	default:
 		reach = "± " + Number(width*f.Scale, 2)
 	}
-	return cell(f.Variable, f.Restore(centre), 3), reach
+	return Cell(f.Variable, f.Restore(centre), 3), reach
 }
 
 func (f feature) slope(w float64) string {
@@ -243,7 +243,7 @@ func (f feature) slope(w float64) string {
 	case f.indicator:
 		return signed(w / f.step)
 	case f.Warp != nil: // the slope varies, so give it at the typical value
-		return signed(w*0.02/(f.Restore(0.01)-f.Restore(-0.01))) + " near " + cell(f.Variable, f.Restore(0), 2)
+		return signed(w*0.02/(f.Restore(0.01)-f.Restore(-0.01))) + " near " + Cell(f.Variable, f.Restore(0), 2)
 	case f.Type == table.Date:
 		return signed(w/f.Scale) + " a day"
 	}

@@ -3,7 +3,6 @@ package lab
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 
 	"basislab/internal/store"
@@ -17,7 +16,7 @@ var (
 	ErrNoInvitation = errors.New("starting a workspace on this server takes an invitation from its operator")
 	ErrSpentTicket  = errors.New("this one-time link was already used, or has expired; ask for a new one")
 	ErrNotDone      = errors.New("the run has no model: it is still fitting, or it failed or was cancelled")
-	ErrTooLarge     = fmt.Errorf("the file is larger than %d MB", table.MaxFileBytes>>20)
+	ErrTooLarge     = errors.New(table.ErrFileTooLarge.Error())
 )
 
 // statusClientLeft is nginx's status for a request whose client has gone.

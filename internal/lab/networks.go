@@ -73,6 +73,9 @@ func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Con
 	if err != nil {
 		return Run{}, err
 	}
+	if to.FineTune && run.DatasetID == "" {
+		return Run{}, table.Errorf("fine-tuning needs a table; import the network with one")
+	}
 	run.Name, run.Source, run.Conversion, run.StudyID = run.Name+", "+to.To+" form", result.File, &to, ""
 	return l.enqueueOne(ctx, run)
 }

@@ -7,6 +7,9 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
+	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/store"
 	"basislab/models"
@@ -20,6 +23,8 @@ type Result struct {
 	*views.Source
 	// File is the model file, as the command line writes it.
 	File []byte
+
+	provenance experiments.Provenance
 }
 
 // Result opens a run for its owner.
@@ -48,7 +53,7 @@ func (l *Lab) result(ctx context.Context, w Workspace, id string, withData bool)
 	if err != nil {
 		return nil, err
 	}
-	return &Result{outcome.Name, views.NewSource(model, *outcome.Summary, outcome.Detail, withData), outcome.Model}, nil
+	return &Result{outcome.Name, views.NewSource(model, *outcome.Summary, outcome.Detail, withData), outcome.Model, *outcome.Provenance}, nil
 }
 
 // Predict reads a table and returns the function that writes its predictions
@@ -112,4 +117,28 @@ func (l *Lab) Shared(ctx context.Context, token string) (*Result, error) {
 		return nil, err
 	}
 	return l.Preview(ctx, share.WorkspaceID, share.RunID, share.IncludeData)
+}
+
+// CopyShare gives a workspace its own run of what a link shows. The table itself is never copied.
+func (l *Lab) CopyShare(ctx context.Context, w Workspace, token string) (Run, error) {
+	shared, err := l.Shared(ctx, token)
+	if err != nil {
+		return Run{}, err
+	}
+	detail, err := shared.Portable(ctx)
+	if err != nil {
+		return Run{}, err
+	}
+	result := &experiments.Result{Summary: shared.Summary, Detail: detail, Provenance: shared.provenance}
+	run := Run{ID: store.NewID(), WorkspaceID: w, Name: shared.Name, Source: shared.File, Spec: experiments.Spec{Target: shared.Model.Target.Name, Model: shared.Model.Recipe}}
+	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) error { // it needs no job
+		if _, err := q.AddRun(ctx, run); err != nil {
+			return err
+		}
+		return q.FinishRun(ctx, store.Claim{RunID: run.ID}, result, shared.File)
+	})
+	if err != nil {
+		return Run{}, err
+	}
+	return l.store.Run(ctx, w, run.ID)
 }

@@ -14,7 +14,6 @@ import (
 
 	"basislab/experiments"
 	"basislab/internal/store"
-	"basislab/models"
 	"basislab/models/fit"
 	"basislab/models/table"
 )
@@ -154,14 +153,7 @@ func (l *Lab) compute(ctx context.Context, run Run, options experiments.Options)
 			return nil, err
 		}
 	}
-	if !run.Adopted {
-		return experiments.Run(ctx, t, run.Spec, options)
-	}
-	source, err := models.Decode(run.Source)
-	if err != nil {
-		return nil, err
-	}
-	return experiments.Adopt(ctx, source, t, run.Spec, run.Conversion, options)
+	return jobOf(run).Do(ctx, t, options)
 }
 
 // beat stores progress and stamps the run, until ctx ends or the run is no longer this job's.

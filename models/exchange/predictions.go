@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/table"
 )
 
@@ -71,4 +72,28 @@ func Inert(cell string) string {
 		return cell
 	}
 	return "'" + cell
+}
+
+// WriteActivations writes CSV: each row's line, then the value of each of the listed units, numbered from 1.
+func WriteActivations(w io.Writer, m *models.Model, raw dense.Matrix, lines []int32, units []int) error {
+	out, row := csv.NewWriter(w), []string{"line"}
+	for i := range units {
+		row = append(row, "unit_"+strconv.Itoa(i+1))
+	}
+	err := out.Write(row)
+	for from, to := range dense.Blocks(raw.Cols) {
+		values := m.Network.Values(m.Features(raw.ColRange(from, to)))
+		for r := 0; r < values.Cols && err == nil; r++ {
+			row[0] = strconv.Itoa(int(lines[from+r]))
+			for i, k := range units {
+				row[i+1] = number(values.At(k, r))
+			}
+			err = out.Write(row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
 }

@@ -13,12 +13,12 @@ import (
 
 // ARFF is Weka's format: @attribute lines that name and type the columns, then @data.
 
-const arffToken = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
+const arffQuoted = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
 
 var (
 	arffStart     = regexp.MustCompile(`^(?i)(\s*%.*)*\s*@relation\s`)
-	arffAttribute = regexp.MustCompile(`^(?i)@attribute\s+(` + arffToken + `|[^\s{]+)\s*(.*)$`)
-	arffCell      = regexp.MustCompile(`^\s*((?:\d+\s+)?(?:` + arffToken + `)|[^,]*)\s*(,|$)`)
+	arffAttribute = regexp.MustCompile(`^(?i)@attribute\s+(` + arffQuoted + `|[^\s{]+)\s*(.*)$`)
+	arffCell      = regexp.MustCompile(`^\s*((?:\d+\s+)?(?:` + arffQuoted + `)|[^,]*)\s*(,|$)`)
 	arffEscape    = regexp.MustCompile(`\\(.)`)
 )
 

@@ -38,7 +38,7 @@ func openParquet(whole []byte) (*source, error) {
 		}
 		s.names, s.types, writers = append(s.names, field.Name()), append(s.types, ""), append(writers, parquetText(field.Type()))
 	}
-	reader, rows, line := parquet.NewReader(file), make([]parquet.Row, 256), 0 //nolint:staticcheck // the generic reader needs a Go type for the rows
+	reader, rows, line := parquet.NewReader(file), make([]parquet.Row, 256), 0
 	var batch []parquet.Row
 	cells := make([]string, len(writers))
 	s.close = func() { _ = reader.Close() }

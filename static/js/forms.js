@@ -36,6 +36,7 @@ on("click", "[data-opens]", (button) => {
   dialog.showModal();
 });
 
+on("click", "[data-print]", () => print());
 on("click", "[data-copy]", async (button) => {
   const source = /** @type {HTMLElement} */ (button.previousElementSibling);
   if (source instanceof HTMLInputElement) source.select();

@@ -1,0 +1,31 @@
+package experiments
+
+import (
+	"context"
+
+	"basislab/models"
+	"basislab/models/sphere"
+	"basislab/models/table"
+)
+
+// Job is a fit or, if it has a source, the adoption of that model file.
+type Job struct {
+	Spec       Spec               `json:"spec"`
+	Source     []byte             `json:"-"`
+	Conversion *sphere.Conversion `json:"conversion,omitempty"`
+}
+
+// Do runs the job. Only an adoption can do without a table.
+func (j Job) Do(ctx context.Context, t *table.Table, options Options) (*Result, error) {
+	if j.Source == nil && t == nil {
+		return nil, table.Errorf("a fit needs its table")
+	}
+	if j.Source == nil {
+		return Run(ctx, t, j.Spec, options)
+	}
+	source, err := models.Decode(j.Source)
+	if err != nil {
+		return nil, err
+	}
+	return Adopt(ctx, source, t, j.Spec, j.Conversion, options)
+}

@@ -1,0 +1,59 @@
+package lab
+
+import (
+	"context"
+	"io"
+
+	"basislab/experiments"
+	"basislab/experiments/bundle"
+	"basislab/models/exchange"
+	"basislab/models/table"
+)
+
+func jobOf(run Run) experiments.Job {
+	return experiments.Job{Spec: run.Spec, Source: run.Source, Conversion: run.Conversion}
+}
+
+// Bundle returns a run as a zip from which the command line repeats it.
+func (l *Lab) Bundle(ctx context.Context, w Workspace, id string) ([]byte, error) {
+	result, err := l.Result(ctx, w, id)
+	if err != nil {
+		return nil, err
+	}
+	run, err := l.store.RunSource(ctx, w, id)
+	if err != nil {
+		return nil, err
+	}
+	record := bundle.Record{Job: jobOf(run), Reading: run.Reading, Provenance: *run.Provenance}
+	if run.DatasetID != "" {
+		name, file, err := l.DatasetFile(ctx, w, run.DatasetID)
+		if err != nil {
+			return nil, err
+		}
+		record.DataName, record.DataSHA256 = name, bundle.Checksum(file)
+	}
+	return bundle.Pack(record, result.File, result.Source)
+}
+
+// Activations returns the function that writes, as CSV, each unit's value on every row of a run's table.
+func (l *Lab) Activations(ctx context.Context, w Workspace, id string) (func(io.Writer) error, error) {
+	result, err := l.Result(ctx, w, id)
+	if err != nil {
+		return nil, err
+	}
+	run, err := l.store.Run(ctx, w, id)
+	if err != nil {
+		return nil, err
+	}
+	if run.DatasetID == "" {
+		return nil, table.Errorf("the run has no table, and so no activations")
+	}
+	t, err := l.table(ctx, w, run.DatasetID, run.Reading)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := result.Model.Inputs.Read(t)
+	return func(out io.Writer) error {
+		return exchange.WriteActivations(out, result.Model, raw, t.Lines, result.UnitOrder())
+	}, err
+}

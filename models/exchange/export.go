@@ -1,0 +1,42 @@
+package exchange
+
+import (
+	"basislab/models"
+	"basislab/models/table"
+)
+
+// Format is a way to take a model elsewhere. Each carries the scaling, the
+// categories, the filling of gaps and the sphere map.
+type Format struct {
+	Name, Title, Summary, Extension string
+
+	write func(*models.Model) ([]byte, error)
+}
+
+// Formats lists the exports.
+var Formats = []*Format{
+	{"python", "Python", "A function that needs only NumPy.", "py", python.write},
+	{"r", "R", "A function in base R.", "R", rLanguage.write},
+	{"onnx", "ONNX", "A graph in double precision, with one input for each column.", "onnx", writeONNX},
+	{"latex", "LaTeX", "The formula, in your units.", "tex", writeLaTeX},
+}
+
+// Export writes a model in the named format.
+func Export(m *models.Model, name string) (*Format, []byte, error) {
+	for _, f := range Formats {
+		if f.Name == name {
+			file, err := f.write(m)
+			return f, file, err
+		}
+	}
+	return nil, nil, table.Errorf("a model exports as onnx, python, r or latex, not %s", table.Quote(name))
+}
+
+// product recognises Σ_j param_j·x_j, which is one matrix product.
+func product(sum models.Expr) (param string, ok bool) {
+	term := sum.Args[0]
+	if term.Op != models.OpMul || term.Args[0].Op != models.OpParam || term.Args[1].Op != models.OpFeature {
+		return "", false
+	}
+	return term.Args[0].Name, true
+}

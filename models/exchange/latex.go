@@ -1,0 +1,160 @@
+package exchange
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"basislab/models"
+	"basislab/models/table"
+)
+
+// writeLaTeX writes the model as amsmath equations. It uses the fewest
+// significant digits, and at least four, with which the formula as printed
+// stays within a thousandth of the target's deviation across the inputs' ranges.
+func writeLaTeX(m *models.Model) ([]byte, error) {
+	probes := m.Inputs.Invent(40)
+	want := m.Scores(probes)
+	for digits := 4; ; digits += 1 + digits/8 {
+		f, faithful := newFormula(m, typesetter{digits}), true
+		for r := 0; r < probes.Cols && faithful; r++ {
+			for o, output := range f.outputs {
+				score := want.At(o, r)
+				faithful = faithful && math.Abs(m.Target.Standardise(output.value(probes.Col(r)))-score) <= 1e-3*max(1, math.Abs(score))
+			}
+		}
+		if faithful || digits >= 15 {
+			return []byte(f.document(m)), nil
+		}
+	}
+}
+
+// formula is a model's equations.
+type formula struct {
+	typesetter
+	outputs         []*symbol
+	head, equations []string
+	remarks         []string
+}
+
+var latexText = strings.NewReplacer(
+	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
+	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "\n", " ", "\r", " ",
+)
+
+func upright(text string) string { return `\text{` + latexText.Replace(text) + `}` }
+
+// define adds an equation, and returns its left side as a symbol.
+func (f *formula) define(name string, s sum) sum {
+	right := f.fix(s)
+	f.equations = append(f.equations, name+" &= "+right.text)
+	// Each is worked out once a row, however many others use it.
+	var row *float64
+	var value float64
+	return symbolic(name, func(raw []float64) float64 {
+		if row != &raw[0] {
+			row, value = &raw[0], right.value(raw)
+		}
+		return value
+	})
+}
+
+func newFormula(m *models.Model, p typesetter) *formula {
+	f := &formula{typesetter: p}
+	var x []sum
+	for i, in := range m.Inputs {
+		x = append(x, f.features(i, in)...)
+	}
+	x = f.onSphere(m.Sphere, x)
+	n, units := m.Network, make([]sum, m.Network.Units())
+	for k := range units {
+		b, unit := n.Unit(k)
+		units[k] = f.define(fmt.Sprintf(`\phi_{%d}`, k+1), f.expression(b.Kind.Formula(), b, unit, x, 0))
+	}
+	for o := range n.Outputs() {
+		output, name := sum{constant: m.Target.Mean}, upright(m.Target.Name)
+		for k, unit := range units {
+			output.terms = append(output.terms, unit.times(m.Target.Scale*n.Weights.At(o, k)).terms...)
+		}
+		if n.Bias != nil {
+			output.constant += m.Target.Scale * n.Bias[o]
+		}
+		if m.Classifies() {
+			name = `s_{` + upright(m.Target.Levels[o+len(m.Target.Levels)-n.Outputs()]) + `}`
+		}
+		f.outputs = append(f.outputs, f.fix(output))
+		f.head = append(f.head, name+" &= "+f.outputs[o].text)
+	}
+	return f
+}
+
+func (f *formula) features(i int, in models.Input) (x []sum) {
+	name := upright(in.Name)
+	if in.Unit != "" {
+		f.remarks = append(f.remarks, fmt.Sprintf("%s is in %s.", latexText.Replace(in.Name), latexText.Replace(in.Unit)))
+	}
+	if in.Type == table.Date {
+		f.remarks = append(f.remarks, latexText.Replace(in.Name)+" is in days since 1 January 1970.")
+	}
+	if in.Levels == nil {
+		value := symbolic(name, func(raw []float64) float64 { return raw[i] })
+		if w := in.Warp; w != nil {
+			value = f.define(fmt.Sprintf("u_{%d}", i+1), f.apply(`\operatorname{asinh}`, "", math.Asinh, value.plus(sum{constant: w.Centre}, -1).times(1/w.Width)))
+		}
+		x = append(x, value.plus(sum{constant: in.Mean}, -1).times(1/in.Scale))
+		f.remarks = append(f.remarks, fmt.Sprintf("A missing %s counts as $%s$.", latexText.Replace(in.Name), f.number(in.Restore(0))))
+	}
+	var shares []string
+	for _, level := range in.FeatureLevels() {
+		indicator := symbolic("["+name+" = "+upright(in.Levels[level])+"]", func(raw []float64) float64 { return map[bool]float64{true: 1}[raw[i] == float64(level)] })
+		x = append(x, indicator.plus(sum{constant: in.Shares[level]}, -1).times(1/in.Scale))
+		shares = append(shares, fmt.Sprintf("$%s = %s$", indicator.terms[0].text, f.number(in.Shares[level])))
+	}
+	if shares != nil {
+		f.remarks = append(f.remarks, fmt.Sprintf("If %s is missing or new, %s.", latexText.Replace(in.Name), strings.Join(shares, ", ")))
+	}
+	if in.FlagsGaps {
+		x = append(x, symbolic("["+upright(in.Name+" is missing")+"]", func([]float64) float64 { return 0 }))
+	}
+	return x
+}
+
+func (f *formula) onSphere(s *models.Sphere, x []sum) []sum {
+	if s == nil {
+		return x
+	}
+	var squares sum
+	for j := range x {
+		if s.Map != models.Normalise {
+			x[j] = x[j].times(1 / s.Radius)
+		}
+		x[j] = f.define(fmt.Sprintf("z_{%d}", j+1), x[j])
+		squares = squares.plus(f.apply("", "^2", square, x[j]), 1)
+	}
+	switch s.Map {
+	case models.Lift:
+		root := func(v float64) float64 { return math.Sqrt(max(v, 0)) }
+		f.remarks = append(f.remarks, `$(\cdot)_+$ is 0 for a negative number.`)
+		return append(x, f.define("z_0", f.apply("", "_+^{1/2}", root, sum{constant: 1}.plus(squares, -1))))
+	case models.Normalise:
+		inverse := f.define("q", f.apply("", "^{-1/2}", func(v float64) float64 { return 1 / math.Sqrt(v) }, squares))
+		for j := range x {
+			x[j] = f.define(fmt.Sprintf("y_{%d}", j+1), f.multiply(inverse, x[j]))
+		}
+	}
+	return x
+}
+
+func (f *formula) document(m *models.Model) string {
+	remarks := []string{`Here $\sigma(z) = 1/(1 + e^{-z})$, and $[\ldots]$ is 1 if it holds and 0 if not.`}
+	switch levels := m.Target.Levels; {
+	case len(levels) == 2:
+		remarks = append(remarks, fmt.Sprintf(`The probability of %s is $\sigma(s)$.`, latexText.Replace(levels[1])))
+	case levels != nil:
+		remarks = append(remarks, `The probability of class $c$ is $e^{s_c} / \sum_k e^{s_k}$.`)
+	case m.Target.Unit != "":
+		remarks = append(remarks, fmt.Sprintf("%s is in %s.", latexText.Replace(m.Target.Name), latexText.Replace(m.Target.Unit)))
+	}
+	return "% A network exported by Basis Lab. It needs \\usepackage{amsmath}.\n{\\allowdisplaybreaks\n\\begin{align*}\n" +
+		strings.Join(append(f.head, f.equations...), " \\\\\n") + "\n\\end{align*}}%\n" + strings.Join(append(remarks, f.remarks...), "\n") + "\n"
+}

@@ -1,0 +1,128 @@
+package exchange
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"strings"
+	"text/template"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/table"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// dialect is what differs between languages. In both, x has a row for each
+// feature and a unit's values are a row, as they are here. Users' text enters
+// the code only through quote.
+type dialect struct {
+	template string
+	// operations holds a format for each operation, over its arguments.
+	operations map[models.Op]string
+	// field, fieldAt and product take the block's variable and the field's name.
+	field, fieldAt, product string
+	// list takes the elements; matrix takes them row by row, and then the number of rows.
+	list, matrix string
+	booleans     [2]string
+}
+
+var python = dialect{
+	template: "python.tmpl",
+	operations: map[models.Op]string{
+		models.OpFeature: "x[j]", models.OpSumInputs: "sum(%s for j in range(len(x)))", models.OpSquare: "%s ** 2",
+		models.OpExp: "np.exp(%s)", models.OpLogistic: "_logistic(%s)",
+	},
+	field: `%s["%s"]`, fieldAt: `%s["%s"][:, [j]]`, product: `(%s["%s"] @ x)`,
+	list: "[%s]", matrix: "np.array([%s]).reshape(%d, -1)", booleans: [2]string{"False", "True"},
+}
+
+var rLanguage = dialect{
+	template: "r.tmpl",
+	operations: map[models.Op]string{
+		models.OpFeature: "each(x[j, ])", models.OpSumInputs: "total(function(j) %s)", models.OpSquare: "%s^2",
+		models.OpExp: "exp(%s)", models.OpLogistic: "plogis(%s)",
+	},
+	field: `%s$%s[, 1]`, fieldAt: `%s$%s[, j]`, product: `each(%s$%s %%*%% x)`,
+	list: "c(%s)", matrix: "matrix(c(%s), nrow = %d, byrow = TRUE)", booleans: [2]string{"FALSE", "TRUE"},
+}
+
+var infix = map[models.Op]string{models.OpAdd: "(%s + %s)", models.OpSub: "(%s - %s)", models.OpMul: "(%s * %s)"}
+
+func (d dialect) write(m *models.Model) ([]byte, error) {
+	page, err := template.New(d.template).Funcs(template.FuncMap{
+		"quote": quote, "number": number, "matrix": d.writeMatrix, "formula": func(b models.Block) string { return d.expression(b.Kind.Formula(), b) },
+		"marks":   table.MissingMarks,
+		"boolean": func(b bool) string { return d.booleans[map[bool]int{true: 1}[b]] },
+		"numbers": func(values []float64) string { return fmt.Sprintf(d.list, joinNumbers(values)) },
+		"strings": func(texts []string) string {
+			quoted := make([]string, len(texts))
+			for i, text := range texts {
+				quoted[i] = quote(text)
+			}
+			return fmt.Sprintf(d.list, strings.Join(quoted, ", "))
+		},
+	}).ParseFS(templates, "templates/"+d.template)
+	var code bytes.Buffer
+	if err == nil {
+		err = page.Execute(&code, m)
+	}
+	return code.Bytes(), err
+}
+
+func (d dialect) expression(e models.Expr, b models.Block) string {
+	switch e.Op {
+	case models.OpConstant:
+		return number(e.Value)
+	case models.OpParam:
+		if field, _ := b.FieldNamed(e.Name); field.PerInput {
+			return fmt.Sprintf(d.fieldAt, "b", e.Name)
+		}
+		return fmt.Sprintf(d.field, "b", e.Name)
+	case models.OpSumInputs:
+		if param, ok := product(e); ok {
+			return fmt.Sprintf(d.product, "b", param)
+		}
+	}
+	var args []any
+	for _, arg := range e.Args {
+		args = append(args, d.expression(arg, b))
+	}
+	return fmt.Sprintf(d.operations[e.Op]+infix[e.Op], args...)
+}
+
+func (d dialect) writeMatrix(m dense.Matrix) string {
+	return fmt.Sprintf(d.matrix, joinNumbers(m.Clone().Data), m.Rows)
+}
+
+func joinNumbers(values []float64) string {
+	var text strings.Builder
+	for i, v := range values {
+		switch {
+		case i%4 == 0 && len(values) > 4:
+			text.WriteString(strings.Repeat(",", min(i, 1)) + "\n        ")
+		case i > 0:
+			text.WriteString(", ")
+		}
+		text.WriteString(number(v))
+	}
+	return text.String()
+}
+
+// quote writes a string literal that Python and R read alike, in ASCII alone.
+func quote(text string) string {
+	var literal strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\x00", "") {
+		switch {
+		case r == '"' || r == '\\':
+			literal.WriteString(`\` + string(r))
+		case r >= ' ' && r <= '~':
+			literal.WriteRune(r)
+		default:
+			fmt.Fprintf(&literal, `\U%08x`, r)
+		}
+	}
+	return `"` + literal.String() + `"`
+}

@@ -1,0 +1,126 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"basislab/experiments"
+	"basislab/internal/lab"
+	"basislab/models/exchange"
+	"basislab/models/table"
+)
+
+func downloadExport(r *request, p *resultPage) error {
+	format, file, err := exchange.Export(p.Model, chi.URLParam(r.Request, "format"))
+	if err == nil {
+		r.send("application/octet-stream", "network."+format.Extension, file)
+	}
+	return err
+}
+
+func (s *server) bundle(r *request) error {
+	file, err := s.lab.Bundle(r.Context(), r.workspace, r.id())
+	if err == nil {
+		r.send("application/zip", "run.zip", file)
+	}
+	return err
+}
+
+func (s *server) activations(r *request) error {
+	write, err := s.lab.Activations(r.Context(), r.workspace, r.id())
+	if err == nil {
+		r.attach(csvType, "activations.csv")
+		_ = write(r.response) // the client may have left
+	}
+	return err
+}
+
+func (s *server) copyShare(r *request) error {
+	if _, err := s.lab.Shared(r.Context(), r.id()); err != nil {
+		return err
+	}
+	if err := s.needWorkspace(r); err != nil {
+		return err
+	}
+	run, err := s.lab.CopyShare(r.Context(), r.workspace, r.id())
+	return r.redirect("/runs/"+run.ID, err)
+}
+
+// predictRow answers the form that has a field for each input.
+func predictRow(r *request, p *resultPage) error {
+	cells := make([]string, len(p.Model.Inputs))
+	for i := range cells {
+		cells[i] = r.FormValue(inputField(i))
+	}
+	predictions, err := p.Model.Predict(table.OfRow(p.Summary.Inputs, cells))
+	if err != nil {
+		return err
+	}
+	return r.render(rowAnswer(p.Model, predictions))
+}
+
+func inputField(i int) string { return fmt.Sprint("input-", i) }
+
+var plainWord = regexp.MustCompile(`^[\w./=:,+-]+$`)
+
+// shellWord quotes text for a POSIX shell.
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// fitCommand is the command line that repeats a fit.
+func fitCommand(run *lab.Run, file string) string {
+	if strings.HasPrefix(file, "-") {
+		file = "./" + file
+	}
+	words, spec, reading := []string{"basislab fit", shellWord(file)}, run.Spec, run.Reading
+	flag := func(name string, value any) {
+		if text := fmt.Sprint(value); text != "" {
+			words = append(words, "--"+name, shellWord(text))
+		}
+	}
+	flag("target", spec.Target)
+	flag("model", spec.Model)
+	for _, name := range slices.Sorted(maps.Keys(spec.Settings)) {
+		flag("set", fmt.Sprint(name, "=", spec.Settings[name]))
+	}
+	flag("seed", spec.Seed)
+	if flag("split-column", spec.SplitColumn); spec.Holdout != nil {
+		flag("holdout", *spec.Holdout)
+	}
+	for _, name := range slices.Sorted(maps.Keys(spec.Columns)) {
+		flag("column", name+"="+string(spec.Columns[name]))
+	}
+	flag("delimiter", reading.Delimiter)
+	flag("decimal", reading.Decimal)
+	flag("header", lineText(reading.Header))
+	flag("date-order", reading.DateOrder)
+	flag("encoding", reading.Encoding)
+	flag("sheet", reading.Sheet)
+	for _, mark := range reading.Missing {
+		flag("missing", mark)
+	}
+	return strings.Join(append(words, "--out model.json"), " ")
+}
+
+// apiCall is the request that repeats a run.
+func apiCall(origin string, run *lab.Run) string {
+	path, body := "/runs/"+run.ID+"/refits", []byte("{}")
+	if !run.Adopted {
+		path = "/runs"
+		body, _ = json.Marshal(struct { // a stored spec always encodes
+			DatasetID string `json:"dataset_id"`
+			experiments.Spec
+		}{run.DatasetID, run.Spec})
+	}
+	return fmt.Sprintf("curl %s -H \"Authorization: Bearer $KEY\" -H 'Content-Type: application/json' \\\n  -d %s", shellWord(origin+"/api/v1"+path), shellWord(string(body)))
+}
