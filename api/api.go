@@ -47,6 +47,8 @@ func Mount(router chi.Router, l *lab.Lab) {
 		s.results()
 		s.equivalence()
 		s.studies()
+		s.comparisons()
+		s.playground()
 	})
 }
 

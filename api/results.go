@@ -105,6 +105,10 @@ func (s *server) views(path, name string, access func(huma.Operation) huma.Opera
 		func(r *lab.Result, in *sliceInput) (*views.Slice, error) {
 			return r.Slice(views.Cut{X: in.X, Y: in.Y, Off: in.Off})
 		})
+	view(s, get("replay", "Get each step of the network's construction"), open,
+		func(r *lab.Result, in *sliceInput) (*views.Replay, error) {
+			return r.Replay(views.Cut{X: in.X, Y: in.Y})
+		})
 	register(s, get("export", "Export the model"), func(ctx context.Context, w lab.Workspace, in *struct {
 		ByID
 		Format string `query:"format" default:"python" enum:"onnx,python,r,latex"`

@@ -21,8 +21,8 @@ func (s *server) studies() {
 			return s.lab.Studies(ctx, w, lab.Page(*in))
 		})
 	answer(s, route(http.MethodGet, "/studies/{id}", http.StatusOK, "get-study", "Get what a study has found so far"),
-		func(ctx context.Context, w lab.Workspace, in *ByID) (lab.StudyReport, error) {
-			return s.lab.Study(ctx, w, in.ID)
+		func(ctx context.Context, w lab.Workspace, in *studyInput) (lab.StudyReport, error) {
+			return s.lab.Study(ctx, w, in.ID, in.Along)
 		})
 	answer(s, route(http.MethodPatch, "/studies/{id}", http.StatusOK, "rename-study", "Rename a study"),
 		func(ctx context.Context, w lab.Workspace, in *renameInput) (lab.Study, error) {

@@ -19,6 +19,7 @@ type commands struct {
 	Serve   serveCommand   `cmd:"" default:"withargs" help:"Run the web lab and the API. This is the default."`
 	Worker  workerCommand  `cmd:"" help:"Run fits from a shared PostgreSQL's queue."`
 	Fit     fitCommand     `cmd:"" help:"Fit a model to a table."`
+	Compare compareCommand `cmd:"" help:"Fit several recipes on the same splits, and rank them."`
 	Predict predictCommand `cmd:"" help:"Print a model's predictions for a table, as CSV."`
 	Export  exportCommand  `cmd:"" help:"Write a model as ONNX, Python, R or LaTeX."`
 	Repeat  repeatCommand  `cmd:"" help:"Repeat a run from its zip."`

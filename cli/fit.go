@@ -15,17 +15,24 @@ import (
 )
 
 type fitCommand struct {
+	Fit   specFlags `embed:""`
+	Model string    `placeholder:"NAME" help:"${recipes}"`
+	Units string    `placeholder:"N" help:"How many units; hybrid prunes to N, then trains all weights again."`
+	Fold  int       `placeholder:"N" help:"With --folds, the one to hold out, from 0."`
+	Out   string    `placeholder:"MODEL" help:"Write the model file here."`
+}
+
+// specFlags are what fit and compare share.
+type specFlags struct {
 	File        string            `arg:"" help:"The table, or - for standard input."`
 	Target      string            `required:"" placeholder:"COLUMN" help:"The column to predict."`
-	Model       string            `placeholder:"NAME" help:"${recipes}"`
-	Units       string            `placeholder:"N" help:"Prune to N units, then train all weights again."`
 	Set         map[string]string `placeholder:"NAME=VALUE" help:"Another setting of the model."`
 	Seed        uint64            `placeholder:"N" help:"Decides the split and the fit (default 0)."`
 	Holdout     *float64          `placeholder:"0.2" help:"The share of rows kept for testing; 0 trains on every row."`
 	SplitColumn string            `placeholder:"NAME" help:"A column of train and test, in place of --holdout."`
+	Folds       int               `placeholder:"N" help:"Cross-validate over N folds, in place of --holdout."`
 	Column      []string          `placeholder:"NAME=TYPE" sep:"none" help:"Use a column as a number, date or category, or ignore it."`
 	Threads     uint              `placeholder:"N" env:"BASISLAB_THREADS" help:"Threads to use (default all). The model does not depend on it."`
-	Out         string            `placeholder:"MODEL" help:"Write the model file here."`
 	JSON        bool              `help:"Print the summary as JSON."`
 
 	Reading table.Options `embed:"" group:"Reading the file"`
@@ -43,8 +50,10 @@ func recipeHelp() string {
 	return "The recipe, with its settings' defaults: " + strings.Join(recipes, "; ") + ". The first is the default."
 }
 
-func (f *fitCommand) spec() experiments.Spec {
-	spec := experiments.Spec{Target: f.Target, Model: f.Model, Settings: fit.Settings{}, Seed: f.Seed, Holdout: f.Holdout, SplitColumn: f.SplitColumn, Columns: map[string]table.Type{}}
+func (f specFlags) threads() int { return cmp.Or(int(min(f.Threads, 1024)), runtime.GOMAXPROCS(0)) }
+
+func (f specFlags) spec() experiments.Spec {
+	spec := experiments.Spec{Target: f.Target, Folds: f.Folds, Settings: fit.Settings{}, Seed: f.Seed, Holdout: f.Holdout, SplitColumn: f.SplitColumn, Columns: map[string]table.Type{}}
 	for _, choice := range f.Column {
 		at := max(strings.LastIndex(choice, "="), 0) // a name may hold one too
 		spec.Columns[choice[:at]] = table.Type(strings.TrimPrefix(choice[at:], "="))
@@ -52,23 +61,24 @@ func (f *fitCommand) spec() experiments.Spec {
 	for name, value := range f.Set {
 		spec.Settings[name] = value
 	}
-	if f.Units != "" {
-		spec.Settings["units"] = f.Units
-	}
 	return spec
 }
 
 func (f *fitCommand) Run(c console) error {
-	spec, _, err := f.spec().Normalise()
+	spec := f.Fit.spec()
+	if spec.Model, spec.Fold = f.Model, f.Fold; f.Units != "" {
+		spec.Settings["units"] = f.Units
+	}
+	spec, _, err := spec.Normalise()
 	if err == nil && f.Out != "" {
-		err = checkOutput(f.Out, f.File)
+		err = checkOutput(f.Out, f.Fit.File)
 	}
 	if err != nil {
 		return err
 	}
-	threads := cmp.Or(int(min(f.Threads, 1024)), runtime.GOMAXPROCS(0))
+	threads := f.Fit.threads()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
-	t, err := readTable(f.File, f.Reading)
+	t, err := readTable(f.Fit.File, f.Fit.Reading)
 	if err != nil {
 		return err
 	}
@@ -84,7 +94,7 @@ func (f *fitCommand) Run(c console) error {
 	for _, note := range result.Summary.Notes {
 		c.tell("note: %s", note)
 	}
-	return c.result(f.JSON, result.Summary, views.Verdict(result.Model.Target, result.Summary))
+	return c.result(f.Fit.JSON, result.Summary, views.Verdict(result.Model.Target, result.Summary))
 }
 
 // progress reports now and then on a fit that takes a while.

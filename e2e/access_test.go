@@ -19,7 +19,7 @@ func TestNoOperationServesAnotherWorkspace(t *testing.T) {
 	ids := map[string]string{"runs": path.Base(run), "datasets": owner.await(run, "done").field("dataset_id"), "shares": owner.want(201, "POST "+run+"/shares", nil).field("id")}
 	ids["studies"] = owner.want(202, "POST "+run+"/studies", object{"kind": "stability", "seeds": 2}).field("id")
 	bodies := map[string]any{
-		"convert-run": object{"to": "radial"}, "create-study": object{"kind": "race"}, "rename-study": object{"name": "x"},
+		"convert-run": object{"to": "radial"}, "create-study": object{"kind": "race"}, "rename-study": object{"name": "x"}, "compare-recipes": object{"target": "signal", "models": []string{"mlp"}},
 		"rename-run": object{"name": "x"}, "change-dataset": object{"name": "x"}, "refit-run": object{}, "predict": file{content: "time\n1\n"},
 	}
 	tried := 0
@@ -63,7 +63,7 @@ func TestASharesReaderSeesRowsOnlyIfTheyWereIncluded(t *testing.T) {
 		page, api := share.field("url"), "/api/v1/shared/"+path.Base(share.field("url"))
 		places := []string{page, page + "?tab=units", page + "?tab=regions", page + "?tab=equivalence", api + "/audit",
 			page + "/slice", page + "/report", page + "/model", api + "/fit", api + "/units", api + "/regions", api + "/slice", api + "/model",
-			page + "?tab=export", page + "/print", page + "/export/python", api + "/export?format=latex"}
+			page + "?tab=export", page + "/print", page + "/replay", api + "/replay", page + "/export/python", api + "/export?format=latex"}
 		seen := ""
 		for _, place := range places {
 			seen += reader.want(200, "GET "+place, nil).text

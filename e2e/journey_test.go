@@ -149,14 +149,14 @@ func TestPublishedTablesReachASecondBrowserAfterARestart(t *testing.T) {
 		p.click(`.tabs a[href$="units"]`)
 		p.drawn("usage profile")
 		p.click(`.tabs a[href$="regions"]`)
-		p.drawn("surface regions territory tree")
+		p.drawn("surface regions territory tree stage timeline")
 		verdicts[p.share()] = p.text("#verdict")
 	}
 	s.restart(syscall.SIGTERM)
 	second := openBrowser(t)
 	for link, verdict := range verdicts {
 		second.visit(link)
-		second.drawn("surface regions territory tree")
+		second.drawn("surface regions territory tree stage timeline")
 		second.wantText("#verdict", verdict)
 	}
 }

@@ -27,9 +27,16 @@ type Detail struct {
 	Test      Rows `json:"test"`
 	Strongest Rows `json:"strongest"`
 	// Invented marks rows that were drawn at random, for want of a table.
-	Invented bool `json:"invented,omitempty"`
+	Invented bool    `json:"invented,omitempty"`
+	Replay   []Frame `json:"replay,omitempty"`
 	// Sphere is where an audit places the rows.
 	Sphere *models.Sphere `json:"sphere"`
+}
+
+// Frame is a step in the network's construction, with the rows that are its anchors.
+type Frame struct {
+	fit.Frame
+	Rows *Rows `json:"rows,omitempty"`
 }
 
 // PathPoint is a network of one size on the way from the merged one down.
@@ -61,6 +68,13 @@ func (p *problem) detail(fitted *fit.Fitted, seed uint64) *Detail {
 		Notes: p.notes, Train: p.rows(p.trainSample(seed)), Test: p.rows(sample(p.test, p.keptRows()/2)),
 		Invented: p.invented, Sphere: sphere.Around(m, p.raw),
 		Strongest: p.rows(p.strongest(m)), Relevance: relevance(m, p.raw.PickCols(sample(p.train, 500)), rng),
+	}
+	for _, f := range fitted.Replay {
+		frame := Frame{Frame: f}
+		if f.Anchors != nil {
+			frame.Rows = new(p.rows(dense.Pick(p.train, f.Anchors)))
+		}
+		d.Replay = append(d.Replay, frame)
 	}
 	train, test, smaller := sample(p.train, 10_000), sample(p.test, 10_000), *m
 	for _, smaller.Network = range fitted.Path {

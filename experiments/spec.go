@@ -16,6 +16,9 @@ const DefaultHoldout = 0.2
 // MaxSeed is the largest seed, which every JSON reader still holds exactly.
 const MaxSeed = 1<<53 - 1
 
+// MaxFolds bounds a cross-validation.
+const MaxFolds = 20
+
 // Ignore stands in place of a type, and leaves a column out.
 const Ignore table.Type = "ignore"
 
@@ -27,6 +30,8 @@ type Spec struct {
 	Seed        uint64       `json:"seed,omitempty" doc:"Decides the split and the fit."`
 	Holdout     *float64     `json:"holdout,omitempty" doc:"The share of rows kept for testing; 0.2 by default."`
 	SplitColumn string       `json:"split_column,omitempty" doc:"A column of train and test, in place of holdout."`
+	Folds       int          `json:"folds,omitempty" doc:"Cut the rows into this many folds, in place of holdout."`
+	Fold        int          `json:"fold,omitempty" doc:"The fold that is held out, from 0."`
 	// Columns overrides what the file suggests.
 	Columns map[string]table.Type `json:"columns,omitempty" doc:"By column name: number, date, category or ignore."`
 }
@@ -41,7 +46,7 @@ func (s Spec) Normalise() (Spec, *fit.Recipe, error) {
 	if s.Settings, err = recipe.Check(s.Settings); err != nil {
 		return s, nil, err
 	}
-	if s.Holdout == nil && s.SplitColumn == "" {
+	if s.Holdout == nil && s.SplitColumn == "" && s.Folds == 0 {
 		s.Holdout = new(DefaultHoldout)
 	}
 	switch {
@@ -51,6 +56,10 @@ func (s Spec) Normalise() (Spec, *fit.Recipe, error) {
 		err = table.Errorf("the seed must be at most %d", uint64(MaxSeed))
 	case s.Holdout != nil && s.SplitColumn != "":
 		err = table.Errorf("give a holdout or a split column, not both")
+	case s.Folds != 0 && (s.Holdout != nil || s.SplitColumn != ""):
+		err = table.Errorf("folds take the place of a holdout or a split column")
+	case s.Folds < 0 || s.Folds == 1 || s.Folds > MaxFolds || s.Fold < 0 || s.Fold >= max(s.Folds, 1):
+		err = table.Errorf("there are from 2 to %d folds, which count from 0", MaxFolds)
 	case s.Holdout != nil && !(*s.Holdout >= 0 && *s.Holdout <= 0.9):
 		err = table.Errorf("the holdout is a share of the rows from 0 to 0.9, not %v", *s.Holdout)
 	default:
@@ -85,5 +94,6 @@ func (s Spec) OnAllRows() Spec {
 		columns[s.SplitColumn], s.Columns = Ignore, columns
 	}
 	s.SplitColumn, s.Holdout = "", new(0.0)
+	s.Folds, s.Fold = 0, 0
 	return s
 }

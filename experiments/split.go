@@ -25,10 +25,17 @@ func (p *problem) split(t *table.Table, spec Spec) error {
 		if err := readSplit(tested, t, spec, rows); err != nil {
 			return err
 		}
+	case spec.Folds > len(rows):
+		return table.Errorf("%d rows cannot fill %d folds", len(rows), spec.Folds)
+	case spec.Folds > 0:
+		// Dealing the classes out in turn gives every fold its share of each.
+		for i, r := range slices.Concat(p.shuffledGroups(rows, spec.Seed)...) {
+			tested[r] = i%spec.Folds == spec.Fold
+		}
 	case *spec.Holdout > 0 && len(rows) < LeastRowsToSplit:
 		p.note("With only %d rows, none is held out: the scores are on the training rows.", len(rows))
 	default:
-		p.holdOut(tested, rows, *spec.Holdout, rand.New(rand.NewPCG(spec.Seed, 0))) //nolint:gosec // repeatable by design
+		holdOut(tested, p.shuffledGroups(rows, spec.Seed), *spec.Holdout)
 	}
 	for _, r := range rows {
 		if tested[r] {
@@ -63,14 +70,18 @@ func readSplit(tested []bool, t *table.Table, spec Spec, rows []int) error {
 	return nil
 }
 
-// holdOut marks a random share of the rows: of each class alike, and never a class's last row.
-func (p *problem) holdOut(tested []bool, rows []int, share float64, rng *rand.Rand) {
+// shuffledGroups returns the rows in random order: all together, or class by class.
+func (p *problem) shuffledGroups(rows []int, seed uint64) [][]int {
 	rows = slices.Clone(rows)
-	rng.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
-	groups := [][]int{rows}
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] }) //nolint:gosec // repeatable by design
 	if p.target.Levels != nil {
-		groups = p.byClass(rows)
+		return p.byClass(rows)
 	}
+	return [][]int{rows}
+}
+
+// holdOut marks a share of each group, and never its last row.
+func holdOut(tested []bool, groups [][]int, share float64) {
 	owed := 0.0 // carried over, so that small classes' shares add up
 	for _, group := range groups {
 		owed += share * float64(len(group))

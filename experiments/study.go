@@ -40,7 +40,7 @@ func (p StudyPlan) Group(spec Spec) string {
 	if p.Kind == Race {
 		return fmt.Sprint(spec.Settings["init"])
 	}
-	return spec.Model
+	return spec.Label()
 }
 
 // Specs lists the fits that repeat a run, given its spec and its summary. An

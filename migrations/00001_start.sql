@@ -38,13 +38,17 @@ CREATE INDEX ON datasets (workspace_id, created_at DESC, id DESC);
 -- Compressing a large file would take several times as long as reading it.
 ALTER TABLE datasets ALTER file SET STORAGE EXTERNAL;
 
--- Runs that repeat a fit over seeds.
+-- Runs that repeat a fit over seeds, or compare recipes.
 CREATE TABLE studies (
     id           text PRIMARY KEY,
     workspace_id text NOT NULL REFERENCES workspaces ON DELETE CASCADE,
     dataset_id   text NOT NULL REFERENCES datasets ON DELETE CASCADE,
     kind         text NOT NULL,
     name         text NOT NULL,
+    -- Runs that it compares but does not own.
+    members      text[],
+    -- A comparison's share link.
+    token        text UNIQUE,
     created_at   timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 CREATE INDEX ON studies (workspace_id, created_at DESC, id DESC);

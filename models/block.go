@@ -33,6 +33,9 @@ func (b Block) fieldSize(f Field) (rows, cols int) {
 	if f.Shared {
 		rows = 1
 	}
+	if f.Square {
+		rows = b.Inputs
+	}
 	if f.PerInput {
 		cols = b.Inputs
 	}
@@ -41,20 +44,33 @@ func (b Block) fieldSize(f Field) (rows, cols int) {
 
 // Field returns a view of the kind's i-th field.
 func (b Block) Field(i int) dense.Matrix {
-	fields, start := b.Kind.Fields(), 0
-	for _, f := range fields[:i] {
+	rows, cols := b.fieldSize(b.Kind.Fields()[i])
+	return dense.From(rows, cols, b.Params[b.fieldStart(i):])
+}
+
+func (b Block) fieldStart(i int) (start int) {
+	for _, f := range b.Kind.Fields()[:i] {
 		rows, cols := b.fieldSize(f)
 		start += rows * cols
 	}
-	rows, cols := b.fieldSize(fields[i])
-	return dense.From(rows, cols, b.Params[start:])
+	return start
+}
+
+func (b Block) fieldIndex(name string) int {
+	return slices.IndexFunc(b.Kind.Fields(), func(f Field) bool { return f.Name == name })
 }
 
 // FieldNamed returns a field of the kind, and a view of its values.
 func (b Block) FieldNamed(name string) (Field, dense.Matrix) {
-	fields := b.Kind.Fields()
-	i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })
-	return fields[i], b.Field(i)
+	i := b.fieldIndex(name)
+	return b.Kind.Fields()[i], b.Field(i)
+}
+
+// BlankBlock makes a block whose fields are all zero.
+func BlankBlock(kind Kind, units, inputs int) Block {
+	b := Block{Kind: kind, Units: units, Inputs: inputs}
+	b.Params = make([]float64, b.fieldStart(len(kind.Fields())))
+	return b
 }
 
 // rebuild returns a block whose fields are those that change gives.
@@ -80,6 +96,9 @@ func (b Block) remap(from []int) Block {
 	return b.rebuild(b.Units, len(from), func(_ int, f Field, old dense.Matrix) dense.Matrix {
 		if !f.PerInput {
 			return old
+		}
+		if f.Square {
+			old = old.Transposed().PickCols(from).Transposed()
 		}
 		return old.PickCols(from)
 	})

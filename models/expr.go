@@ -4,7 +4,7 @@ package models
 // this tree, and so needs to know no kind.
 type Expr struct {
 	Op    Op
-	Name  string  // of an OpParam: one of the kind's fields
+	Name  string  // of an OpParam or OpMix: one of the kind's fields
 	Value float64 // of an OpConstant
 	Args  []Expr
 }
@@ -25,6 +25,14 @@ const (
 	OpSquare
 	OpExp
 	OpLogistic
+	OpLog
+	OpSine
+	// OpMix is Σ_l M_jl·argument_l, for the square field M that it names.
+	OpMix
+	// OpShare is exp(argument) over the sum of that for all the block's units.
+	OpShare
+	// OpNone stands for a kind that has no formula.
+	OpNone
 )
 
 // Feature is x_j.
@@ -32,6 +40,9 @@ var Feature = Expr{Op: OpFeature}
 
 // Param is the named field of the unit.
 func Param(name string) Expr { return Expr{Op: OpParam, Name: name} }
+
+// Mix multiplies a term of a sum by a square field.
+func Mix(name string, term Expr) Expr { return Expr{Op: OpMix, Name: name, Args: []Expr{term}} }
 
 // Constant is a fixed number.
 func Constant(v float64) Expr { return Expr{Op: OpConstant, Value: v} }

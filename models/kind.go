@@ -31,7 +31,11 @@ type Kind interface {
 }
 
 // kinds lists every kind that a model file may name.
-var kinds = []Kind{Sigmoid, Gaussian, Linear, RadialSigmoid, DummySigmoid, SphericalGaussian, Multiscale}
+var kinds = []Kind{
+	Sigmoid, Gaussian, Linear, RadialSigmoid, DummySigmoid, SphericalGaussian, Multiscale,
+	Exponential, Sine, ConstrainedSigmoid, SquareSigmoid, QuadraticSigmoid, Curve,
+	RoundGaussian, EqualGaussian, MetricGaussian, RotatedGaussian, ThinPlate, FreeScales, CommonScales, RatioScales, Parzen, Neighbour,
+}
 
 // KindNamed returns the kind of a name, or nil.
 func KindNamed(name string) Kind {
@@ -74,6 +78,8 @@ type Field struct {
 	Role     Role
 	PerInput bool
 	Shared   bool
+	// Square marks a shared field that has a row for each input too.
+	Square bool
 }
 
 // Shape describes a unit as a profile over one coordinate: the distance
@@ -83,6 +89,11 @@ type Shape struct {
 	Centre, Weights []float64
 	Offset          float64
 	Profile         func(coordinate float64) float64
+	// Relative marks a unit whose value also depends on the others, so that Profile only suggests it.
+	Relative bool
+
+	// bent, if not nil, gives the projection or the squared distance where Weights alone cannot.
+	bent func(x dense.Matrix) []float64
 }
 
 // Radial reports whether the coordinate is a distance.
@@ -91,12 +102,20 @@ func (s Shape) Radial() bool { return s.Centre != nil }
 // Coordinates returns the coordinate of each column of x.
 func (s Shape) Coordinates(x dense.Matrix) []float64 {
 	out := dense.New(1, x.Cols)
-	if !s.Radial() {
+	switch {
+	case s.bent != nil:
+		for from, to := range dense.Blocks(x.Cols) {
+			copy(out.Data[from:], s.bent(x.ColRange(from, to)))
+		}
+	case s.Radial():
+		addSquaredDistances(out.Data, x, s.Weights, s.Centre)
+	default:
 		out.Fill([]float64{s.Offset})
 		out.AddProduct(1, dense.From(1, x.Rows, s.Weights), x)
+	}
+	if !s.Radial() {
 		return out.Data
 	}
-	addSquaredDistances(out.Data, x, s.Weights, s.Centre)
 	for i, v := range out.Data {
 		out.Data[i] = math.Sqrt(v)
 	}

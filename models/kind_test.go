@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/floats/scalar"
 
 	"basislab/models/dense"
 )
@@ -46,6 +47,7 @@ func TestKindContract(t *testing.T) {
 			"derivatives match central differences": checkDerivatives,
 			"formula and shape give the values":     checkDescriptions,
 			"batch equals row by row":               checkBatch,
+			"inputs can be reordered":               checkRemap,
 			"JSON keeps every weight":               checkJSON,
 		} {
 			t.Run(mix+"/"+promise, func(t *testing.T) {
@@ -103,14 +105,21 @@ func evaluate(e Expr, b Block, unit int, x []float64, j int) float64 {
 		return arg(0) - arg(1)
 	case OpMul:
 		return arg(0) * arg(1)
-	case OpSquare:
-		return arg(0) * arg(0)
-	case OpExp:
-		return math.Exp(arg(0))
-	case OpLogistic:
-		return 1 / (1 + math.Exp(-arg(0)))
+	case OpMix:
+		_, field := b.FieldNamed(e.Name)
+		sum := 0.0
+		for l := range x {
+			sum += field.At(j, l) * evaluate(e.Args[0], b, unit, x, l)
+		}
+		return sum
+	case OpShare:
+		sum := 0.0
+		for other := range b.Units {
+			sum += math.Exp(evaluate(e.Args[0], b, other, x, j))
+		}
+		return math.Exp(arg(0)) / sum
 	}
-	panic("unknown operation")
+	return e.Op.At(arg(0))
 }
 
 func checkDescriptions(t *testing.T, _ *rand.Rand, n Network, x dense.Matrix) {
@@ -118,10 +127,21 @@ func checkDescriptions(t *testing.T, _ *rand.Rand, n Network, x dense.Matrix) {
 		b, unit := n.Unit(k)
 		shape := b.Kind.Shape(b, unit)
 		for r, coordinate := range shape.Coordinates(x) {
-			if formula := evaluate(b.Kind.Formula(), b, unit, x.Col(r), 0); math.Abs(formula-values[r]) > 1e-13 || math.Abs(shape.Profile(coordinate)-values[r]) > 1e-13 {
-				t.Fatalf("unit %d: value %v, formula %v, profile %v", k, values[r], formula, shape.Profile(coordinate))
+			if b.Kind.Formula().Op == OpNone {
+				break
+			}
+			formula, profile := evaluate(b.Kind.Formula(), b, unit, x.Col(r), 0), shape.Profile(coordinate)
+			if !scalar.EqualWithinAbsOrRel(formula, values[r], 1e-13, 1e-13) || !shape.Relative && !scalar.EqualWithinAbsOrRel(profile, values[r], 1e-13, 1e-13) {
+				t.Fatalf("unit %d: value %v, formula %v, profile %v", k, values[r], formula, profile)
 			}
 		}
+	}
+}
+
+func checkRemap(t *testing.T, rng *rand.Rand, n Network, x dense.Matrix) {
+	order := rng.Perm(n.Inputs)
+	if !floats.EqualApprox(n.Remap(order).Evaluate(x.PickRows(order)).Data, n.Evaluate(x).Data, 1e-12) {
+		t.Error("another order of the inputs gave other outputs")
 	}
 }
 

@@ -140,6 +140,17 @@ func (n Network) Size() (size int) {
 	return size
 }
 
+// LiveSize is Size without the input weights that are zero.
+func (n Network) LiveSize() (size int) {
+	params := n.Params()
+	for i, s := range n.Slots() {
+		if s.Role != Sensitivity || params[i] != 0 {
+			size++
+		}
+	}
+	return size
+}
+
 // Params returns a copy of the parameters.
 func (n Network) Params() []float64 { return slices.Concat(n.storage()...) }
 

@@ -81,9 +81,12 @@ func (s *server) addStudy(r *request) error {
 }
 
 func (s *server) study(r *request) error {
-	report, err := s.lab.Study(r.Context(), r.workspace, r.id())
+	report, err := s.lab.Study(r.Context(), r.workspace, r.id(), r.URL.Query().Get("along"))
 	if err != nil {
 		return err
+	}
+	if report.Comparison != nil {
+		return showComparison(r, report, "/studies/"+report.ID)
 	}
 	if r.partial() {
 		return r.render(studyFindings(report))

@@ -97,6 +97,10 @@ func fitCommand(run *lab.Run, file string) string {
 	if flag("split-column", spec.SplitColumn); spec.Holdout != nil {
 		flag("holdout", *spec.Holdout)
 	}
+	if spec.Folds > 0 {
+		flag("folds", spec.Folds)
+		flag("fold", spec.Fold)
+	}
 	for _, name := range slices.Sorted(maps.Keys(spec.Columns)) {
 		flag("column", name+"="+string(spec.Columns[name]))
 	}

@@ -14,6 +14,9 @@ import (
 
 // formula typesets a kind's expression tree as MathML.
 func formula(kind models.Kind) templ.Component {
+	if kind == models.Curve { // its ten terms would not fit on a line
+		return templ.Raw("<math><mi>g</mi>" + bracket(mathML(models.Linear.Formula(), kind.Fields())) + "</math>")
+	}
 	return templ.Raw("<math>" + mathML(kind.Formula(), kind.Fields()) + "</math>")
 }
 
@@ -34,6 +37,9 @@ func mathML(e models.Expr, fields []models.Field) string {
 		}
 		return "<mn>" + strings.NewReplacer("-", "−", "0.5", "½").Replace(views.Number(e.Value, 6)) + "</mn>"
 	case models.OpFeature:
+		if fields == nil { // a whole vector
+			return "<mi>x</mi>"
+		}
 		return "<msub><mi>x</mi><mi>j</mi></msub>"
 	case models.OpParam:
 		symbol := "<mi>" + html.EscapeString(cmp.Or(map[string]string{"theta": "θ", "lambda": "λ", "mu": "μ", "log_c": "ln C"}[e.Name], e.Name)) + "</mi>"
@@ -45,10 +51,11 @@ func mathML(e models.Expr, fields []models.Field) string {
 		return `<msub><mo largeop="false">∑</mo><mi>j</mi></msub>` + args[0]
 	case models.OpSquare:
 		return "<msup>" + args[0] + "<mn>2</mn></msup>"
-	case models.OpExp:
-		return "<mi>exp</mi>" + bracket(args[0])
-	case models.OpLogistic:
-		return "<mi>σ</mi>" + bracket(args[0])
+	case models.OpMix:
+		return "<msub>" + bracket("<mi>"+e.Name+"</mi>"+bracket(mathML(e.Args[0], nil))) + "<mi>j</mi></msub>"
+	case models.OpExp, models.OpLogistic, models.OpLog, models.OpSine, models.OpShare:
+		names := map[models.Op]string{models.OpExp: "exp", models.OpLogistic: "σ", models.OpLog: "ln", models.OpSine: "sin", models.OpShare: "softmax"}
+		return "<mi>" + names[e.Op] + "</mi>" + bracket(args[0])
 	}
 	return strings.Join(args, map[models.Op]string{models.OpAdd: "<mo>+</mo>", models.OpSub: "<mo>−</mo>"}[e.Op])
 }

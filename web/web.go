@@ -69,6 +69,7 @@ func Mount(router chi.Router, l *lab.Lab) {
 		get(reader.pattern()+"/print", s.withResult(reader, showPrint))
 		get(reader.pattern()+"/export/{format}", s.withResult(reader, downloadExport))
 		get(reader.pattern()+"/slice", s.withResult(reader, showSlice))
+		get(reader.pattern()+"/replay", s.withResult(reader, showReplay))
 		get(reader.pattern()+"/model", s.withResult(reader, downloadModel))
 	}
 
@@ -77,6 +78,11 @@ func Mount(router chi.Router, l *lab.Lab) {
 	post("/imports", s.importNetwork)
 	post("/runs/{id}/conversions", s.convert)
 	post("/runs/{id}/studies", s.addStudy)
+	get("/playground", showPlayground)
+	post("/datasets/{id}/comparisons", s.compare)
+	post("/studies", s.compareRuns)
+	post("/studies/{id}/link", s.shareComparison)
+	get("/c/{id}", s.sharedComparison)
 	get("/studies/{id}", s.study)
 	post("/studies/{id}/cancel", s.cancelStudy)
 	post("/studies/{id}/name", s.renameStudy)

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/experiments"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/regions"
@@ -104,13 +105,21 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	s.addUnits(view, x, values, cut.Off)
 	s.addRegions(view, features)
 	view.Error, view.FullError = s.errorOf(network), s.errorOf(m.Network)
-	if rows := thin(len(s.y), 800); s.WithData {
-		view.Points = &Points{X: dense.Pick(s.detail.Train.Inputs[first], rows), Target: dense.Pick(s.detail.Train.Target, rows)}
-		if view.Y != nil {
-			view.Points.Y = dense.Pick(s.detail.Train.Inputs[second], rows)
-		}
-	}
+	view.Points = s.points(s.detail.Train, first, second)
 	return view, nil
+}
+
+// points places some of the rows along one input or two. It is nil without the data.
+func (s *Source) points(rows experiments.Rows, first, second int) *Points {
+	if !s.WithData {
+		return nil
+	}
+	kept := thin(len(rows.Target), 800)
+	points := &Points{X: dense.Pick(rows.Inputs[first], kept), Target: dense.Pick(rows.Target, kept)}
+	if second != first {
+		points.Y = dense.Pick(rows.Inputs[second], kept)
+	}
+	return points
 }
 
 // chooseAxes prefers relevant numbers, which make a better picture than categories.
@@ -183,6 +192,10 @@ func (s *Source) errorOf(n models.Network) Float {
 	scores := dense.New(n.Outputs(), len(s.y))
 	scores.Fill(n.Bias)
 	scores.AddProduct(1, n.Weights, s.values)
+	return s.errorOfScores(scores)
+}
+
+func (s *Source) errorOfScores(scores dense.Matrix) Float {
 	answers := s.Model.Interpret(scores)
 	if !s.Model.Classifies() {
 		return Float(floats.Distance(answers.Data, s.y, 2) / math.Sqrt(float64(len(s.y))))
@@ -227,7 +240,7 @@ func outline(shape models.Shape, x dense.Matrix, size int) Segments {
 	field := shape.Coordinates(x)
 	if shape.Radial() {
 		peak := shape.Profile(floats.Min(field))
-		if peak < 0.02 {
+		if peak < 0.02 || shape.Profile(100) > peak { // out of reach, or no bump at all
 			return nil
 		}
 		for r, distance := range field {

@@ -136,7 +136,9 @@ func (s *Source) profile(u unit, x, scores dense.Matrix, y []float64) UnitProfil
 		low, high = 0, min(high, max(low+3, 5))
 	}
 	height := u.weights[0] * target.Scale
-	if s.Model.Classifies() {
+	if u.shape.Relative {
+		height, p.YLabel = 1, "nearness"
+	} else if s.Model.Classifies() {
 		height, p.YLabel = 1, "activation"
 	}
 	grid := linspace(Float(low), Float(high), 61)
@@ -144,7 +146,7 @@ func (s *Source) profile(u unit, x, scores dense.Matrix, y []float64) UnitProfil
 	for i, coordinate := range grid {
 		curve[i] = height * u.shape.Profile(coordinate)
 	}
-	if p.X, p.Y = rounded(grid), rounded(curve); !s.WithData {
+	if p.X, p.Y = rounded(grid), rounded(curve); !s.WithData || u.shape.Relative {
 		return p
 	}
 	var pointX, pointY []float64

@@ -32,12 +32,16 @@ func (l *Lab) AddStudy(ctx context.Context, w Workspace, runID string, plan expe
 	if err != nil {
 		return Study{}, err
 	}
-	study := Study{ID: store.NewID(), Kind: plan.Kind, DatasetID: run.DatasetID, Name: tidyName(run.Name + ", " + plan.Title())}
-	err = l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
+	return l.addStudy(ctx, w, Study{Kind: plan.Kind, DatasetID: run.DatasetID, Name: run.Name + ", " + plan.Title()}, specs, run.Reading)
+}
+
+func (l *Lab) addStudy(ctx context.Context, w Workspace, study Study, specs []experiments.Spec, reading table.Options) (Study, error) {
+	study.ID, study.Name = store.NewID(), tidyName(study.Name)
+	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
 		err := q.AddStudy(ctx, w, study)
 		for i := 0; i < len(specs) && err == nil; i++ {
-			name := fmt.Sprintf("%s (%s, seed %d)", study.Name, plan.Group(specs[i]), specs[i].Seed)
-			_, err = l.enqueue(ctx, q, tx, Run{WorkspaceID: w, DatasetID: run.DatasetID, StudyID: study.ID, Name: name, Spec: specs[i], Reading: run.Reading})
+			name := fmt.Sprintf("%s (%s, seed %d)", study.Name, experiments.StudyPlan{Kind: study.Kind}.Group(specs[i]), specs[i].Seed)
+			_, err = l.enqueue(ctx, q, tx, Run{WorkspaceID: w, DatasetID: study.DatasetID, StudyID: study.ID, Name: name, Spec: specs[i], Reading: reading})
 		}
 		return err
 	})
@@ -50,17 +54,23 @@ func (l *Lab) AddStudy(ctx context.Context, w Workspace, runID string, plan expe
 // StudyReport is a study with what its finished runs show.
 type StudyReport struct {
 	Study
-	Findings views.Study `json:"findings"`
+	// A comparison has Comparison, and any other study Findings.
+	Findings   views.Study       `json:"findings,omitzero"`
+	Comparison *views.Comparison `json:"comparison,omitempty"`
 	// Failure is why the first failed run did, if any has.
 	Failure string `json:"failure,omitempty"`
 }
 
-// Study reports on a study, as far as it has come.
-func (l *Lab) Study(ctx context.Context, w Workspace, id string) (report StudyReport, err error) {
+// Study reports on a study, as far as it has come. along names the input of a comparison's overlay.
+func (l *Lab) Study(ctx context.Context, w Workspace, id, along string) (report StudyReport, err error) {
 	if report.Study, err = l.store.Study(ctx, w, id); err != nil {
 		return report, err
 	}
 	runs, err := l.store.StudyRuns(ctx, w, id)
+	if report.Study = withLink(ctx, report.Study); err == nil && report.Kind == experiments.Compared {
+		report.Comparison, err = l.comparison(ctx, report.Study, runs, along, true)
+		return report, err
+	}
 	trials, plan := []views.Trial{}, experiments.StudyPlan{Kind: report.Kind}
 	for _, run := range runs {
 		if report.Failure = cmp.Or(report.Failure, run.Error); run.Summary != nil {

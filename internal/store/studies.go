@@ -7,28 +7,45 @@ import (
 	"basislab/models/fit"
 )
 
-// Study is runs that repeat a fit over seeds.
+// Study is runs that repeat a fit over seeds, or compare recipes.
 type Study struct {
-	ID        string    `json:"id"`
+	ID        string    `json:"id,omitempty"`
 	Kind      string    `json:"kind"`
 	Name      string    `json:"name"`
-	DatasetID string    `json:"dataset_id"`
+	DatasetID string    `json:"dataset_id,omitempty"`
 	Runs      int       `json:"runs"`
 	Pending   int       `json:"pending" doc:"How many of its runs have not ended."`
 	CreatedAt time.Time `json:"created_at"`
+	URL       string    `json:"url,omitempty" db:"-" doc:"A comparison's share link."`
+
+	// Members are the runs that it compares but does not own.
+	Members     []string    `json:"-"`
+	Token       string      `json:"-"`
+	WorkspaceID WorkspaceID `json:"-"`
 }
 
-const studyColumns = `id, kind, name, dataset_id, created_at, (SELECT count(*) FROM runs WHERE study_id = studies.id) AS runs,
+const studyColumns = `id, kind, name, dataset_id, created_at, members, coalesce(token, '') AS token, workspace_id,
+	(SELECT count(*) FROM runs WHERE study_id = studies.id OR id = ANY (studies.members)) AS runs,
 	(SELECT count(*) FROM runs WHERE study_id = studies.id AND status IN ('queued', 'running')) AS pending`
 
 // AddStudy stores a study with no runs yet.
 func (q Queries) AddStudy(ctx context.Context, w WorkspaceID, s Study) error {
-	return q.change(ctx, `INSERT INTO studies (id, workspace_id, dataset_id, kind, name) VALUES ($1, $2, $3, $4, $5)`, s.ID, w, s.DatasetID, s.Kind, s.Name)
+	return q.change(ctx, `INSERT INTO studies (id, workspace_id, dataset_id, kind, name, members) VALUES ($1, $2, $3, $4, $5, $6)`, s.ID, w, s.DatasetID, s.Kind, s.Name, s.Members)
 }
 
 // Study returns a study.
 func (q Queries) Study(ctx context.Context, w WorkspaceID, id string) (Study, error) {
 	return one[Study](ctx, q, `SELECT `+studyColumns+` FROM studies WHERE workspace_id = $1 AND id = $2`, w, id)
+}
+
+// StudyOfToken returns the comparison that has a link's token.
+func (q Queries) StudyOfToken(ctx context.Context, token string) (Study, error) {
+	return one[Study](ctx, q, `SELECT `+studyColumns+` FROM studies WHERE token = $1`, token)
+}
+
+// SetStudyToken gives a comparison a link or, with an empty token, takes it away.
+func (q Queries) SetStudyToken(ctx context.Context, w WorkspaceID, id, token string) error {
+	return q.change(ctx, `UPDATE studies SET token = nullif($3, '') WHERE workspace_id = $1 AND id = $2`, w, id, token)
 }
 
 // Studies lists a workspace's studies.
@@ -44,7 +61,8 @@ type StudyRun struct {
 
 // StudyRuns lists a study's runs, in the order in which they were made.
 func (q Queries) StudyRuns(ctx context.Context, w WorkspaceID, id string) ([]StudyRun, error) {
-	return all[StudyRun](ctx, q, `SELECT `+runColumns+`, steps FROM runs WHERE workspace_id = $1 AND study_id = $2 ORDER BY created_at`, w, id)
+	return all[StudyRun](ctx, q, `SELECT `+runColumns+`, steps FROM runs WHERE workspace_id = $1 
+		AND (study_id = $2 OR id = ANY ((SELECT members FROM studies WHERE id = $2)::text[])) ORDER BY created_at`, w, id)
 }
 
 // RenameStudy changes a study's name.

@@ -148,11 +148,19 @@ func (p typesetter) expression(e models.Expr, b models.Block, unit int, x []sum,
 			factor = base.terms[0].factor
 		}
 		return p.apply("", "^2", square, base.times(1/factor)).times(factor * factor)
-	case models.OpExp:
-		return p.apply(`\exp`, "", math.Exp, arg(0))
+	case models.OpMix:
+		_, values := b.FieldNamed(e.Name)
+		var total sum
+		for l := range x {
+			total = total.plus(p.expression(e.Args[0], b, unit, x, l), values.At(j, l))
+		}
+		return total
 	}
-	return p.apply(`\sigma`, "", func(z float64) float64 { return 1 / (1 + math.Exp(-z)) }, arg(0))
+	return p.apply(functionNames[e.Op], "", e.Op.At, arg(0))
 }
+
+// functionNames has a share as its numerator alone; the block's sum is divided out where the units are listed.
+var functionNames = map[models.Op]string{models.OpExp: `\exp`, models.OpShare: `\exp`, models.OpLog: `\ln`, models.OpSine: `\sin`, models.OpLogistic: `\sigma`}
 
 func (p typesetter) multiply(a, b sum) sum {
 	if len(a.terms) == 0 {

@@ -1,6 +1,8 @@
 package exchange
 
 import (
+	"slices"
+
 	"basislab/models"
 	"basislab/models/table"
 )
@@ -21,8 +23,16 @@ var Formats = []*Format{
 	{"latex", "LaTeX", "The formula, in your units.", "tex", writeLaTeX},
 }
 
+// HasFormula reports whether a model can be exported.
+func HasFormula(m *models.Model) bool {
+	return !slices.ContainsFunc(m.Network.Blocks, func(b models.Block) bool { return b.Kind.Formula().Op == models.OpNone })
+}
+
 // Export writes a model in the named format.
 func Export(m *models.Model, name string) (*Format, []byte, error) {
+	if !HasFormula(m) {
+		return nil, nil, table.Errorf("nearest neighbours are a search, not a formula, so they leave only as a model file")
+	}
 	for _, f := range Formats {
 		if f.Name == name {
 			file, err := f.write(m)

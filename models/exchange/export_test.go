@@ -80,8 +80,12 @@ var allModels = sync.OnceValue(func() map[string]*models.Model {
 		return r.Model
 	}
 	for _, recipe := range fit.Recipes {
-		all[recipe.Name] = fitted("y", recipe.Name, nil)
+		if m := fitted("y", recipe.Name, nil); exchange.HasFormula(m) {
+			all[recipe.Name] = m
+		}
 	}
+	all["full"], all["common"] = fitted("y", "hyperbf", fit.Settings{"metric": "full", "units": 2}), fitted("y", "multiscale", fit.Settings{"scales": "constant", "units": 2})
+	all["averaged"] = fitted("three", "grbf", fit.Settings{"starts": 2, "units": 2})
 	all["two"], all["three"], all["lifted"] = fitted("two", "hybrid", nil), fitted("three", "hybrid", nil), fitted("y", "mlp", fit.Settings{"init": "kmeans", "units": 1})
 	gentle := *all["mlp"]
 	gentle.Network = gentle.Network.Clone()
@@ -224,7 +228,7 @@ func TestAFormulaIsInTheUsersUnitsWithEnoughDigits(t *testing.T) {
 }
 
 func TestFormulasKeepTextAsTextAndNeedFewDigits(t *testing.T) {
-	ours := []string{"allowdisplaybreaks", "begin", "end", "text", "phi", "sigma", "exp", "cos", "ln", "max", "operatorname", "bigl", "bigr", "qquad", "times", "ldots", "cdot", "sum", "usepackage"}
+	ours := []string{"allowdisplaybreaks", "begin", "end", "text", "phi", "sigma", "exp", "sin", "ln", "max", "operatorname", "bigl", "bigr", "qquad", "times", "ldots", "cdot", "sum", "usepackage"}
 	for name, m := range allModels() {
 		got := latex(t, m)
 		for _, command := range regexp.MustCompile(`\\([a-z]+)`).FindAllStringSubmatch(got, -1) {

@@ -66,10 +66,20 @@ func newFormula(m *models.Model, p typesetter) *formula {
 		x = append(x, f.features(i, in)...)
 	}
 	x = f.onSphere(m.Sphere, x)
-	n, units := m.Network, make([]sum, m.Network.Units())
-	for k := range units {
-		b, unit := n.Unit(k)
-		units[k] = f.define(fmt.Sprintf(`\phi_{%d}`, k+1), f.expression(b.Kind.Formula(), b, unit, x, 0))
+	n := m.Network
+	var units []sum
+	for i, b := range n.Blocks {
+		var whole sum
+		for unit := range b.Units {
+			units = append(units, f.define(fmt.Sprintf(`\phi_{%d}`, len(units)+1), f.expression(b.Kind.Formula(), b, unit, x, 0)))
+			whole.terms = append(whole.terms, units[len(units)-1].terms...)
+		}
+		if b.Kind.Formula().Op == models.OpShare {
+			inverse := f.apply("", "^{-1}", func(v float64) float64 { return 1 / v }, f.define(fmt.Sprintf("Z_{%d}", i+1), whole))
+			for k := len(units) - b.Units; k < len(units); k++ {
+				units[k] = f.multiply(units[k], inverse)
+			}
+		}
 	}
 	for o := range n.Outputs() {
 		output, name := sum{constant: m.Target.Mean}, upright(m.Target.Name)

@@ -119,8 +119,11 @@ func (g *graph) expression(e models.Expr, b models.Block, x string, inSum bool) 
 	case models.OpSquare:
 		base := arg(0)
 		return g.op("Mul", base, base)
-	case models.OpExp:
-		return g.op("Exp", arg(0))
+	case models.OpExp, models.OpLog, models.OpSine, models.OpShare:
+		return g.op(map[models.Op]string{models.OpExp: "Exp", models.OpLog: "Log", models.OpSine: "Sin", models.OpShare: "Softmax"}[e.Op], arg(0))
+	case models.OpMix:
+		_, values := b.FieldNamed(e.Name)
+		return g.op("MatMul", arg(0), g.matrix(values.Transposed()))
 	case models.OpLogistic: // spelled out, to keep the relative precision of the far tail
 		return g.op("Div", g.scalar(1), g.op("Add", g.scalar(1), g.op("Exp", g.op("Neg", arg(0)))))
 	}

@@ -33,7 +33,9 @@ var python = dialect{
 	template: "python.tmpl",
 	operations: map[models.Op]string{
 		models.OpFeature: "x[j]", models.OpSumInputs: "sum(%s for j in range(len(x)))", models.OpSquare: "%s ** 2",
-		models.OpExp: "np.exp(%s)", models.OpLogistic: "_logistic(%s)",
+		models.OpExp: "np.exp(%s)", models.OpLogistic: "_logistic(%s)", models.OpLog: "np.log(%s)", models.OpSine: "np.sin(%s)",
+		models.OpMix:   `sum(b["%s"][j, i] * (lambda j: %s)(i) for i in range(len(x)))`,
+		models.OpShare: "(lambda z: np.exp(z - np.logaddexp.reduce(z, axis=0)))(%s)",
 	},
 	field: `%s["%s"]`, fieldAt: `%s["%s"][:, [j]]`, product: `(%s["%s"] @ x)`,
 	list: "[%s]", matrix: "np.array([%s]).reshape(%d, -1)", booleans: [2]string{"False", "True"},
@@ -43,7 +45,9 @@ var rLanguage = dialect{
 	template: "r.tmpl",
 	operations: map[models.Op]string{
 		models.OpFeature: "each(x[j, ])", models.OpSumInputs: "total(function(j) %s)", models.OpSquare: "%s^2",
-		models.OpExp: "exp(%s)", models.OpLogistic: "plogis(%s)",
+		models.OpExp: "exp(%s)", models.OpLogistic: "plogis(%s)", models.OpLog: "log(%s)", models.OpSine: "sin(%s)",
+		models.OpMix:   "total(function(i) b$%s[j, i] * (function(j) %s)(i))",
+		models.OpShare: "(function(z) proportions(exp(sweep(z, 2, apply(z, 2, max))), 2))(%s)",
 	},
 	field: `%s$%s[, 1]`, fieldAt: `%s$%s[, j]`, product: `each(%s$%s %%*%% x)`,
 	list: "c(%s)", matrix: "matrix(c(%s), nrow = %d, byrow = TRUE)", booleans: [2]string{"FALSE", "TRUE"},
@@ -87,6 +91,9 @@ func (d dialect) expression(e models.Expr, b models.Block) string {
 		}
 	}
 	var args []any
+	if e.Op == models.OpMix {
+		args = append(args, e.Name)
+	}
 	for _, arg := range e.Args {
 		args = append(args, d.expression(arg, b))
 	}

@@ -58,6 +58,7 @@ func mergeClassifiers(j *job, minUnits int) (*teacher, error) {
 	}
 	members := make([]member, families*count)
 	j.progress.start("Growing networks", len(members))
+	j.replayed = count
 	design, err := designPrototypes(j, folds, minUnits)
 	if err != nil {
 		return nil, err

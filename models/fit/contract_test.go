@@ -98,15 +98,28 @@ func checkLearns(t *testing.T, r *Recipe, task Task) {
 		}
 	}
 	mean := slices.Repeat([]float64{floats.Sum(fresh.Y) / 1000}, 1000)
-	if ratio := floats.Distance(predicted, fresh.Y, 1) / floats.Distance(mean, fresh.Y, 1); !(ratio < 0.35) {
+	// Units that stay where they are put suffer from the idle input, and least squares from classes in a row.
+	allowed := 0.35
+	if slices.Contains([]*Recipe{knn, parzen, rbf, spline, additive, rbfKMeans, rbfEM, rbfOLS}, r) {
+		allowed = 0.5
+	}
+	if ratio := floats.Distance(predicted, fresh.Y, 1) / floats.Distance(mean, fresh.Y, 1); !(ratio < allowed) {
 		t.Errorf("its error is %.2f of the mean's", ratio)
 	}
 }
 
+// quick spares all but the default recipe the search for a size, which checkLearns covers.
+func quick(r *Recipe) Settings {
+	if r != hybrid && slices.ContainsFunc(r.Settings, func(s Setting) bool { return s.Name == "units" }) {
+		return Settings{"units": 2}
+	}
+	return nil
+}
+
 func checkRepeatable(t *testing.T, r *Recipe, task Task) {
 	before := task.Raw.Clone()
-	first := fileOf(t, mustFit(t, r, task, nil).Model)
-	if task.Threads = 3; !bytes.Equal(first, fileOf(t, mustFit(t, r, task, nil).Model)) {
+	first := fileOf(t, mustFit(t, r, task, quick(r)).Model)
+	if task.Threads = 3; !bytes.Equal(first, fileOf(t, mustFit(t, r, task, quick(r)).Model)) {
 		t.Error("three threads gave another model")
 	}
 	if !floats.Same(before.Data, task.Raw.Data) {
@@ -117,13 +130,13 @@ func checkRepeatable(t *testing.T, r *Recipe, task Task) {
 func checkColumnOrder(t *testing.T, r *Recipe, task Task) {
 	order, moved := []int{2, 3, 1, 0}, task
 	moved.Inputs, moved.Raw = dense.Pick(task.Inputs, order), task.Raw.PickRows(order)
-	if !floats.EqualApprox(mustFit(t, r, task, nil).Model.Scores(task.Raw).Data, mustFit(t, r, moved, nil).Model.Scores(moved.Raw).Data, 1e-10) {
+	if !floats.EqualApprox(mustFit(t, r, task, quick(r)).Model.Scores(task.Raw).Data, mustFit(t, r, moved, quick(r)).Model.Scores(moved.Raw).Data, 1e-10) {
 		t.Error("another order gave another model")
 	}
 }
 
 func checkKeepsNoRow(t *testing.T, r *Recipe, task Task) {
-	m := mustFit(t, r, task, nil).Model
+	m := mustFit(t, r, task, quick(r)).Model
 	for k := 0; k < m.Network.Units() && !m.HoldsRows; k++ {
 		b, unit := m.Network.Unit(k)
 		if shape := b.Kind.Shape(b, unit); shape.Radial() && floats.Min(shape.Coordinates(m.Features(task.Raw))) < 1e-6 {

@@ -18,6 +18,8 @@ type grower struct {
 	learner       // over the active features
 	all     data  // over every feature
 	active  []int // ascending
+	// scores are the evidence of the last unit's candidates.
+	scores []Score
 }
 
 // growth is how one network is to be grown.
@@ -27,7 +29,7 @@ type growth struct {
 	// start active, which suits a target with many weak causes.
 	sparse   bool
 	minUnits int
-	report   func(n models.Network, trainingError, done float64)
+	report   func(g *grower, trainingError, done float64)
 }
 
 const (
@@ -58,9 +60,9 @@ func grow(ctx context.Context, d data, plan growth) (*grower, error) {
 			return nil, err
 		}
 		trainingError := d.meanError(g.cost)
-		plan.report(g.network, trainingError, 1-math.Pow(0.85, float64(g.network.Units())))
+		plan.report(g, trainingError, 1-math.Pow(0.85, float64(g.network.Units())))
 		if misses++; best.network.Units() < max(plan.minUnits, 1) || g.risk() < best.risk()-leastGain {
-			best, misses = grower{g.clone(), d, g.active}, 0
+			best, misses = grower{learner: g.clone(), all: d, active: g.active}, 0
 		}
 		full := g.network.Size() > maxGrownSize || trainingError < 100*leastNoise
 		if g.network.Units() >= plan.minUnits && (full || misses >= patience) {
@@ -109,6 +111,7 @@ func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
 		metric[j] = 1 / math.Sqrt(precision)
 	}
 	var best *learner
+	g.scores = nil
 	for _, block := range propose(r, metric, rng) {
 		gains := r.gains(block.Values(g.data.x), r.values, g.prior.role[models.OutputWeight]/g.prior.noise)
 		for c := range gains { // less part of what the prior charges for the unit's weights, which training will trim
@@ -120,6 +123,7 @@ func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
 		if err != nil {
 			return err
 		}
+		g.scores = append(g.scores, Score{block.Kind.Label(), block.Kind.Family(), trial.evidence})
 		if best == nil || trial.evidence > best.evidence {
 			best = trial
 		}

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -51,6 +52,7 @@ func fitHybrid(j *job) (*outcome, error) {
 	units := unitsSetting.in(j.settings)
 	t, err := merge(j, 0)
 	if err == nil && t.network.Units() < units {
+		j.replay = nil
 		t, err = merge(j, (units+len(t.members)-1)/len(t.members))
 	}
 	if err != nil {
@@ -60,6 +62,12 @@ func fitHybrid(j *job) (*outcome, error) {
 	found, err := prune(j, t, units)
 	if err != nil {
 		return nil, err
+	}
+	j.record(Frame{Kind: "merge", Text: fmt.Sprintf("The networks are averaged into one of %s.", table.Count(t.network.Units(), "unit"))}, t.network)
+	for _, n := range found.path {
+		if n.Units() < t.network.Units() && n.Units() >= found.network.Units() {
+			j.record(Frame{Kind: "prune", Text: fmt.Sprintf("It is pruned to %s, which are trained to follow the average.", table.Count(n.Units(), "unit"))}, n)
+		}
 	}
 	if got := found.network.Units(); got < units {
 		found.notes = append(found.notes, table.Notef("The rows support only %s, not %d.", table.Count(got, "unit"), units))
@@ -72,7 +80,12 @@ func growMember(j *job, i int, d data, minUnits int) (*grower, error) {
 	rng := j.stream(firstMemberStream + i)
 	return grow(j.ctx, d.sample(rng, maxMemberRows/max(d.y.Rows/2, 1)), growth{
 		rng: rng, minUnits: minUnits, sparse: i%2 == 1 && d.x.Rows > 10,
-		report: func(n models.Network, trainingError, done float64) { j.progress.step(i, n, trainingError, done) },
+		report: func(g *grower, trainingError, done float64) {
+			if j.progress.step(i, g.network, trainingError, done); i == j.replayed {
+				text := fmt.Sprintf("One of the networks grows to %s. Its newest is the candidate with the higher log evidence.", table.Count(g.network.Units(), "unit"))
+				j.record(Frame{Kind: "unit", Text: text, Scores: g.scores}, spread(g.network, g.active, d.x.Rows))
+			}
+		},
 	})
 }
 

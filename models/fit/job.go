@@ -22,6 +22,9 @@ type job struct {
 	seed     uint64
 	threads  int
 	progress tracker
+	replay   []Frame
+	replayed int // the member whose growth is recorded
+	recorded int // parameters in the replay
 }
 
 // The random streams of a fit. Each member has its own, so the order in which
@@ -79,6 +82,8 @@ type tracker struct {
 	state   Progress
 	members []float64 // how far each has come
 	rounds  []int
+	// firstMember numbers the members of a later start after those of the earlier ones.
+	firstMember int
 }
 
 // membersShare is the part of the progress bar that the members take.
@@ -97,7 +102,7 @@ func (t *tracker) advance(stage string, fraction float64) {
 func (t *tracker) step(member int, n models.Network, trainingError, done float64) {
 	t.update(func() {
 		t.rounds[member]++
-		t.state.Steps = append(t.state.Steps, Step{member, t.rounds[member], CountUnits(n), trainingError})
+		t.state.Steps = append(t.state.Steps, Step{t.firstMember + member, t.rounds[member], CountUnits(n), trainingError})
 		gain := max(done-t.members[member], 0)
 		t.members[member] += gain
 		t.state.Fraction += membersShare * gain / float64(len(t.members))
@@ -121,7 +126,9 @@ func (t *tracker) sortedSteps() []Step {
 func CountUnits(n models.Network) map[string]int {
 	counts := map[string]int{}
 	for _, b := range n.Blocks {
-		counts[b.Kind.Name()] += b.Units
+		if b.Kind != (given{}) {
+			counts[b.Kind.Name()] += b.Units
+		}
 	}
 	return counts
 }

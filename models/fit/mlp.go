@@ -31,7 +31,7 @@ func MLPStarts() []string { return initSetting.Choices }
 var mlp = &Recipe{
 	Name:     "mlp",
 	Summary:  "Sigmoid units alone, trained from a random start or from cluster centres.",
-	Settings: []Setting{unitsSetting, initSetting, inputsSetting},
+	Settings: []Setting{unitsSetting, startsSetting, initSetting, inputsSetting},
 	fit:      fitMLP,
 }
 
@@ -49,11 +49,11 @@ func fitMLP(j *job) (*outcome, error) {
 	if init == "examples" && units == 0 {
 		units = min(d.rows(), maxExampleUnits)
 	}
-	found, err := trainBestSize(j, d, units, func(units int) models.Block {
+	found, err := trainBestSize(j, d, units, func(units int) []models.Block {
 		if init == "random" {
-			return randomSigmoids(d.x, units, rng)
+			return []models.Block{randomSigmoids(d.x, units, rng)}
 		}
-		return sigmoidsAt(startingCentres(init, d, units, rng), d.x)
+		return []models.Block{sigmoidsAt(startingCentres(init, d, units, rng), d.x)}
 	})
 	if err == nil {
 		found.sphere, found.holdsRows = lift, init == "examples"
@@ -63,10 +63,7 @@ func fitMLP(j *job) (*outcome, error) {
 
 // randomSigmoids each pass through a random row, with projections that spread over the step.
 func randomSigmoids(x dense.Matrix, units int, rng *rand.Rand) models.Block {
-	w, theta, variance := dense.New(units, x.Rows), dense.New(units, 1), 1e-12
-	for _, row := range x.RowSlices() {
-		variance += stat.PopVariance(row, nil)
-	}
+	w, theta, variance := dense.New(units, x.Rows), dense.New(units, 1), totalVariance(x)
 	for i := range w.Data {
 		w.Data[i] = 1.5 * rng.NormFloat64() / math.Sqrt(variance)
 	}
@@ -74,6 +71,14 @@ func randomSigmoids(x dense.Matrix, units int, rng *rand.Rand) models.Block {
 		theta.Data[k] = -floats.Dot(weights, x.Col(rng.IntN(x.Cols)))
 	}
 	return models.NewBlock(models.Sigmoid, units, x.Rows, w, theta)
+}
+
+func totalVariance(x dense.Matrix) float64 {
+	sum := 1e-12
+	for _, row := range x.RowSlices() {
+		sum += stat.PopVariance(row, nil)
+	}
+	return sum
 }
 
 func startingCentres(init string, d data, units int, rng *rand.Rand) [][]float64 {

@@ -1,12 +1,10 @@
 package fit
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
 	"basislab/models/dense"
@@ -24,21 +22,40 @@ var smoothingSetting = Setting{
 }
 
 var rbf = &Recipe{
-	Name:     "rbf",
-	Summary:  "One Gaussian on each row, with the width and the smoothing that best predict a row left out.",
-	Settings: []Setting{widthSetting, smoothingSetting},
-	warps:    true,
-	fit:      fitRBF,
+	Name: "rbf", Summary: "One Gaussian on each row, with the width and the smoothing that best predict a row left out.",
+	Settings: []Setting{widthSetting, smoothingSetting}, warps: true, limit: rowLimit(maxCentres), fit: fitRBF,
+}
+
+var spline = &Recipe{
+	Name: "spline", Summary: "A thin-plate spline: r² ln r on each row, and a plane.",
+	Settings: []Setting{smoothingSetting}, warps: true, limit: rowLimit(maxCentres), fit: fitSpline,
 }
 
 // maxCentres bounds a cost of n³ for each width and ridge.
 const maxCentres = 2000
 
+func rowLimit(most int) func(*job) error {
+	return func(j *job) error {
+		if j.data.rows() > most {
+			return table.Errorf("puts a unit on each training row, and takes %d of them at most, not %d", most, j.data.rows())
+		}
+		return nil
+	}
+}
+
+func onRows(found *outcome) *outcome {
+	found.holdsRows = true
+	return found
+}
+
 // sites is rows merged where their inputs are equal, since those would make the system singular.
 type sites struct {
-	x, y   dense.Matrix // y is the mean at each site, less the mean of all rows
+	x, y   dense.Matrix // y is the mean at each site, less means
+	means  []float64    // of all rows
 	counts []float64
 	ofRow  []int
+	// trend has orthonormal rows that span a polynomial part, to which the weights are orthogonal.
+	trend dense.Matrix
 }
 
 func sitesOf(d data) sites {
@@ -51,106 +68,118 @@ func sitesOf(d data) sites {
 		s.ofRow[r] = len(firsts) - 1
 		s.counts[s.ofRow[r]]++
 	}
-	s.x, s.y = d.x.PickCols(firsts), dense.New(d.outputs(), len(firsts))
-	for o, means := range s.y.RowSlices() {
-		y := d.y.Row(o + d.y.Rows - d.outputs())
-		mean := stat.Mean(y, nil)
+	y, means := centred(d.labels())
+	s.x, s.y, s.means, s.trend = d.x.PickCols(firsts), dense.New(y.Rows, len(firsts)), means, dense.New(0, len(firsts))
+	for o := range y.Rows {
 		for r, site := range s.ofRow {
-			means[site] += (y[r] - mean) / s.counts[site]
+			s.y.Row(o)[site] += y.At(o, r) / s.counts[site]
 		}
 	}
 	return s
 }
 
-func (s sites) gaussians(width float64) models.Block {
-	metric := dense.From(s.x.Cols, s.x.Rows, slices.Repeat([]float64{1 / width}, s.x.Cols*s.x.Rows))
-	return models.NewBlock(models.Gaussian, s.x.Cols, s.x.Rows, metric, s.x.Transposed())
-}
-
-// interpolant is the solution c of (K + ridge/counts)·c = y.
-type interpolant struct {
-	width   float64
-	weights dense.Matrix
-	// leftOut is the answer at each site when that site is left out, and risk its squared error.
-	leftOut dense.Matrix
-	risk    float64
+// detrend takes the polynomial part out of each row of m.
+func (s sites) detrend(m dense.Matrix) dense.Matrix {
+	if s.trend.Rows > 0 {
+		along := dense.New(m.Rows, s.trend.Rows)
+		along.AddDots(1, m, s.trend)
+		m.AddProduct(-1, along, s.trend)
+	}
+	return m
 }
 
 // maxWeight keeps the rounding of Σ c·φ below a part in 10⁶ of the target's deviation.
 const maxWeight = 1e9
 
-// solve uses Rippa's identity: the error at a site left out is c_i/(A⁻¹)_ii.
-// The risk is infinite if float64 cannot solve the system.
-func (s sites) solve(kernel dense.Matrix, width, ridge float64) interpolant {
-	shift := make([]float64, len(s.counts))
+// solve finds c from A·c = y, where A = K + ridge/counts. By Rippa's identity
+// the error at a site left out is c_i/(A⁻¹)_ii. With a trend Q, A is taken on
+// the complement of Q, and QᵀQ is added to make it positive definite.
+func (s sites) solve(units models.Block, kernel dense.Matrix, ridge float64) smoother {
+	a := kernel.Clone()
 	for i, count := range s.counts {
-		shift[i] = ridge / count
+		a.Row(i)[i] += ridge / count
+	}
+	if s.trend.Rows > 0 {
+		a = s.detrend(s.detrend(a).Transposed())
+		a.AddTransposedProduct(1, s.trend, s.trend)
 	}
 	var factor dense.Cholesky
-	if !factor.Factor(kernel, shift) {
-		return interpolant{risk: math.Inf(1)}
+	if !factor.Factor(a, nil) {
+		return unsolved
 	}
-	f, inverse := interpolant{width: width, weights: s.y.Clone(), leftOut: s.y.Clone()}, factor.InverseDiagonal()
+	f, inverse := smoother{units: []models.Block{units}, weights: s.detrend(s.y.Clone()), bias: s.means, leftOut: s.y.Clone()}, factor.InverseDiagonal()
+	floats.Sub(inverse, s.trend.ColumnSquares())
 	for o, weights := range f.weights.RowSlices() {
 		if factor.Solve(weights); floats.Norm(weights, 1) > maxWeight {
-			return interpolant{risk: math.Inf(1)}
+			return unsolved
 		}
 		for i, c := range weights {
-			miss := c / inverse[i]
-			f.leftOut.Row(o)[i] -= miss
+			miss := s.y.At(o, i) // where the trend cannot be fitted without this site
+			if inverse[i] > 1e-10 {
+				miss = c / inverse[i]
+			}
+			f.leftOut.Row(o)[i] += s.means[o] - miss
 			f.risk += s.counts[i] * miss * miss
 		}
 	}
+	f.leftOut = f.leftOut.PickCols(s.ofRow)
 	return f
 }
 
-func safest(fits []interpolant) interpolant {
-	return slices.MinFunc(fits, func(a, b interpolant) int { return cmp.Compare(a.risk, b.risk) })
-}
-
-func fitRBF(j *job) (*outcome, error) {
-	d, s := j.data, sitesOf(j.data)
-	if s.x.Cols > maxCentres {
-		return nil, table.Errorf("rbf puts a unit on each training row, and takes %d of them at most, not %d; hybrid suits this table", maxCentres, s.x.Cols)
-	}
-	ridges, widths := []float64{1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1}, []float64{widthSetting.real(j.settings)}
+// smooth returns the safest fit among some ridges, or the one with none if the settings say so.
+func (s sites) smooth(j *job, units models.Block, ridges ...float64) (smoother, error) {
 	if smoothingSetting.choice(j.settings) == "none" {
 		ridges = []float64{0}
 	}
+	kernel := units.Values(s.x)
+	return tryAll(j, len(ridges), func(i int) smoother { return s.solve(units, kernel, ridges[i]) })
+}
+
+func fitRBF(j *job) (*outcome, error) {
+	s, widths, best := sitesOf(j.data), []float64{widthSetting.real(j.settings)}, unsolved
 	if widths[0] == 0 { // typical distances grow as the root of the number of features
 		widths = floats.LogSpan(make([]float64, 8), 1.0/32, 4)
-		floats.Scale(math.Sqrt(float64(d.x.Rows)), widths)
+		floats.Scale(math.Sqrt(float64(s.x.Rows)), widths)
 	}
-	var fits []interpolant
 	for i, width := range widths {
-		j.progress.advance("Choosing the width and the smoothing", membersShare*float64(i)/float64(len(widths)))
-		kernel, tried := s.gaussians(width).Values(s.x), make([]interpolant, len(ridges))
-		if err := j.parallel(len(ridges), func(k int) error {
-			if j.ctx.Err() == nil {
-				tried[k] = s.solve(kernel, width, ridges[k])
-			}
-			return j.ctx.Err()
-		}); err != nil {
+		j.progress.advance("Choosing the width and the smoothing", float64(i)/float64(len(widths)))
+		found, err := s.smooth(j, radials(models.EqualGaussian, s.x.Transposed(), 1/width), 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1)
+		if err != nil {
 			return nil, err
 		}
-		fits = append(fits, safest(tried))
+		best = safest([]smoother{best, found})
 	}
-	best := safest(fits)
 	if notFinite(best.risk) {
 		return nil, table.Errorf("Gaussians of width %.3g overlap too much to pass through every row; give a smaller width, or allow smoothing", widths[0])
 	}
-	found := &outcome{holdsRows: true, network: models.NewNetwork(d.x.Rows, d.outputs(), s.gaussians(best.width))}
-	leftOut := best.leftOut.PickCols(s.ofRow)
-	if !d.classifies() {
-		found.network.Weights, found.misses = best.weights, missesOf(leftOut.Data, d.y.Data)
-		return found, nil
+	return onRows(best.outcome(j.data)), nil
+}
+
+func fitSpline(j *job) (*outcome, error) {
+	j.progress.advance("Choosing the smoothing", 0)
+	s := sitesOf(j.data)
+	for _, row := range append([][]float64{slices.Repeat([]float64{1}, s.x.Cols)}, s.x.RowSlices()...) { // Gram-Schmidt, twice over for precision
+		if rest := s.detrend(s.detrend(dense.FromRows(row))); floats.Norm(rest.Data, 2) > 1e-6 {
+			floats.Scale(1/floats.Norm(rest.Data, 2), rest.Data)
+			s.trend = s.trend.Above(rest)
+		}
 	}
-	// Least squares on labels gives no probabilities. A logistic model of its left-out answers does.
-	link, _, err := fitOutputs(j.ctx, data{x: leftOut, y: d.y}, true)
+	units := radials(models.ThinPlate, s.x.Transposed(), 1)
+	best, err := s.smooth(j, units, 1e-5, 1e-3, 1e-2, 0.1, 1, 10, 100, 1e4)
 	if err != nil {
 		return nil, err
 	}
-	found.network.Weights.AddProduct(1, link.network.Weights, best.weights)
-	found.network.Bias = link.network.Bias
-	return found, nil
+	if notFinite(best.risk) {
+		return nil, table.Errorf("some rows lie too close together for a spline to pass through them all; allow smoothing")
+	}
+	// What the thin plates leave is the plane, and residuals that have no plane in them.
+	left := j.data.labels().Clone()
+	left.AddProduct(-1, best.weights, units.Values(j.data.x))
+	plane, outputs := leastSquares(j.data.x, left, 1e-9), left.Rows
+	if notFinite(plane.risk) {
+		return nil, errOverflow
+	}
+	best.units = append(best.units, models.NewBlock(models.Linear, outputs, s.x.Rows, plane.weights, dense.New(outputs, 1)))
+	best.weights, best.bias = best.weights.Beside(dense.Identity(outputs)), plane.bias
+	return onRows(best.outcome(j.data)), nil
 }

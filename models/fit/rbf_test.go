@@ -44,12 +44,14 @@ func TestGaussiansFarTooWideAreNamedOrSmoothed(t *testing.T) {
 
 func TestLeftOutAnswersEqualThoseOfARefit(t *testing.T) {
 	all := sitesOf(data{x: dense.FromRows([]float64{-1, 0, 0, 0.7, 2}), y: dense.FromRows([]float64{1, -2, -1, 0.5, 1.5})})
-	fitted := all.solve(all.gaussians(0.8).Values(all.x), 0.8, 0.1)
+	solve := func(s sites) smoother {
+		units := radials(models.EqualGaussian, s.x.Transposed(), 1.2)
+		return s.solve(units, units.Values(s.x), 0.1)
+	}
 	kept := []int{0, 1, 3}
-	rest := sites{x: all.x.PickCols(kept), y: all.y.PickCols(kept), counts: dense.Pick(all.counts, kept)}
-	units := rest.gaussians(0.8)
-	want := floats.Dot(rest.solve(units.Values(rest.x), 0.8, 0.1).weights.Data, units.Values(all.x).Col(2))
-	if got := fitted.leftOut.Data[2]; math.Abs(got-want) > 1e-12 {
+	rest := solve(sites{x: all.x.PickCols(kept), y: all.y.PickCols(kept), means: all.means, counts: dense.Pick(all.counts, kept), trend: dense.New(0, 3)})
+	want := floats.Dot(rest.weights.Data, rest.units[0].Values(all.x).Col(2))
+	if got := solve(all).leftOut.Data[3]; math.Abs(got-want) > 1e-12 {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -18,12 +18,26 @@ type Recipe struct {
 	Settings []Setting `json:"settings"`
 
 	warps bool // whether long-tailed inputs are warped
+	// limit, if not nil, refuses a table on which the cost would explode. Its message follows the recipe's name.
+	limit func(*job) error
 	fit   func(*job) (*outcome, error)
 }
 
+func (r *Recipe) limited(limit func(*job) error) *Recipe {
+	r.limit = limit
+	return r
+}
+
+var errOverflow = table.Errorf("the fit overflowed; look for extreme values in the table")
+
 // Recipes is the one registry, which feeds the form, the API, the command
 // line and the contract test. The first is the default.
-var Recipes = []*Recipe{hybrid, mlp, rbf, Yardstick}
+var Recipes = []*Recipe{
+	hybrid, prbfn, prbfn2, prbfnRBF, prbfnMLP, twoStage,
+	mlp, constrainedMLP, ppr, fourier, exponential, smlp, higherOrder, additive,
+	rbf, spline, parzen, grbf, hyperBF, multiscale, rbfKMeans, rbfEM, rbfOLS, rbfTree,
+	Yardstick, knn, gp,
+}
 
 // Find returns the recipe of a name, or the default for an empty one.
 func Find(name string) (*Recipe, error) {
@@ -57,7 +71,9 @@ type Fitted struct {
 	// Path holds networks of falling size that could stand in for the model's own.
 	Path  []models.Network
 	Steps []Step
-	Notes []table.Note
+	// Replay is how the network was built, for the recipes that build one step by step.
+	Replay []Frame
+	Notes  []table.Note
 }
 
 // outcome is what a recipe finds, over standardised features.
@@ -93,7 +109,12 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	}
 	j := &job{ctx: ctx, data: rows.withFeatures(order), settings: settings, seed: task.Seed, threads: max(task.Threads, 1)}
 	j.progress.report = task.Report
-	found, err := r.fit(j)
+	if r.limit != nil {
+		if err := r.limit(j); err != nil {
+			return nil, table.Errorf("%s %v; hybrid suits this table", r.Name, err)
+		}
+	}
+	found, err := r.fitStarts(j)
 	if err == nil {
 		err = ctx.Err()
 	}
@@ -101,7 +122,7 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 		return nil, err
 	}
 	if slices.ContainsFunc(found.network.Params(), notFinite) {
-		return nil, table.Errorf("the fit overflowed; look for extreme values in the table")
+		return nil, errOverflow
 	}
 	if found.network.Inputs > len(restore) { // the lifted coordinate stays last
 		restore = append(restore, len(restore))
@@ -113,6 +134,9 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	fitted := &Fitted{Model: model, Steps: j.progress.sortedSteps(), Notes: found.notes}
 	for _, n := range found.path {
 		fitted.Path = append(fitted.Path, n.Remap(restore))
+	}
+	for _, f := range j.replay {
+		fitted.Replay = append(fitted.Replay, f.remap(restore))
 	}
 	return fitted, nil
 }

@@ -12,7 +12,7 @@ import (
 
 // trainBestSize trains the units that start gives. With units 0 it doubles
 // their number for as long as the estimated risk falls.
-func trainBestSize(j *job, d data, units int, start func(units int) models.Block) (*outcome, error) {
+func trainBestSize(j *job, d data, units int, start func(units int) []models.Block) (*outcome, error) {
 	sizes := []int{units}
 	if units == 0 {
 		sizes = []int{2, 4, 8, 16, 32}
@@ -24,19 +24,18 @@ func trainBestSize(j *job, d data, units int, start func(units int) models.Block
 	var best *learner
 	var misses []miss
 	for i, size := range sizes {
-		block := start(size)
-		if best != nil && !newtonPays(models.NewNetwork(d.x.Rows, d.outputs(), block), d) {
+		n, recorded := models.NewNetwork(d.x.Rows, d.outputs(), start(size)...), len(j.replay)
+		if best != nil && !newtonPays(n, d) {
 			break
 		}
-		l, found, err := trainSingle(j, i, d, block)
+		l, found, err := trainSingle(j, i, d, n)
 		if err != nil {
 			return nil, err
 		}
-		if best != nil && l.risk() >= best.risk() && size > 4 {
+		if best == nil || l.risk() < best.risk() { // only the winner's training is replayed
+			best, misses, j.replay = l, found, j.replay[recorded:]
+		} else if j.replay = j.replay[:recorded]; size > 4 {
 			break
-		}
-		if best == nil || l.risk() < best.risk() {
-			best, misses = l, found
 		}
 	}
 	return &outcome{network: best.network, misses: misses}, nil
@@ -46,21 +45,33 @@ func newtonPays(n models.Network, d data) bool {
 	return n.Size() <= maxNewtonSize && stepWork(n, d) <= 2e9
 }
 
-// trainSingle fits a block's output weights, then trains all weights. For a
+// trainSingle fits a network's output weights, then trains all weights. For a
 // regression it also returns the errors to expect.
-func trainSingle(j *job, member int, d data, block models.Block) (*learner, []miss, error) {
-	outputs, _, err := fitOutputs(j.ctx, data{x: block.Values(d.x), y: d.y}, true)
+func trainSingle(j *job, member int, d data, n models.Network) (*learner, []miss, error) {
+	outputs, _, err := fitOutputs(j.ctx, data{x: n.Values(d.x), y: d.y}, true)
 	if err != nil {
 		return nil, nil, err
 	}
-	l := &learner{data: d, network: models.NewNetwork(d.x.Rows, d.outputs()).With(block, outputs.network.Weights)}
-	l.network.Bias = outputs.network.Bias
-	l.prior = priorAround(l.network, outputs.prior.noise)
-	report := func(done float64) { j.progress.step(member, l.network, d.errorOf(l.network.Evaluate(d.x)), done) }
+	n.Weights, n.Bias = outputs.network.Weights, outputs.network.Bias
+	l, text := &learner{data: d, network: n, prior: priorAround(n, outputs.prior.noise)}, "The units are placed, and only their output weights are fitted."
+	report := func(done float64) {
+		j.progress.step(member, l.network, d.errorOf(l.network.Evaluate(d.x)), done)
+		j.record(Frame{Kind: "train", Text: text}, l.network)
+		text = "All weights take another round of training."
+	}
 	report(0)
 	const rounds = 25
 	if !newtonPays(l.network, d) {
 		return l, l.descendAlone(j.ctx, rounds, report), j.ctx.Err()
+	}
+	if !d.classifies() {
+		opening, err := l.open(j.ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, *l = range opening {
+			report(0)
+		}
 	}
 	var solver *optim.Solver
 	for round, idle, least := 1, 0, math.Inf(1); round <= rounds && idle < 3; round++ {
@@ -77,6 +88,30 @@ func trainSingle(j *job, member int, d data, block models.Block) (*learner, []mi
 	}
 	answers, err := l.leaveOneOut(j.ctx, solver)
 	return l, missesOf(answers, d.y.Row(0)), err
+}
+
+// open returns the states after each of a regression's first rounds. A prior
+// that adapts at once may take all that the start misses for noise, and flatten
+// the units for good; one that waits may let them chase real noise. The evidence chooses.
+func (l *learner) open(ctx context.Context) ([]learner, error) {
+	const rounds = 5
+	var paths [2][]learner
+	for way, waiting := range []int{0, 3} {
+		trial := l.clone()
+		if waiting > 0 {
+			trial.prior.noise = max(trial.prior.noise, 100)
+		}
+		for round := range rounds {
+			if _, err := trial.train(ctx, 1, 6, round >= waiting); err != nil {
+				return nil, err
+			}
+			paths[way] = append(paths[way], trial.clone())
+		}
+	}
+	if paths[1][rounds-1].evidence > paths[0][rounds-1].evidence {
+		return paths[1], nil
+	}
+	return paths[0], nil
 }
 
 // descendAlone trains by L-BFGS under the prior as it stands. Without

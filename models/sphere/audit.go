@@ -2,6 +2,7 @@ package sphere
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -37,7 +38,13 @@ func Place(m *models.Model, on *models.Sphere) *models.Model {
 	if placed.Sphere.Map == models.Lift {
 		from = append(from, -1)
 	}
-	placed.Network = m.Network.Remap(from)
+	placed.Network.Blocks = slices.Clone(m.Network.Blocks)
+	for i, b := range m.Network.Blocks { // a round Gaussian would respond to the lifted coordinate too
+		if b.Kind.Family() == "gaussian" {
+			placed.Network.Blocks[i] = withOwnMetrics(b)
+		}
+	}
+	placed.Network = placed.Network.Remap(from)
 	params := placed.Network.Params()
 	for p, slot := range placed.Network.Slots() {
 		switch slot.Role {
@@ -49,6 +56,16 @@ func Place(m *models.Model, on *models.Sphere) *models.Model {
 	}
 	placed.Network.SetParams(params)
 	return &placed
+}
+
+func withOwnMetrics(b models.Block) models.Block {
+	out := models.BlankBlock(models.Gaussian, b.Units, b.Inputs)
+	for k := range b.Units {
+		shape := b.Kind.Shape(b, k)
+		copy(out.Field(0).Row(k), shape.Weights)
+		copy(out.Field(1).Row(k), shape.Centre)
+	}
+	return out
 }
 
 // farthestCorner returns, as one column, each input's longest features.
@@ -71,6 +88,9 @@ func SigmoidOf(n models.Network, k int) (Ridge, bool) {
 	switch b.Kind {
 	case models.Sigmoid:
 		return Ridge{b.Field(0).Row(at), b.Field(1).Data[at]}, true
+	case models.ConstrainedSigmoid:
+		shape := b.Kind.Shape(b, at)
+		return Ridge{shape.Weights, shape.Offset}, true
 	case models.RadialSigmoid:
 		return Radial{b.Field(0).Row(at), b.Field(1).Data[at], b.Field(2).Data[at]}.Ridge(), true
 	case models.DummySigmoid:

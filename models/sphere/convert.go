@@ -89,6 +89,11 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to Conversi
 	if err != nil {
 		return nil, err
 	}
+	for _, b := range m.Network.Blocks {
+		if b.Kind.Family() == "other" && b.Kind != models.Linear {
+			return nil, table.Errorf("conversions are between sigmoids and Gaussians, and this network has %s", table.Count(b.Units, b.Kind.Label()))
+		}
+	}
 	placed := Place(m, Around(m, raw))
 	c := &converter{network: placed.Network, x: placed.Features(raw), name: func(k int) string { return fmt.Sprint(numbers[k]) }}
 	if to.WholeSphere {

@@ -1,8 +1,10 @@
 // Draws every figure of a page from the JSON beside it, and lights a hovered unit in all of them.
 
 import { show } from "./figure.js";
+import { sliderOf } from "./player.js";
 import { answers, residuals } from "./plots/answers.js";
 import { costs, radial } from "./plots/audit.js";
+import { frontier, overlay } from "./plots/comparison.js";
 import { confusion } from "./plots/confusion.js";
 import { curve } from "./plots/curve.js";
 import { places } from "./plots/gap-map.js";
@@ -10,6 +12,7 @@ import { regions, territory } from "./plots/maps.js";
 import { path } from "./plots/path.js";
 import { profile } from "./plots/profile.js";
 import { relevance } from "./plots/relevance.js";
+import { narrate, stage, timeline } from "./plots/replay.js";
 import { race, stability, trials } from "./plots/study.js";
 import { surface } from "./plots/surface.js";
 import { tree } from "./plots/tree.js";
@@ -37,6 +40,10 @@ const PLOTS = {
   race,
   stability,
   trials,
+  frontier,
+  overlay,
+  stage,
+  timeline,
 };
 
 /** @type {WeakMap<Element, never>} */
@@ -54,11 +61,14 @@ function dataOf(figure) {
 /** @param {(figure: HTMLElement) => boolean} stale */
 function drawAll(stale) {
   const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-plot]"));
-  const figures = [...all].filter((figure) => stale(figure) && dataOf(figure));
+  const figures = [...all].filter((figure) => stale(figure) && figure.clientWidth > 100 && dataOf(figure));
   for (const figure of figures) widths.set(figure, figure.clientWidth);
-  show(figures, (figure, width) =>
-    PLOTS[figure.dataset.plot ?? ""](dataOf(figure), width, Number(figure.dataset.index)),
-  );
+  show(figures, (figure, width) => {
+    const player = figure.closest("[data-player]");
+    const index = Number(player ? sliderOf(player).value : figure.dataset.index);
+    player?.querySelector(".narration")?.replaceChildren(narrate(dataOf(figure), index));
+    return PLOTS[figure.dataset.plot ?? ""](dataOf(figure), width, index);
+  });
 }
 
 /** @param {HTMLElement} figure */
@@ -74,6 +84,10 @@ function light(event) {
 drawAll(resized);
 addEventListener("resize", () => drawAll(resized));
 document.addEventListener("htmx:after:swap", () => drawAll(resized));
+document.addEventListener("input", ({ target }) => {
+  if (target instanceof Element && target.matches("[data-scrub]"))
+    drawAll((figure) => Boolean(figure.closest("[data-player]")));
+});
 darkMode.addEventListener("change", () => drawAll(() => true));
 document.addEventListener("pointerover", light);
 document.addEventListener("focusin", light);

@@ -51,6 +51,15 @@
  */
 
 /**
+ * @typedef {NonNullable<Slice["points"]>} Points
+ * @typedef {{description: string, parameters: number, error: number, answers?: number[][], classes?: number[], units: Slice["units"]}} NetworkState
+ * @typedef {{kind: string, text: string, scores?: {label: string, value: number}[], anchors?: Points, boundary?: Segments, regions?: number[], state?: NetworkState}} ReplayStep
+ * @typedef {{x: Axis, y?: Axis, target: Axis, size: number, points?: Points, steps: ReplayStep[]}} Replay
+ * @typedef {{name: string, error: number, errors: number[], spread: number, parameters: number}} Entry
+ * @typedef {{measure: string, entries: Entry[], overlay: {x: Axis, y: Axis, names: string[], curves: number[][], points?: Points}}} Comparison
+ */
+
+/**
  * The explorer's numbers, by name, and one of its sections as experiments/explorer defines it.
  * @typedef {Record<string, number>} State
  * @typedef {{x: number, y: number, label: string}} Mark

@@ -4,15 +4,16 @@ import { badge, colour, unitColour } from "../theme.js";
 import { fillAbove, fillLabel, gridTable, plane, targetColours, targetLegend, trace } from "./plane.js";
 
 /**
+ * The answers as shades, and the rows as dots.
  * @param {import("../types.js").Slice} slice
  * @param {number} width
- * @returns {import("../types.js").Drawing}
+ * @returns {Pick<Parameters<typeof plane>[2], "below" | "marks">}
  */
-export function surface(slice, width) {
+export function shading(slice, width) {
   const { target, classes, points } = slice;
   const [answers] = slice.answers;
   const shade = targetColours(slice);
-  const svg = plane(slice, width, {
+  return {
     below(group, at) {
       if (classes) {
         for (const level of new Set(classes))
@@ -36,6 +37,19 @@ export function surface(slice, width) {
         strokeOpacity: 0.3,
         strokeWidth: 0.6,
       }),
+  };
+}
+
+/**
+ * @param {import("../types.js").Slice} slice
+ * @param {number} width
+ * @returns {import("../types.js").Drawing}
+ */
+export function surface(slice, width) {
+  const { target, classes } = slice;
+  const [answers] = slice.answers;
+  const svg = plane(slice, width, {
+    ...shading(slice, width),
     above(group, at) {
       const drawn = slice.units.filter((unit) => unit.outline && !unit.off);
       for (const { outline = [], ...unit } of drawn) {

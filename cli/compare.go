@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"golang.org/x/sync/errgroup"
+
+	"basislab/experiments"
+	"basislab/experiments/views"
+)
+
+type compareCommand struct {
+	Fits   specFlags `embed:""`
+	Models []string  `required:"" placeholder:"NAME" help:"The recipes, such as hybrid,prbfn2,gp."`
+	Sizes  []int     `placeholder:"N" help:"Numbers of units, for the recipes that take one."`
+	Seeds  int       `placeholder:"N" help:"How many seeds, counting from --seed (default 1)."`
+}
+
+func (f *compareCommand) Run(c console) error {
+	t, err := readTable(f.Fits.File, f.Fits.Reading)
+	if err != nil {
+		return err
+	}
+	specs, err := experiments.Comparison{Spec: f.Fits.spec(), Models: f.Models, Sizes: f.Sizes, Seeds: f.Seeds}.Specs(t)
+	if err != nil {
+		return err
+	}
+	members := make([]views.Member, len(specs))
+	var group errgroup.Group
+	group.SetLimit(f.Fits.threads())
+	for i, spec := range specs {
+		group.Go(func() error {
+			r, err := experiments.Run(c.ctx, t, spec, experiments.Options{Detail: true})
+			if members[i] = (views.Member{Group: spec.Label(), Spec: spec}); err != nil {
+				members[i].Failure = err.Error()
+				return c.ctx.Err()
+			}
+			r.Detail.Replay = nil // it is most of a result's memory
+			members[i].Summary, members[i].Seconds, members[i].Open = &r.Summary, r.Provenance.Seconds, func() (*experiments.Result, error) { return r, nil }
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	found, err := views.NewComparison(members, "", true)
+	if err != nil {
+		return err
+	}
+	if found.Overlay == nil {
+		return errors.New("every fit failed: " + found.Entries[0].Failure)
+	}
+	found.Overlay = nil
+	return c.result(f.Fits.JSON, found, c.leaderboard(found))
+}
+
+func (c console) leaderboard(found *views.Comparison) string {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintf(columns, "recipe\t%s\tspread\tparameters\tseconds\n", found.Measure) // a Builder cannot fail
+	for _, e := range found.Entries {
+		if e.Failure != "" {
+			c.tell("note: %s failed: %s", e.Name, e.Failure)
+		}
+		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\n", e.Name, views.Number(e.Error, 3), views.Number(e.Spread, 2), views.Number(e.Parameters, 3), views.Number(e.Seconds, 2))
+	}
+	_ = columns.Flush()
+	return strings.TrimSpace(text.String() + "\n" + found.Verdict)
+}

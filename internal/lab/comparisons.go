@@ -1,0 +1,125 @@
+package lab
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"basislab/experiments"
+	"basislab/experiments/views"
+	"basislab/internal/store"
+	"basislab/models"
+	"basislab/models/table"
+)
+
+// Compare queues the fits of a comparison. The dataset's column types apply where it names none.
+func (l *Lab) Compare(ctx context.Context, w Workspace, datasetID string, plan experiments.Comparison) (Study, error) {
+	d, err := l.store.Dataset(ctx, w, datasetID)
+	if err != nil {
+		return Study{}, err
+	}
+	maps.Copy(d.Types, plan.Columns)
+	plan.Columns = d.Types
+	t, err := l.table(ctx, w, d.ID, d.Reading)
+	if err != nil {
+		return Study{}, err
+	}
+	specs, err := plan.Specs(t)
+	if err != nil {
+		return Study{}, err
+	}
+	study := Study{Kind: experiments.Compared, DatasetID: d.ID, Name: "Recipes for " + plan.Target + " from " + d.Name}
+	return l.addStudy(ctx, w, study, specs, d.Reading)
+}
+
+// CompareRuns sets finished runs side by side, if they held out the same rows.
+func (l *Lab) CompareRuns(ctx context.Context, w Workspace, ids []string) (Study, error) {
+	if ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) < 2 || len(ids) > 50 {
+		return Study{}, table.Errorf("choose from 2 to 50 runs to compare")
+	}
+	var first Run
+	for i, id := range ids {
+		run, err := l.store.Run(ctx, w, id)
+		if i == 0 {
+			first = run
+		}
+		switch {
+		case err != nil:
+			return Study{}, err
+		case run.Summary == nil:
+			return Study{}, ErrNotDone
+		case run.Adopted || run.Summary.Metrics.Test == nil:
+			return Study{}, table.Errorf("%s was not fitted here with rows held out, so it cannot be compared", table.Quote(run.Name))
+		case run.DatasetID != first.DatasetID || run.Spec.Target != first.Spec.Target || run.Summary.Task != first.Summary.Task || !reflect.DeepEqual(run.Reading, first.Reading):
+			return Study{}, table.Errorf("%s and %s differ in their table or their target", table.Quote(first.Name), table.Quote(run.Name))
+		case run.Spec.Split() != first.Spec.Split():
+			return Study{}, table.Errorf("the runs held out different rows: one has %s, and another %s", first.Spec.Split(), run.Spec.Split())
+		}
+	}
+	return l.addStudy(ctx, w, Study{Kind: experiments.Compared, DatasetID: first.DatasetID, Name: "Runs for " + first.Spec.Target, Members: ids}, nil, table.Options{})
+}
+
+func (l *Lab) comparison(ctx context.Context, study Study, runs []store.StudyRun, along string, withData bool) (*views.Comparison, error) {
+	var members []views.Member
+	for i, run := range runs {
+		m := views.Member{RunID: run.ID, Group: run.Spec.Label(), Failure: run.Error, Spec: run.Spec, Summary: run.Summary}
+		if len(study.Members) > 0 && slices.ContainsFunc(runs[:i], func(r store.StudyRun) bool { return r.Spec.Label() == m.Group }) {
+			m.Group = fmt.Sprintf("%s (run %d)", m.Group, i+1)
+		}
+		if run.Summary != nil {
+			m.Seconds = run.Provenance.Seconds
+		}
+		m.Open = func() (*experiments.Result, error) {
+			outcome, err := l.store.Outcome(ctx, run.WorkspaceID, run.ID)
+			if err != nil {
+				return nil, err
+			}
+			model, err := models.Decode(outcome.Model)
+			return &experiments.Result{Model: model, Summary: *outcome.Summary, Detail: outcome.Detail}, err
+		}
+		members = append(members, m)
+	}
+	return views.NewComparison(members, along, withData)
+}
+
+// ShareComparison makes a comparison's one link if it has none, or revokes it.
+func (l *Lab) ShareComparison(ctx context.Context, w Workspace, id string, shared bool) (Study, error) {
+	study, err := l.store.Study(ctx, w, id)
+	if err != nil {
+		return study, err
+	}
+	if study.Kind != experiments.Compared {
+		return study, table.Errorf("only a comparison has a link; share one of this study's runs")
+	}
+	if !shared {
+		study.Token = ""
+	} else if study.Token == "" {
+		study.Token = rand.Text()
+	}
+	return withLink(ctx, study), l.store.SetStudyToken(ctx, w, id, study.Token)
+}
+
+func withLink(ctx context.Context, s Study) Study {
+	if s.Token != "" {
+		s.URL = Origin(ctx) + "/c/" + s.Token
+	}
+	return s
+}
+
+// SharedComparison opens a comparison, without any row, for whoever holds its link's token.
+func (l *Lab) SharedComparison(ctx context.Context, token, along string) (report StudyReport, err error) {
+	study, err := l.store.StudyOfToken(ctx, token)
+	if err != nil {
+		return report, err
+	}
+	runs, err := l.store.StudyRuns(ctx, study.WorkspaceID, study.ID)
+	if err != nil {
+		return report, err
+	}
+	report.Study = Study{Kind: study.Kind, Name: study.Name, Runs: study.Runs, Pending: study.Pending, CreatedAt: study.CreatedAt}
+	report.Comparison, err = l.comparison(ctx, study, runs, along, false)
+	return report, err
+}

@@ -1,0 +1,123 @@
+package models
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// The other ridge units of both papers.
+var (
+	// Exponential is exp(w·x + θ).
+	Exponential Kind = &ridge{About{"exponential", "exponential", "other"}, exponential, Apply(OpExp, projection)}
+	// Sine is sin(w·x + θ).
+	Sine Kind = derive(About{"sine", "sine", "other"}, flat, unary(OpSine))
+	// ConstrainedSigmoid is σ(w·x − |w|²/4 − 1), which on the sphere is σ(−|x − w/2|²).
+	ConstrainedSigmoid Kind = derive(About{"constrained-sigmoid", "constrained sigmoid", "sigmoid"}, geometry{
+		ridgeFields[:1], sub(total(mul(Param("w"), Feature)), add(times(0.25, total(squared(Param("w")))), Constant(1))),
+		func(b Block, unit int) Shape {
+			w := b.row("w", unit)
+			return Shape{Weights: w, Offset: -floats.Dot(w, w)/4 - 1}
+		},
+	}, unary(OpLogistic))
+	// SquareSigmoid is σ(w·x + θ + Σ v_j x_j²) (Flake 1998).
+	SquareSigmoid Kind = derive(About{"square-sigmoid", "squared-input unit", "other"},
+		flat.plus(Field{Name: "v", Role: Sensitivity, PerInput: true}, mul(Param("v"), squared(Feature))), unary(OpLogistic))
+	// QuadraticSigmoid is σ(w·x + θ + xᵀVx) (Lee et al. 1986). A block has one V, so each unit takes a block.
+	QuadraticSigmoid Kind = derive(About{"quadratic-sigmoid", "higher-order unit", "other"},
+		flat.plus(squareField("V"), mul(Feature, Mix("V", Feature))), unary(OpLogistic))
+	// Curve is a smooth function of a projection z: a0·z + Σ a_i·σ(CurveSteepness·(z − knot_i)).
+	Curve Kind = derive(About{"curve", "ridge function", "other"}, flat, curveProfile, curveFields()...)
+)
+
+// The other radial units. Their fields start with the scale, then the centre t.
+var (
+	// RoundGaussian is exp(−½ s²|x − t|²), and EqualGaussian is the same with one s for its block.
+	RoundGaussian Kind = derive(About{"round-gaussian", "round Gaussian", "gaussian"}, round(false), bell)
+	EqualGaussian Kind = derive(About{"equal-gaussian", "equal-width Gaussian", "gaussian"}, round(true), bell)
+	// MetricGaussian is exp(−½ Σ m_j²(x_j − t_j)²), with one m for its block.
+	MetricGaussian Kind = derive(About{"metric-gaussian", "shared-metric Gaussian", "gaussian"}, geometry{
+		[]Field{{Name: "m", Role: Sensitivity, PerInput: true, Shared: true}, centreField}, total(squared(mul(Param("m"), fromCentre))),
+		func(b Block, unit int) Shape { return Shape{Weights: b.row("m", unit), Centre: b.row("t", unit)} },
+	}, bell)
+	// RotatedGaussian is exp(−½|W(x − t)|²), with one W for its block.
+	RotatedGaussian Kind = derive(About{"rotated-gaussian", "full-metric Gaussian", "other"}, geometry{
+		[]Field{squareField("W"), centreField}, total(squared(Mix("W", fromCentre))),
+		func(b Block, unit int) Shape {
+			lengths := b.Field(0).ColumnSquares()
+			for j, square := range lengths {
+				lengths[j] = math.Sqrt(square)
+			}
+			return Shape{Weights: lengths, Centre: b.row("t", unit)}
+		},
+	}, bell)
+	// ThinPlate is r² ln r, for r = s|x − t|.
+	ThinPlate Kind = derive(About{"thin-plate", "thin plate", "other"}, round(true), func(q Expr) Expr {
+		return mul(times(0.5, q), Apply(OpLog, add(q, Constant(1e-300))))
+	})
+	// These are three Gaussians on one centre, of scales s, p·s and q·s and of heights 1, a and b.
+	// The scales are each unit's own, the same for all, or in the ratio 1 : 2 : 4.
+	FreeScales   = threeScales("free-scales", false, Param("p"), Param("q"))
+	CommonScales = threeScales("common-scales", true, Param("p"), Param("q"))
+	RatioScales  = threeScales("ratio-scales", false, Constant(2), Constant(4))
+)
+
+var (
+	fromCentre = sub(Feature, Param("t"))
+	flat       = geometry{ridgeFields, projection, func(b Block, unit int) Shape {
+		return Shape{Weights: b.row("w", unit), Offset: b.number("theta", unit)}
+	}}
+)
+
+func (g geometry) plus(f Field, term Expr) geometry {
+	return geometry{append(slices.Clone(g.fields), f), add(g.inner, total(term)), g.place}
+}
+
+func squareField(name string) Field {
+	return Field{Name: name, Role: Sensitivity, PerInput: true, Shared: true, Square: true}
+}
+
+func round(shared bool) geometry {
+	return geometry{
+		[]Field{{Name: "s", Role: Offset, Shared: shared}, centreField}, mul(squared(Param("s")), total(squared(fromCentre))),
+		func(b Block, unit int) Shape {
+			return Shape{Weights: slices.Repeat([]float64{math.Abs(b.number("s", unit))}, b.Inputs), Centre: b.row("t", unit)}
+		},
+	}
+}
+
+func bell(square Expr) Expr { return Apply(OpExp, times(-0.5, square)) }
+
+func threeScales(name string, shared bool, p, q Expr) Kind {
+	fields := []Field{{Name: "a", Role: OutputWeight}, {Name: "b", Role: OutputWeight}}
+	if p.Op == OpParam {
+		fields = append(fields, Field{Name: "p", Role: Offset, Shared: shared}, Field{Name: "q", Role: Offset, Shared: shared})
+	}
+	return derive(About{name, "three-scale unit", "other"}, round(shared), func(square Expr) Expr {
+		return add(add(bell(square), mul(Param("a"), bell(mul(squared(p), square)))), mul(Param("b"), bell(mul(squared(q), square))))
+	}, fields...)
+}
+
+// CurveKnots are where the steps of a [Curve] lie. They span a standardised input.
+var CurveKnots = floats.Span(make([]float64, 9), -2, 2)
+
+// CurveSteepness makes neighbouring steps overlap.
+const CurveSteepness = 4
+
+func curveFields() (fields []Field) {
+	for i := range len(CurveKnots) + 1 {
+		fields = append(fields, Field{Name: "a" + strconv.Itoa(i), Role: OutputWeight})
+	}
+	return fields
+}
+
+func curveProfile(z Expr) Expr {
+	fields := curveFields()
+	curve := mul(Param(fields[0].Name), z)
+	for i, knot := range CurveKnots {
+		curve = add(curve, mul(Param(fields[i+1].Name), Apply(OpLogistic, times(CurveSteepness, sub(z, Constant(knot))))))
+	}
+	return curve
+}

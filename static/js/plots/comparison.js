@@ -1,0 +1,80 @@
+// Recipes side by side.
+
+import { axisMargin, classColour, colour, errorScale, labelled, plot, scale } from "../theme.js";
+
+/** @import {Comparison, Drawing} from "../types.js" */
+
+/**
+ * A colour for each of the overlaid recipes, and grey for the rest.
+ * @param {Comparison} comparison
+ */
+function inks({ overlay: { names } }) {
+  return (/** @type {string} */ name) => (names.includes(name) ? classColour(names.indexOf(name)) : colour("muted"));
+}
+
+/**
+ * @param {Comparison} comparison
+ * @param {number} width
+ * @returns {Drawing}
+ */
+export function frontier(comparison, width) {
+  const { measure } = comparison;
+  const entries = comparison.entries.filter((entry) => entry.error !== null);
+  const ink = inks(comparison);
+  const place = { x: "parameters", y: "error" };
+  const errors = entries.flatMap((entry) => entry.errors);
+  const sizes = entries.map((entry) => entry.parameters);
+  const svg = plot({
+    width,
+    height: 360,
+    marginLeft: 58,
+    x: { ...errorScale("parameters", sizes), insetLeft: 14, insetRight: 80 },
+    y: { ...(measure.startsWith("MSE") ? errorScale(measure, errors) : labelled(measure)), grid: true, inset: 10 },
+    marks: [
+      Plot.ruleX(entries, {
+        x: "parameters",
+        y1: (entry) => d3.min(entry.errors),
+        y2: (entry) => d3.max(entry.errors),
+        stroke: (entry) => ink(entry.name),
+        strokeOpacity: 0.5,
+      }),
+      Plot.dot(entries, { ...place, r: 4.5, fill: (entry) => ink(entry.name) }),
+      Plot.text(entries, { ...place, text: "name", textAnchor: "start", dx: 8, fill: colour("ink") }),
+    ],
+  });
+  return {
+    svg,
+    table: () => entries.map(({ name, error, spread, parameters }) => ({ name, error, spread, parameters })),
+  };
+}
+
+/**
+ * @param {Comparison} comparison
+ * @param {number} width
+ * @returns {Drawing}
+ */
+export function overlay(comparison, width) {
+  const { x, y, names, curves, points } = comparison.overlay;
+  const ink = inks(comparison);
+  const along = (curves[0] ?? []).map((_, i, all) => x.low + ((x.high - x.low) * i) / (all.length - 1));
+  const svg = plot({
+    width,
+    height: 330,
+    marginLeft: axisMargin(y),
+    x: scale(x, width),
+    y: { ...scale(y, 300), grid: true },
+    marks: [
+      points && Plot.dot(points.x, { x: points.x, y: points.target, r: 1.8, fill: colour("data"), fillOpacity: 0.3 }),
+      curves.map((curve, i) => Plot.line(along, { x: along, y: curve, stroke: ink(names[i]), clip: true })),
+    ],
+  });
+  return {
+    svg,
+    legend: names.map((label) => ({ label, colour: ink(label) })),
+    table: () =>
+      along.map((value, r) => ({
+        [x.label]: value,
+        ...Object.fromEntries(names.map((name, i) => [name, curves[i][r]])),
+      })),
+  };
+}

@@ -1,0 +1,86 @@
+package web
+
+import (
+	"strconv"
+	"strings"
+
+	"basislab/experiments"
+	"basislab/internal/lab"
+	"basislab/models/table"
+)
+
+func (s *server) compare(r *request) error {
+	d, err := s.applyReading(r)
+	if err != nil {
+		return err
+	}
+	plan, err := newFitForm(d, r.Form).comparison()
+	if err != nil {
+		return err
+	}
+	study, err := s.lab.Compare(r.Context(), r.workspace, d.ID, plan)
+	return r.redirect("/studies/"+study.ID, err)
+}
+
+// defaultSeeds is how many splits the form offers to compare on.
+const defaultSeeds = 5
+
+func (f fitForm) comparison() (plan experiments.Comparison, err error) {
+	if plan.Spec, err = f.spec(); err != nil {
+		return plan, err
+	}
+	plan.Models, plan.Settings = f.typed["models"], nil
+	for _, text := range append([]string{f.value("seeds", defaultSeeds), f.value("folds", 0), f.value("starts", 1)}, strings.Fields(strings.ReplaceAll(f.typed.Get("sizes"), ",", " "))...) {
+		number, err := strconv.Atoi(text)
+		if err != nil {
+			return plan, table.Errorf("sizes, seeds, folds and starts are whole numbers, not %s", table.Quote(text))
+		}
+		plan.Sizes = append(plan.Sizes, number)
+	}
+	folds, starts := plan.Sizes[1], plan.Sizes[2]
+	if plan.Seeds, plan.Sizes = plan.Sizes[0], plan.Sizes[3:]; folds != 0 {
+		plan.SplitColumn, plan.Holdout, plan.Folds = "", nil, folds
+	}
+	if starts != 1 {
+		plan.Spec = plan.With("starts", starts)
+	}
+	return plan, nil
+}
+
+func (s *server) compareRuns(r *request) error {
+	if err := r.ParseForm(); err != nil {
+		return err
+	}
+	study, err := s.lab.CompareRuns(r.Context(), r.workspace, r.Form["run"])
+	return r.redirect("/studies/"+study.ID, err)
+}
+
+func (s *server) shareComparison(r *request) error {
+	study, err := s.lab.ShareComparison(r.Context(), r.workspace, r.id(), r.FormValue("revoke") == "")
+	return r.redirect("/studies/"+study.ID, err)
+}
+
+func (s *server) sharedComparison(r *request) error {
+	report, err := s.lab.SharedComparison(r.Context(), r.id(), r.URL.Query().Get("along"))
+	if err != nil {
+		return err
+	}
+	return showComparison(r, report, "/c/"+r.id())
+}
+
+func showComparison(r *request, report lab.StudyReport, path string) error {
+	if r.partial() {
+		return r.render(leaderboard(report, path))
+	}
+	return r.render(comparisonPage(report, path))
+}
+
+func showReplay(r *request, p *resultPage) error {
+	replay, err := p.Replay(p.cut)
+	if err != nil {
+		return err
+	}
+	return r.render(replayPanel(replay))
+}
+
+func showPlayground(r *request) error { return r.render(playgroundPage(r.URL.Query())) }
