@@ -21,6 +21,9 @@ func formula(kind models.Kind) templ.Component {
 }
 
 func mathML(e models.Expr, fields []models.Field) string {
+	if e.Op == models.OpAdd && e.Args[1].Op == models.OpConstant && e.Args[1].Value > 0 && e.Args[1].Value < 1e-100 { // it only keeps a logarithm finite
+		return mathML(e.Args[0], fields)
+	}
 	var args []string
 	for _, arg := range e.Args {
 		text := mathML(arg, fields)

@@ -216,6 +216,9 @@ func terms(u unit, features []feature, on *models.Sphere) []Term {
 		t := Term{Input: f.input, Label: f.label, Strength: Float(strengths[j] / strengths[order[0]])}
 		if u.Radial {
 			t.Centre, t.Reach = f.position(radius*u.shape.Centre[j], 1/math.Abs(w))
+			if u.Kind == models.Neighbour.Name() || u.Kind == models.ThinPlate.Name() { // these have no width
+				t.Reach = ""
+			}
 		} else {
 			t.Slope, t.Strength = f.slope(w), Float(math.Copysign(float64(t.Strength), w))
 		}

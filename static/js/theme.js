@@ -119,7 +119,7 @@ export function errorScale(label, errors) {
     clamp: true,
     domain,
     ticks,
-    tickFormat: (tick) => d3.format(".3~g")(tick),
+    tickFormat: (tick) => d3.format(tick >= 1000 && tick < 1e6 ? ",.0f" : ".3~g")(tick),
   };
 }
 

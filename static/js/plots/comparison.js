@@ -22,6 +22,10 @@ export function frontier(comparison, width) {
   const entries = comparison.entries.filter((entry) => entry.error !== null);
   const ink = inks(comparison);
   const place = { x: "parameters", y: "error" };
+  // Among many, only those that no smaller recipe beats are named; entries are ordered by error.
+  const named = entries.filter(
+    (entry, i) => entries.length < 9 || entries.slice(0, i).every((better) => better.parameters > entry.parameters),
+  );
   const errors = entries.flatMap((entry) => entry.errors);
   const sizes = entries.map((entry) => entry.parameters);
   const svg = plot({
@@ -38,8 +42,8 @@ export function frontier(comparison, width) {
         stroke: (entry) => ink(entry.name),
         strokeOpacity: 0.5,
       }),
-      Plot.dot(entries, { ...place, r: 4.5, fill: (entry) => ink(entry.name) }),
-      Plot.text(entries, { ...place, text: "name", textAnchor: "start", dx: 8, fill: colour("ink") }),
+      Plot.dot(entries, { ...place, r: 4.5, title: "name", fill: (entry) => ink(entry.name) }),
+      Plot.text(named, { ...place, text: "name", textAnchor: "start", dx: 8, fill: colour("ink") }),
     ],
   });
   return {
