@@ -50,12 +50,12 @@ func (n Network) CentredWeights(k int) []float64 {
 	return weights
 }
 
-// Shares returns each unit's share of the output on some rows: the standard
-// deviation of what it adds, over the sum of those.
-func (m *Model) Shares(raw dense.Matrix) []float64 {
-	shares := make([]float64, m.Network.Units())
-	for k, values := range m.Network.Values(m.Features(raw)).RowSlices() {
-		shares[k] = floats.Norm(m.Network.CentredWeights(k), 2) * stat.PopStdDev(values, nil)
+// Shares returns each unit's share of the output, given its values on some rows:
+// the standard deviation of what it adds, over the sum of those.
+func (n Network) Shares(values dense.Matrix) []float64 {
+	shares := make([]float64, n.Units())
+	for k, row := range values.RowSlices() {
+		shares[k] = floats.Norm(n.CentredWeights(k), 2) * stat.PopStdDev(row, nil)
 	}
 	if total := floats.Sum(shares); total > 0 {
 		floats.Scale(1/total, shares)
@@ -63,10 +63,14 @@ func (m *Model) Shares(raw dense.Matrix) []float64 {
 	return shares
 }
 
-// Ranks numbers the units from 1, by falling share.
+// Ranks numbers the units from 1, by their falling share on some rows.
 func (m *Model) Ranks(raw dense.Matrix) []int {
-	shares := m.Shares(raw)
-	floats.Scale(-1, shares)
+	return RanksOf(m.Network.Shares(m.Network.Values(m.Features(raw))))
+}
+
+// RanksOf numbers shares from 1, the largest first.
+func RanksOf(shares []float64) []int {
+	shares = floats.ScaleTo(make([]float64, len(shares)), -1, shares)
 	order, ranks := make([]int, len(shares)), make([]int, len(shares))
 	floats.ArgsortStable(shares, order)
 	for rank, k := range order {

@@ -34,22 +34,46 @@ func newTape(e Expr, b Block, x dense.Matrix) *tape {
 	return t
 }
 
+// The commonest sums over a field p run as one node, with no row for each input.
+const (
+	opDot      = OpNone + 1 + iota // Σ p·x
+	opDistance                     // Σ (x − p)²
+	opNorm                         // Σ p²
+)
+
+func fused(e Expr) Expr {
+	if e.Op != OpSumInputs {
+		return e
+	}
+	switch term, first := e.Args[0], e.Args[0].Args[0]; {
+	case term.Op == OpMul && first.Op == OpParam && term.Args[1].Op == OpFeature:
+		return Expr{Op: opDot, Name: first.Name}
+	case term.Op == OpSquare && first.Op == OpSub && first.Args[0].Op == OpFeature && first.Args[1].Op == OpParam:
+		return Expr{Op: opDistance, Name: first.Args[1].Name}
+	case term.Op == OpSquare && first.Op == OpParam:
+		return Expr{Op: opNorm, Name: first.Name}
+	}
+	return e
+}
+
 func (t *tape) add(e Expr) int {
 	if len(e.Args) > 0 {
 		if at, ok := t.seen[&e.Args[0]]; ok {
 			return at
 		}
 	}
-	n, rows := node{Expr: e}, 1
-	for _, arg := range e.Args {
+	n, rows := node{Expr: fused(e)}, 1
+	for _, arg := range n.Args {
 		at := t.add(arg)
 		if n.args = append(n.args, at); e.Op != OpSumInputs {
 			rows = max(rows, t.nodes[at].value.Rows)
 		}
 	}
-	if e.Name != "" {
-		_, n.field = t.block.FieldNamed(e.Name)
-		rows, n.firstParam = n.field.Cols, t.block.fieldStart(t.block.fieldIndex(e.Name))
+	if n.Name != "" {
+		_, n.field = t.block.FieldNamed(n.Name)
+		if n.firstParam = t.block.fieldStart(t.block.fieldIndex(n.Name)); e.Op != OpSumInputs {
+			rows = n.field.Cols
+		}
 	}
 	if n.value = t.x; e.Op != OpFeature {
 		n.value = dense.New(rows, t.x.Cols)
@@ -81,6 +105,15 @@ func (t *tape) forward(unit int) []float64 {
 			n.value.Fill([]float64{n.Value})
 		case OpParam:
 			n.value.Fill(spreadRow(n.field, unit))
+		case opDot:
+			n.value.Fill(nil)
+			for j, p := range spreadRow(n.field, unit) {
+				simd.AddScaled(n.value.Data, t.x.Row(j), p)
+			}
+		case opDistance:
+			SquaredDistances(n.value.Data, t.x, spreadRow(n.field, unit))
+		case opNorm:
+			n.value.Fill([]float64{floats.Dot(spreadRow(n.field, unit), spreadRow(n.field, unit))})
 		case OpMix:
 			n.value.Fill(nil)
 			n.value.AddProduct(1, n.field, a.value)
@@ -135,6 +168,18 @@ func (t *tape) backward(unit int, scale []float64, add func(param int, slopes []
 			case OpFeature, OpConstant:
 			case OpParam:
 				add(n.firstParam+min(unit, n.field.Rows-1)*n.field.Cols+j, slope)
+			case opDot, opDistance, opNorm:
+				for l, p := range spreadRow(n.field, unit) {
+					switch n.Op {
+					case opDot:
+						simd.MulAffine(term, slope, t.x.Row(l), 1, 0)
+					case opDistance:
+						simd.MulAffine(term, slope, t.x.Row(l), -2, p)
+					default:
+						floats.ScaleTo(term, 2*p, slope)
+					}
+					add(n.firstParam+min(unit, n.field.Rows-1)*n.field.Cols+l, term)
+				}
 			case OpMix:
 				for l := range a.value.Rows {
 					simd.MulAffine(term, slope, a.value.Row(l), 1, 0)

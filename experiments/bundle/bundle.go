@@ -23,6 +23,9 @@ import (
 // format is the version of run.json.
 const format = 1
 
+// maxDescribedUnits bounds the cards of a model that has a unit for each row.
+const maxDescribedUnits = 240
+
 // Record is what decides a run's model. The table itself is not in the bundle.
 type Record struct {
 	Format int `json:"format"`
@@ -50,7 +53,7 @@ func Pack(record Record, model []byte, result *views.Source) ([]byte, error) {
 	documents := map[string]any{
 		"run.json": record, "metrics.json": result.Summary, "plots/fit.json": result.Fit(), "plots/regions.json": result.Regions(), "plots/slice.json": slice,
 	}
-	for page := 0; page*views.CardsPerPage < result.Summary.Units; page++ {
+	for page := 0; page*views.CardsPerPage < min(result.Summary.Units, maxDescribedUnits); page++ {
 		if documents["plots/units-"+strconv.Itoa(page+1)+".json"] = result.Units(page); result.HasSigmoids() {
 			documents["plots/audit-"+strconv.Itoa(page+1)+".json"] = result.Audit(page)
 		}

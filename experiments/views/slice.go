@@ -86,7 +86,8 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	raw := s.grid(first, second, view.Size)
 	features := inputs.Features(raw)
 	x, network := m.Sphere.Apply(features), s.without(cut.Off)
-	scores, values := network.Evaluate(x), m.Network.Values(x)
+	values := m.Network.Values(x)
+	scores := scoresOf(network, values)
 	answers := m.Interpret(scores)
 	if view.Y != nil && m.Classifies() {
 		view.Classes = models.Likeliest(answers)
@@ -188,11 +189,14 @@ func (s *Source) without(off []int) models.Network {
 }
 
 // errorOf returns a network's root mean squared error, or share of wrong classes, on the sample.
-func (s *Source) errorOf(n models.Network) Float {
-	scores := dense.New(n.Outputs(), len(s.y))
+func (s *Source) errorOf(n models.Network) Float { return s.errorOfScores(scoresOf(n, s.values)) }
+
+// scoresOf weighs units' values that are already known.
+func scoresOf(n models.Network, values dense.Matrix) dense.Matrix {
+	scores := dense.New(n.Outputs(), values.Cols)
 	scores.Fill(n.Bias)
-	scores.AddProduct(1, n.Weights, s.values)
-	return s.errorOfScores(scores)
+	scores.AddProduct(1, n.Weights, values)
+	return scores
 }
 
 func (s *Source) errorOfScores(scores dense.Matrix) Float {

@@ -71,8 +71,8 @@ func NewSource(model *models.Model, summary experiments.Summary, detail *experim
 	s.features = model.Inputs.Features(s.raw)
 	s.x = model.Sphere.Apply(s.features)
 	s.values, s.units = model.Network.Values(s.x), make([]unit, model.Network.Units())
-	shares := model.Shares(s.raw)
-	for k, number := range model.Ranks(s.raw) {
+	shares := model.Network.Shares(s.values)
+	for k, number := range models.RanksOf(shares) {
 		block, at := model.Network.Unit(k)
 		kind, values := block.Kind, s.values.Row(k)
 		u := unit{index: k, shape: kind.Shape(block, at), weights: model.Network.CentredWeights(k)}

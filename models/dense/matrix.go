@@ -150,9 +150,8 @@ func (m Matrix) Fill(values []float64) {
 			clear(row)
 			continue
 		}
-		v := values[i]
-		for j := range row {
-			row[j] = v
+		for done := copy(row, values[i:i+1]); done < len(row); { // doubling, since copy is vectorised
+			done += copy(row[done:], row[:done])
 		}
 	}
 }
