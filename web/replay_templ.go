@@ -189,7 +189,7 @@ func playgroundPage(query url.Values) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "\"></script> <p class=\"eyebrow\">Playground</p><h1>Three networks, one function</h1><p class=\"lead\">Type a formula in x, or in x and y, or click points of your own. Each network gets the same rows and the same number of units.</p><form id=\"playground\" class=\"panel\"><div class=\"grid\"><div><div class=\"fields\"><label class=\"wide\">Formula, with x and y from −1 to 1 <input name=\"formula\" value=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "\"></script> <p class=\"eyebrow\">Playground</p><h1>Three networks, one function</h1><p class=\"lead\">Type a formula in x, or in x and y, or click points of your own. Each network gets the same rows and the same number of units, and four random starts.</p><form id=\"playground\" class=\"panel\"><div class=\"grid\"><div><div class=\"fields\"><label class=\"wide\">Formula, with x and y from −1 to 1 <input name=\"formula\" value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -37,6 +37,10 @@ type Lane struct {
 // Recipes are those that train.
 var Recipes = []string{"mlp", "grbf", "hybrid"}
 
+// starts gives the plain networks four tries, as many as the networks that hybrid grows.
+// The one with the least training error is shown.
+var starts = map[string]int{"mlp": 4, "grbf": 4, "hybrid": 1}
+
 const testRows = 400
 
 // Run fits each recipe to the same rows.
@@ -64,9 +68,15 @@ func (s Setup) train(ctx context.Context, recipe, text string) (Lane, error) {
 		return lane, err
 	}
 	spec := experiments.Spec{Target: "f", Model: recipe, Settings: fit.Settings{"units": s.Units}, Seed: s.Seed, SplitColumn: "split", Columns: map[string]table.Type{"x": table.Number}}
-	r, err := experiments.Run(ctx, t, spec, experiments.Options{Detail: true})
-	if err != nil {
-		return lane, err
+	var r *experiments.Result
+	for range starts[recipe] {
+		next, err := experiments.Run(ctx, t, spec, experiments.Options{Detail: true})
+		if err != nil {
+			return lane, err
+		}
+		if spec.Seed += 1 << 32; r == nil || *next.Summary.Metrics.Train.MSE < *r.Summary.Metrics.Train.MSE {
+			r = next
+		}
 	}
 	if test := r.Summary.Metrics.Test; test != nil {
 		lane.Error = test.RMSE
