@@ -16,7 +16,7 @@ func TestAPRBFNConstructionReplays(t *testing.T) {
 	p.visit(s.url)
 	p.drop(writeFile(t, "surface.csv", examples.Find("surface").CSV()))
 	p.set(`[name="model"]`, "prbfn2")
-	p.set(`[name="setting:pruning"]`, "lrt")
+	p.wantText(`[name="setting:pruning"]`, "lrt") // the form has been redrawn for this recipe
 	p.click("#fit")
 	p.click(`.tabs a[href$="regions"]`)
 	p.wantText(".narration", "The candidates score: sigmoid")

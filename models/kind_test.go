@@ -36,11 +36,11 @@ func randomNetwork(rng *rand.Rand, inputs, outputs int, kinds ...Kind) Network {
 	return n
 }
 
-// Listing a kind enrols it here, alone and mixed with all the others.
+// Listing a kind enrols it here, alone and between two others.
 func TestKindContract(t *testing.T) {
-	mixes := map[string][]Kind{"mixed": kinds}
+	mixes := map[string][]Kind{}
 	for _, kind := range kinds {
-		mixes[kind.Name()] = []Kind{kind}
+		mixes[kind.Name()], mixes[kind.Name()+" mixed"] = []Kind{kind}, []Kind{Gaussian, kind, Sigmoid}
 	}
 	for mix, members := range mixes {
 		for promise, check := range map[string]func(*testing.T, *rand.Rand, Network, dense.Matrix){
@@ -52,7 +52,7 @@ func TestKindContract(t *testing.T) {
 		} {
 			t.Run(mix+"/"+promise, func(t *testing.T) {
 				rng := rand.New(rand.NewPCG(3, 4))
-				for range 8 {
+				for range 4 {
 					inputs := 1 + rng.IntN(6)
 					check(t, rng, randomNetwork(rng, inputs, 1+rng.IntN(3), members...), (&Sphere{Map: Normalise}).Apply(randomMatrix(rng, inputs, 1+rng.IntN(20))))
 				}

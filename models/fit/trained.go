@@ -60,7 +60,13 @@ var (
 				blocks = append(blocks, ridges(models.QuadraticSigmoid, 1)(j, d, 1, rng)...)
 			}
 			return blocks
-		}).limited(fewFeatures)
+		}).limited(func(j *job) error {
+		// Many classes take about three units each, and every unit sees every pair on every row.
+		if d := j.data; d.y.Rows > maxGrownClasses && min(d.rows(), 5*maxMemberRows)*d.x.Rows*d.x.Rows*d.y.Rows > 2e7 {
+			return table.Errorf("would take minutes on %d rows of %d features and %d classes", d.rows(), d.x.Rows, d.y.Rows)
+		}
+		return fewFeatures(j)
+	})
 
 	constrainedMLP = &Recipe{
 		Name: "constrained-mlp", Summary: "Sigmoids on the sphere, with thresholds tied so that each is close to a Gaussian.",
