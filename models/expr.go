@@ -49,3 +49,15 @@ func Constant(v float64) Expr { return Expr{Op: OpConstant, Value: v} }
 
 // Apply applies an operation.
 func Apply(op Op, args ...Expr) Expr { return Expr{Op: op, Args: args} }
+
+// Product recognises Σ_j param_j·x_j, which is one matrix product.
+func (e Expr) Product() (param string, ok bool) {
+	if e.Op != OpSumInputs {
+		return "", false
+	}
+	term := e.Args[0]
+	if term.Op != OpMul || term.Args[0].Op != OpParam || term.Args[1].Op != OpFeature {
+		return "", false
+	}
+	return term.Args[0].Name, true
+}

@@ -41,8 +41,7 @@ func (m *Model) Task() string {
 }
 
 // Parameters counts the numbers that a point prediction needs, scaling aside.
-// An input that no unit uses needs none, nor does a pruned weight.
-func (m *Model) Parameters() int { return m.Network.Remap(m.Network.UsedInputs()).LiveSize() }
+func (m *Model) Parameters() int { return m.Network.NeededSize() }
 
 // Features returns the network's inputs for raw values (inputs × rows).
 func (m *Model) Features(raw dense.Matrix) dense.Matrix {

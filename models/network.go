@@ -151,6 +151,9 @@ func (n Network) LiveSize() (size int) {
 	return size
 }
 
+// NeededSize is LiveSize without the inputs that no unit uses.
+func (n Network) NeededSize() int { return n.Remap(n.UsedInputs()).LiveSize() }
+
 // Params returns a copy of the parameters.
 func (n Network) Params() []float64 { return slices.Concat(n.storage()...) }
 

@@ -42,12 +42,13 @@ const (
 )
 
 func fused(e Expr) Expr {
+	if param, ok := e.Product(); ok {
+		return Expr{Op: opDot, Name: param}
+	}
 	if e.Op != OpSumInputs {
 		return e
 	}
 	switch term, first := e.Args[0], e.Args[0].Args[0]; {
-	case term.Op == OpMul && first.Op == OpParam && term.Args[1].Op == OpFeature:
-		return Expr{Op: opDot, Name: first.Name}
 	case term.Op == OpSquare && first.Op == OpSub && first.Args[0].Op == OpFeature && first.Args[1].Op == OpParam:
 		return Expr{Op: opDistance, Name: first.Args[1].Name}
 	case term.Op == OpSquare && first.Op == OpParam:

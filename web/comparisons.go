@@ -30,21 +30,25 @@ func (f fitForm) comparison() (plan experiments.Comparison, err error) {
 		return plan, err
 	}
 	plan.Models, plan.Settings = f.typed["models"], nil
-	for _, text := range append([]string{f.value("seeds", defaultSeeds), f.value("folds", 0), f.value("starts", 1)}, strings.Fields(strings.ReplaceAll(f.typed.Get("sizes"), ",", " "))...) {
-		number, err := strconv.Atoi(text)
-		if err != nil {
-			return plan, table.Errorf("sizes, seeds, folds and starts are whole numbers, not %s", table.Quote(text))
+	whole := func(text string) int {
+		number, fault := strconv.Atoi(text)
+		if fault != nil && err == nil {
+			err = table.Errorf("sizes, seeds, folds and starts are whole numbers, not %s", table.Quote(text))
 		}
-		plan.Sizes = append(plan.Sizes, number)
+		return number
 	}
-	folds, starts := plan.Sizes[1], plan.Sizes[2]
-	if plan.Seeds, plan.Sizes = plan.Sizes[0], plan.Sizes[3:]; folds != 0 {
-		plan.SplitColumn, plan.Holdout, plan.Folds = "", nil, folds
+	plan.Seeds, plan.Folds = whole(f.value("seeds", defaultSeeds)), whole(f.value("folds", 0))
+	starts := whole(f.value("starts", 1))
+	for text := range strings.FieldsSeq(strings.ReplaceAll(f.typed.Get("sizes"), ",", " ")) {
+		plan.Sizes = append(plan.Sizes, whole(text))
+	}
+	if plan.Folds != 0 {
+		plan.SplitColumn, plan.Holdout = "", nil
 	}
 	if starts != 1 {
 		plan.Spec = plan.With("starts", starts)
 	}
-	return plan, nil
+	return plan, err
 }
 
 func (s *server) compareRuns(r *request) error {

@@ -92,7 +92,7 @@ func (s *Source) Replay(cut Cut) (*Replay, error) {
 }
 
 func (s *Source) stateOf(n models.Network, x dense.Matrix, view *Replay) *State {
-	state := &State{Description: DescribeUnits(fit.CountUnits(n)), Parameters: n.Remap(n.UsedInputs()).LiveSize(), Error: s.errorOfScores(n.Evaluate(s.x)), Units: []SliceUnit{}}
+	state := &State{Description: DescribeUnits(fit.CountUnits(n)), Parameters: n.NeededSize(), Error: s.errorOfScores(n.Evaluate(s.x)), Units: []SliceUnit{}}
 	if answers := s.Model.Interpret(n.Evaluate(x)); view.Y != nil && s.Model.Classifies() {
 		state.Classes = models.Likeliest(answers)
 	} else {

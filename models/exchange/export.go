@@ -41,12 +41,3 @@ func Export(m *models.Model, name string) (*Format, []byte, error) {
 	}
 	return nil, nil, table.Errorf("a model exports as onnx, python, r or latex, not %s", table.Quote(name))
 }
-
-// product recognises Σ_j param_j·x_j, which is one matrix product.
-func product(sum models.Expr) (param string, ok bool) {
-	term := sum.Args[0]
-	if term.Op != models.OpMul || term.Args[0].Op != models.OpParam || term.Args[1].Op != models.OpFeature {
-		return "", false
-	}
-	return term.Args[0].Name, true
-}

@@ -111,7 +111,7 @@ func (g *graph) expression(e models.Expr, b models.Block, x string, inSum bool) 
 		}
 		return g.doubles(values.Data, values.Rows)
 	case models.OpSumInputs:
-		if param, ok := product(e); ok {
+		if param, ok := e.Product(); ok {
 			_, values := b.FieldNamed(param)
 			return g.op("MatMul", x, g.matrix(values.Transposed()))
 		}

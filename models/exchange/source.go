@@ -86,7 +86,7 @@ func (d dialect) expression(e models.Expr, b models.Block) string {
 		}
 		return fmt.Sprintf(d.field, "b", e.Name)
 	case models.OpSumInputs:
-		if param, ok := product(e); ok {
+		if param, ok := e.Product(); ok {
 			return fmt.Sprintf(d.product, "b", param)
 		}
 	}
