@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"models"},
 	{"models/optim", "models/regions", "models/table"},
 	{"models/dense"},
-	{"models/internal/simd", "internal/testenv"},
+	{"models/internal/simd", "models/crew", "internal/testenv"},
 }
 
 func layerOf(path string) int {

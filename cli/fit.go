@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -81,6 +82,9 @@ func (f *fitCommand) Run(c console) error {
 	t, err := readTable(f.Fit.File, f.Fit.Reading)
 	if err != nil {
 		return err
+	}
+	if t.Rows()*len(t.Columns) < 500_000 { // with so small a heap, the collector would take a fifth of the time
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
 	}
 	result, err := experiments.Run(c.ctx, t, spec, experiments.Options{Threads: threads, Report: c.progress()})
 	if err != nil {

@@ -71,8 +71,8 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	task := p.task(spec.Seed)
-	task.Threads, task.Report = options.Threads, options.Report
+	task := p.task(spec.Seed, options.Threads)
+	task.Report = options.Report
 	fitted, err := recipe.Fit(ctx, task, spec.Settings)
 	if err != nil {
 		return nil, err
@@ -80,8 +80,8 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 	return p.conclude(ctx, fitted, spec, options, started)
 }
 
-func (p *problem) task(seed uint64) fit.Task {
-	return fit.Task{Inputs: p.inputs, Target: p.target, Raw: p.raw.PickCols(p.train), Y: dense.Pick(p.y, p.train), Seed: seed}
+func (p *problem) task(seed uint64, threads int) fit.Task {
+	return fit.Task{Inputs: p.inputs, Target: p.target, Raw: p.raw.PickCols(p.train), Y: dense.Pick(p.y, p.train), Seed: seed, Threads: threads}
 }
 
 // conclude scores a model, beside the linear one.
@@ -90,7 +90,7 @@ func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, o
 	p.notes = slices.Concat(options.Notes, p.notes, fitted.Notes)
 	r := &Result{Model: m, Summary: p.summarise(m), Steps: fitted.Steps}
 	if m.Recipe != fit.Yardstick.Name && !p.invented {
-		yardstick, err := fit.Yardstick.Fit(ctx, p.task(spec.Seed), nil)
+		yardstick, err := fit.Yardstick.Fit(ctx, p.task(spec.Seed, options.Threads), nil)
 		if err != nil {
 			return nil, err
 		}

@@ -117,8 +117,12 @@ func (b Block) absorb(other Block) Block {
 }
 
 // Values returns each unit's value at each column of x.
-func (b Block) Values(x dense.Matrix) dense.Matrix {
-	values := dense.New(b.Units, x.Cols)
+func (b Block) Values(x dense.Matrix) dense.Matrix { return b.ValuesIn(new(dense.Matrix), x) }
+
+// ValuesIn is [Block.Values] in a buffer that the caller reuses.
+func (b Block) ValuesIn(buffer *dense.Matrix, x dense.Matrix) dense.Matrix {
+	buffer.Resize(b.Units, x.Cols)
+	values := *buffer
 	for from, to := range dense.Blocks(x.Cols) {
 		b.Kind.Values(values.ColRange(from, to), b, x.ColRange(from, to))
 	}

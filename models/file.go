@@ -59,7 +59,7 @@ func (m *Model) check() error {
 		return errors.New("the sphere map is not valid")
 	case m.Classifies() && (len(m.Target.Levels) < 2 || m.Interval != nil):
 		return errors.New("a classifier has two classes or more, and no interval")
-	case m.Interval != nil && (len(m.Interval.Reach) != len(m.Inputs) || slices.Min(m.Interval.Reach) < 0):
+	case m.Interval != nil && (len(m.Interval.Reach) != len(m.Inputs) || slices.Min(m.Interval.Reach) < 0 || !m.Interval.Cover.fits(len(m.Inputs.Owners()))):
 		return errors.New("the interval does not match the inputs")
 	}
 	return m.Target.check()

@@ -32,17 +32,8 @@ func (gaussian) Values(dst dense.Matrix, b Block, x dense.Matrix) {
 	m, t := b.Field(0), b.Field(1)
 	for k := range b.Units {
 		row := dst.Row(k)
-		clear(row)
-		addSquaredDistances(row, x, m.Row(k), t.Row(k))
+		x.SquaredDistances(row, m.Row(k), t.Row(k))
 		simd.Exp(row, -0.5)
-	}
-}
-
-func addSquaredDistances(dst []float64, x dense.Matrix, metric, centre []float64) {
-	for j, m := range metric {
-		if m != 0 {
-			simd.AddSquare(dst, x.Row(j), m, centre[j])
-		}
 	}
 }
 

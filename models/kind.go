@@ -108,7 +108,7 @@ func (s Shape) Coordinates(x dense.Matrix) []float64 {
 			copy(out.Data[from:], s.bent(x.ColRange(from, to)))
 		}
 	case s.Radial():
-		addSquaredDistances(out.Data, x, s.Weights, s.Centre)
+		x.SquaredDistances(out.Data, s.Weights, s.Centre)
 	default:
 		out.Fill([]float64{s.Offset})
 		out.AddProduct(1, dense.From(1, x.Rows, s.Weights), x)

@@ -186,19 +186,28 @@ func (n Network) Slots() []Slot {
 
 // Values returns each unit's value at each column of x.
 func (n Network) Values(x dense.Matrix) dense.Matrix {
-	return n.collect(n.Units(), x, func(p *Pass) dense.Matrix { return p.Values })
+	values := dense.New(n.Units(), x.Cols)
+	for from, to := range dense.Blocks(x.Cols) {
+		n.writeValues(values.ColRange(from, to), x.ColRange(from, to))
+	}
+	return values
+}
+
+func (n Network) writeValues(dst, x dense.Matrix) {
+	first := 0
+	for _, b := range n.Blocks {
+		b.Kind.Values(dst.RowRange(first, first+b.Units), b, x.RowRange(0, b.Inputs))
+		first += b.Units
+	}
 }
 
 // Evaluate returns the outputs at each column of x.
 func (n Network) Evaluate(x dense.Matrix) dense.Matrix {
-	return n.collect(n.Outputs(), x, func(p *Pass) dense.Matrix { return p.Outputs })
-}
-
-func (n Network) collect(rows int, x dense.Matrix, part func(*Pass) dense.Matrix) dense.Matrix {
-	out, pass := dense.New(rows, x.Cols), Pass{Network: n}
+	out, pass := dense.New(n.Outputs(), x.Cols), NewPass(n)
+	defer pass.Release()
 	for from, to := range dense.Blocks(x.Cols) {
 		pass.Forward(x.ColRange(from, to))
-		out.ColRange(from, to).Copy(part(&pass))
+		out.ColRange(from, to).Copy(pass.Outputs)
 	}
 	return out
 }

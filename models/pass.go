@@ -1,6 +1,8 @@
 package models
 
 import (
+	"sync"
+
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
@@ -16,17 +18,28 @@ type Pass struct {
 	x, scale dense.Matrix
 }
 
+var passes = sync.Pool{New: func() any { return new(Pass) }}
+
+// NewPass returns a pass with the buffers of one that was released, if there is one.
+func NewPass(n Network) *Pass {
+	p := passes.Get().(*Pass)
+	p.Network = n
+	return p
+}
+
+// Release gives the pass up, with its Values and Outputs.
+func (p *Pass) Release() {
+	p.Network, p.x = Network{}, dense.Matrix{}
+	passes.Put(p)
+}
+
 // Forward computes the units' values and the outputs.
 func (p *Pass) Forward(x dense.Matrix) {
 	n := p.Network
 	p.x = x
 	p.Values.Resize(n.Units(), x.Cols)
 	p.Outputs.Resize(n.Outputs(), x.Cols)
-	first := 0
-	for _, b := range n.Blocks {
-		b.Kind.Values(p.Values.RowRange(first, first+b.Units), b, x.RowRange(0, b.Inputs))
-		first += b.Units
-	}
+	n.writeValues(p.Values, x)
 	p.Outputs.Fill(n.Bias)
 	p.Outputs.AddProduct(1, n.Weights, p.Values)
 }

@@ -55,10 +55,7 @@ func (w *window) Values(dst dense.Matrix, b Block, x dense.Matrix) {
 
 // SquaredDistances writes the squared distance from a point to each column of x.
 func SquaredDistances(dst []float64, x dense.Matrix, point []float64) {
-	clear(dst)
-	for j, v := range point {
-		simd.AddSquare(dst, x.Row(j), 1, v)
-	}
+	x.SquaredDistances(dst, slices.Repeat([]float64{1}, len(point)), point)
 }
 
 // ShareOut turns squared distances into the values of [Parzen] or [Neighbour] units whose field s is given.

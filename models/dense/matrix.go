@@ -179,6 +179,14 @@ func (m Matrix) AddDots(alpha float64, a, b Matrix) {
 // AddGram adds a·aᵀ to the lower triangle of m, and leaves the rest undefined.
 func (m Matrix) AddGram(a Matrix) { simd.AddGram(blas64.General(m), blas64.General(a)) }
 
+// AddRoughGram is [Matrix.AddGram] in single precision.
+func (m Matrix) AddRoughGram(a Matrix) { simd.AddRoughGram(blas64.General(m), blas64.General(a)) }
+
+// SquaredDistances writes |metric ⊙ (column − centre)|² for each column.
+func (m Matrix) SquaredDistances(dst, metric, centre []float64) {
+	simd.Distances(dst, blas64.General(m), metric, centre)
+}
+
 // Transposed returns a copy with rows and columns exchanged.
 func (m Matrix) Transposed() Matrix {
 	out := New(m.Cols, m.Rows)

@@ -21,10 +21,11 @@ type residue struct {
 }
 
 func residueOf(n models.Network, d data) residue {
-	pass := models.Pass{Network: n}
-	pass.Forward(d.x)
-	answers := d.answers(new(dense.Matrix), pass.Outputs)
-	r := residue{x: d.x, values: pass.Values, roots: d.curvatures(answers)}
+	values, scores := n.Values(d.x), dense.New(n.Outputs(), d.rows())
+	scores.Fill(n.Bias)
+	scores.AddProduct(1, n.Weights, values)
+	answers := d.answers(new(dense.Matrix), scores)
+	r := residue{x: d.x, values: values, roots: d.curvatures(answers)}
 	d.slopes(&r.slopes, answers, d.y)
 	for i, curvature := range r.roots {
 		r.roots[i] = math.Sqrt(curvature)
@@ -54,7 +55,7 @@ func (r residue) gains(candidates, present dense.Matrix, ridge float64) []float6
 	}
 	pull := dense.New(r.slopes.Rows, candidates.Rows)
 	pull.AddDots(1, r.slopes, candidates)
-	for c := range gains {
+	for c := 0; c < len(gains) && r.roots[0] != 1; c++ { // a regression's are all 1, and a class's never
 		simd.MulAffine(candidates.Row(c), r.roots, candidates.Row(c), 1, 0)
 	}
 	overlap := dense.New(basis.Rows, candidates.Rows)
@@ -135,6 +136,11 @@ func propose(r residue, metric []float64, rng *rand.Rand) []models.Block {
 		floats.Mul(direction, metric)
 		p.sigmoid(direction, make([]float64, inputs), 1/(floats.Norm(direction, 2)+1e-12))
 	}
+	return p.blocks()
+}
+
+func (p *proposals) blocks() []models.Block {
+	inputs := len(p.w[0])
 	return []models.Block{
 		models.NewBlock(models.Sigmoid, len(p.w), inputs, dense.FromRows(p.w...), dense.FromRows(p.theta...)),
 		models.NewBlock(models.Gaussian, len(p.m), inputs, dense.FromRows(p.m...), dense.FromRows(p.t...)),

@@ -75,9 +75,10 @@ func (l learner) clone() learner {
 // ends by re-estimating the prior. It returns the solver at the final weights.
 func (l *learner) train(ctx context.Context, rounds, steps int, adapt bool) (*optim.Solver, error) {
 	slots := l.network.Slots()
-	solver := optim.NewSolver(newObjective(l.network, l.data), l.network.Params())
+	solver := optim.NewSolver(newObjective(ctx, l.network, l.data), l.network.Params())
 	solver.Tolerance, solver.Negligible, solver.Damping = tolerance(l.data), negligibleCurvature, l.damping
 	for range rounds {
+		solver.Rough = l.prior.noise < roughNoise
 		l.prior.penalties(solver.Penalty, slots)
 		if _, err := solver.Run(ctx, steps); err != nil {
 			return nil, err
@@ -172,7 +173,7 @@ func (l *learner) leaveOneOut(ctx context.Context, solver *optim.Solver) ([]floa
 	}
 	posterior := solver.Posterior()
 	answers := make([]float64, 0, l.data.rows())
-	newObjective(l.network, l.data).Linearise(solver.Params, func(jacobian dense.Matrix, residuals []float64) bool {
+	newObjective(ctx, l.network, l.data).Linearise(solver.Params, func(jacobian dense.Matrix, residuals []float64) bool {
 		leverages := make([]float64, len(residuals))
 		if posterior != nil {
 			leverages = posterior.Leverages(jacobian)

@@ -20,6 +20,9 @@ type grower struct {
 	active  []int // ascending
 	// scores are the evidence of the last unit's candidates.
 	scores []Score
+	// screened and joined are buffers: for the candidates' values, and for the features above the units' values.
+	screened, joined dense.Matrix
+	probes           dense.Matrix // of every feature
 }
 
 // growth is how one network is to be grown.
@@ -62,7 +65,7 @@ func grow(ctx context.Context, d data, plan growth) (*grower, error) {
 		trainingError := d.meanError(g.cost)
 		plan.report(g, trainingError, 1-math.Pow(0.85, float64(g.network.Units())))
 		if misses++; best.network.Units() < max(plan.minUnits, 1) || g.risk() < best.risk()-leastGain {
-			best, misses = grower{learner: g.clone(), all: d, active: g.active}, 0
+			best, misses = grower{learner: g.clone(), all: g.all, active: g.active}, 0
 		}
 		full := g.network.Size() > maxGrownSize || trainingError < 100*leastNoise
 		if g.network.Units() >= plan.minUnits && (full || misses >= patience) {
@@ -70,6 +73,10 @@ func grow(ctx context.Context, d data, plan growth) (*grower, error) {
 		}
 		if plan.minUnits == 0 {
 			g.dropDeadUnits()
+		}
+		if !d.classifies() {
+			g.all.y = tamed(d.y, g.network.Evaluate(g.data.x).Data)
+			g.data.y = g.all.y
 		}
 		g.reviseInputs()
 	}
@@ -110,16 +117,20 @@ func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
 	for j, precision := range g.prior.input {
 		metric[j] = 1 / math.Sqrt(precision)
 	}
+	// Below the features come the present units, then the one on trial.
+	g.joined.Resize(len(g.active)+r.values.Rows+1, g.data.rows())
+	g.joined.RowRange(0, len(g.active)).Copy(g.data.x)
+	g.joined.RowRange(len(g.active), g.joined.Rows-1).Copy(r.values)
 	var best *learner
 	g.scores = nil
 	for _, block := range propose(r, metric, rng) {
-		gains := r.gains(block.Values(g.data.x), r.values, g.prior.role[models.OutputWeight]/g.prior.noise)
+		gains := r.gains(block.ValuesIn(&g.screened, g.data.x), r.values, g.prior.role[models.OutputWeight]/g.prior.noise)
 		for c := range gains { // less part of what the prior charges for the unit's weights, which training will trim
 			for j, w := range block.Field(0).Row(c) {
 				gains[c] -= 0.3 * g.prior.input[j] * w * w / 2 / g.prior.noise
 			}
 		}
-		trial, err := g.try(ctx, block.Select([]int{floats.MaxIdx(gains)}), r.values)
+		trial, err := g.try(ctx, block.Select([]int{floats.MaxIdx(gains)}))
 		if err != nil {
 			return err
 		}
@@ -135,16 +146,17 @@ func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
 }
 
 // try trains one new unit, and all output weights, beside the present units' fixed values.
-func (g *grower) try(ctx context.Context, unit models.Block, present dense.Matrix) (*learner, error) {
-	trial := &learner{prior: g.prior, data: g.data, damping: 1e-9}
+func (g *grower) try(ctx context.Context, unit models.Block) (*learner, error) {
+	trial, last := &learner{prior: g.prior, data: g.data, damping: 1e-9}, g.joined.Rows-1
 	// Output weights come first: while the new one is zero, only the prior would move the unit.
-	trial.data.x = present.Above(unit.Values(g.data.x))
+	g.joined.RowRange(last, last+1).Copy(unit.Values(g.data.x))
+	trial.data.x = g.joined.RowRange(len(g.active), last+1)
 	trial.network = givenNetwork(trial.data.x.Rows, g.network.Weights.Beside(dense.New(g.data.outputs(), 1)), g.network.Bias)
 	if _, err := trial.train(ctx, 1, 1, false); err != nil {
 		return nil, err
 	}
-	trial.data.x, trial.damping = g.data.x.Above(present), 0
-	trial.network.Blocks = []models.Block{{Kind: given{}, Units: present.Rows, Inputs: trial.data.x.Rows}, unit}
+	trial.data.x, trial.damping = g.joined.RowRange(0, last), 0
+	trial.network.Blocks = []models.Block{{Kind: given{}, Units: g.network.Units(), Inputs: trial.data.x.Rows}, unit}
 	_, err := trial.train(ctx, 1, 3, false)
 	return trial, err
 }

@@ -99,50 +99,6 @@ func (g *grower) member() member {
 	return m
 }
 
-// mergeRegressions grows networks and averages them, trusting less those with
-// a larger leave-one-out error.
-func mergeRegressions(j *job, minUnits int) (*teacher, error) {
-	members := make([]member, networksSetting.in(j.settings))
-	j.progress.start("Growing networks", len(members))
-	judged := j.data.sample(j.stream(foldStream), maxMemberRows)
-	err := j.parallel(len(members), func(i int) error {
-		g, err := growMember(j, i, j.data, minUnits)
-		if err != nil {
-			return err
-		}
-		solver, err := g.train(j.ctx, 2, 4, true)
-		if err != nil {
-			return err
-		}
-		j.progress.step(i, g.network, g.data.meanError(g.cost), 1)
-		if members[i] = g.member(); judged.rows() < j.data.rows() {
-			members[i].unseen = members[i].network.Evaluate(judged.x)
-			return nil
-		}
-		answers, err := g.leaveOneOut(j.ctx, solver)
-		members[i].unseen = dense.FromRows(answers)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	errors, shares := make([]float64, len(members)), make([]float64, len(members))
-	for i, m := range members {
-		errors[i] = judged.errorOf(m.unseen) + leastNoise
-	}
-	for i := range shares {
-		shares[i] = math.Pow(slices.Min(errors)/errors[i], 2)
-	}
-	floats.Scale(1/floats.Sum(shares), shares)
-	unseen := dense.New(1, judged.rows())
-	for i, m := range members {
-		floats.AddScaled(unseen.Data, shares[i], m.unseen.Data)
-	}
-	t := newTeacher(members, shares)
-	t.expected, t.misses = judged.errorOf(unseen), missesOf(unseen.Data, judged.y.Row(0))
-	return t, nil
-}
-
 // newTeacher blends the members that have a share, and averages the variances of their priors.
 func newTeacher(members []member, shares []float64) *teacher {
 	t, total := &teacher{prior: prior{input: make([]float64, members[0].network.Inputs)}}, floats.Sum(shares)

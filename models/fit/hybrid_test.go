@@ -79,6 +79,28 @@ func TestIntervalsCoverNewRows(t *testing.T) {
 	}
 }
 
+func TestAnIntervalWidensInAHoleAndBeyondTheRows(t *testing.T) {
+	task := functionTask(1, 400, 2, 0.1, stepAndBump)
+	for r, x := range task.Raw.Row(0) {
+		task.Raw.Set(0, r, x+math.Copysign(4, x))
+	}
+	m, places := mustFit(t, hybrid, task, nil).Model, dense.FromRows([]float64{-5, 5, 0, 20}, []float64{0, 0, 0, 0})
+	lower, upper := m.Bounds(places, m.Scores(places).Data)
+	if widths := floats.SubTo(upper, upper, lower); min(widths[2], widths[3]) < 2*max(widths[0], widths[1]) {
+		t.Errorf("the widths among the rows, in the hole and beyond are %.2f", widths)
+	}
+}
+
+func TestAFewWildTargetsDoNotBendTheFit(t *testing.T) {
+	task := functionTask(1, 300, 2, 0.1, stepAndBump)
+	for r := 0; r < len(task.Y); r += 40 {
+		task.Y[r] += float64(15 - r%80*3/4)
+	}
+	if miss := rootMeanError(mustFit(t, hybrid, task, nil).Model, functionTask(2, 2000, 2, 0, stepAndBump)); miss > 0.15 {
+		t.Errorf("it misses the function by %v", miss)
+	}
+}
+
 func TestUnitsSetsTheSize(t *testing.T) {
 	for _, task := range []Task{functionTask(1, 150, 2, 0.05, stepAndBump), mixedTask(1, 150, 3)} {
 		for _, units := range []int{1, 3, 30} {

@@ -63,10 +63,17 @@ func (g *grower) rankIdle() (idle []int, called int) {
 	if len(idle) == 0 {
 		return nil, 0
 	}
-	r, x := residueOf(g.network, g.data), g.all.x.PickRows(idle)
+	r := residueOf(g.network, g.data)
+	if g.probes.Rows == 0 {
+		g.probes = probes(g.all.x)
+	}
+	g.screened.Resize(probeCount*len(idle), r.x.Cols)
+	for i, probe := range g.screened.RowSlices() {
+		copy(probe, g.probes.Row(i/len(idle)*g.all.x.Rows+idle[i%len(idle)]))
+	}
 	partners := slices.Concat(r.values.RowSlices()[:min(r.values.Rows, 8)], g.data.x.RowSlices())
-	if len(g.active) == 0 && x.Rows <= maxActive {
-		partners = x.RowSlices()
+	if len(g.active) == 0 && len(idle) <= maxActive {
+		partners = g.all.x.RowSlices()
 	}
 	noise := 1.0
 	if !g.data.classifies() {
@@ -77,13 +84,10 @@ func (g *grower) rankIdle() (idle []int, called int) {
 	threshold := func(tests int) float64 {
 		return freedom + 2*math.Log(float64(tests))
 	}
-	scores := make([]float64, len(idle))
-	for degree, probe := range probes(x) {
-		tests := len(idle) * (1 + 2*min(degree, 1))
-		joint := r.interactionScores(probe, dense.FromRows(partners...))
-		for j, gain := range r.gains(probe, g.data.x, 1e-6) {
-			scores[j] = max(scores[j], 2*gain/noise/threshold(tests), joint[j]/threshold(tests*(len(partners)+1)))
-		}
+	scores, joint := make([]float64, len(idle)), r.interactionScores(g.screened, partners)
+	for i, gain := range r.gains(g.screened, g.data.x, 1e-6) {
+		j, tests := i%len(idle), len(idle)*(1+2*min(i/len(idle), 1))
+		scores[j] = max(scores[j], 2*gain/noise/threshold(tests), joint[i]/threshold(tests*(len(partners)+1)))
 	}
 	for _, score := range scores {
 		if score > 1 {
@@ -95,42 +99,51 @@ func (g *grower) rankIdle() (idle []int, called int) {
 	return dense.Pick(idle, order), called
 }
 
-// probes returns x, and two waves over it that stand for any bend or wiggle.
-func probes(x dense.Matrix) []dense.Matrix {
-	// With t = tanh(0.75x), Chebyshev's T₂(t) and T₃(t) stay bounded on outliers.
-	u, even, odd := x.Clone(), dense.New(x.Rows, x.Cols), dense.New(x.Rows, x.Cols)
-	floats.Scale(1.5, u.Data)
-	simd.Logistic(u.Data)
-	for i, s := range u.Data {
-		t := 2*s - 1
-		even.Data[i], odd.Data[i] = 2*t*t-1, t*(4*t*t-3)
+const probeCount = 3
+
+// probes returns x, and below it two waves over it that stand for any bend or wiggle.
+func probes(x dense.Matrix) dense.Matrix {
+	out := dense.New(probeCount*x.Rows, x.Cols)
+	for j, row := range x.RowSlices() {
+		// With t = tanh(0.75x), Chebyshev's T₂(t) and T₃(t) stay bounded on outliers.
+		even, odd := out.Row(x.Rows+j), out.Row(2*x.Rows+j)
+		copy(out.Row(j), row)
+		simd.Logistic(floats.ScaleTo(odd, 1.5, row))
+		for r, s := range odd {
+			t := 2*s - 1
+			even[r], odd[r] = 2*t*t-1, t*(4*t*t-3)
+		}
+		floats.AddConst(-floats.Sum(even)/float64(len(even)), even)
 	}
-	for _, row := range even.RowSlices() {
-		floats.AddConst(-floats.Sum(row)/float64(len(row)), row)
-	}
-	return []dense.Matrix{x, even, odd}
+	return out
 }
 
 // interactionScores returns for each row of x its largest squared z-score
 // (Σ x·p·slope)²/Σ(x·p·slope)² over the centred partners p.
-func (r residue) interactionScores(x, partners dense.Matrix) []float64 {
-	scores, sums := make([]float64, x.Rows), dense.New(x.Rows, partners.Rows)
-	if partners.Rows == 0 {
+func (r residue) interactionScores(x dense.Matrix, partners [][]float64) []float64 {
+	scores, sums, means := make([]float64, x.Rows), dense.New(x.Rows, len(partners)), make([]float64, len(partners))
+	if len(partners) == 0 {
 		return scores
 	}
-	squared := func(m dense.Matrix) dense.Matrix {
-		out := dense.New(m.Rows, m.Cols)
-		simd.AddSquare(out.Data, m.Data, 1, 0)
-		return out
+	for k, p := range partners {
+		means[k] = floats.Sum(p) / float64(len(p))
 	}
-	xSquared, weighted := squared(x), dense.New(partners.Rows, partners.Cols)
+	var squares, weighted dense.Matrix
 	for _, slopes := range r.slopes.RowSlices() {
-		for k, p := range partners.RowSlices() {
-			simd.MulAffine(weighted.Row(k), slopes, p, 1, floats.Sum(p)/float64(len(p)))
+		pull, spread := dense.New(x.Rows, len(partners)), dense.New(x.Rows, len(partners))
+		for from, to := range dense.Blocks(x.Cols) {
+			weighted.Resize(len(partners), to-from)
+			for k, p := range partners {
+				simd.MulAffine(weighted.Row(k), slopes[from:], p[from:], 1, means[k])
+			}
+			pull.AddDots(1, x.ColRange(from, to), weighted)
+			squares.Resize(x.Rows, to-from)
+			for j := range x.Rows {
+				simd.MulAffine(squares.Row(j), x.Row(j)[from:], x.Row(j)[from:], 1, 0)
+			}
+			simd.MulAffine(weighted.Data, weighted.Data, weighted.Data, 1, 0)
+			spread.AddDots(1, squares, weighted)
 		}
-		pull, spread := dense.New(x.Rows, partners.Rows), dense.New(x.Rows, partners.Rows)
-		pull.AddDots(1, x, weighted)
-		spread.AddDots(1, xSquared, squared(weighted))
 		for i, p := range pull.Data {
 			sums.Data[i] += p * p / (spread.Data[i] + 1e-300)
 		}

@@ -3,15 +3,12 @@ package fit
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
-	"runtime/debug"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"basislab/models"
+	"basislab/models/crew"
 )
 
 // job is one fit in progress.
@@ -20,7 +17,6 @@ type job struct {
 	data     data
 	settings Settings
 	seed     uint64
-	threads  int
 	progress tracker
 	replay   []Frame
 	replayed int // the member whose growth is recorded
@@ -40,22 +36,11 @@ func (j *job) stream(n int) *rand.Rand {
 	return rand.New(rand.NewPCG(j.seed, uint64(n))) //nolint:gosec // repeatable by design
 }
 
-// parallel calls work for 0, …, n−1 on the job's threads. A panic becomes an
-// error, since in another goroutine it would end the whole program.
+// parallel calls work for 0, …, n−1 on the job's threads, and returns the first error.
 func (j *job) parallel(n int, work func(i int) error) error {
-	var group errgroup.Group
-	group.SetLimit(j.threads)
-	for i := range n {
-		group.Go(func() (err error) {
-			defer func() {
-				if p := recover(); p != nil {
-					err = fmt.Errorf("fit: panic: %v\n%s", p, debug.Stack())
-				}
-			}()
-			return work(i)
-		})
-	}
-	return group.Wait()
+	faults := make([]error, n)
+	crew.Each(j.ctx, n, func(i int) { faults[i] = work(i) })
+	return cmp.Or(faults...)
 }
 
 // Step is the state of one of a fit's networks after a round of training.

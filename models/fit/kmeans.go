@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
-	"basislab/models/internal/simd"
 )
 
 // kMeans returns up to k centres of the columns of x, under the distance
@@ -17,10 +16,7 @@ func kMeans(x dense.Matrix, metric []float64, k int, rng *rand.Rand) [][]float64
 	nearest, owner, distances := make([]float64, x.Cols), make([]int, x.Cols), make([]float64, x.Cols)
 	forget := func() { copy(nearest, slices.Repeat([]float64{math.Inf(1)}, x.Cols)) }
 	claim := func(c int, centre []float64) {
-		clear(distances)
-		for j, m := range metric {
-			simd.AddSquare(distances, x.Row(j), m, centre[j])
-		}
+		x.SquaredDistances(distances, metric, centre)
 		for r, distance := range distances {
 			if distance < nearest[r] {
 				nearest[r], owner[r] = distance, c

@@ -28,7 +28,7 @@ func TestObjectiveMatchesCentralDifferences(t *testing.T) {
 			models.Softmax(&d.y, random(d.outputs(), 300))
 		}
 		n := givenNetwork(3, random(d.outputs(), 3), random(1, d.outputs()).Data)
-		o, params, size := newObjective(n, d), n.Params(), n.Size()
+		o, params, size := newObjective(t.Context(), n, d), n.Params(), n.Size()
 		gradient, pull, curvature := make([]float64, size), dense.New(1, size), dense.New(size, size)
 		o.CostGradient(gradient, params)
 		o.Linearise(params, func(jacobian dense.Matrix, residuals []float64) bool {

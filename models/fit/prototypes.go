@@ -77,7 +77,7 @@ func tryDesigns(f fold, metric []float64, centres [][]float64) (designs []protot
 
 // candidateMetrics weighs the features equally; by how well each separates the
 // classes; and, if they look like one kind of measurement, in the user's own
-// units. Under each, a typical row lies at distance 1 from the mean.
+// units.
 func candidateMetrics(d data) [][]float64 {
 	equal, separating := slices.Repeat([]float64{1}, d.x.Rows), make([]float64, d.x.Rows)
 	for j, x := range d.x.RowSlices() {
@@ -91,13 +91,19 @@ func candidateMetrics(d data) [][]float64 {
 		metrics = append(metrics, slices.Clone(d.scales))
 	}
 	for _, metric := range metrics {
-		squares := 1e-12
-		for j, m := range metric {
-			squares += m * m * stat.PopVariance(d.x.Row(j), nil)
-		}
-		floats.Scale(1/math.Sqrt(squares), metric)
+		unitMetric(d.x, metric)
 	}
 	return metrics
+}
+
+// unitMetric scales a metric, in place, so that a typical column of x lies at distance 1 from the mean.
+func unitMetric(x dense.Matrix, metric []float64) []float64 {
+	squares := 1e-12
+	for j, m := range metric {
+		squares += m * m * stat.PopVariance(x.Row(j), nil)
+	}
+	floats.Scale(1/math.Sqrt(squares), metric)
+	return metric
 }
 
 // classCentres clusters each class, with centres shared out by the root of its size.
@@ -173,9 +179,6 @@ func fitPrototypes(j *job, i int, f fold, design prototypeDesign) (member, error
 			return true
 		}
 		j.progress.step(i, n, start.errorOf(n.Evaluate(start.x)), float64(step)/float64(steps))
-		if 0 > 1 && i == 0 {
-			println("step", step, f.held.errorOf(n.Evaluate(f.held.x)), start.errorOf(n.Evaluate(start.x)))
-		}
 		if loss := f.held.errorOf(n.Evaluate(f.held.x)); !(loss >= bestLoss*0.995) {
 			best, bestLoss, bestStep = n.Params(), loss, step
 		}

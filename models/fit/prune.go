@@ -2,13 +2,13 @@ package fit
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
+	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
 )
@@ -43,22 +43,29 @@ func prune(j *job, t *teacher, units int) (*outcome, error) {
 	if d.classifies() { // much of a log loss is the classes' overlap, which no network changes
 		tolerance /= 3
 	}
-	path, chosen := []models.Network{full}, 0
+	// Polishing a network that is many times a member's size would be work lost on the way down.
+	polished := max(3*t.members[0].Units(), 10, units)
+	path, chosen, cutter := []models.Network{full}, 0, p.newCutter(full)
 	for n := full; n.Units() > 1; {
 		size := min(n.Units()-1, int(math.Ceil(0.8*float64(n.Units()))))
 		if n.Units() > units && size < units {
 			size = units
 		}
-		n = p.shrink(n, size)
-		if stepWork(n, p.lesson) < maxPolishWork {
+		if cutter == nil {
+			cutter = p.newCutter(n)
+		}
+		n = cutter.shrink(size)
+		distance := p.distance(n)
+		if distance > 0.3*tolerance && size <= polished && stepWork(n, p.lesson) < maxPolishWork {
 			if err := refine(j.ctx, n, p.lesson, p.prior, 6); err != nil {
 				return nil, err
 			}
+			distance, cutter = p.distance(n), nil
 		}
 		if err := j.ctx.Err(); err != nil {
 			return nil, err
 		}
-		if path = append(path, n); size == units || units == 0 && p.distance(n) <= tolerance {
+		if path = append(path, n); size == units || units == 0 && distance <= tolerance {
 			chosen = len(path) - 1
 		}
 	}
@@ -87,7 +94,8 @@ func (found *outcome) settle(j *job, t *teacher, n models.Network, d data) error
 	large := d.rows() > maxMemberRows && !d.classifies()
 	if large {
 		j.progress.advance("Training on all rows", 0.9)
-		if err := refine(j.ctx, n, d, t.prior, int(min(max(2e10/stepWork(n, d), 2), 20))); err != nil {
+		calm := data{x: d.x, y: tamed(d.y, n.Evaluate(d.x).Data)}
+		if err := refine(j.ctx, n, calm, t.prior, int(min(max(2e10/stepWork(n, d), 2), 20))); err != nil {
 			return err
 		}
 	}
@@ -132,46 +140,21 @@ func newPruner(j *job, d data, full models.Network, learned prior) *pruner {
 	return p
 }
 
-// blends returns points between rows and their near neighbours. Indicators are not blended.
-func blends(d data, metric []float64, count int, rng *rand.Rand) dense.Matrix {
-	const choices = 32
-	// Among many inputs, new rows lie off every line between the few known ones.
-	scarce := float64(d.rows()) < 15*float64(d.x.Rows)
-	pool := d.x.PickCols(dense.Pick(dense.Sample(rng, d.rows(), 2000), rng.Perm(min(d.rows(), 2000))))
-	out, distances := dense.New(d.x.Rows, count), make([]float64, min(choices, (pool.Cols+1)/2))
-	for c := range count {
-		row, first := rng.IntN(pool.Cols), rng.IntN(pool.Cols-len(distances)+1)
-		clear(distances)
-		for j, m := range metric {
-			simd.AddSquare(distances, pool.Row(j)[first:], m, pool.At(j, row))
-		}
-		if self := row - first; self >= 0 && self < len(distances) {
-			distances[self] = math.Inf(1)
-		}
-		neighbour, share := first+floats.MinIdx(distances), rng.Float64()
-		for j := range metric {
-			from, to := pool.At(j, row), pool.At(j, neighbour)
-			switch {
-			case scarce:
-				out.Set(j, c, from+(to-from)*(share+0.5*rng.NormFloat64()))
-			case d.scales[j] > 0:
-				out.Set(j, c, from+(to-from)*share)
-			default:
-				out.Set(j, c, from)
-			}
-		}
-	}
-	return out
-}
-
 // distance is n's mean squared difference, or divergence, from the teacher.
 func (p *pruner) distance(n models.Network) float64 {
 	return p.exam.errorOf(n.Evaluate(p.exam.x)) - p.examFloor
 }
 
-// shrink drops units until size remain, each time the one whose loss the
-// others make up best (Optimal Brain Surgeon), and refits the output weights.
-func (p *pruner) shrink(n models.Network, size int) models.Network {
+// cutter drops a network's units, each time the one whose loss the others make
+// up best (Optimal Brain Surgeon), and refits the output weights.
+type cutter struct {
+	network models.Network
+	// weights has the bias last, and inverse is that of the units' Gram matrix.
+	weights, inverse dense.Matrix
+	kept             []int
+}
+
+func (p *pruner) newCutter(n models.Network) *cutter {
 	units := n.Units()
 	basis, values, scores := dense.New(units+1, len(p.roots)), n.Values(p.lesson.x), p.scores.Clone()
 	for k := range units {
@@ -182,7 +165,7 @@ func (p *pruner) shrink(n models.Network, size int) models.Network {
 		floats.Mul(row, p.roots)
 	}
 	gram, weights := dense.New(units+1, units+1), dense.New(n.Outputs(), units+1)
-	gram.AddGram(basis)
+	p.addGram(gram, basis)
 	weights.AddDots(1, scores, basis)
 	var factor dense.Cholesky
 	ridge := p.prior.role[models.OutputWeight]/p.prior.noise + 1e-12*gram.At(units, units)
@@ -192,21 +175,41 @@ func (p *pruner) shrink(n models.Network, size int) models.Network {
 	for _, row := range weights.RowSlices() {
 		factor.Solve(row)
 	}
-	inverse, kept := factor.Inverse(), dense.Indices(units)
-	for len(kept) > size {
-		saliency := dense.Pick(weights.ColumnSquares(), kept)
-		for i, k := range kept {
-			saliency[i] /= inverse.At(k, k)
+	return &cutter{n, weights, factor.Inverse(), dense.Indices(units)}
+}
+
+// addGram shares the rows among the threads, a block at a time.
+func (p *pruner) addGram(gram, basis dense.Matrix) {
+	parts := []dense.Matrix{gram, dense.New(gram.Rows, gram.Cols)}
+	crew.Each(p.job.ctx, len(parts), func(i int) {
+		for from, to := range dense.Blocks(basis.Cols) {
+			if from/dense.BlockSize%len(parts) == i {
+				parts[i].AddGram(basis.ColRange(from, to))
+			}
+		}
+	})
+	floats.Add(gram.Data, parts[1].Data)
+}
+
+// shrink goes on until size units remain.
+func (c *cutter) shrink(size int) models.Network {
+	for len(c.kept) > size {
+		saliency := dense.Pick(c.weights.ColumnSquares(), c.kept)
+		for i, k := range c.kept {
+			saliency[i] /= c.inverse.At(k, k)
 		}
 		at := floats.MinIdx(saliency)
-		k, column := kept[at], slices.Clone(inverse.Row(kept[at]))
-		for _, row := range append(weights.RowSlices(), inverse.RowSlices()...) {
+		k, column := c.kept[at], c.inverse.Row(c.kept[at])
+		c.kept = slices.Delete(c.kept, at, at+1)
+		for _, row := range c.weights.RowSlices() {
 			simd.AddScaled(row, column, -row[k]/column[k])
 		}
-		kept = slices.Delete(kept, at, at+1)
+		for _, other := range c.kept {
+			simd.AddScaled(c.inverse.Row(other), column, -c.inverse.At(other, k)/column[k])
+		}
 	}
-	small := n.Select(kept)
-	small.Weights, small.Bias = weights.PickCols(kept), weights.Col(units)
+	small := c.network.Select(c.kept)
+	small.Weights, small.Bias = c.weights.PickCols(c.kept), c.weights.Col(c.network.Units())
 	return small
 }
 
@@ -216,7 +219,7 @@ func (p *pruner) retrain(n models.Network, members []models.Network, used []int)
 	starts := []models.Network{n.Clone()}
 	for _, m := range members {
 		if m.Units() >= n.Units() && n.Size() <= maxNewtonSize {
-			starts = append(starts, p.shrink(m.Remap(used), n.Units()))
+			starts = append(starts, p.newCutter(m.Remap(used)).shrink(n.Units()))
 		}
 	}
 	distances := make([]float64, len(starts))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"basislab/models"
+	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/table"
 )
@@ -107,7 +108,7 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	for position, feature := range order {
 		restore[feature] = position
 	}
-	j := &job{ctx: ctx, data: rows.withFeatures(order), settings: settings, seed: task.Seed, threads: max(task.Threads, 1)}
+	j := &job{ctx: crew.With(ctx, task.Threads), data: rows.withFeatures(order), settings: settings, seed: task.Seed}
 	j.progress.report = task.Report
 	if r.limit != nil {
 		if err := r.limit(j); err != nil {

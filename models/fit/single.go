@@ -161,7 +161,7 @@ func Imitate(ctx context.Context, n models.Network, x, wanted dense.Matrix, clas
 		return descend(ctx, n, d, make([]float64, n.Size()), make([]float64, n.Size()), 200, nil)
 	}
 	// Converted weights differ by many powers of ten, so each is damped by its own curvature.
-	solver := optim.NewSolver(newObjective(n, d), n.Params())
+	solver := optim.NewSolver(newObjective(ctx, n, d), n.Params())
 	solver.ScaleDamping, solver.Tolerance = true, 1e-5
 	_, err := solver.Run(ctx, int(min(max(4e10/stepWork(n, d), 20), 100)))
 	n.SetParams(solver.Params)

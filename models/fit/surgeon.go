@@ -31,7 +31,7 @@ func (b *builder) penaltiesOf(n models.Network) []float64 {
 }
 
 func (b *builder) solverAt(n models.Network) *optim.Solver {
-	solver := optim.NewSolver(newObjective(n, b.data), n.Params())
+	solver := optim.NewSolver(newObjective(b.job.ctx, n, b.data), n.Params())
 	solver.Penalty, solver.Tolerance = b.penaltiesOf(n), tolerance(b.data)/4
 	return solver
 }

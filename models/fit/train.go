@@ -17,6 +17,9 @@ const maxNewtonSize = 600
 // each input that it ignores.
 const negligibleCurvature = 0.05
 
+// roughNoise is the precision of a target up to which JᵀJ may be formed in single precision.
+const roughNoise = 5000
+
 // stepWork estimates the floating-point operations of one Levenberg-Marquardt step.
 func stepWork(n models.Network, d data) float64 {
 	size := float64(n.Size())
@@ -29,9 +32,10 @@ func refine(ctx context.Context, n models.Network, d data, p prior, steps int) e
 	if n.Size() > maxNewtonSize || d.y.Rows > maxGrownClasses {
 		return refineByDescent(ctx, n, d, p, 8*steps)
 	}
-	solver := optim.NewSolver(newObjective(n, d), n.Params())
+	solver := optim.NewSolver(newObjective(ctx, n, d), n.Params())
 	p.penalties(solver.Penalty, n.Slots())
 	solver.Tolerance, solver.Negligible = 1e-6, negligibleCurvature
+	solver.Rough = p.noise < roughNoise
 	_, err := solver.Run(ctx, steps)
 	n.SetParams(solver.Params)
 	return err
@@ -45,7 +49,7 @@ func refineByDescent(ctx context.Context, n models.Network, d data, p prior, ste
 // ½Σ penalty·(weight − anchor)². keepGoing, if not nil, is asked after each
 // step, when n holds that step's weights.
 func descend(ctx context.Context, n models.Network, d data, penalties, anchor []float64, steps int, keepGoing func(step int) bool) error {
-	o, params := newObjective(n, d), n.Params()
+	o, params := newObjective(ctx, n, d), n.Params()
 	search := optim.LBFGS{Steps: steps, Scale: naturalSteps(n, d, penalties)}
 	search.CostGradient = func(gradient, params []float64) float64 {
 		cost := o.CostGradient(gradient, params)

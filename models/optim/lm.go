@@ -4,6 +4,7 @@ package optim
 
 import (
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -20,6 +21,14 @@ type Problem interface {
 	// A block of J has a row per parameter and a column per residual, and
 	// yield may overwrite it.
 	Linearise(params []float64, yield func(jacobian dense.Matrix, residuals []float64) bool)
+}
+
+// Blocks is a call to Linearise that lacks only its yield.
+type Blocks = iter.Seq2[dense.Matrix, []float64]
+
+// Divisible is a problem whose rows several threads can linearise at once.
+type Divisible interface {
+	Parts(params []float64) []Blocks
 }
 
 // Stop says why a run ended.
@@ -49,6 +58,8 @@ type Solver struct {
 	// Negligible saves work on a parameter whose curvature is below this share
 	// of its penalty, by taking it to be independent of the others.
 	Negligible float64
+	// Rough forms JᵀJ in single precision, which suits noisy rows under a penalty.
+	Rough bool
 
 	problem Problem
 	cost    float64
@@ -64,7 +75,7 @@ func NewSolver(problem Problem, params []float64) *Solver {
 	vector := func() []float64 { return make([]float64, len(params)) }
 	return &Solver{
 		Params: params, Penalty: vector(), problem: problem, cost: problem.Cost(params),
-		normal: normal{gradient: vector(), diagonal: vector()}, scale: vector(), shift: vector(), step: vector(), trial: vector(),
+		scale: vector(), shift: vector(), step: vector(), trial: vector(),
 	}
 }
 
@@ -94,21 +105,19 @@ func (s *Solver) Linearise(ctx context.Context) error {
 	if s.current {
 		return ctx.Err()
 	}
-	pass := func(coupled []int) {
-		s.normal.reset(coupled)
-		s.problem.Linearise(s.Params, func(jacobian dense.Matrix, residuals []float64) bool {
-			s.normal.add(jacobian, residuals)
-			return ctx.Err() == nil
-		})
+	parts := []Blocks{func(yield func(dense.Matrix, []float64) bool) { s.problem.Linearise(s.Params, yield) }}
+	if divisible, ok := s.problem.(Divisible); ok {
+		parts = divisible.Parts(s.Params)
 	}
+	s.normal.rough = s.Rough
 	coupled := dense.Indices(len(s.Params))
 	if s.Negligible > 0 && len(coupled) > fewParams {
 		if s.normal.coupled == nil { // later passes go by the curvatures of the pass before
-			pass([]int{})
+			s.normal.form(ctx, parts, len(s.Params), []int{})
 		}
 		coupled = slices.DeleteFunc(coupled, func(i int) bool { return s.normal.diagonal[i] < s.Negligible*s.Penalty[i] })
 	}
-	pass(coupled)
+	s.normal.form(ctx, parts, len(s.Params), coupled)
 	s.current = ctx.Err() == nil
 	return ctx.Err()
 }

@@ -1,8 +1,11 @@
 package optim
 
 import (
+	"context"
 	"math"
+	"slices"
 
+	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
 )
@@ -10,28 +13,65 @@ import (
 // normal is the normal equations, summed over blocks of rows. JᵀJ is kept
 // whole among the coupled parameters, and as its diagonal for the rest.
 type normal struct {
-	coupled            []int // ascending
-	gram               dense.Matrix
-	diagonal, gradient []float64
+	coupled []int // ascending
+	rough   bool
+	sums
+	// parts holds the sums of a problem's later parts.
+	parts []sums
 
 	cholesky dense.Cholesky // of the coupled part, after factor
 	inverse  []float64      // of the rest of the diagonal, and 0 where coupled
 }
 
-func (n *normal) reset(coupled []int) {
-	n.coupled = coupled
-	n.gram.Resize(len(coupled), len(coupled))
-	n.gram.Fill(nil)
-	clear(n.diagonal)
-	clear(n.gradient)
+type sums struct {
+	gram               dense.Matrix
+	diagonal, gradient []float64
 }
 
-func (n *normal) add(jacobian dense.Matrix, residuals []float64) {
-	dense.From(1, len(n.gradient), n.gradient).AddDots(1, dense.From(1, len(residuals), residuals), jacobian)
-	for i := range n.diagonal {
-		n.diagonal[i] += simd.Dot(jacobian.Row(i), jacobian.Row(i))
+// form sums each part by itself and then the parts in order, so that the threads change nothing.
+func (n *normal) form(ctx context.Context, parts []Blocks, size int, coupled []int) {
+	n.coupled, n.parts = coupled, slices.Grow(n.parts[:0], len(parts)-1)[:len(parts)-1]
+	crew.Each(ctx, len(parts), func(i int) {
+		s := &n.sums
+		if i > 0 {
+			s = &n.parts[i-1]
+		}
+		s.gram.Resize(len(coupled), len(coupled))
+		s.gram.Fill(nil)
+		s.diagonal, s.gradient = make([]float64, size), make([]float64, size)
+		for jacobian, residuals := range parts[i] {
+			if n.add(s, jacobian, residuals); ctx.Err() != nil {
+				return
+			}
+		}
+	})
+	for _, s := range n.parts {
+		simd.AddScaled(n.gram.Data, s.gram.Data, 1)
+		simd.AddScaled(n.diagonal, s.diagonal, 1)
+		simd.AddScaled(n.gradient, s.gradient, 1)
 	}
-	n.gram.AddGram(n.gather(jacobian))
+	for at, i := range coupled {
+		if n.rough { // so that rounding cannot make it indefinite
+			n.gram.Row(at)[at] *= 1 + simd.RoughError
+		}
+		n.diagonal[i] = n.gram.At(at, at)
+	}
+}
+
+func (n *normal) add(s *sums, jacobian dense.Matrix, residuals []float64) {
+	dense.From(1, len(s.gradient), s.gradient).AddDots(1, dense.From(1, len(residuals), residuals), jacobian)
+	for i, coupled := 0, n.coupled; i < len(s.diagonal); i++ {
+		if len(coupled) > 0 && coupled[0] == i {
+			coupled = coupled[1:]
+		} else {
+			s.diagonal[i] += simd.Dot(jacobian.Row(i), jacobian.Row(i))
+		}
+	}
+	if n.rough {
+		s.gram.AddRoughGram(n.gather(jacobian))
+	} else {
+		s.gram.AddGram(n.gather(jacobian))
+	}
 }
 
 // gather moves the coupled parameters' rows to the top, and returns them.

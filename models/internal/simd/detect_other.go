@@ -12,4 +12,8 @@ var (
 	addScaled              func(int, *float64, *float64, float64)
 	addSquare              func(int, *float64, *float64, float64, float64)
 	mulAffine              func(int, *float64, *float64, *float64, float64, float64)
+	distances              func(int, int, *float64, *float64, int, *float64, *float64)
+	dot                    func(int, *float64, *float64, *float64)
+	narrow                 func(int, *float32, *float64)
+	single3x4              func(int, *float32, *float32, *float64, int)
 )

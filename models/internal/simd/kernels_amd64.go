@@ -33,3 +33,15 @@ func addSquare(n int, dst *float64, x *float64, scale float64, shift float64)
 
 //go:noescape
 func mulAffine(n int, dst *float64, a *float64, x *float64, scale float64, shift float64)
+
+//go:noescape
+func dot(n int, a *float64, b *float64, sum *float64)
+
+//go:noescape
+func distances(panels int, depth int, dst *float64, x *float64, xRow int, m *float64, t *float64)
+
+//go:noescape
+func narrow(n int, dst *float32, x *float64)
+
+//go:noescape
+func single3x4(n int, a *float32, b *float32, c *float64, cRow int)

@@ -246,64 +246,64 @@ TEXT ·dot3x4(SB), NOSPLIT, $0-64
 	VXORPD Y9, Y9, Y9
 	VXORPD Y10, Y10, Y10
 	VXORPD Y11, Y11, Y11
-	MOVQ   n+0(FP), R9
-	XORQ   R10, R10
-	SUBQ   $0x04, R9
+	XORQ   R9, R9
+	MOVQ   n+0(FP), R10
+	SUBQ   $0x04, R10
 	JL     tail
 
 loop:
-	VMOVUPD     (AX)(R10*8), Y12
-	VMOVUPD     (DX)(R10*8), Y13
-	VMOVUPD     (CX)(R10*8), Y14
-	VMOVUPD     (BX)(R10*8), Y15
+	VMOVUPD     (AX)(R9*8), Y12
+	VMOVUPD     (DX)(R9*8), Y13
+	VMOVUPD     (CX)(R9*8), Y14
+	VMOVUPD     (BX)(R9*8), Y15
 	VFMADD231PD Y15, Y12, Y0
 	VFMADD231PD Y15, Y13, Y4
 	VFMADD231PD Y15, Y14, Y8
-	VMOVUPD     (DI)(R10*8), Y15
+	VMOVUPD     (DI)(R9*8), Y15
 	VFMADD231PD Y15, Y12, Y1
 	VFMADD231PD Y15, Y13, Y5
 	VFMADD231PD Y15, Y14, Y9
-	VMOVUPD     (R8)(R10*8), Y15
+	VMOVUPD     (R8)(R9*8), Y15
 	VFMADD231PD Y15, Y12, Y2
 	VFMADD231PD Y15, Y13, Y6
 	VFMADD231PD Y15, Y14, Y10
-	VMOVUPD     (SI)(R10*8), Y15
+	VMOVUPD     (SI)(R9*8), Y15
 	VFMADD231PD Y15, Y12, Y3
 	VFMADD231PD Y15, Y13, Y7
 	VFMADD231PD Y15, Y14, Y11
-	ADDQ        $0x04, R10
-	SUBQ        $0x04, R9
+	ADDQ        $0x04, R9
+	SUBQ        $0x04, R10
 	JGE         loop
 
 tail:
-	NEGQ        R9
-	CMPQ        R9, $0x04
+	NEGQ        R10
+	CMPQ        R10, $0x04
 	JE          swept
 	LEAQ        masks<>+0(SB), R11
-	LEAQ        (R11)(R9*8), R11
+	LEAQ        (R11)(R10*8), R11
 	VMOVUPD     (R11), Y12
-	VMASKMOVPD  (AX)(R10*8), Y12, Y12
+	VMASKMOVPD  (AX)(R9*8), Y12, Y12
 	VMOVUPD     (R11), Y13
-	VMASKMOVPD  (DX)(R10*8), Y13, Y13
+	VMASKMOVPD  (DX)(R9*8), Y13, Y13
 	VMOVUPD     (R11), Y14
-	VMASKMOVPD  (CX)(R10*8), Y14, Y14
+	VMASKMOVPD  (CX)(R9*8), Y14, Y14
 	VMOVUPD     (R11), Y15
-	VMASKMOVPD  (BX)(R10*8), Y15, Y15
+	VMASKMOVPD  (BX)(R9*8), Y15, Y15
 	VFMADD231PD Y15, Y12, Y0
 	VFMADD231PD Y15, Y13, Y4
 	VFMADD231PD Y15, Y14, Y8
 	VMOVUPD     (R11), Y15
-	VMASKMOVPD  (DI)(R10*8), Y15, Y15
+	VMASKMOVPD  (DI)(R9*8), Y15, Y15
 	VFMADD231PD Y15, Y12, Y1
 	VFMADD231PD Y15, Y13, Y5
 	VFMADD231PD Y15, Y14, Y9
 	VMOVUPD     (R11), Y15
-	VMASKMOVPD  (R8)(R10*8), Y15, Y15
+	VMASKMOVPD  (R8)(R9*8), Y15, Y15
 	VFMADD231PD Y15, Y12, Y2
 	VFMADD231PD Y15, Y13, Y6
 	VFMADD231PD Y15, Y14, Y10
 	VMOVUPD     (R11), Y15
-	VMASKMOVPD  (SI)(R10*8), Y15, Y15
+	VMASKMOVPD  (SI)(R9*8), Y15, Y15
 	VFMADD231PD Y15, Y12, Y3
 	VFMADD231PD Y15, Y13, Y7
 	VFMADD231PD Y15, Y14, Y11
@@ -355,44 +355,44 @@ TEXT ·dot1x4(SB), NOSPLIT, $0-64
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
-	MOVQ   n+0(FP), DI
-	XORQ   R8, R8
-	SUBQ   $0x04, DI
+	XORQ   DI, DI
+	MOVQ   n+0(FP), R8
+	SUBQ   $0x04, R8
 	JL     tail
 
 loop:
-	VMOVUPD     (AX)(R8*8), Y4
-	VMOVUPD     (CX)(R8*8), Y5
+	VMOVUPD     (AX)(DI*8), Y4
+	VMOVUPD     (CX)(DI*8), Y5
 	VFMADD231PD Y5, Y4, Y0
-	VMOVUPD     (BX)(R8*8), Y5
+	VMOVUPD     (BX)(DI*8), Y5
 	VFMADD231PD Y5, Y4, Y1
-	VMOVUPD     (SI)(R8*8), Y5
+	VMOVUPD     (SI)(DI*8), Y5
 	VFMADD231PD Y5, Y4, Y2
-	VMOVUPD     (DX)(R8*8), Y5
+	VMOVUPD     (DX)(DI*8), Y5
 	VFMADD231PD Y5, Y4, Y3
-	ADDQ        $0x04, R8
-	SUBQ        $0x04, DI
+	ADDQ        $0x04, DI
+	SUBQ        $0x04, R8
 	JGE         loop
 
 tail:
-	NEGQ        DI
-	CMPQ        DI, $0x04
+	NEGQ        R8
+	CMPQ        R8, $0x04
 	JE          swept
 	LEAQ        masks<>+0(SB), R9
-	LEAQ        (R9)(DI*8), R9
+	LEAQ        (R9)(R8*8), R9
 	VMOVUPD     (R9), Y4
-	VMASKMOVPD  (AX)(R8*8), Y4, Y4
+	VMASKMOVPD  (AX)(DI*8), Y4, Y4
 	VMOVUPD     (R9), Y5
-	VMASKMOVPD  (CX)(R8*8), Y5, Y5
+	VMASKMOVPD  (CX)(DI*8), Y5, Y5
 	VFMADD231PD Y5, Y4, Y0
 	VMOVUPD     (R9), Y5
-	VMASKMOVPD  (BX)(R8*8), Y5, Y5
+	VMASKMOVPD  (BX)(DI*8), Y5, Y5
 	VFMADD231PD Y5, Y4, Y1
 	VMOVUPD     (R9), Y5
-	VMASKMOVPD  (SI)(R8*8), Y5, Y5
+	VMASKMOVPD  (SI)(DI*8), Y5, Y5
 	VFMADD231PD Y5, Y4, Y2
 	VMOVUPD     (R9), Y5
-	VMASKMOVPD  (DX)(R8*8), Y5, Y5
+	VMASKMOVPD  (DX)(DI*8), Y5, Y5
 	VFMADD231PD Y5, Y4, Y3
 
 swept:
@@ -420,29 +420,29 @@ TEXT ·dot1x1(SB), NOSPLIT, $0-64
 	MOVQ   bRow+40(FP), DX
 	SHLQ   $0x03, DX
 	VXORPD Y0, Y0, Y0
-	MOVQ   n+0(FP), DX
-	XORQ   BX, BX
-	SUBQ   $0x04, DX
+	XORQ   DX, DX
+	MOVQ   n+0(FP), BX
+	SUBQ   $0x04, BX
 	JL     tail
 
 loop:
-	VMOVUPD     (AX)(BX*8), Y1
-	VMOVUPD     (CX)(BX*8), Y2
+	VMOVUPD     (AX)(DX*8), Y1
+	VMOVUPD     (CX)(DX*8), Y2
 	VFMADD231PD Y2, Y1, Y0
-	ADDQ        $0x04, BX
-	SUBQ        $0x04, DX
+	ADDQ        $0x04, DX
+	SUBQ        $0x04, BX
 	JGE         loop
 
 tail:
-	NEGQ        DX
-	CMPQ        DX, $0x04
+	NEGQ        BX
+	CMPQ        BX, $0x04
 	JE          swept
 	LEAQ        masks<>+0(SB), SI
-	LEAQ        (SI)(DX*8), SI
+	LEAQ        (SI)(BX*8), SI
 	VMOVUPD     (SI), Y1
-	VMASKMOVPD  (AX)(BX*8), Y1, Y1
+	VMASKMOVPD  (AX)(DX*8), Y1, Y1
 	VMOVUPD     (SI), Y2
-	VMASKMOVPD  (CX)(BX*8), Y2, Y2
+	VMASKMOVPD  (CX)(DX*8), Y2, Y2
 	VFMADD231PD Y2, Y1, Y0
 
 swept:
@@ -467,13 +467,13 @@ TEXT ·exp(SB), NOSPLIT, $0-24
 	VMOVUPD      expTable<>+32(SB), Y2
 	VMOVUPD      expTable<>+160(SB), Y3
 	VMOVUPD      expTable<>+192(SB), Y4
-	MOVQ         n+0(FP), CX
-	XORQ         DX, DX
-	SUBQ         $0x04, CX
+	XORQ         CX, CX
+	MOVQ         n+0(FP), DX
+	SUBQ         $0x04, DX
 	JL           tail
 
 loop:
-	VMOVUPD      (AX)(DX*8), Y4
+	VMOVUPD      (AX)(CX*8), Y4
 	VMULPD       Y0, Y4, Y4
 	VCMPPD       $0x05, Y1, Y4, Y5
 	VMAXPD       Y4, Y1, Y4
@@ -502,19 +502,19 @@ loop:
 	VFMADD213PD  Y8, Y4, Y9
 	VMULPD       Y7, Y9, Y9
 	VANDPD       Y5, Y9, Y9
-	VMOVUPD      Y9, (AX)(DX*8)
-	ADDQ         $0x04, DX
-	SUBQ         $0x04, CX
+	VMOVUPD      Y9, (AX)(CX*8)
+	ADDQ         $0x04, CX
+	SUBQ         $0x04, DX
 	JGE          loop
 
 tail:
-	NEGQ         CX
-	CMPQ         CX, $0x04
+	NEGQ         DX
+	CMPQ         DX, $0x04
 	JE           swept
 	LEAQ         masks<>+0(SB), BX
-	LEAQ         (BX)(CX*8), BX
+	LEAQ         (BX)(DX*8), BX
 	VMOVUPD      (BX), Y4
-	VMASKMOVPD   (AX)(DX*8), Y4, Y4
+	VMASKMOVPD   (AX)(CX*8), Y4, Y4
 	VMULPD       Y0, Y4, Y4
 	VCMPPD       $0x05, Y1, Y4, Y0
 	VMAXPD       Y4, Y1, Y4
@@ -544,7 +544,7 @@ tail:
 	VMULPD       Y2, Y5, Y5
 	VANDPD       Y0, Y5, Y5
 	VMOVUPD      (BX), Y0
-	VMASKMOVPD   Y5, Y0, (AX)(DX*8)
+	VMASKMOVPD   Y5, Y0, (AX)(CX*8)
 
 swept:
 	VZEROUPPER
@@ -559,13 +559,13 @@ TEXT ·logistic(SB), NOSPLIT, $0-24
 	VMOVUPD      expTable<>+32(SB), Y2
 	VMOVUPD      expTable<>+160(SB), Y3
 	VMOVUPD      expTable<>+192(SB), Y4
-	MOVQ         n+0(FP), CX
-	XORQ         DX, DX
-	SUBQ         $0x04, CX
+	XORQ         CX, CX
+	MOVQ         n+0(FP), DX
+	SUBQ         $0x04, DX
 	JL           tail
 
 loop:
-	VMOVUPD      (AX)(DX*8), Y5
+	VMOVUPD      (AX)(CX*8), Y5
 	VMULPD       Y0, Y5, Y5
 	VCMPPD       $0x05, Y1, Y5, Y6
 	VMAXPD       Y5, Y1, Y5
@@ -596,19 +596,19 @@ loop:
 	VANDPD       Y6, Y10, Y10
 	VADDPD       Y4, Y10, Y10
 	VDIVPD       Y10, Y4, Y10
-	VMOVUPD      Y10, (AX)(DX*8)
-	ADDQ         $0x04, DX
-	SUBQ         $0x04, CX
+	VMOVUPD      Y10, (AX)(CX*8)
+	ADDQ         $0x04, CX
+	SUBQ         $0x04, DX
 	JGE          loop
 
 tail:
-	NEGQ         CX
-	CMPQ         CX, $0x04
+	NEGQ         DX
+	CMPQ         DX, $0x04
 	JE           swept
 	LEAQ         masks<>+0(SB), BX
-	LEAQ         (BX)(CX*8), BX
+	LEAQ         (BX)(DX*8), BX
 	VMOVUPD      (BX), Y5
-	VMASKMOVPD   (AX)(DX*8), Y5, Y5
+	VMASKMOVPD   (AX)(CX*8), Y5, Y5
 	VMULPD       Y0, Y5, Y5
 	VCMPPD       $0x05, Y1, Y5, Y0
 	VMAXPD       Y5, Y1, Y5
@@ -640,7 +640,7 @@ tail:
 	VADDPD       Y4, Y6, Y6
 	VDIVPD       Y6, Y4, Y6
 	VMOVUPD      (BX), Y0
-	VMASKMOVPD   Y6, Y0, (AX)(DX*8)
+	VMASKMOVPD   Y6, Y0, (AX)(CX*8)
 
 swept:
 	VZEROUPPER
@@ -652,33 +652,33 @@ TEXT ·addScaled(SB), NOSPLIT, $0-32
 	MOVQ         dst+8(FP), AX
 	MOVQ         x+16(FP), CX
 	VBROADCASTSD scale+24(FP), Y0
-	MOVQ         n+0(FP), DX
-	XORQ         BX, BX
-	SUBQ         $0x04, DX
+	XORQ         DX, DX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x04, BX
 	JL           tail
 
 loop:
-	VMOVUPD     (AX)(BX*8), Y1
-	VMOVUPD     (CX)(BX*8), Y2
+	VMOVUPD     (AX)(DX*8), Y1
+	VMOVUPD     (CX)(DX*8), Y2
 	VFMADD231PD Y2, Y0, Y1
-	VMOVUPD     Y1, (AX)(BX*8)
-	ADDQ        $0x04, BX
-	SUBQ        $0x04, DX
+	VMOVUPD     Y1, (AX)(DX*8)
+	ADDQ        $0x04, DX
+	SUBQ        $0x04, BX
 	JGE         loop
 
 tail:
-	NEGQ        DX
-	CMPQ        DX, $0x04
+	NEGQ        BX
+	CMPQ        BX, $0x04
 	JE          swept
 	LEAQ        masks<>+0(SB), SI
-	LEAQ        (SI)(DX*8), SI
+	LEAQ        (SI)(BX*8), SI
 	VMOVUPD     (SI), Y1
-	VMASKMOVPD  (AX)(BX*8), Y1, Y1
+	VMASKMOVPD  (AX)(DX*8), Y1, Y1
 	VMOVUPD     (SI), Y2
-	VMASKMOVPD  (CX)(BX*8), Y2, Y2
+	VMASKMOVPD  (CX)(DX*8), Y2, Y2
 	VFMADD231PD Y2, Y0, Y1
 	VMOVUPD     (SI), Y0
-	VMASKMOVPD  Y1, Y0, (AX)(BX*8)
+	VMASKMOVPD  Y1, Y0, (AX)(DX*8)
 
 swept:
 	VZEROUPPER
@@ -691,37 +691,37 @@ TEXT ·addSquare(SB), NOSPLIT, $0-40
 	MOVQ         x+16(FP), CX
 	VBROADCASTSD scale+24(FP), Y0
 	VBROADCASTSD shift+32(FP), Y1
-	MOVQ         n+0(FP), DX
-	XORQ         BX, BX
-	SUBQ         $0x04, DX
+	XORQ         DX, DX
+	MOVQ         n+0(FP), BX
+	SUBQ         $0x04, BX
 	JL           tail
 
 loop:
-	VMOVUPD     (CX)(BX*8), Y2
-	VMOVUPD     (AX)(BX*8), Y3
+	VMOVUPD     (CX)(DX*8), Y2
+	VMOVUPD     (AX)(DX*8), Y3
 	VSUBPD      Y1, Y2, Y2
 	VMULPD      Y0, Y2, Y2
 	VFMADD231PD Y2, Y2, Y3
-	VMOVUPD     Y3, (AX)(BX*8)
-	ADDQ        $0x04, BX
-	SUBQ        $0x04, DX
+	VMOVUPD     Y3, (AX)(DX*8)
+	ADDQ        $0x04, DX
+	SUBQ        $0x04, BX
 	JGE         loop
 
 tail:
-	NEGQ        DX
-	CMPQ        DX, $0x04
+	NEGQ        BX
+	CMPQ        BX, $0x04
 	JE          swept
 	LEAQ        masks<>+0(SB), SI
-	LEAQ        (SI)(DX*8), SI
+	LEAQ        (SI)(BX*8), SI
 	VMOVUPD     (SI), Y2
-	VMASKMOVPD  (CX)(BX*8), Y2, Y2
+	VMASKMOVPD  (CX)(DX*8), Y2, Y2
 	VMOVUPD     (SI), Y3
-	VMASKMOVPD  (AX)(BX*8), Y3, Y3
+	VMASKMOVPD  (AX)(DX*8), Y3, Y3
 	VSUBPD      Y1, Y2, Y2
 	VMULPD      Y0, Y2, Y2
 	VFMADD231PD Y2, Y2, Y3
 	VMOVUPD     (SI), Y0
-	VMASKMOVPD  Y3, Y0, (AX)(BX*8)
+	VMASKMOVPD  Y3, Y0, (AX)(DX*8)
 
 swept:
 	VZEROUPPER
@@ -735,38 +735,292 @@ TEXT ·mulAffine(SB), NOSPLIT, $0-48
 	MOVQ         x+24(FP), DX
 	VBROADCASTSD scale+32(FP), Y0
 	VBROADCASTSD shift+40(FP), Y1
+	XORQ         BX, BX
+	MOVQ         n+0(FP), SI
+	SUBQ         $0x04, SI
+	JL           tail
+
+loop:
+	VMOVUPD (DX)(BX*8), Y2
+	VSUBPD  Y1, Y2, Y2
+	VMULPD  Y0, Y2, Y2
+	VMOVUPD (CX)(BX*8), Y3
+	VMULPD  Y3, Y2, Y2
+	VMOVUPD Y2, (AX)(BX*8)
+	ADDQ    $0x04, BX
+	SUBQ    $0x04, SI
+	JGE     loop
+
+tail:
+	NEGQ       SI
+	CMPQ       SI, $0x04
+	JE         swept
+	LEAQ       masks<>+0(SB), DI
+	LEAQ       (DI)(SI*8), DI
+	VMOVUPD    (DI), Y2
+	VMASKMOVPD (DX)(BX*8), Y2, Y2
+	VSUBPD     Y1, Y2, Y2
+	VMULPD     Y0, Y2, Y2
+	VMOVUPD    (DI), Y0
+	VMASKMOVPD (CX)(BX*8), Y0, Y0
+	VMULPD     Y0, Y2, Y2
+	VMOVUPD    (DI), Y0
+	VMASKMOVPD Y2, Y0, (AX)(BX*8)
+
+swept:
+	VZEROUPPER
+	RET
+
+// func dot(n int, a *float64, b *float64, sum *float64)
+// Requires: AVX, FMA3
+TEXT ·dot(SB), NOSPLIT, $0-32
+	MOVQ   n+0(FP), AX
+	MOVQ   a+8(FP), CX
+	MOVQ   b+16(FP), DX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	XORQ   BX, BX
+
+wide:
+	CMPQ        AX, $0x10
+	JL          rest
+	VMOVUPD     (DX)(BX*8), Y4
+	VFMADD231PD (CX)(BX*8), Y4, Y0
+	ADDQ        $0x04, BX
+	VMOVUPD     (DX)(BX*8), Y4
+	VFMADD231PD (CX)(BX*8), Y4, Y1
+	ADDQ        $0x04, BX
+	VMOVUPD     (DX)(BX*8), Y4
+	VFMADD231PD (CX)(BX*8), Y4, Y2
+	ADDQ        $0x04, BX
+	VMOVUPD     (DX)(BX*8), Y4
+	VFMADD231PD (CX)(BX*8), Y4, Y3
+	ADDQ        $0x04, BX
+	SUBQ        $0x10, AX
+	JMP         wide
+
+rest:
+	SUBQ $0x04, AX
+	JL   tail
+
+loop:
+	VMOVUPD     (CX)(BX*8), Y4
+	VMOVUPD     (DX)(BX*8), Y5
+	VFMADD231PD Y4, Y5, Y0
+	ADDQ        $0x04, BX
+	SUBQ        $0x04, AX
+	JGE         loop
+
+tail:
+	NEGQ        AX
+	CMPQ        AX, $0x04
+	JE          swept
+	LEAQ        masks<>+0(SB), SI
+	LEAQ        (SI)(AX*8), SI
+	VMOVUPD     (SI), Y4
+	VMASKMOVPD  (CX)(BX*8), Y4, Y4
+	VMOVUPD     (SI), Y5
+	VMASKMOVPD  (DX)(BX*8), Y5, Y5
+	VFMADD231PD Y4, Y5, Y0
+
+swept:
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Y2, Y0, Y0
+	VHADDPD      Y0, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDSD       X1, X0, X0
+	MOVQ         sum+24(FP), AX
+	VMOVSD       X0, (AX)
+	VZEROUPPER
+	RET
+
+// func distances(panels int, depth int, dst *float64, x *float64, xRow int, m *float64, t *float64)
+// Requires: AVX, FMA3
+TEXT ·distances(SB), NOSPLIT, $0-56
+	MOVQ panels+0(FP), AX
+	MOVQ depth+8(FP), CX
+	MOVQ dst+16(FP), DX
+	MOVQ x+24(FP), BX
+	MOVQ xRow+32(FP), SI
+	SHLQ $0x03, SI
+	MOVQ m+40(FP), DI
+	MOVQ t+48(FP), R8
+
+panel:
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	XORQ   R9, R9
+	MOVQ   BX, R10
+
+input:
+	CMPQ         (DI)(R9*8), $0x00
+	JE           skip
+	VBROADCASTSD (DI)(R9*8), Y6
+	VBROADCASTSD (R8)(R9*8), Y7
+	VSUBPD       (R10), Y7, Y8
+	VMULPD       Y6, Y8, Y8
+	VFMADD231PD  Y8, Y8, Y0
+	VSUBPD       32(R10), Y7, Y8
+	VMULPD       Y6, Y8, Y8
+	VFMADD231PD  Y8, Y8, Y1
+	VSUBPD       64(R10), Y7, Y8
+	VMULPD       Y6, Y8, Y8
+	VFMADD231PD  Y8, Y8, Y2
+	VSUBPD       96(R10), Y7, Y8
+	VMULPD       Y6, Y8, Y8
+	VFMADD231PD  Y8, Y8, Y3
+	VSUBPD       128(R10), Y7, Y8
+	VMULPD       Y6, Y8, Y8
+	VFMADD231PD  Y8, Y8, Y4
+	VSUBPD       160(R10), Y7, Y7
+	VMULPD       Y6, Y7, Y7
+	VFMADD231PD  Y7, Y7, Y5
+
+skip:
+	ADDQ    SI, R10
+	INCQ    R9
+	CMPQ    R9, CX
+	JL      input
+	VMOVUPD Y0, (DX)
+	VMOVUPD Y1, 32(DX)
+	VMOVUPD Y2, 64(DX)
+	VMOVUPD Y3, 96(DX)
+	VMOVUPD Y4, 128(DX)
+	VMOVUPD Y5, 160(DX)
+	ADDQ    $0x000000c0, BX
+	ADDQ    $0x000000c0, DX
+	DECQ    AX
+	JNZ     panel
+	VZEROUPPER
+	RET
+
+DATA narrowTable<>+0(SB)/8, $0x39b4484bfeebc2a0
+GLOBL narrowTable<>(SB), RODATA|NOPTR, $8
+
+// func narrow(n int, dst *float32, x *float64)
+// Requires: AVX
+TEXT ·narrow(SB), NOSPLIT, $0-24
+	MOVQ         dst+8(FP), AX
+	MOVQ         x+16(FP), CX
+	VBROADCASTSD narrowTable<>+0(SB), Y0
+	XORQ         DX, DX
 	MOVQ         n+0(FP), BX
-	XORQ         SI, SI
 	SUBQ         $0x04, BX
 	JL           tail
 
 loop:
-	VMOVUPD (DX)(SI*8), Y2
-	VSUBPD  Y1, Y2, Y2
-	VMULPD  Y0, Y2, Y2
-	VMOVUPD (CX)(SI*8), Y3
-	VMULPD  Y3, Y2, Y2
-	VMOVUPD Y2, (AX)(SI*8)
-	ADDQ    $0x04, SI
-	SUBQ    $0x04, BX
-	JGE     loop
+	VMOVUPD    (CX)(DX*8), Y1
+	VMULPD     Y1, Y1, Y2
+	VCMPPD     $0x05, Y0, Y2, Y2
+	VANDPD     Y2, Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (AX)(DX*4)
+	ADDQ       $0x04, DX
+	SUBQ       $0x04, BX
+	JGE        loop
 
 tail:
 	NEGQ       BX
 	CMPQ       BX, $0x04
 	JE         swept
-	LEAQ       masks<>+0(SB), DI
-	LEAQ       (DI)(BX*8), DI
-	VMOVUPD    (DI), Y2
-	VMASKMOVPD (DX)(SI*8), Y2, Y2
-	VSUBPD     Y1, Y2, Y2
-	VMULPD     Y0, Y2, Y2
-	VMOVUPD    (DI), Y0
-	VMASKMOVPD (CX)(SI*8), Y0, Y0
-	VMULPD     Y0, Y2, Y2
-	VMOVUPD    (DI), Y0
-	VMASKMOVPD Y2, Y0, (AX)(SI*8)
+	LEAQ       masks<>+0(SB), SI
+	LEAQ       (SI)(BX*8), SI
+	VMOVUPD    (SI), Y1
+	VMASKMOVPD (CX)(DX*8), Y1, Y1
+	VMULPD     Y1, Y1, Y2
+	VCMPPD     $0x05, Y0, Y2, Y2
+	VANDPD     Y2, Y1, Y1
+	VCVTPD2PSY Y1, X1
+	VMOVUPS    X1, (AX)(DX*4)
 
 swept:
+	VZEROUPPER
+	RET
+
+// func single3x4(n int, a *float32, b *float32, c *float64, cRow int)
+// Requires: AVX, FMA3
+TEXT ·single3x4(SB), NOSPLIT, $0-40
+	MOVQ   n+0(FP), AX
+	SHLQ   $0x02, AX
+	MOVQ   a+8(FP), CX
+	LEAQ   (CX)(AX*1), DX
+	LEAQ   (DX)(AX*1), BX
+	MOVQ   b+16(FP), SI
+	LEAQ   (SI)(AX*1), DI
+	LEAQ   (DI)(AX*1), R8
+	LEAQ   (R8)(AX*1), R9
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	VXORPD Y9, Y9, Y9
+	VXORPD Y10, Y10, Y10
+	VXORPD Y11, Y11, Y11
+	XORQ   R10, R10
+
+loop:
+	VMOVUPS      (CX)(R10*1), Y12
+	VMOVUPS      (DX)(R10*1), Y13
+	VMOVUPS      (BX)(R10*1), Y14
+	VMOVUPS      (SI)(R10*1), Y15
+	VFMADD231PS  Y15, Y12, Y0
+	VFMADD231PS  Y15, Y13, Y4
+	VFMADD231PS  Y15, Y14, Y8
+	VMOVUPS      (DI)(R10*1), Y15
+	VFMADD231PS  Y15, Y12, Y1
+	VFMADD231PS  Y15, Y13, Y5
+	VFMADD231PS  Y15, Y14, Y9
+	VMOVUPS      (R8)(R10*1), Y15
+	VFMADD231PS  Y15, Y12, Y2
+	VFMADD231PS  Y15, Y13, Y6
+	VFMADD231PS  Y15, Y14, Y10
+	VMOVUPS      (R9)(R10*1), Y15
+	VFMADD231PS  Y15, Y12, Y3
+	VFMADD231PS  Y15, Y13, Y7
+	VFMADD231PS  Y15, Y14, Y11
+	ADDQ         $0x20, R10
+	CMPQ         R10, AX
+	JL           loop
+	MOVQ         c+24(FP), AX
+	MOVQ         cRow+32(FP), CX
+	SHLQ         $0x03, CX
+	LEAQ         (AX)(CX*1), DX
+	LEAQ         (DX)(CX*1), CX
+	VHADDPS      Y1, Y0, Y0
+	VHADDPS      Y3, Y2, Y2
+	VHADDPS      Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VCVTPS2PD    X1, Y0
+	VADDPD       (AX), Y0, Y0
+	VMOVUPD      Y0, (AX)
+	VHADDPS      Y5, Y4, Y4
+	VHADDPS      Y7, Y6, Y6
+	VHADDPS      Y6, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X0
+	VADDPS       X0, X4, X0
+	VCVTPS2PD    X0, Y4
+	VADDPD       (DX), Y4, Y4
+	VMOVUPD      Y4, (DX)
+	VHADDPS      Y9, Y8, Y8
+	VHADDPS      Y11, Y10, Y10
+	VHADDPS      Y10, Y8, Y8
+	VEXTRACTF128 $0x01, Y8, X0
+	VADDPS       X0, X8, X0
+	VCVTPS2PD    X0, Y8
+	VADDPD       (CX), Y8, Y8
+	VMOVUPD      Y8, (CX)
 	VZEROUPPER
 	RET

@@ -10,6 +10,7 @@ import (
 	"math"
 	"runtime"
 
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 )
 
@@ -79,6 +80,21 @@ func AddSquare(dst, x []float64, scale, shift float64) {
 	}
 }
 
+// Distances sets dst ← Σ_j (metric_j·(x_j − centre_j))², over the rows j of x.
+func Distances(dst []float64, x blas64.General, metric, centre []float64) {
+	done := 0
+	if panels := len(dst) / 24; accelerated && panels > 0 && multipliable(len(dst) == x.Cols && len(metric) == x.Rows && len(centre) == x.Rows, x) {
+		distances(panels, x.Rows, &dst[0], &x.Data[0], x.Stride, &metric[0], &centre[0])
+		done = 24 * panels
+	}
+	clear(dst[done:])
+	for j := 0; j < len(metric) && done < len(dst); j++ {
+		if metric[j] != 0 {
+			AddSquare(dst[done:], x.Data[j*x.Stride+done:], metric[j], centre[j])
+		}
+	}
+}
+
 // MulAffine sets dst ← a·scale·(x − shift). dst may be a or x.
 func MulAffine(dst, a, x []float64, scale, shift float64) {
 	a, x = a[:len(dst)], x[:len(dst)]
@@ -96,7 +112,7 @@ func Dot(a, b []float64) float64 {
 	b = b[:len(a)]
 	if accelerated && len(a) > 0 {
 		var sum float64
-		dot1x1(len(a), 1, &a[0], 0, &b[0], 0, &sum, 0)
+		dot(len(a), &a[0], &b[0], &sum)
 		return sum
 	}
 	return floats.Dot(a, b)

@@ -74,7 +74,7 @@ func TestProductsMatchPlainLoops(t *testing.T) {
 
 func TestVectorKernelsMatchPlainLoops(t *testing.T) {
 	onBothPaths(t, func(t *testing.T, rng *rand.Rand) {
-		for n := range 14 {
+		for n := range 40 {
 			a, x := padded(rng, 1, n).Data, padded(rng, 1, n).Data
 			for name, c := range map[string]struct {
 				apply func(dst []float64)
@@ -102,6 +102,42 @@ func TestVectorKernelsMatchPlainLoops(t *testing.T) {
 			}
 			if got := Dot(a[:n], x); !agree(got, want) {
 				t.Fatalf("Dot of %d: got %v, want %v", n, got, want)
+			}
+		}
+	})
+}
+
+func TestDistancesRoundAsTheirTermsDo(t *testing.T) {
+	onBothPaths(t, func(t *testing.T, rng *rand.Rand) {
+		for cols := 1; cols < 80; cols++ {
+			x, metric, centre := padded(rng, 5, cols), padded(rng, 1, 5).Data[:5], padded(rng, 1, 5).Data[:5]
+			got, want := padded(rng, 1, cols).Data, make([]float64, cols)
+			metric[cols%5] = 0
+			for j, m := range metric {
+				AddSquare(want, x.Data[j*x.Stride:], m, centre[j])
+			}
+			if Distances(got[:cols], x, metric, centre); !slices.Equal(got[:cols], want) || !math.IsNaN(got[cols]) {
+				t.Fatalf("got %v, want %v", got, want)
+			}
+		}
+	})
+}
+
+func TestARoughGramIsWithinItsBound(t *testing.T) {
+	onBothPaths(t, func(t *testing.T, rng *rand.Rand) {
+		for range 100 {
+			rows := 1 + rng.IntN(50)
+			a, got := padded(rng, rows, 1+rng.IntN(264)), padded(rng, rows, rows)
+			want := got
+			want.Data = slices.Clone(got.Data)
+			AddRoughGram(got, a)
+			AddGram(want, a)
+			length := func(i int) float64 { return math.Sqrt(Dot(a.Data[i*a.Stride:][:a.Cols], a.Data[i*a.Stride:])) }
+			for cell, v := range got.Data {
+				i, j := cell/got.Stride, cell%got.Stride
+				if j >= rows && !math.IsNaN(v) || j <= i && !(math.Abs(v-want.Data[cell]) <= RoughError*length(i)*length(j)) {
+					t.Fatalf("%d×%d: cell (%d,%d) is %v, want %v", rows, a.Cols, i, j, v, want.Data[cell])
+				}
 			}
 		}
 	})

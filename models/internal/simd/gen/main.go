@@ -26,6 +26,10 @@ func main() {
 	addScaled()
 	addSquare()
 	mulAffine()
+	dot()
+	distances()
+	narrow()
+	singleTile()
 	Generate()
 }
 
@@ -111,8 +115,13 @@ func (l lanes) store(v reg.VecVirtual, base reg.Register) {
 // sweep emits body for each group of four among n elements, and once more,
 // masked, for the rest. The tail thus rounds exactly as the main loop does.
 func sweep(body func(lanes)) {
-	left, index := integer("n"), GP64()
+	index := GP64()
 	XORQ(index, index)
+	sweepFrom(integer("n"), index, body)
+}
+
+// sweepFrom is sweep for the elements that are left after index.
+func sweepFrom(left, index reg.Register, body func(lanes)) {
 	SUBQ(U8(4), left)
 	JL(LabelRef("tail"))
 	Label("loop")

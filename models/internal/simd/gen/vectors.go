@@ -118,3 +118,66 @@ func mulAffine() {
 	})
 	done()
 }
+
+// dot emits sum ← a·b. Four chains of additions hide their latency.
+func dot() {
+	kernel("dot", "func(n int, a, b, sum *float64)")
+	left, a, b, index, sums := integer("n"), integer("a"), integer("b"), GP64(), zeros(4)
+	XORQ(index, index)
+	Label("wide")
+	CMPQ(left, U8(16))
+	JL(LabelRef("rest"))
+	l := lanes{index: index}
+	for _, sum := range sums {
+		VFMADD231PD(l.at(a), l.load(b), sum)
+		ADDQ(U8(4), index)
+	}
+	SUBQ(U8(16), left)
+	JMP(LabelRef("wide"))
+	Label("rest")
+	sweepFrom(left, index, func(l lanes) { VFMADD231PD(l.load(a), l.load(b), sums[0]) })
+	VADDPD(sums[1], sums[0], sums[0])
+	VADDPD(sums[3], sums[2], sums[2])
+	VADDPD(sums[2], sums[0], sums[0])
+	VHADDPD(sums[0], sums[0], sums[0])
+	VEXTRACTF128(U8(1), sums[0], sums[1].AsX())
+	VADDSD(sums[1].AsX(), sums[0].AsX(), sums[0].AsX())
+	VMOVSD(sums[0].AsX(), Mem{Base: integer("sum")})
+	done()
+}
+
+// distances emits dst ← Σ_j (m_j·(x_j − t_j))² over the rows j of x where m_j is not 0,
+// for 24 columns at a time. It rounds as addSquare does.
+func distances() {
+	kernel("distances", "func(panels, depth int, dst, x *float64, xRow int, m, t *float64)")
+	panels, depth, dst, x, xRow, m, t := integer("panels"), integer("depth"), integer("dst"), integer("x"), stride("xRow"), integer("m"), integer("t")
+	Label("panel")
+	sums, j, row := zeros(6), GP64(), GP64()
+	XORQ(j, j)
+	MOVQ(x, row)
+	Label("input")
+	CMPQ(Mem{Base: m, Index: j, Scale: 8}, U8(0))
+	JE(LabelRef("skip"))
+	scale, shift := YMM(), YMM()
+	VBROADCASTSD(Mem{Base: m, Index: j, Scale: 8}, scale)
+	VBROADCASTSD(Mem{Base: t, Index: j, Scale: 8}, shift)
+	for i, sum := range sums {
+		v := YMM()
+		VSUBPD(Mem{Base: row, Disp: 32 * i}, shift, v)
+		VMULPD(scale, v, v)
+		VFMADD231PD(v, v, sum)
+	}
+	Label("skip")
+	ADDQ(xRow, row)
+	INCQ(j)
+	CMPQ(j, depth)
+	JL(LabelRef("input"))
+	for i, sum := range sums {
+		VMOVUPD(sum, Mem{Base: dst, Disp: 32 * i})
+	}
+	ADDQ(U32(192), x)
+	ADDQ(U32(192), dst)
+	DECQ(panels)
+	JNZ(LabelRef("panel"))
+	done()
+}
