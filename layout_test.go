@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"internal/lab"},
 	{"internal/store"},
 	{"migrations", "internal/privatepg"},
-	{"experiments/explorer", "experiments/bundle", "experiments/playground"},
+	{"experiments/explorer", "experiments/papers", "experiments/bundle", "experiments/playground"},
 	{"experiments/views", "experiments/examples"},
 	{"experiments"},
 	{"models/fit", "models/exchange"},

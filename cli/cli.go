@@ -16,15 +16,16 @@ import (
 )
 
 type commands struct {
-	Serve   serveCommand   `cmd:"" default:"withargs" help:"Run the web lab and the API. This is the default."`
-	Worker  workerCommand  `cmd:"" help:"Run fits from a shared PostgreSQL's queue."`
-	Fit     fitCommand     `cmd:"" help:"Fit a model to a table."`
-	Compare compareCommand `cmd:"" help:"Fit several recipes on the same splits, and rank them."`
-	Predict predictCommand `cmd:"" help:"Print a model's predictions for a table, as CSV."`
-	Export  exportCommand  `cmd:"" help:"Write a model as ONNX, Python, R or LaTeX."`
-	Repeat  repeatCommand  `cmd:"" help:"Repeat a run from its zip."`
-	Import  importCommand  `cmd:"" help:"Make a model file from a network in ONNX or plain JSON."`
-	Convert convertCommand `cmd:"" help:"Convert a model between sigmoid and radial units."`
+	Serve     serveCommand     `cmd:"" default:"withargs" help:"Run the web lab and the API. This is the default."`
+	Worker    workerCommand    `cmd:"" help:"Run fits from a shared PostgreSQL's queue."`
+	Fit       fitCommand       `cmd:"" help:"Fit a model to a table."`
+	Compare   compareCommand   `cmd:"" help:"Fit several recipes on the same splits, and rank them."`
+	Predict   predictCommand   `cmd:"" help:"Print a model's predictions for a table, as CSV."`
+	Export    exportCommand    `cmd:"" help:"Write a model as ONNX, Python, R or LaTeX."`
+	Repeat    repeatCommand    `cmd:"" help:"Repeat a run from its zip."`
+	Import    importCommand    `cmd:"" help:"Make a model file from a network in ONNX or plain JSON."`
+	Convert   convertCommand   `cmd:"" help:"Convert a model between sigmoid and radial units."`
+	Reproduce reproduceCommand `cmd:"" help:"Reproduce a published table, beside its printed figures."`
 
 	Workspaces workspacesCommand `cmd:"" help:"List the workspaces."`
 	Key        keyCommand        `cmd:"" help:"Issue a new key and a one-time link to a workspace."`
@@ -45,7 +46,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	parser := kong.Must(&commands{},
 		kong.Name("basislab"), kong.Description("Fit small, readable networks of sigmoid and Gaussian units."),
 		kong.Writers(stdout, stderr), kong.Exit(func(status int) { exited = status }), kong.WithHyphenPrefixedParameters(true),
-		kong.Vars{"version": experiments.Version(), "recipes": recipeHelp(), "data_dir": privatepg.DefaultDataDir()},
+		kong.Vars{"version": experiments.Version(), "recipes": recipeHelp(), "reproductions": reproductionNames(), "data_dir": privatepg.DefaultDataDir()},
 	)
 	command, err := parser.Parse(args)
 	if exited >= 0 { // after --help or --version

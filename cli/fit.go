@@ -33,8 +33,8 @@ type specFlags struct {
 	SplitColumn string            `placeholder:"NAME" help:"A column of train and test, in place of --holdout."`
 	Folds       int               `placeholder:"N" help:"Cross-validate over N folds, in place of --holdout."`
 	Column      []string          `placeholder:"NAME=TYPE" sep:"none" help:"Use a column as a number, date or category, or ignore it."`
-	Threads     uint              `placeholder:"N" env:"BASISLAB_THREADS" help:"Threads to use (default all). The model does not depend on it."`
-	JSON        bool              `help:"Print the summary as JSON."`
+	threadsFlag
+	JSON bool `help:"Print the summary as JSON."`
 
 	Reading table.Options `embed:"" group:"Reading the file"`
 }
@@ -51,7 +51,17 @@ func recipeHelp() string {
 	return "The recipe, with its settings' defaults: " + strings.Join(recipes, "; ") + ". The first is the default."
 }
 
-func (f specFlags) threads() int { return cmp.Or(int(min(f.Threads, 1024)), runtime.GOMAXPROCS(0)) }
+type threadsFlag struct {
+	Threads uint `placeholder:"N" env:"BASISLAB_THREADS" help:"Threads to use (default all). The result does not depend on it."`
+}
+
+// relaxCollector is for work on a small heap, where the collector would take a fifth of the time. It returns the undoing.
+func relaxCollector() func() {
+	before := debug.SetGCPercent(400)
+	return func() { debug.SetGCPercent(before) }
+}
+
+func (f threadsFlag) threads() int { return cmp.Or(int(min(f.Threads, 1024)), runtime.GOMAXPROCS(0)) }
 
 func (f specFlags) spec() experiments.Spec {
 	spec := experiments.Spec{Target: f.Target, Folds: f.Folds, Settings: fit.Settings{}, Seed: f.Seed, Holdout: f.Holdout, SplitColumn: f.SplitColumn, Columns: map[string]table.Type{}}
@@ -83,8 +93,8 @@ func (f *fitCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	if t.Rows()*len(t.Columns) < 500_000 { // with so small a heap, the collector would take a fifth of the time
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
+	if t.Rows()*len(t.Columns) < 500_000 {
+		defer relaxCollector()()
 	}
 	result, err := experiments.Run(c.ctx, t, spec, experiments.Options{Threads: threads, Report: c.progress()})
 	if err != nil {

@@ -28,7 +28,7 @@ func Adopt(ctx context.Context, m *models.Model, t *table.Table, spec Spec, to *
 	}
 	var report *ConversionReport
 	if to != nil {
-		raw, numbers := p.raw, m.Ranks(p.raw.PickCols(p.trainSample(spec.Seed)))
+		raw, numbers := p.raw, m.Ranks(p.raw.PickCols(p.trainSample(m, spec.Seed)))
 		if t == nil {
 			raw = dense.New(len(m.Inputs), 0)
 		}

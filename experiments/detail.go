@@ -65,9 +65,9 @@ func (p *problem) detail(fitted *fit.Fitted, seed uint64) *Detail {
 	m, rng := fitted.Model, rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // repeatable by design
 	sample := func(rows []int, n int) []int { return dense.Pick(rows, dense.Sample(rng, len(rows), n)) }
 	d := &Detail{
-		Notes: p.notes, Train: p.rows(p.trainSample(seed)), Test: p.rows(sample(p.test, p.keptRows()/2)),
+		Notes: p.notes, Train: p.rows(p.trainSample(m, seed)), Test: p.rows(sample(p.test, p.keptRows(m)/2)),
 		Invented: p.invented, Sphere: sphere.Around(m, p.raw),
-		Strongest: p.rows(p.strongest(m)), Relevance: relevance(m, p.raw.PickCols(sample(p.train, 500)), rng),
+		Strongest: p.rows(p.strongest(m)), Relevance: relevance(m, p.raw.PickCols(sample(p.train, min(500, p.keptRows(m)))), rng),
 	}
 	for _, f := range fitted.Replay {
 		frame := Frame{Frame: f}
@@ -83,11 +83,14 @@ func (p *problem) detail(fitted *fit.Fitted, seed uint64) *Detail {
 	return d
 }
 
-func (p *problem) keptRows() int { return min(2000, 100_000/len(p.inputs)+100) }
+// keptRows is fewer for many inputs or units, since a page works on rows × both.
+func (p *problem) keptRows(m *models.Model) int {
+	return min(2000, 100_000/len(p.inputs)+100, 600_000/(m.Network.Units()+1)+100)
+}
 
 // trainSample lists the training rows from which the plots are drawn.
-func (p *problem) trainSample(seed uint64) []int {
-	return dense.Pick(p.train, dense.Sample(rand.New(rand.NewPCG(seed, 2)), len(p.train), p.keptRows())) //nolint:gosec // repeatable by design
+func (p *problem) trainSample(m *models.Model, seed uint64) []int {
+	return dense.Pick(p.train, dense.Sample(rand.New(rand.NewPCG(seed, 2)), len(p.train), p.keptRows(m))) //nolint:gosec // repeatable by design
 }
 
 func (p *problem) rows(rows []int) Rows {
@@ -98,14 +101,15 @@ func (p *problem) rows(rows []int) Rows {
 	return r
 }
 
-// strongest lists the training rows that are among some unit's highest values.
+// strongest lists the training rows that are among some unit's highest values. With very many of both, it searches a sample.
 func (p *problem) strongest(m *models.Model) (rows []int) {
 	type hit struct {
 		row   int
 		value float64
 	}
 	tops := make([][]hit, m.Network.Units())
-	for chunk := range slices.Chunk(p.train, 8*dense.BlockSize) {
+	searched := dense.Sample(rand.New(rand.NewPCG(0, 3)), len(p.train), 30_000_000/(len(tops)+1)) //nolint:gosec // repeatable by design
+	for chunk := range slices.Chunk(dense.Pick(p.train, searched), dense.BlockSize) {
 		for k, values := range m.Network.Values(m.Features(p.raw.PickCols(chunk))).RowSlices() {
 			for i, v := range values {
 				at := len(tops[k])

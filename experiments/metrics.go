@@ -18,6 +18,7 @@ type Scores struct {
 	RMSE     *Float `json:"rmse,omitempty"`
 	SMSE     *Float `json:"smse,omitempty" doc:"MSE over the variance of these rows' target."`
 	R2       *Float `json:"r2,omitempty"`
+	Worst    *Float `json:"worst,omitempty" doc:"The largest error."`
 	Coverage *Float `json:"coverage,omitempty" doc:"The share of rows inside their 90% interval."`
 
 	Accuracy  *Float  `json:"accuracy,omitempty"`
@@ -77,6 +78,7 @@ func (p *problem) score(m *models.Model, rows []int) *Scores {
 	}
 	distance := floats.Distance(answers.Data, y, 2)
 	mse := distance * distance / n
+	s.Worst = new(Float(floats.Distance(answers.Data, y, math.Inf(1))))
 	smse := mse / stat.PopVariance(y, nil)
 	if s.MSE, s.RMSE, s.SMSE, s.R2 = new(Float(mse)), new(Float(math.Sqrt(mse))), new(Float(smse)), new(Float(1-smse)); m.Interval == nil {
 		return s

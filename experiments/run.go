@@ -103,7 +103,7 @@ func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, o
 		r.Detail = p.detail(fitted, spec.Seed)
 	}
 	if options.Audit {
-		r.Summary.Audit = new(sphere.Count(m, p.raw.PickCols(p.trainSample(spec.Seed))))
+		r.Summary.Audit = new(sphere.Count(m, p.raw.PickCols(p.trainSample(m, spec.Seed))))
 	}
 	return r, nil
 }

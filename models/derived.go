@@ -21,6 +21,7 @@ type derived struct {
 	formula, profile Expr
 	// place sets the Weights, and the Centre or Offset.
 	place func(b Block, unit int) Shape
+	bent  bool
 }
 
 // geometry is a kind's coordinate, with the fields that it reads.
@@ -28,10 +29,12 @@ type geometry struct {
 	fields []Field
 	inner  Expr
 	place  func(b Block, unit int) Shape
+	// bent marks a coordinate that place only approximates.
+	bent bool
 }
 
 func derive(about About, g geometry, profile func(Expr) Expr, more ...Field) *derived {
-	return &derived{about, slices.Concat(g.fields, more), g.inner, profile(g.inner), profile(Feature), g.place}
+	return &derived{about, slices.Concat(g.fields, more), g.inner, profile(g.inner), profile(Feature), g.place, g.bent}
 }
 
 func (d *derived) Fields() []Field { return d.fields }
@@ -45,7 +48,7 @@ func (d *derived) Shape(b Block, unit int) Shape {
 		}
 		return d.profile.at(b, unit, coordinate)
 	}
-	if slices.ContainsFunc(d.fields, func(f Field) bool { return f.Square || f.Name == "v" }) {
+	if d.bent {
 		s.bent = func(x dense.Matrix) []float64 { return newTape(d.inner, b, x).forward(unit) }
 	}
 	return s

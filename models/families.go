@@ -20,7 +20,7 @@ var (
 		func(b Block, unit int) Shape {
 			w := b.row("w", unit)
 			return Shape{Weights: w, Offset: -floats.Dot(w, w)/4 - 1}
-		},
+		}, false,
 	}, unary(OpLogistic))
 	// SquareSigmoid is σ(w·x + θ + Σ v_j x_j²) (Flake 1998).
 	SquareSigmoid Kind = derive(About{"square-sigmoid", "squared-input unit", "other"},
@@ -32,15 +32,22 @@ var (
 	Curve Kind = derive(About{"curve", "ridge function", "other"}, flat, curveProfile, curveFields()...)
 )
 
-// The other radial units. Their fields start with the scale, then the centre t.
+// The other radial units. Their fields start with the scale, if they have one, then the centre t.
 var (
 	// RoundGaussian is exp(−½ s²|x − t|²), and EqualGaussian is the same with one s for its block.
 	RoundGaussian Kind = derive(About{"round-gaussian", "round Gaussian", "gaussian"}, round(false), bell)
 	EqualGaussian Kind = derive(About{"equal-gaussian", "equal-width Gaussian", "gaussian"}, round(true), bell)
+	// UnitGaussian is exp(−|x − t|²). On the sphere, the length of t sets its width.
+	UnitGaussian Kind = derive(About{"unit-gaussian", "unit-scale Gaussian", "gaussian"}, geometry{
+		[]Field{centreField}, times(2, total(squared(fromCentre))),
+		func(b Block, unit int) Shape {
+			return Shape{Weights: slices.Repeat([]float64{math.Sqrt2}, b.Inputs), Centre: b.row("t", unit)}
+		}, false,
+	}, bell)
 	// MetricGaussian is exp(−½ Σ m_j²(x_j − t_j)²), with one m for its block.
 	MetricGaussian Kind = derive(About{"metric-gaussian", "shared-metric Gaussian", "gaussian"}, geometry{
 		[]Field{{Name: "m", Role: Sensitivity, PerInput: true, Shared: true}, centreField}, total(squared(mul(Param("m"), fromCentre))),
-		func(b Block, unit int) Shape { return Shape{Weights: b.row("m", unit), Centre: b.row("t", unit)} },
+		func(b Block, unit int) Shape { return Shape{Weights: b.row("m", unit), Centre: b.row("t", unit)} }, false,
 	}, bell)
 	// RotatedGaussian is exp(−½|W(x − t)|²), with one W for its block.
 	RotatedGaussian Kind = derive(About{"rotated-gaussian", "full-metric Gaussian", "other"}, geometry{
@@ -51,7 +58,7 @@ var (
 				lengths[j] = math.Sqrt(square)
 			}
 			return Shape{Weights: lengths, Centre: b.row("t", unit)}
-		},
+		}, true,
 	}, bell)
 	// ThinPlate is r² ln r, for r = s|x − t|.
 	ThinPlate Kind = derive(About{"thin-plate", "thin plate", "other"}, round(true), func(q Expr) Expr {
@@ -68,11 +75,11 @@ var (
 	fromCentre = sub(Feature, Param("t"))
 	flat       = geometry{ridgeFields, projection, func(b Block, unit int) Shape {
 		return Shape{Weights: b.row("w", unit), Offset: b.number("theta", unit)}
-	}}
+	}, false}
 )
 
 func (g geometry) plus(f Field, term Expr) geometry {
-	return geometry{append(slices.Clone(g.fields), f), add(g.inner, total(term)), g.place}
+	return geometry{append(slices.Clone(g.fields), f), add(g.inner, total(term)), g.place, true}
 }
 
 func squareField(name string) Field {
@@ -84,7 +91,7 @@ func round(shared bool) geometry {
 		[]Field{{Name: "s", Role: Offset, Shared: shared}, centreField}, mul(squared(Param("s")), total(squared(fromCentre))),
 		func(b Block, unit int) Shape {
 			return Shape{Weights: slices.Repeat([]float64{math.Abs(b.number("s", unit))}, b.Inputs), Centre: b.row("t", unit)}
-		},
+		}, false,
 	}
 }
 

@@ -34,7 +34,7 @@ type Kind interface {
 var kinds = []Kind{
 	Sigmoid, Gaussian, Linear, RadialSigmoid, DummySigmoid, SphericalGaussian, Multiscale,
 	Exponential, Sine, ConstrainedSigmoid, SquareSigmoid, QuadraticSigmoid, Curve,
-	RoundGaussian, EqualGaussian, MetricGaussian, RotatedGaussian, ThinPlate, FreeScales, CommonScales, RatioScales, Parzen, Neighbour,
+	RoundGaussian, EqualGaussian, UnitGaussian, MetricGaussian, RotatedGaussian, ThinPlate, FreeScales, CommonScales, RatioScales, Parzen, Neighbour,
 }
 
 // KindNamed returns the kind of a name, or nil.

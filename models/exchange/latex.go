@@ -42,7 +42,10 @@ var latexText = strings.NewReplacer(
 	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "\n", " ", "\r", " ",
 )
 
-func upright(text string) string { return `\text{` + latexText.Replace(text) + `}` }
+// EscapeLaTeX makes any text safe to typeset.
+func EscapeLaTeX(text string) string { return latexText.Replace(text) }
+
+func upright(text string) string { return `\text{` + EscapeLaTeX(text) + `}` }
 
 // define adds an equation, and returns its left side as a symbol.
 func (f *formula) define(name string, s sum) sum {

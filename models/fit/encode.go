@@ -15,8 +15,17 @@ import (
 // maxCells bounds rows × features, at 8 bytes each.
 const maxCells = 150_000_000
 
+// scaling is how a recipe wants its numbers.
+type scaling int
+
+const (
+	standardised scaling = iota
+	warped               // standardised, after a warp if they have a long tail
+	boxed                // within [−1, 1], and untouched if they lie there; the target keeps its zero
+)
+
 // encode learns the model's scaling from the task's rows, and returns them scaled.
-func encode(model *models.Model, task Task, warps bool) (data, error) {
+func encode(model *models.Model, task Task, as scaling) (data, error) {
 	switch {
 	case len(task.Y) < 2:
 		return data{}, table.Errorf("a fit needs at least 2 training rows")
@@ -28,13 +37,18 @@ func encode(model *models.Model, task Task, warps bool) (data, error) {
 		return data{}, table.Errorf("the target %s never varies in the training rows, so there is nothing to learn", table.Quote(task.Target.Name))
 	}
 	var d data
-	model.Target, d.y = encodeTarget(task.Target, task.Y)
+	model.Target, d.y = encodeTarget(task.Target, task.Y, as)
 	for i, v := range task.Inputs {
 		raw := task.Raw.Row(i)
-		if v.Warp = nil; warps && v.Type == table.Number {
+		if v.Warp = nil; as == warped && v.Type == table.Number {
 			v.Warp = chooseWarp(raw, d.y)
 		}
 		in := learnInput(v, raw)
+		if as == boxed && in.HasRange() {
+			if in.Mean, in.Scale = 0, 1; max(-in.Low, in.High) > 1 {
+				in.Mean, in.Scale = (in.Low+in.High)/2, (in.High-in.Low)/2
+			}
+		}
 		scales := make([]float64, in.Width())
 		if in.Type != table.Category {
 			scales[0] = in.Restore(0.5) - in.Restore(-0.5)
@@ -63,7 +77,7 @@ func Varies(raw []float64) bool {
 	return first >= 0 && slices.ContainsFunc(raw, func(v float64) bool { return v < raw[first] || v > raw[first] })
 }
 
-func encodeTarget(target models.Variable, raw []float64) (models.Variable, dense.Matrix) {
+func encodeTarget(target models.Variable, raw []float64, as scaling) (models.Variable, dense.Matrix) {
 	if target.Type == table.Category {
 		y := dense.New(len(target.Levels), len(raw))
 		for r, class := range raw {
@@ -72,7 +86,9 @@ func encodeTarget(target models.Variable, raw []float64) (models.Variable, dense
 		target.Scale = 1
 		return target, y
 	}
-	target = learnScaling(target, raw)
+	if target = learnScaling(target, raw); as == boxed {
+		target.Mean, target.Scale = 0, max(-target.Low, target.High)
+	}
 	y := dense.New(1, len(raw))
 	for r, v := range raw {
 		y.Data[r] = target.Standardise(v)
@@ -109,11 +125,11 @@ func learnScaling(v models.Variable, present []float64) models.Variable {
 		return v
 	}
 	v.Low, v.High = RoundOutwards(floats.Min(present), floats.Max(present))
-	warped := make([]float64, len(present))
+	moved := make([]float64, len(present))
 	for r, x := range present {
-		warped[r] = v.Warp.Apply(x)
+		moved[r] = v.Warp.Apply(x)
 	}
-	mean, deviation := stat.PopMeanStdDev(warped, nil)
+	mean, deviation := stat.PopMeanStdDev(moved, nil)
 	if v.Mean = mean; Varies(present) && deviation > 0 {
 		v.Scale = deviation
 	}

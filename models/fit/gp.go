@@ -14,7 +14,7 @@ import (
 
 var gp = &Recipe{
 	Name: "gp", Summary: "A Gaussian process with a length scale for each input, set by the marginal likelihood.",
-	warps: true, limit: rowLimit(maxCentres), fit: fitGP,
+	scaling: warped, limit: rowLimit(maxCentres), fit: fitGP,
 }
 
 // maxLikelihoodRows bounds the rows on which the length scales are learned, at n³ a step.

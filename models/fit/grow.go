@@ -30,7 +30,9 @@ type growth struct {
 	rng *rand.Rand
 	// sparse starts from the few inputs that clearly matter. Otherwise all
 	// start active, which suits a target with many weak causes.
-	sparse   bool
+	sparse bool
+	// opening is how many random sigmoids it starts with. Together they can cross a plateau on which no single unit gains.
+	opening  int
 	minUnits int
 	report   func(g *grower, trainingError, done float64)
 }
@@ -54,13 +56,23 @@ func grow(ctx context.Context, d data, plan growth) (*grower, error) {
 	leastGain := 1 + 0.001*float64(d.rows()) // a nat, and 0.2% of a regression's squared error
 	for misses := 0; ; {
 		// A larger network takes several units a round, so that the last rounds dominate the cost.
-		for range 1 + g.network.Units()/5 {
-			if err := g.addUnit(ctx, plan.rng); err != nil {
-				return nil, err
+		var err error
+		if opening := min(plan.opening, maxGrownSize/2/(len(g.active)+1+d.outputs())); opening > 1 && best.network.Units() == 0 {
+			err = g.openWith(ctx, randomSigmoids(g.data.x, opening, plan.rng))
+		} else {
+			for added := 1 + g.network.Units()/5; added > 0 && err == nil; added-- {
+				err = g.addUnit(ctx, plan.rng)
 			}
+		}
+		if err != nil {
+			return nil, err
 		}
 		if _, err := g.train(ctx, 2, 3, true); err != nil {
 			return nil, err
+		}
+		if plan.opening > 0 && best.network.Units() == 0 && g.freedom > 0.35*float64(d.rows()) {
+			plan.opening = 0 // on so few rows, the opening has fitted the noise
+			return grow(ctx, d, plan)
 		}
 		trainingError := d.meanError(g.cost)
 		plan.report(g, trainingError, 1-math.Pow(0.85, float64(g.network.Units())))
@@ -80,6 +92,20 @@ func grow(ctx context.Context, d data, plan growth) (*grower, error) {
 		}
 		g.reviseInputs()
 	}
+}
+
+// openWith trains some units together, at first under a prior that is too weak to flatten them.
+func (g *grower) openWith(ctx context.Context, units models.Block) error {
+	outputs, _, err := fitOutputs(ctx, data{x: units.Values(g.data.x), y: g.data.y}, true)
+	if err != nil {
+		return err
+	}
+	g.network = g.network.With(units, outputs.network.Weights)
+	g.network.Bias, g.prior.noise = outputs.network.Bias, max(outputs.prior.noise, 10)
+	if _, err = g.train(ctx, 1, 10, false); err == nil {
+		_, err = g.train(ctx, 4, 4, true)
+	}
+	return err
 }
 
 // dropDeadUnits removes the units that the prior has flattened, which would only cost time.

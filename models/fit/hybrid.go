@@ -18,7 +18,7 @@ var hybrid = &Recipe{
 	Name:     "hybrid",
 	Summary:  "Sigmoid and Gaussian units, grown, merged and pruned with nothing to tune.",
 	Settings: []Setting{unitsSetting, networksSetting},
-	warps:    true,
+	scaling:  warped,
 	fit:      fitHybrid,
 }
 
@@ -77,9 +77,12 @@ func fitHybrid(j *job) (*outcome, error) {
 
 // growMember grows the i-th network, on a sample of d if it is large.
 func growMember(j *job, i int, d data, minUnits int) (*grower, error) {
-	rng := j.stream(firstMemberStream + i)
+	rng, opening := j.stream(firstMemberStream+i), 0
+	if i%4 == 3 && !d.classifies() {
+		opening = 8
+	}
 	return grow(j.ctx, d.sample(rng, maxMemberRows/max(d.y.Rows/2, 1)), growth{
-		rng: rng, minUnits: minUnits, sparse: i%2 == 1 && d.x.Rows > 10,
+		rng: rng, minUnits: minUnits, opening: opening, sparse: i%2 == 1 && d.x.Rows > 10,
 		report: func(g *grower, trainingError, done float64) {
 			if j.progress.step(i, g.network, trainingError, done); i == j.replayed {
 				text := fmt.Sprintf("One of the networks grows to %s. Its newest is the candidate with the higher log evidence.", table.Count(g.network.Units(), "unit"))

@@ -24,7 +24,7 @@ type placer struct {
 // placedRecipe makes a recipe that places Gaussians, and trains only their output weights.
 func placedRecipe(name, summary string, p placer) *Recipe {
 	return &Recipe{
-		Name: name, Summary: summary, Settings: []Setting{unitsSetting, startsSetting}, warps: true,
+		Name: name, Summary: summary, Settings: []Setting{unitsSetting, startsSetting}, scaling: warped,
 		fit: func(j *job) (*outcome, error) { return fitPlaced(j, unitsSetting.in(j.settings), p) },
 	}
 }

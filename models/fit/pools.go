@@ -27,7 +27,7 @@ func fitPool(d data, choices [][]models.Block, base prior) member {
 	for _, units := range choices {
 		values := models.NewNetwork(d.x.Rows, 1, units...).Values(d.x)
 		typical := totalVariance(values)
-		f := leastSquares(values, d.labels(), 0.01*typical, 0.2*typical, 3*typical)
+		f := leastSquares(values, d.labels(), 2e-4*typical, 0.01*typical, 0.2*typical, 3*typical)
 		f.units = units
 		best = safest([]smoother{best, f})
 	}
@@ -80,7 +80,7 @@ func localUnits(d data, relevance []float64, rng *rand.Rand) [][]models.Block {
 // broadUnits are Gaussians over all features, at two widths.
 func broadUnits(d data, relevance []float64, rng *rand.Rand) (choices [][]models.Block) {
 	metric := unitMetric(d.x, softened(relevance, 0.4))
-	centres := groupMeans(d, metric, min(40, d.rows()), rng)
+	centres := groupMeans(d, metric, min(60, d.rows()), rng)
 	for _, sharpness := range []float64{0.6, 1.3} {
 		choices = append(choices, []models.Block{gaussiansAt(centres, floats.ScaleTo(make([]float64, len(metric)), sharpness, metric))})
 	}

@@ -15,21 +15,35 @@ import (
 )
 
 var (
-	limitSetting   = Setting{Name: "units", Default: 0, Max: 50, Help: "The most units to grow. 0 allows 20, or fewer if the rows are few."}
+	limitSetting   = Setting{Name: "units", Default: 0, Max: 200, Help: "The most units to grow. 0 allows 20, fewer if a regression's rows are few, and more for many classes."}
 	goalSetting    = Setting{Name: "goal", Default: 0.0, Max: 1, Help: "Growth ends at this training error: MSE over variance, or log loss."}
-	pruningSetting = Setting{Name: "pruning", Default: "lrt", Choices: []string{"lrt", "bic", "none"}, Help: "What judges the removal of a unit or a weight: the likelihood-ratio test, or BIC."}
+	pruningSetting = Setting{
+		Name: "pruning", Default: "auto", Choices: []string{"auto", "lrt", "bic", "none"},
+		Help: "What judges the removal of a unit or a weight: the likelihood-ratio test, or BIC. auto is the first for a regression, and none for classes.",
+	}
+	placingSetting = Setting{Name: "placing", Default: "regions", Choices: []string{"regions", "random"}, Help: "Whether a new unit starts where its region suggests, or on any row."}
+	typingSetting  = Setting{Name: "typing", Default: "evidence", Choices: []string{"evidence", "likelihood"}, Help: "What chooses a regression unit's type."}
+	sizingSetting = Setting{Name: "sizing", Default: "bic", Choices: []string{"bic", "pruning"}, Help: "Whether BIC picks among the sizes met while growing, or pruning alone sets the size."}
+	radiiSetting   = Setting{Name: "radii", Default: "each", Choices: []string{"each", "one"}, Help: "Whether a Gaussian has a radius along each input, or is round."}
 
-	prbfn    = prbfnRecipe("prbfn", "Cohen and Intrator's network: a unit for each region, its type chosen by likelihood.", false, models.Sigmoid, models.RoundGaussian)
-	prbfn2   = prbfnRecipe("prbfn2", "The same, with types chosen by evidence and the size by BIC.", true, models.Sigmoid, models.RoundGaussian)
-	prbfnRBF = prbfnRecipe("prbfn-rbf", "prbfn2 with Gaussians alone.", true, models.RoundGaussian)
-	prbfnMLP = prbfnRecipe("prbfn-mlp", "prbfn2 with sigmoids alone.", true, models.Sigmoid)
+	prbfn    = prbfnRecipe("prbfn", "Cohen and Intrator's network: a unit for each region, its type chosen by likelihood.", builder{kinds: []models.Kind{models.Sigmoid, models.RoundGaussian}})
+	prbfn2   = prbfnRecipe("prbfn2", "The same, with types chosen by evidence, the size by BIC, and a radius along each input.", builder{bayesian: true, kinds: []models.Kind{models.Sigmoid, models.Gaussian}}, typingSetting, sizingSetting, radiiSetting)
+	prbfnRBF = prbfnRecipe("prbfn-rbf", "prbfn2 with Gaussians alone.", builder{bayesian: true, kinds: []models.Kind{models.Gaussian}}, radiiSetting)
+	prbfnMLP = prbfnRecipe("prbfn-mlp", "prbfn2 with sigmoids alone.", builder{bayesian: true, kinds: []models.Kind{models.Sigmoid}})
 )
 
-func prbfnRecipe(name, summary string, bayesian bool, kinds ...models.Kind) *Recipe {
+func prbfnRecipe(name, summary string, variant builder, more ...Setting) *Recipe {
 	return &Recipe{
-		Name: name, Summary: summary, Settings: []Setting{limitSetting, startsSetting, goalSetting, pruningSetting},
+		Name: name, Summary: summary, Settings: append([]Setting{limitSetting, startsSetting, goalSetting, pruningSetting, placingSetting}, more...),
 		fit: func(j *job) (*outcome, error) {
-			b := &builder{job: j, rng: j.stream(firstMemberStream), bayesian: bayesian, kinds: kinds}
+			b := variant
+			b.job, b.rng, b.pruning = j, j.stream(firstMemberStream), pruningSetting.choice(j.settings)
+			if b.pruning == "auto" { // each weight of a classifier explains little, so the tests would leave a single unit
+				b.pruning = map[bool]string{false: "lrt", true: "none"}[j.data.classifies()]
+			}
+			if j.settings[radiiSetting.Name] == "one" {
+				b.kinds = append(slices.Clone(b.kinds[:len(b.kinds)-1]), models.RoundGaussian)
+			}
 			return b.build()
 		},
 	}
@@ -42,15 +56,21 @@ type builder struct {
 	rng      *rand.Rand
 	bayesian bool
 	kinds    []models.Kind
+	pruning  string
+	// trained is the size at the last training.
+	trained int
 }
 
 func (b *builder) build() (*outcome, error) {
-	d := b.job.data.sample(b.rng, max(maxMemberRows/max(b.job.data.outputs()/2, 1), 2000))
+	d := b.job.data.sample(b.rng, maxMemberRows)
 	b.learner = learner{data: d, prior: newPrior(d.x.Rows), network: models.NewNetwork(d.x.Rows, d.outputs())}
-	b.network.Bias = constantNetwork(d).Bias
+	if b.network.Bias = constantNetwork(d).Bias; b.bayesian && !d.classifies() {
+		b.prior.noise = 10 // the source has no decay, and with BIC to hold the size down, a mild one will do
+		floats.Scale(0.2, b.prior.role[:])
+	}
 	b.job.progress.start("Splitting regions", 1)
 	err := b.grow()
-	if err == nil && pruningSetting.choice(b.job.settings) != "none" {
+	if err == nil && b.pruning != "none" {
 		b.job.progress.advance("Pruning", membersShare)
 		err = b.prune()
 	}
@@ -78,13 +98,23 @@ func (b *builder) record(kind string, n models.Network, format string, args ...a
 }
 
 func (b *builder) support(n models.Network) support {
-	return supportOf(b.data.errorOf(n.Evaluate(b.data.x)), b.data.classifies(), n.LiveSize(), b.data.rows())
+	size := n.LiveSize()
+	for _, block := range n.Blocks {
+		if block.Kind == models.Gaussian { // where it ignores an input, its centre is not free either
+			size -= floats.Count(func(m float64) bool { return m == 0 }, block.Field(0).Data)
+		}
+	}
+	return supportOf(b.data.errorOf(n.Evaluate(b.data.x)), b.data.classifies(), size, b.data.rows())
 }
 
 // grow splits the region that gains most. Its larger side keeps its unit, and the other gets a new one.
 func (b *builder) grow() error {
 	d, perUnit := b.data, b.data.x.Rows+1+b.data.outputs()
-	limit := cmp.Or(limitSetting.in(b.job.settings), max(min(20, maxNewtonSize/perUnit, d.rows()/(2*perUnit)), 3))
+	limit := max(min(20, maxNewtonSize/perUnit, d.rows()/(2*perUnit)), map[bool]int{false: 3, true: 6}[b.bayesian])
+	if d.classifies() {
+		limit = min(max(20, 6*d.y.Rows), limitSetting.Max)
+	}
+	limit = cmp.Or(limitSetting.in(b.job.settings), limit)
 	propose := func(rows []int) regions.Split {
 		if d.classifies() {
 			return regions.ByClasses(d.x, d.y, rows, leastGroupRows, significance)
@@ -124,7 +154,7 @@ func (b *builder) grow() error {
 			splits = append(splits, propose(newest))
 		}
 	}
-	if b.bayesian {
+	if b.bayesian && b.pruning != "none" && b.job.settings[sizingSetting.Name] != "pruning" {
 		b.network = best
 		why += fmt.Sprintf(". Of the sizes met, BIC prefers %d (%.1f)", best.Units(), b.support(best).bic())
 	}
@@ -151,7 +181,7 @@ func (b *builder) addUnit(region int, rows []int) error {
 	if local.classifies() { // its commonest class, against the rest of all rows, since a region may be pure
 		_, shares := centred(local.y)
 		target = b.data.y.Row(floats.MaxIdx(shares))
-	} else if b.bayesian {
+	} else if b.bayesian && b.job.settings[typingSetting.Name] != "likelihood" {
 		measure = "evidence"
 	}
 	f, chosen, top := Frame{Kind: "unit"}, models.Block{}, math.Inf(-1)
@@ -171,18 +201,31 @@ func (b *builder) addUnit(region int, rows []int) error {
 		f.Scores = append(f.Scores, Score{kind.Label(), kind.Family(), score})
 	}
 	b.network = b.network.With(chosen, dense.New(b.data.outputs(), 1))
+	if err := b.settle(); err != nil {
+		return err
+	}
+	f.Text = fmt.Sprintf("Region %s, of %d rows, gets a %s, by its log %s.", RegionName(region), len(rows), chosen.Kind.Label(), measure)
+	b.job.record(f, b.network)
+	return nil
+}
+
+// settle trains the network after it has grown; one that is too large for Newton's steps, after it has grown by a third.
+func (b *builder) settle() error {
+	if !newtonPays(b.network, b.data) && 3*b.network.Units() < 4*b.trained {
+		return nil
+	}
+	b.trained = b.network.Units()
 	// Output weights come first: while the new one is zero, only the prior would move the unit.
 	outputs := givenNetwork(b.network.Units(), b.network.Weights, b.network.Bias)
 	if err := refine(b.job.ctx, outputs, data{x: b.network.Values(b.data.x), y: b.data.y}, b.prior, 3); err != nil {
 		return err
 	}
 	b.network.Bias = outputs.Bias
-	if err := b.tune(b.network, 10); err != nil {
-		return err
+	err := b.tune(b.network, 20)
+	if err == nil && b.bayesian && b.pruning != "none" && b.network.Inputs > 1 && newtonPays(b.network, b.data) {
+		err = b.trim()
 	}
-	f.Text = fmt.Sprintf("Region %s, of %d rows, gets a %s, by its log %s.", RegionName(region), len(rows), chosen.Kind.Label(), measure)
-	b.job.record(f, b.network)
-	return nil
+	return err
 }
 
 // candidates start at the region's highest and lowest row or, for classes, at its mean.
@@ -192,6 +235,9 @@ func (b *builder) candidates(kind models.Kind, local data) models.Block {
 	points := [][]float64{slices.Clone(mean)}
 	if !local.classifies() {
 		points = [][]float64{local.x.Col(floats.MaxIdx(local.y.Data)), local.x.Col(floats.MinIdx(local.y.Data))}
+	}
+	if placingSetting.choice(b.job.settings) == "random" {
+		points = [][]float64{b.data.x.Col(b.rng.IntN(b.data.rows()))}
 	}
 	units, squares := models.BlankBlock(kind, len(points), local.x.Rows), make([]float64, local.rows())
 	for k, point := range points {
@@ -204,7 +250,7 @@ func (b *builder) candidates(kind models.Kind, local data) models.Block {
 			continue
 		}
 		models.SquaredDistances(squares, local.x, point)
-		units.Field(0).Data[k] = 1 / math.Sqrt(floats.Sum(squares)/float64(len(squares))+leastVariance)
+		floats.AddConst(1/math.Sqrt(floats.Sum(squares)/float64(len(squares))+leastVariance), units.Field(0).Row(k))
 		copy(units.Field(1).Row(k), point)
 	}
 	return units

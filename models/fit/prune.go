@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -214,19 +215,34 @@ func (c *cutter) shrink(size int) models.Network {
 }
 
 // retrain trains all the weights of a network whose size the user chose. Each
-// member, pruned to that size, is another start.
+// member, pruned to that size, is another start. So are, where a step is cheap, some of its units at random.
 func (p *pruner) retrain(n models.Network, members []models.Network, used []int) (models.Network, error) {
-	starts := []models.Network{n.Clone()}
+	type start struct {
+		network  models.Network
+		distance float64
+	}
+	starts, rng, work := []start{{network: n.Clone()}}, p.job.stream(pruneStream), stepWork(n, p.lesson)
 	for _, m := range members {
-		if m.Units() >= n.Units() && n.Size() <= maxNewtonSize {
-			starts = append(starts, p.newCutter(m.Remap(used)).shrink(n.Units()))
+		if m = m.Remap(used); m.Units() < n.Units() || n.Size() > maxNewtonSize {
+			continue
+		}
+		starts = append(starts, start{network: p.newCutter(m).shrink(n.Units())})
+		for range min(int(1e7/work), 16, 2*(m.Units()-n.Units())) {
+			starts = append(starts, start{network: p.newCutter(m.Select(dense.Sample(rng, m.Units(), n.Units()))).shrink(n.Units())})
 		}
 	}
-	distances := make([]float64, len(starts))
-	err := p.job.parallel(len(starts), func(i int) error {
-		err := refine(p.job.ctx, starts[i], p.lesson, p.prior, int(min(max(2e9/stepWork(n, p.lesson), 10), 200)))
-		distances[i] = p.distance(starts[i])
-		return err
-	})
-	return starts[floats.MinIdx(distances)], err
+	steps := int(min(max(2e9/work, 10), 300))
+	for _, steps := range []int{steps / 5, steps} {
+		err := p.job.parallel(len(starts), func(i int) error {
+			err := refine(p.job.ctx, starts[i].network, p.lesson, p.prior, steps)
+			starts[i].distance = p.distance(starts[i].network)
+			return err
+		})
+		if err != nil {
+			return n, err
+		}
+		slices.SortStableFunc(starts, func(a, b start) int { return cmp.Compare(a.distance, b.distance) })
+		starts = starts[:(len(starts)+5)/6]
+	}
+	return starts[0].network, nil
 }

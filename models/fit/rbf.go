@@ -23,12 +23,12 @@ var smoothingSetting = Setting{
 
 var rbf = &Recipe{
 	Name: "rbf", Summary: "One Gaussian on each row, with the width and the smoothing that best predict a row left out.",
-	Settings: []Setting{widthSetting, smoothingSetting}, warps: true, limit: rowLimit(maxCentres), fit: fitRBF,
+	Settings: []Setting{widthSetting, smoothingSetting}, scaling: warped, limit: rowLimit(maxCentres), fit: fitRBF,
 }
 
 var spline = &Recipe{
 	Name: "spline", Summary: "A thin-plate spline: r² ln r on each row, and a plane.",
-	Settings: []Setting{smoothingSetting}, warps: true, limit: rowLimit(maxCentres), fit: fitSpline,
+	Settings: []Setting{smoothingSetting}, scaling: warped, limit: rowLimit(maxCentres), fit: fitSpline,
 }
 
 // maxCentres bounds a cost of n³ for each width and ridge.

@@ -18,7 +18,7 @@ type Recipe struct {
 	Summary  string    `json:"summary"`
 	Settings []Setting `json:"settings"`
 
-	warps bool // whether long-tailed inputs are warped
+	scaling scaling
 	// limit, if not nil, refuses a table on which the cost would explode. Its message follows the recipe's name.
 	limit func(*job) error
 	fit   func(*job) (*outcome, error)
@@ -35,7 +35,7 @@ var errOverflow = table.Errorf("the fit overflowed; look for extreme values in t
 // line and the contract test. The first is the default.
 var Recipes = []*Recipe{
 	hybrid, prbfn, prbfn2, prbfnRBF, prbfnMLP, twoStage,
-	mlp, constrainedMLP, ppr, fourier, exponential, smlp, higherOrder, additive,
+	memo, mlp, constrainedMLP, ppr, fourier, exponential, smlp, higherOrder, additive,
 	rbf, spline, parzen, grbf, hyperBF, multiscale, rbfKMeans, rbfEM, rbfOLS, rbfTree,
 	Yardstick, knn, gp,
 }
@@ -97,7 +97,7 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 		return nil, err
 	}
 	model := &models.Model{Format: models.Format, Recipe: r.Name}
-	rows, err := encode(model, task, r.warps)
+	rows, err := encode(model, task, r.scaling)
 	if err != nil {
 		return nil, err
 	}

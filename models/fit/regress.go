@@ -76,7 +76,7 @@ func blendRegressions(members []member, grown int, judged data) *teacher {
 	// A grown network's estimate flatters it, since its units were picked on the same rows.
 	typical := calm.errorOf(unseen) * (1 + 25/float64(judged.rows()))
 	for i := grown; i < len(members); i++ {
-		if share := math.Pow(min(typical/errors[i], 1.2), 4); share > 0.1 {
+		if share := math.Pow(min(typical/errors[i], 2), 4); share > 0.1 {
 			shares[i] = share
 		}
 	}

@@ -114,8 +114,7 @@ func (l *learner) open(ctx context.Context) ([]learner, error) {
 	return paths[0], nil
 }
 
-// descendAlone trains by L-BFGS under the prior as it stands. Without
-// leverages, a regression's misses are its residuals, grown by its size.
+// descendAlone trains by L-BFGS under the prior as it stands.
 func (l *learner) descendAlone(ctx context.Context, rounds int, report func(done float64)) []miss {
 	const stepsPerRound = 12
 	n := l.network
@@ -128,7 +127,12 @@ func (l *learner) descendAlone(ctx context.Context, rounds int, report func(done
 	if l.data.classifies() {
 		return nil
 	}
-	misses := missesOf(n.Evaluate(l.data.x).Data, l.data.y.Row(0))
+	return grownResiduals(n, l.data)
+}
+
+// grownResiduals stands in for the misses where there are no leverages: the residuals, grown by the network's size.
+func grownResiduals(n models.Network, d data) []miss {
+	misses := missesOf(n.Evaluate(d.x).Data, d.y.Row(0))
 	for r := range misses {
 		misses[r].size /= 1 - min(float64(n.Size())/float64(len(misses))/2, 0.6)
 	}

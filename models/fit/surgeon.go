@@ -81,7 +81,7 @@ func (b *builder) test(smaller models.Network, what string) (adopted bool, err e
 	with, without := b.support(b.network), b.support(smaller)
 	p := with.ratioTest(without)
 	adopted, result := p >= significance, fmt.Sprintf("the likelihood-ratio test gives p = %.2g", p)
-	if pruningSetting.choice(b.job.settings) == "bic" {
+	if b.pruning == "bic" {
 		adopted, result = without.bic() >= with.bic(), fmt.Sprintf("BIC goes from %.1f to %.1f", with.bic(), without.bic())
 	}
 	if adopted {
@@ -124,12 +124,10 @@ func (b *builder) pruneWeights() error {
 		if err != nil {
 			return err
 		}
-		params, slots := b.network.Params(), b.network.Slots()
-		live := slices.DeleteFunc(dense.Indices(len(params)), func(i int) bool { return slots[i].Role != models.Sensitivity || params[i] == 0 })
+		params, live := b.network.Params(), b.byLeastSaliency(saliencies)
 		if len(live) < 2 {
 			return nil
 		}
-		slices.SortStableFunc(live, func(a, b int) int { return cmp.Compare(saliencies[a], saliencies[b]) })
 		batch = min(max(batch, 1), len(live)/2)
 		for _, i := range live[:batch] {
 			params[i] = 0
@@ -144,4 +142,36 @@ func (b *builder) pruneWeights() error {
 			batch /= 2
 		}
 	}
+}
+
+// trim zeroes the input weights that fall short of Akaike's charge of one nat, the weaker half at a time.
+// Without it, BIC would judge each unit by weights that are about to be pruned.
+func (b *builder) trim() error {
+	for range 4 {
+		saliencies, err := b.saliencies()
+		if err != nil {
+			return err
+		}
+		params := b.network.Params()
+		weak := slices.DeleteFunc(b.byLeastSaliency(saliencies), func(i int) bool { return saliencies[i]*b.prior.noise > 1 })
+		if len(weak) == 0 {
+			return nil
+		}
+		for _, i := range weak[:(len(weak)+1)/2] {
+			params[i] = 0
+		}
+		b.network.SetParams(params)
+		if err := b.tune(b.network, 5); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// byLeastSaliency lists the input weights that are not zero.
+func (b *builder) byLeastSaliency(saliencies []float64) []int {
+	params, slots := b.network.Params(), b.network.Slots()
+	live := slices.DeleteFunc(dense.Indices(len(params)), func(i int) bool { return slots[i].Role != models.Sensitivity || params[i] == 0 })
+	slices.SortStableFunc(live, func(a, b int) int { return cmp.Compare(saliencies[a], saliencies[b]) })
+	return live
 }

@@ -18,7 +18,7 @@ type starter func(j *job, d data, units int, rng *rand.Rand) []models.Block
 // trainedRecipe makes a recipe that trains every weight of the units that start places.
 func trainedRecipe(name, summary string, start starter, more ...Setting) *Recipe {
 	return &Recipe{
-		Name: name, Summary: summary, Settings: append([]Setting{unitsSetting, startsSetting}, more...), warps: true,
+		Name: name, Summary: summary, Settings: append([]Setting{unitsSetting, startsSetting}, more...), scaling: warped,
 		fit: func(j *job) (*outcome, error) { return trainFrom(j, j.data, start) },
 	}
 }
@@ -70,7 +70,7 @@ var (
 
 	constrainedMLP = &Recipe{
 		Name: "constrained-mlp", Summary: "Sigmoids on the sphere, with thresholds tied so that each is close to a Gaussian.",
-		Settings: []Setting{unitsSetting, startsSetting}, warps: true,
+		Settings: []Setting{unitsSetting, startsSetting}, scaling: warped,
 		fit: func(j *job) (*outcome, error) {
 			d, lift := j.data, models.SphereAround(j.data.x)
 			d.x = lift.Apply(d.x)
@@ -152,7 +152,7 @@ func spreadOf(x dense.Matrix) float64 { return math.Sqrt(2 * totalVariance(x)) }
 
 var twoStage = &Recipe{
 	Name: "two-stage", Summary: "Gaussians on k-means centres first, then sigmoids on what they leave.",
-	Settings: []Setting{unitsSetting, startsSetting}, warps: true,
+	Settings: []Setting{unitsSetting, startsSetting}, scaling: warped,
 	fit: func(j *job) (*outcome, error) {
 		first, err := fitPlaced(j, 0, placer{place: clustered})
 		if err != nil {
@@ -178,7 +178,7 @@ var twoStage = &Recipe{
 }
 
 var additive = &Recipe{
-	Name: "additive", Summary: "A smooth curve of each input, added up, with no interactions.", warps: true,
+	Name: "additive", Summary: "A smooth curve of each input, added up, with no interactions.", scaling: warped,
 	fit: func(j *job) (*outcome, error) {
 		d, terms := j.data.sample(j.stream(foldStream), 5*maxMemberRows), len(models.CurveKnots)+1
 		j.progress.advance("Fitting the curves", 0)

@@ -45,11 +45,11 @@ func chooseWarp(raw []float64, y dense.Matrix) *models.Warp {
 	if best == nil {
 		return nil
 	}
-	warped, targets := make([]float64, len(values)), y.PickCols(rows)
+	moved, targets := make([]float64, len(values)), y.PickCols(rows)
 	for r, v := range values {
-		warped[r] = best.Apply(v)
+		moved[r] = best.Apply(v)
 	}
-	if float64(len(rows))*(explained(values, targets)-explained(warped, targets)) > 4 {
+	if float64(len(rows))*(explained(values, targets)-explained(moved, targets)) > 4 {
 		return nil
 	}
 	return best
@@ -57,13 +57,13 @@ func chooseWarp(raw []float64, y dense.Matrix) *models.Warp {
 
 // normalLikelihood is the mean log density, up to a constant, of values whose warped forms are normal.
 func normalLikelihood(w *models.Warp, values []float64) float64 {
-	warped, logSlope := make([]float64, len(values)), 0.0
+	moved, logSlope := make([]float64, len(values)), 0.0
 	for r, v := range values {
-		if warped[r] = w.Apply(v); w != nil {
+		if moved[r] = w.Apply(v); w != nil {
 			logSlope -= math.Log(math.Hypot(w.Width, v-w.Centre))
 		}
 	}
-	return logSlope/float64(len(values)) - math.Log(stat.PopStdDev(warped, nil))
+	return logSlope/float64(len(values)) - math.Log(stat.PopStdDev(moved, nil))
 }
 
 // explained sums the squared correlation of x with each row of y.

@@ -10,13 +10,13 @@ import (
 )
 
 // maxWindows bounds a model that keeps every row, and the work of drawing it.
-const maxWindows = 5000
+const maxWindows = 20_000
 
 var neighboursSetting = Setting{Name: "k", Default: 0, Max: 500, Help: "How many neighbours vote. 0 lets the fit choose."}
 
 var parzen = &Recipe{
 	Name: "parzen", Summary: "The mean of the rows, weighted by a Gaussian of their distance.",
-	Settings: []Setting{widthSetting}, warps: true, limit: rowLimit(maxWindows),
+	Settings: []Setting{widthSetting}, scaling: warped, limit: rowLimit(maxWindows),
 	fit: func(j *job) (*outcome, error) {
 		scales := floats.LogSpan(make([]float64, 14), 1/spreadOf(j.data.x), 100/spreadOf(j.data.x))
 		if width := widthSetting.real(j.settings); width > 0 {

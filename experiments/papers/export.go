@@ -1,0 +1,118 @@
+package papers
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"basislab/experiments/views"
+	"basislab/models/exchange"
+)
+
+// Ours writes the measured figure with its spread.
+func (c Cell) Ours() string {
+	if Missing(c.Spread) || c.Quartiles != nil {
+		return views.Number(c.Measured, 3)
+	}
+	return views.Number(c.Measured, 3) + " ± " + views.Number(c.Spread, 2)
+}
+
+// Theirs writes the published figure with its spread.
+func (c Cell) Theirs() string {
+	if Missing(c.PublishedSpread) {
+		return views.Number(c.Published, 3)
+	}
+	return views.Number(c.Published, 4) + " ± " + views.Number(c.PublishedSpread, 2)
+}
+
+// Label is the row's name, with our recipe or the mark of a quoted row.
+func (r Row) Label() string {
+	if aside := cmp.Or(r.Recipe, map[bool]string{true: "quoted"}[r.Quoted]); aside != "" {
+		return r.Name + " (" + aside + ")"
+	}
+	return r.Name
+}
+
+// grid is the table as text: ours, then the published figure, for each column.
+func (r *Report) grid(lost func(string) string) [][]string {
+	lines := [][]string{{""}}
+	for _, column := range r.Columns {
+		lines[0] = append(lines[0], column, "published")
+	}
+	for _, row := range r.Rows {
+		line := []string{row.Label()}
+		for _, column := range r.Columns {
+			c := r.Cell(row.Name, column)
+			if line = append(line, c.Ours(), c.Theirs()); c.Lost {
+				line[len(line)-2] = lost(c.Ours())
+			}
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Text is the report for a terminal.
+func (r *Report) Text() string {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, line := range r.grid(func(figure string) string { return figure + " lost" }) {
+		_, _ = fmt.Fprintln(columns, strings.Join(line, "\t")) // a Builder cannot fail
+	}
+	_ = columns.Flush()
+	for i, findings := range [][]Finding{r.Targets, r.Claims} {
+		for _, f := range findings {
+			fmt.Fprintf(&text, "\n%s: %s %s: %s", []string{"Target", "Claim"}[i], f.Statement, strings.ToUpper(f.Answer), f.Evidence)
+		}
+	}
+	for _, note := range r.Notes {
+		text.WriteString("\n" + note)
+	}
+	return strings.TrimRight(text.String(), "\n")
+}
+
+// CSV has a line for each cell, at full precision.
+func (r *Report) CSV() []byte {
+	lines := [][]string{{"row", "column", "published", "published_spread", "measured", "spread", "ratio", "repeats", "lost", "note"}}
+	for _, c := range r.Cells {
+		line := []string{c.Row, c.Column}
+		for _, v := range []Float{c.Published, c.PublishedSpread, c.Measured, c.Spread, c.Ratio} {
+			line = append(line, strings.TrimSuffix(strconv.FormatFloat(float64(v), 'g', -1, 64), "NaN"))
+		}
+		note := c.Failure
+		if r.StandIn() {
+			note = strings.TrimSpace("stand-in data. " + note)
+		}
+		lines = append(lines, append(line, strconv.Itoa(c.Repeats), strconv.FormatBool(c.Lost), note))
+	}
+	var file bytes.Buffer
+	_ = csv.NewWriter(&file).WriteAll(lines) // a Buffer cannot fail
+	return file.Bytes()
+}
+
+// StandIn reports whether the figures are on a table that only resembles the published one.
+func (r *Report) StandIn() bool { return len(r.Notes) > 0 && r.Notes[0] == StandInNote }
+
+// LaTeX is a tabular that needs no package. A dagger marks a cell that we lose.
+func (r *Report) LaTeX() []byte {
+	symbols := strings.NewReplacer("±", `$\pm$`, "≥", `$\ge$`, "–", "--", "†", `$^\dagger$`)
+	var file bytes.Buffer
+	for _, note := range append([]string{"A dagger marks a figure that is worse than the published one."}, r.Notes...) {
+		fmt.Fprintf(&file, "%% %s\n", note)
+	}
+	fmt.Fprintf(&file, "\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("rr", len(r.Columns)))
+	for i, line := range r.grid(func(figure string) string { return figure + "†" }) {
+		for at, cell := range line {
+			line[at] = symbols.Replace(exchange.EscapeLaTeX(cell))
+		}
+		if file.WriteString(strings.Join(line, " & ") + " \\\\\n"); i == 0 {
+			file.WriteString("\\hline\n")
+		}
+	}
+	file.WriteString("\\hline\n\\end{tabular}\n")
+	return file.Bytes()
+}

@@ -1,0 +1,126 @@
+package papers
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"basislab/experiments"
+)
+
+// Float is a number that JSON can always hold.
+type Float = experiments.Float
+
+var absent = Float(math.NaN())
+
+// Report sets what we measured beside what was published.
+type Report struct {
+	Name    string   `json:"name"`
+	Rows    []Row    `json:"rows"`
+	Columns []string `json:"columns"`
+	Cells   []Cell   `json:"cells"`
+	// Targets are what we hold ourselves to, and Claims are the authors'.
+	Targets []Finding `json:"targets"`
+	Claims  []Finding `json:"claims"`
+	Notes   []string  `json:"notes"`
+}
+
+// Row is a row of the table.
+type Row struct {
+	Name   string `json:"name"`
+	Recipe string `json:"recipe,omitempty" doc:"Ours, where its name differs."`
+	Quoted bool   `json:"quoted,omitempty" doc:"We have no such method."`
+}
+
+// Cell is one figure.
+type Cell struct {
+	Row             string  `json:"row"`
+	Column          string  `json:"column"`
+	Published       Float   `json:"published"`
+	PublishedSpread Float   `json:"published_spread"`
+	Measured        Float   `json:"measured"`
+	Spread          Float   `json:"spread" doc:"Over the repeats: the standard deviation or error of a mean, or half the distance between a median's quartiles."`
+	Quartiles       []Float `json:"quartiles,omitempty"`
+	Repeats         int     `json:"repeats"`
+	Ratio           Float   `json:"ratio" doc:"Measured over published; for hybrid, over the published PRBFN2."`
+	Lost            bool    `json:"lost" doc:"Ours is worse, at the printed precision."`
+	RunID           string  `json:"run_id,omitempty" doc:"The first repeat."`
+	Explorer        string  `json:"explorer,omitempty" doc:"For a figure that needs no fit, the explorer's query and section."`
+	Failure         string  `json:"failure,omitempty"`
+}
+
+// Finding is a statement, and whether the runs bear it out.
+type Finding struct {
+	Statement string `json:"statement"`
+	Answer    string `json:"answer" enum:"yes,no,unclear"`
+	Evidence  string `json:"evidence"`
+}
+
+func finding(statement string, holds bool, evidence string, args ...any) Finding {
+	return Finding{statement, map[bool]string{true: "yes", false: "no"}[holds], fmt.Sprintf(evidence, args...)}
+}
+
+// Report sums up the trials that have ended. With none, it holds the published figures alone.
+func (r *Reproduction) Report(outcomes []Outcome, notes []string) (*Report, error) {
+	report := &Report{Name: r.Name, Targets: []Finding{}, Claims: []Finding{}, Notes: append([]string{}, notes...)}
+	return report, r.report(report, published()[r.key], outcomes)
+}
+
+// Cell returns a cell, or one without figures.
+func (r *Report) Cell(row, column string) Cell {
+	if at := slices.IndexFunc(r.Cells, func(c Cell) bool { return c.Row == row && c.Column == column }); at >= 0 {
+		return r.Cells[at]
+	}
+	return newCell(row, column, math.NaN())
+}
+
+func newCell(row, column string, printed float64) Cell {
+	return Cell{Row: row, Column: column, Published: Float(printed), PublishedSpread: absent, Measured: absent, Spread: absent, Ratio: absent}
+}
+
+// Missing reports whether a figure is absent.
+func Missing(f Float) bool { return math.IsNaN(float64(f)) }
+
+// gather returns the measure of each finished trial of a row and a column. It links the cell to the first.
+func (c *Cell) gather(outcomes []Outcome, row, column string, measure func(Outcome) float64) (values []float64) {
+	for _, o := range outcomes {
+		if o.Row != row || o.Column != column {
+			continue
+		}
+		if c.Failure = cmp.Or(c.Failure, o.Failure); o.Summary != nil {
+			if values = append(values, measure(o)); o.Shown() {
+				c.RunID = o.RunID
+			}
+		}
+	}
+	c.Repeats = len(values)
+	return values
+}
+
+func (c *Cell) setMedian(values []float64) {
+	if len(values) > 0 {
+		c.Measured, c.Quartiles = Float(quantile(values, 0.5)), []Float{Float(quantile(values, 0.25)), Float(quantile(values, 0.75))}
+		c.Spread = (c.Quartiles[1] - c.Quartiles[0]) / 2
+	}
+}
+
+func (c *Cell) setMean(values []float64) {
+	if len(values) > 0 {
+		c.Measured, c.Spread = Float(stat.Mean(values, nil)), Float(stat.StdDev(values, nil))
+	}
+}
+
+// compare sets the ratio of an error to a rival's. slack is half the rival's last printed digit.
+func (c *Cell) compare(rival Float, slack float64) {
+	c.Ratio, c.Lost = c.Measured/rival, c.Measured > rival+Float(slack)
+}
+
+// quantile interpolates between the sorted values.
+func quantile(values []float64, p float64) float64 {
+	sorted, at := slices.Sorted(slices.Values(values)), p*float64(len(values)-1)
+	below, share := math.Modf(at)
+	return sorted[int(below)]*(1-share) + sorted[int(math.Ceil(at))]*share
+}
