@@ -25,8 +25,8 @@ type server struct {
 	api huma.API
 }
 
-// Mount adds the API to a router.
-func Mount(router chi.Router, l *lab.Lab) {
+// Mount adds the API to a router, and returns its description.
+func Mount(router chi.Router, l *lab.Lab) *huma.OpenAPI {
 	config := huma.DefaultConfig("Basis Lab", experiments.Version())
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/openapi", "", "", nil
 	config.Servers = []*huma.Server{{URL: Prefix}}
@@ -49,16 +49,24 @@ func Mount(router chi.Router, l *lab.Lab) {
 		s.studies()
 		s.comparisons()
 		s.playground()
+		s.reproductions()
 	})
+	return config.OpenAPI
 }
 
 // route describes an operation that needs a workspace's key.
 func route(method, path string, status int, id, summary string) huma.Operation {
-	return huma.Operation{Method: method, Path: path, DefaultStatus: status, OperationID: id, Summary: summary, Security: []map[string][]string{{"key": {}}}}
+	return huma.Operation{Tags: []string{strings.Split(path, "/")[1]}, Method: method, Path: path, DefaultStatus: status, OperationID: id, Summary: summary, Security: []map[string][]string{{"key": {}}}}
 }
 
 func keyless(op huma.Operation) huma.Operation {
 	op.Security = nil
+	return op
+}
+
+// anyone marks an operation that takes a key, and needs none.
+func anyone(op huma.Operation) huma.Operation {
+	op.Security = append(op.Security, map[string][]string{})
 	return op
 }
 
@@ -71,7 +79,7 @@ type workspaceKey struct{}
 
 // authenticate runs before a body is read, so a stranger cannot make us store one.
 func (s *server) authenticate(ctx huma.Context, next func(huma.Context)) {
-	if ctx.Operation().Security == nil {
+	if security := ctx.Operation().Security; security == nil || len(security) > 1 && ctx.Header("Authorization") == "" {
 		next(ctx)
 		return
 	}

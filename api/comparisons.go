@@ -3,9 +3,6 @@ package api
 import (
 	"context"
 	"net/http"
-	"runtime"
-
-	"golang.org/x/sync/semaphore"
 
 	"basislab/experiments"
 	"basislab/experiments/playground"
@@ -48,15 +45,9 @@ func (s *server) comparisons() {
 		})
 }
 
-// playground needs no key, so its requests take turns, and leave the server some of its cores.
 func (s *server) playground() {
-	turns := semaphore.NewWeighted(int64(max(runtime.NumCPU()/4, 1)))
 	answer(s, keyless(route(http.MethodGet, "/playground", http.StatusOK, "get-playground", "Train an MLP, a GRBF and a hybrid on a formula or on points")),
 		func(ctx context.Context, _ lab.Workspace, in *playground.Setup) ([]playground.Lane, error) {
-			if err := turns.Acquire(ctx, 1); err != nil {
-				return nil, err
-			}
-			defer turns.Release(1)
-			return playground.Run(ctx, *in)
+			return lab.InTurn(ctx, s.lab.Trainings, func() ([]playground.Lane, error) { return playground.Run(ctx, *in) })
 		})
 }

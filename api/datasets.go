@@ -70,7 +70,7 @@ func (s *server) createDataset(ctx context.Context, w lab.Workspace, in *struct{
 	if err != nil {
 		return datasetBody{}, err
 	}
-	upload, err := lab.ReadUpload(file.Filename, file, reading)
+	upload, err := s.lab.ReadUpload(ctx, file.Filename, file, reading)
 	if err != nil {
 		return datasetBody{}, err
 	}

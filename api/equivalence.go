@@ -53,7 +53,7 @@ func (s *server) equivalence() {
 		if err != nil {
 			return nil, err
 		}
-		return explorer.Parts[in.Part](ctx, state)
+		return lab.InTurn(ctx, s.lab.Explorers, func() (*explorer.Part, error) { return explorer.Parts[in.Part](ctx, state) })
 	})
 	answer(s, upload(route(http.MethodPost, "/imports", http.StatusAccepted, "import-network", "Import a network as a run")), s.importNetwork)
 	answer(s, route(http.MethodPost, "/runs/{id}/conversions", http.StatusAccepted, "convert-run", "Convert a run's model, as a new run"),
@@ -75,7 +75,7 @@ func (s *server) importNetwork(ctx context.Context, w lab.Workspace, in *struct 
 		defer func() { _ = form.Data.Close() }()
 		reading, err := table.ParseOptions(in.RawBody.Form.Value)
 		if err == nil {
-			upload, err = lab.ReadUpload(form.Data.Filename, form.Data, reading)
+			upload, err = s.lab.ReadUpload(ctx, form.Data.Filename, form.Data, reading)
 		}
 		if err != nil {
 			return lab.Run{}, err

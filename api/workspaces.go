@@ -35,6 +35,10 @@ func (s *server) workspaces() {
 			key, err := s.lab.NewKey(ctx, w, false)
 			return keyBody{key}, err
 		})
+	register(s, route(http.MethodDelete, "/workspace", http.StatusNoContent, "delete-workspace", "Delete this workspace, with all its keys, tables, runs and links"),
+		func(ctx context.Context, w lab.Workspace, _ *struct{}) (*struct{}, error) {
+			return nil, s.lab.DeleteWorkspace(ctx, w)
+		})
 	answer(s, keyless(route(http.MethodGet, "/recipes", http.StatusOK, "list-recipes", "List the models and their settings")),
 		func(context.Context, lab.Workspace, *struct{}) ([]*fit.Recipe, error) { return fit.Recipes, nil })
 	answer(s, keyless(route(http.MethodGet, "/examples", http.StatusOK, "list-examples", "List the built-in tables")),

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/alecthomas/kong"
+	"github.com/willabides/kongplete"
 
 	"basislab/experiments"
 	"basislab/internal/privatepg"
@@ -30,6 +31,10 @@ type commands struct {
 	Workspaces workspacesCommand `cmd:"" help:"List the workspaces."`
 	Key        keyCommand        `cmd:"" help:"Issue a new key and a one-time link to a workspace."`
 	Invite     inviteCommand     `cmd:"" help:"Print a one-time link that starts a workspace."`
+	Backup     backupCommand     `cmd:"" help:"Write the whole database to one file."`
+	Restore    restoreCommand    `cmd:"" help:"Fill an empty database from a backup."`
+
+	Completion kongplete.InstallCompletions `cmd:"" help:"Print the lines that give bash, zsh or fish completion."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -48,6 +53,9 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		kong.Writers(stdout, stderr), kong.Exit(func(status int) { exited = status }), kong.WithHyphenPrefixedParameters(true),
 		kong.Vars{"version": experiments.Version(), "recipes": recipeHelp(), "reproductions": reproductionNames(), "data_dir": privatepg.DefaultDataDir()},
 	)
+	if kongplete.Complete(parser); exited >= 0 { // the shell was asking
+		return exited
+	}
 	command, err := parser.Parse(args)
 	if exited >= 0 { // after --help or --version
 		return exited

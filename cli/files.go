@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -67,14 +68,27 @@ func checkOutput(path string, inputs ...string) error {
 	return nil
 }
 
-// writeFile replaces a file whole or not at all, so a full disk costs no earlier model.
 func writeFile(path string, content []byte) error {
-	if existing, err := os.Lstat(path); err == nil && !existing.Mode().IsRegular() {
-		return os.WriteFile(path, content, 0o600) //nolint:gosec // a link, a pipe or a device
-	}
+	return replaceFile(path, 0o666, func(file io.Writer) error {
+		_, err := file.Write(content)
+		return err
+	})
+}
+
+// replaceFile replaces a file whole or not at all, so a full disk costs no earlier model or backup.
+func replaceFile(path string, mode os.FileMode, write func(io.Writer) error) error {
 	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	err := os.WriteFile(draft, content, 0o666) //nolint:gosec // the user's umask decides
-	if err == nil {
+	if existing, err := os.Lstat(path); err == nil && !existing.Mode().IsRegular() { // a link, a pipe or a device
+		draft = path
+	}
+	file, err := os.OpenFile(filepath.Clean(draft), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	if err = write(file); draft == path {
+		return errors.Join(err, file.Close())
+	}
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
 		err = os.Rename(draft, path)
 	}
 	if err != nil {

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 	"text/tabwriter"
 	"time"
 
 	"basislab/internal/lab"
-	"basislab/internal/privatepg"
 )
 
 // operator is a command that works on the database, beside a running server or without one.
@@ -19,13 +19,8 @@ type operator struct {
 }
 
 func (o operator) run(c console, work func(context.Context, *lab.Lab) error) error {
-	if o.DatabaseURL == "" {
-		if address, running := privatepg.Running(c.ctx, o.DataDir); running {
-			o.DatabaseURL = address
-		}
-	}
 	ctx := lab.WithOrigin(c.ctx, strings.TrimSuffix(o.PublicURL, "/"))
-	return o.withLab(c, lab.Config{}, func(l *lab.Lab) error { return work(ctx, l) })
+	return o.beside(c).withLab(c, lab.Config{Log: slog.New(slog.NewTextHandler(c.log, nil))}, func(l *lab.Lab) error { return work(ctx, l) })
 }
 
 type workspacesCommand struct{ operator }

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,41 +24,72 @@ type database struct {
 	PostgresBin string `placeholder:"DIR" env:"BASISLAB_POSTGRES_BIN" help:"The folder with postgres and initdb, if they are not found."`
 }
 
-// withLab opens the lab for the length of work, on a private server if none was named.
-func (d database) withLab(c console, config lab.Config, work func(*lab.Lab) error) error {
-	if config.DatabaseURL = d.DatabaseURL; d.DatabaseURL == "" {
-		server, err := privatepg.Start(c.ctx, privatepg.Config{DataDir: d.DataDir, Binaries: d.PostgresBin, Tell: func(s string) { c.tell("%s", s) }})
-		if err != nil {
-			return err
-		}
-		defer server.Stop()
-		config.DatabaseURL = server.URL
+// beside takes the private server that another process runs on the data folder, if there is one.
+func (d database) beside(c console) database {
+	if address, running := privatepg.Running(c.ctx, d.DataDir); running && d.DatabaseURL == "" {
+		d.DatabaseURL = address
 	}
-	config.Log = slog.New(slog.NewTextHandler(c.log, nil))
-	l, err := lab.New(c.ctx, config)
+	return d
+}
+
+// with gives work the database's URL, and runs a private server meanwhile if none was named.
+func (d database) with(c console, work func(url string) error) error {
+	if d.DatabaseURL != "" {
+		return work(d.DatabaseURL)
+	}
+	server, err := privatepg.Start(c.ctx, privatepg.Config{DataDir: d.DataDir, Binaries: d.PostgresBin, Tell: func(s string) { c.tell("%s", s) }})
 	if err != nil {
 		return err
 	}
-	defer l.Close()
-	return work(l)
+	defer server.Stop()
+	return work(server.URL)
 }
 
-type workers struct {
-	Workers *uint16 `placeholder:"N" env:"BASISLAB_WORKERS" help:"How many fits to run at once (default: one for each core)."`
+// withLab opens the lab for the length of work.
+func (d database) withLab(c console, config lab.Config, work func(*lab.Lab) error) error {
+	return d.with(c, func(url string) error {
+		config.DatabaseURL = url
+		l, err := lab.New(c.ctx, config)
+		if err != nil {
+			return err
+		}
+		defer l.Close()
+		return work(l)
+	})
 }
 
-func (w workers) count() int {
-	if w.Workers == nil {
-		return runtime.GOMAXPROCS(0)
+// process is what serve and worker share.
+type process struct {
+	Workers *uint16 `placeholder:"N" env:"BASISLAB_WORKERS" help:"How many single fits to run at once, and how many fits of studies (default: one for each thread)."`
+	threadsFlag
+	LogFormat string     `placeholder:"FORMAT" default:"text" enum:"text,json" env:"BASISLAB_LOG_FORMAT" help:"text or json."`
+	LogLevel  slog.Level `placeholder:"LEVEL" default:"info" env:"BASISLAB_LOG_LEVEL" help:"debug, which logs each request and run, info, warn or error."`
+	Limits    lab.Limits `embed:"" group:"Limits"`
+}
+
+// configure also holds the collector to the limit on memory.
+func (p process) configure(c console) (lab.Config, error) {
+	options := &slog.HandlerOptions{Level: p.LogLevel}
+	config := lab.Config{Workers: p.threads(), Threads: p.threads(), Limits: p.Limits, Log: slog.New(slog.NewTextHandler(c.log, options))}
+	if p.Workers != nil {
+		config.Workers = int(*p.Workers)
 	}
-	return int(*w.Workers)
+	if p.LogFormat == "json" {
+		config.Log = slog.New(slog.NewJSONHandler(c.log, options))
+	}
+	if err := p.Limits.Validate(); err != nil {
+		return config, err
+	}
+	debug.SetMemoryLimit(p.Limits.Memory << 20 / 8 * 7)
+	debug.SetGCPercent(200)
+	return config, nil
 }
 
 type serveCommand struct {
 	Addr      string `placeholder:"HOST:PORT" default:"127.0.0.1:8080" env:"BASISLAB_ADDR" help:"Where to listen (${default})."`
 	PublicURL string `placeholder:"URL" env:"BASISLAB_PUBLIC_URL" help:"The address that users reach, if it is behind a proxy."`
 	Open      bool   `env:"BASISLAB_OPEN" help:"Let anyone who reaches the server start a workspace."`
-	workers
+	process
 	database
 }
 
@@ -66,14 +98,20 @@ func (s *serveCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
+	config, err := s.configure(c)
+	if err != nil {
+		return err
+	}
 	listener, err := new(net.ListenConfig).Listen(c.ctx, "tcp", s.Addr)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --addr", err)
 	}
 	defer func() { _ = listener.Close() }()
-	config := lab.Config{Workers: s.count(), Open: s.Open || site.private()}
+	config.Open = s.Open || site.private()
+	// With more threads than the fits can fill, the system wakes a request at once, where Go would let it wait its turn.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + config.Workers*(config.Threads+1))
 	return s.withLab(c, config, func(l *lab.Lab) error {
-		server := &http.Server{Handler: newRouter(l, site), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+		server := &http.Server{Handler: newRouter(l, site, config.Log), ErrorLog: slog.NewLogLogger(config.Log.Handler(), slog.LevelWarn), MaxHeaderBytes: 64 << 10, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 		group, ctx := errgroup.WithContext(c.ctx)
 		group.Go(func() error { return l.Work(ctx) })
 		group.Go(func() error {
@@ -85,7 +123,7 @@ func (s *serveCommand) Run(c console) error {
 		_, port, _ := net.SplitHostPort(listener.Addr().String())
 		_, _ = fmt.Fprintf(c.out, "Basis Lab is running at %s\n", site.address(port))
 		if !config.Open {
-			c.tell("New workspaces need an invitation: run basislab invite, or start with --open.")
+			config.Log.Info("new workspaces need an invitation: run basislab invite, or start with --open")
 		}
 		<-ctx.Done()
 		patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
@@ -99,15 +137,19 @@ func (s *serveCommand) Run(c console) error {
 
 type workerCommand struct {
 	DatabaseURL string `required:"" placeholder:"URL" env:"BASISLAB_DATABASE_URL,DATABASE_URL" help:"The PostgreSQL server that holds the queue."`
-	workers
+	process
 }
 
 func (w *workerCommand) Run(c console) error {
-	if w.DatabaseURL == "" || w.count() == 0 {
+	config, err := w.configure(c)
+	if err != nil {
+		return err
+	}
+	if w.DatabaseURL == "" || config.Workers == 0 {
 		return errors.New("a worker needs --database-url, and --workers of 1 or more")
 	}
-	return database{DatabaseURL: w.DatabaseURL}.withLab(c, lab.Config{Workers: w.count()}, func(l *lab.Lab) error {
-		c.tell("The worker is waiting for fits.")
+	return database{DatabaseURL: w.DatabaseURL}.withLab(c, config, func(l *lab.Lab) error {
+		config.Log.Info("waiting for fits", "workers", config.Workers, "threads", config.Threads)
 		return l.Work(c.ctx)
 	})
 }

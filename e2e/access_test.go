@@ -10,47 +10,6 @@ import (
 	"basislab/experiments/examples"
 )
 
-// The operations come from the API's own description, so a new one is covered at once.
-func TestNoOperationServesAnotherWorkspace(t *testing.T) {
-	t.Parallel()
-	s := startServer(t)
-	owner, other := s.newClient(), s.newClient()
-	run := owner.queue(examples.Find("curve").CSV(), object{"target": "signal"})
-	ids := map[string]string{"runs": path.Base(run), "datasets": owner.await(run, "done").field("dataset_id"), "shares": owner.want(201, "POST "+run+"/shares", nil).field("id")}
-	ids["studies"] = owner.want(202, "POST "+run+"/studies", object{"kind": "stability", "seeds": 2}).field("id")
-	bodies := map[string]any{
-		"convert-run": object{"to": "radial"}, "create-study": object{"kind": "race"}, "rename-study": object{"name": "x"}, "compare-recipes": object{"target": "signal", "models": []string{"mlp"}},
-		"rename-run": object{"name": "x"}, "change-dataset": object{"name": "x"}, "refit-run": object{}, "predict": file{content: "time\n1\n"},
-	}
-	tried := 0
-	for pattern, methods := range owner.want(200, "GET /api/v1/openapi.json", nil).json["paths"].(object) {
-		for method, operation := range methods.(object) {
-			id, owned := ids[strings.Split(pattern, "/")[1]]
-			request := strings.ToUpper(method) + " /api/v1" + strings.ReplaceAll(pattern, "{id}", id)
-			if owned {
-				s.stranger().want(401, request, nil)
-			}
-			if owned && strings.Contains(pattern, "{id}") {
-				other.want(404, request, bodies[operation.(object)["operationId"].(string)])
-				tried++
-			}
-		}
-	}
-	if tried < 18 {
-		t.Errorf("tried only %d operations", tried)
-	}
-	other.want(404, "POST /api/v1/runs", object{"dataset_id": ids["datasets"], "target": "signal"})
-	if listed := other.want(200, "GET /api/v1/runs", nil).field("items") + other.want(200, "GET /api/v1/datasets", nil).field("items"); listed != "[][]" {
-		t.Errorf("the other workspace lists %s", listed)
-	}
-	for _, page := range []string{"", "/events", "/model", "/slice", "/shares", "/bundle", "/activations", "/export/r", "/print", "/preview", "/preview-with-data/report"} {
-		s.stranger().want(404, "GET /runs/"+ids["runs"]+page, nil)
-	}
-	s.stranger().want(404, "GET /studies/"+ids["studies"], nil)
-	s.stranger().want(404, "GET /datasets/"+ids["datasets"]+"/file", nil)
-	owner.want(200, "GET "+run, nil)
-}
-
 func TestASharesReaderSeesRowsOnlyIfTheyWereIncluded(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"basislab/experiments/examples"
+	"basislab/internal/testenv"
 )
 
 func TestTheAPIAndTheCommandLineAgree(t *testing.T) {
@@ -127,6 +128,17 @@ func TestProgressStreamsAndCancelFreesTheWorker(t *testing.T) {
 	}
 	if metrics := c.want(200, "GET /metrics", nil).text; !strings.Contains(metrics, `basislab_fit_seconds_count{status="done"} 1`) || strings.Contains(metrics, filepath.Base(short)) {
 		t.Error("the metrics should count one fit, and name no run")
+	}
+}
+
+func TestTheManualsPythonExampleRuns(t *testing.T) {
+	t.Parallel()
+	_, script, _ := strings.Cut(readFile(t, "../docs/interfaces.md"), "```python\n")
+	script, _, _ = strings.Cut(script, "```")
+	root, _ := filepath.Abs("..")
+	setting := fmt.Sprintf("import os\nos.chdir(%q)\nos.environ['API'] = %q\n", root, startServer(t).url+"/api/v1")
+	if output := testenv.Python(t, t.TempDir(), setting+script, "requests", "pandas"); !strings.Contains(output, "prediction") || !strings.Contains(output, "upper") {
+		t.Errorf("it printed %.300s", output)
 	}
 }
 

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,13 +10,14 @@ import (
 	"math/rand/v2"
 	"mime/multipart"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 )
 
 // client is one user of the API.
 type client struct {
-	t      *testing.T
+	t      testing.TB
 	server *server
 	key    string
 	header http.Header
@@ -27,6 +29,7 @@ type object = map[string]any
 type file struct {
 	content string
 	fields  map[string]string
+	field   string // "file" by default
 	// data is a second file, if it is not empty.
 	data string
 }
@@ -53,12 +56,14 @@ func encode(body any) (io.Reader, string) {
 	switch body := body.(type) {
 	case nil:
 		return nil, ""
+	case url.Values:
+		return strings.NewReader(body.Encode()), "application/x-www-form-urlencoded"
 	case file:
 		form := multipart.NewWriter(&encoded)
 		for name, value := range body.fields {
 			_ = form.WriteField(name, value)
 		}
-		part, _ := form.CreateFormFile("file", "table.csv")
+		part, _ := form.CreateFormFile(cmp.Or(body.field, "file"), "table.csv")
 		_, _ = part.Write([]byte(body.content))
 		if body.data != "" {
 			part, _ = form.CreateFormFile("data", "rows.csv")
@@ -74,11 +79,20 @@ func encode(body any) (io.Reader, string) {
 // send takes a request such as "GET /healthz".
 func (c *client) send(request string, body any) response {
 	c.t.Helper()
+	got, err := c.try(request, body)
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return got
+}
+
+// try is for a server that may be gone.
+func (c *client) try(request string, body any) (response, error) {
 	method, path, _ := strings.Cut(request, " ")
 	reader, contentType := encode(body)
 	r, err := http.NewRequestWithContext(c.t.Context(), method, c.server.url+strings.TrimPrefix(path, c.server.url), reader)
 	if err != nil {
-		c.t.Fatal(err)
+		return response{}, err
 	}
 	if c.header != nil {
 		r.Header, r.Host = c.header.Clone(), c.header.Get("Host")
@@ -91,16 +105,16 @@ func (c *client) send(request string, body any) response {
 	}
 	answer, err := http.DefaultTransport.RoundTrip(r)
 	if err != nil {
-		c.t.Fatal(err)
+		return response{}, err
 	}
 	defer func() { _ = answer.Body.Close() }()
 	text, err := io.ReadAll(answer.Body)
 	if err != nil {
-		c.t.Fatal(err)
+		return response{}, err
 	}
 	got := response{status: answer.StatusCode, header: answer.Header, text: string(text)}
 	_ = json.Unmarshal(text, &got.json) // not every answer is an object
-	return got
+	return got, nil
 }
 
 func (c *client) want(status int, request string, body any) response {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-
-	"basislab/internal/privatepg"
 )
 
 func TestAFitSurvivesItsServer(t *testing.T) {
@@ -30,20 +28,12 @@ func TestAFitSurvivesItsServer(t *testing.T) {
 
 func TestASeparateWorkerOnANamedDatabase(t *testing.T) {
 	t.Parallel()
-	database, err := privatepg.Start(t.Context(), privatepg.Config{DataDir: t.TempDir(), Binaries: os.Getenv("BASISLAB_POSTGRES_BIN")})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(database.Stop)
-	s := &server{t: t, dataDir: t.TempDir(), args: []string{"--workers", "0"}, prepare: func(c *exec.Cmd) { c.Env = append(c.Env, "DATABASE_URL="+database.URL) }}
+	db := startDatabase(t)
+	s := &server{t: t, dataDir: t.TempDir(), args: []string{"--workers", "0"}, prepare: func(c *exec.Cmd) { c.Env = append(c.Env, "DATABASE_URL="+db.URL) }}
 	s.start()
 	c := s.newClient()
 	run := c.queue(ripples(50), object{"target": "y"})
-	worker := command("worker", "--database-url", database.URL)
-	if err := worker.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = worker.Process.Kill() })
+	worker := db.startWorker()
 	c.await(run, "done")
 	if err := worker.Process.Signal(syscall.SIGTERM); err != nil || worker.Wait() != nil {
 		t.Errorf("the worker did not stop cleanly: %v", worker.ProcessState)
@@ -52,7 +42,7 @@ func TestASeparateWorkerOnANamedDatabase(t *testing.T) {
 		t.Errorf("with DATABASE_URL it made %v", made)
 	}
 	c.want(200, "GET /healthz", nil)
-	database.Stop()
+	db.Stop()
 	c.want(503, "GET /healthz", nil)
 	c.want(503, "GET "+run, nil)
 	s.stop(syscall.SIGKILL)

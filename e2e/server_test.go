@@ -53,7 +53,7 @@ func execute(args ...string) (stdout, stderr string, err error) {
 	return out.String(), log.String(), err
 }
 
-func mustExecute(t *testing.T, args ...string) string {
+func mustExecute(t testing.TB, args ...string) string {
 	t.Helper()
 	stdout, stderr, err := execute(args...)
 	if err != nil {
@@ -64,7 +64,7 @@ func mustExecute(t *testing.T, args ...string) string {
 
 // server is a running basislab serve.
 type server struct {
-	t       *testing.T
+	t       testing.TB
 	url     string
 	dataDir string
 	args    []string
@@ -73,7 +73,7 @@ type server struct {
 	log     bytes.Buffer
 }
 
-func startServer(t *testing.T, args ...string) *server {
+func startServer(t testing.TB, args ...string) *server {
 	t.Helper()
 	s := &server{t: t, dataDir: t.TempDir(), args: args}
 	s.start()
@@ -122,7 +122,7 @@ func (s *server) restart(signal syscall.Signal) {
 }
 
 // eventually fails only after far longer than any machine should need.
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute + 30*time.Second); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -131,7 +131,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func writeFile(t *testing.T, name, content string) string {
+func writeFile(t testing.TB, name, content string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
@@ -140,7 +140,7 @@ func writeFile(t *testing.T, name, content string) string {
 	return path
 }
 
-func readFile(t *testing.T, path string) string {
+func readFile(t testing.TB, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
 	if err != nil {

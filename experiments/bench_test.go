@@ -1,6 +1,7 @@
 package experiments_test
 
 import (
+	"bytes"
 	"os"
 	"testing"
 
@@ -33,5 +34,17 @@ func BenchmarkDefaultFit(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func BenchmarkReadFile(b *testing.B) {
+	file, err := os.ReadFile(os.Getenv("BASISLAB_TABLE"))
+	if err != nil {
+		b.Skip("BASISLAB_TABLE names no file")
+	}
+	for b.Loop() {
+		if _, err := table.Read(bytes.NewReader(file), table.Options{}); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

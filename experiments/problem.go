@@ -27,13 +27,27 @@ type problem struct {
 }
 
 // Check reports the fault, if there is one, that would keep a spec from
-// running on a table.
-func Check(t *table.Table, spec Spec) error {
+// running on a table. It returns about how many bytes the fit will take.
+func Check(t *table.Table, spec Spec) (int, error) {
 	spec, _, err := spec.Normalise()
-	if err == nil {
-		_, err = newProblem(t, spec)
+	if err != nil {
+		return 0, err
 	}
-	return err
+	p, err := newProblem(t, spec)
+	if err != nil {
+		return 0, err
+	}
+	return p.memory(), nil
+}
+
+// memory allows four copies of the rows as a network sees them, and the matrices of a unit on each of 2,000 rows.
+func (p *problem) memory() int {
+	width := 1 + len(p.target.Levels)
+	for _, v := range p.inputs {
+		width += max(len(v.Levels), 1)
+	}
+	square := min(len(p.train), 2000)
+	return 8 * (4*len(p.y)*width + 3*square*square)
 }
 
 func newProblem(t *table.Table, spec Spec) (*problem, error) {

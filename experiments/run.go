@@ -55,6 +55,8 @@ type Options struct {
 	Detail bool
 	// Audit asks for the count of sigmoids that are Gaussians.
 	Audit bool
+	// Reserve, if not nil, is told how many bytes a fit is about to take, and may wait or refuse.
+	Reserve func(bytes int) error
 	// Notes join the result's own.
 	Notes []table.Note
 }
@@ -68,6 +70,9 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 		return nil, err
 	}
 	p, err := newProblem(t, spec)
+	if err == nil && options.Reserve != nil {
+		err = options.Reserve(p.memory())
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -179,7 +179,7 @@ func TestWhatCannotBeFittedIsNamed(t *testing.T) {
 		"no column is left":           {Target: "y", Columns: map[string]table.Type{"x": "ignore", "s": "ignore"}},
 		`not "text"`:                  {Target: "y", Columns: map[string]table.Type{"x": "text"}},
 	} {
-		if err := experiments.Check(read(t, rows), spec); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := experiments.Check(read(t, rows), spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

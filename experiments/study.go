@@ -75,7 +75,8 @@ func (p StudyPlan) Specs(t *table.Table, base Spec, done Summary) (specs []Spec,
 			specs = append(specs, spec)
 		}
 	}
-	return specs, Check(t, specs[0])
+	_, err = Check(t, specs[0])
+	return specs, err
 }
 
 // onlyColumns ignores every column that a finished run did not use.

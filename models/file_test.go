@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/models/table"
 )
 
@@ -85,4 +87,24 @@ func FuzzDecodedModelsPredictOrRefuse(f *testing.F) {
 			t.Errorf("answers %v", p.Answers.Data)
 		}
 	})
+}
+
+// The program wrote both files: a model with a cover, and its predictions.
+func TestAFittedModelOfFormatOneKeepsItsAnswers(t *testing.T) {
+	file, _ := os.ReadFile("testdata/format1-fitted.json")
+	printed, _ := os.ReadFile("testdata/format1-fitted.csv")
+	m, err := Decode(file)
+	if err != nil || m.Interval.Cover == nil {
+		t.Fatal("no model with a cover", err)
+	}
+	p, err := predict(m, string(printed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, _ := table.Read(strings.NewReader(string(printed)), table.Options{})
+	for name, got := range map[string][]float64{"prediction": p.Answers.Data, "lower": p.Lower, "upper": p.Upper} {
+		if want, _ := rows.Find(name).Values(table.Number); !floats.EqualApprox(got, want, 1e-12) {
+			t.Errorf("%s is %v, and was %v", name, got, want)
+		}
+	}
 }

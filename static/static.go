@@ -21,7 +21,7 @@ var files embed.FS
 
 // What a page loads.
 var (
-	Styles        = []string{"css/base.css", "css/pages.css", "css/result.css", "css/explorer.css", "css/compare.css"}
+	Styles        = []string{"css/base.css", "css/pages.css", "css/result.css", "css/explorer.css", "css/compare.css", "css/papers.css"}
 	PlotLibraries = []string{"vendor/d3.min.js", "vendor/plot.min.js"}
 )
 

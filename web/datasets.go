@@ -2,11 +2,9 @@ package web
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"mime/multipart"
-	"net/http"
 	"net/url"
 	"reflect"
 	"slices"
@@ -22,17 +20,15 @@ import (
 
 // tableFile returns a form's file or pasted text, which the caller must close, and how to read it.
 func (r *request) tableFile() (file io.ReadCloser, name string, reading table.Options, err error) {
-	const inMemory = 32 << 20 // also the most text that can be pasted
+	const inMemory = 1 << 20 // of a file. Go allows pasted text 10 MB more
 	var header *multipart.FileHeader
 	if err = r.ParseMultipartForm(inMemory); err == nil && r.Form.Has("pasted") {
 		file, header = io.NopCloser(strings.NewReader(r.FormValue("pasted"))), &multipart.FileHeader{Filename: "pasted.txt"}
 	} else if err == nil {
 		file, header, err = r.FormFile("file")
 	}
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, "", reading, err
-	} else if err != nil {
-		return nil, "", reading, table.Errorf("no whole file arrived; choose one and try again")
+	if err != nil {
+		return nil, "", reading, lab.BrokenUpload(err)
 	}
 	if reading, err = table.ParseOptions(r.Form); err != nil {
 		_ = file.Close()
@@ -49,7 +45,7 @@ func (s *server) upload(r *request) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	upload, err := lab.ReadUpload(name, file, reading)
+	upload, err := s.lab.ReadUpload(r.Context(), name, file, reading)
 	if err == nil {
 		err = s.needWorkspace(r)
 	}

@@ -44,7 +44,7 @@ func (s *server) importNetwork(r *request) error {
 			return absent
 		}
 		defer func() { _ = data.Close() }()
-		if upload, err = lab.ReadUpload(header.Filename, data, reading); err != nil {
+		if upload, err = s.lab.ReadUpload(r.Context(), header.Filename, data, reading); err != nil {
 			return err
 		}
 	}
@@ -84,6 +84,9 @@ func (s *server) study(r *request) error {
 	report, err := s.lab.Study(r.Context(), r.workspace, r.id(), r.URL.Query().Get("along"))
 	if err != nil {
 		return err
+	}
+	if report.Reproduction != "" {
+		return r.redirect("/reproductions/"+report.Reproduction, nil)
 	}
 	if report.Comparison != nil {
 		return showComparison(r, report, "/studies/"+report.ID)

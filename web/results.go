@@ -19,6 +19,7 @@ const (
 	previewer     reader = "/runs/{id}/preview"
 	dataPreviewer reader = "/runs/{id}/preview-with-data"
 	holder        reader = "/s/{id}"
+	visitor       reader = "/trials/{id}"
 )
 
 func (r reader) pattern() string       { return string(r) }
@@ -48,6 +49,8 @@ func (s *server) withResult(by reader, show func(*request, *resultPage) error) h
 			p.Result, err = s.lab.Result(r.Context(), r.workspace, r.id())
 		case holder:
 			p.Result, err = s.lab.Shared(r.Context(), r.id())
+		case visitor:
+			p.Result, err = s.lab.TrialResult(r.Context(), r.workspace, r.id())
 		default:
 			p.Result, err = s.lab.Preview(r.Context(), r.workspace, r.id(), by == dataPreviewer)
 		}

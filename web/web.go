@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/a-h/templ"
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
 
 	"basislab/internal/lab"
@@ -29,8 +30,8 @@ type request struct {
 	workspace lab.Workspace
 }
 
-// Mount adds the pages to a router.
-func Mount(router chi.Router, l *lab.Lab) {
+// Mount adds the pages to a router. One of them is the reference to the API that is described.
+func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 	s := &server{l}
 	get := func(path string, h handler) { router.Get(path, s.serve(h)) }
 	post := func(path string, h handler) { router.Post(path, s.serve(h)) }
@@ -61,7 +62,7 @@ func Mount(router chi.Router, l *lab.Lab) {
 	get("/runs/{id}/shares", s.shares)
 	post("/runs/{id}/shares", s.addShare)
 	post("/shares/{id}/delete", s.revokeShare)
-	for _, reader := range []reader{owner, previewer, dataPreviewer, holder} {
+	for _, reader := range []reader{owner, previewer, dataPreviewer, holder, visitor} {
 		if reader != owner {
 			get(reader.pattern(), s.withResult(reader, showResult))
 		}
@@ -88,9 +89,17 @@ func Mount(router chi.Router, l *lab.Lab) {
 	post("/studies/{id}/name", s.renameStudy)
 	post("/studies/{id}/delete", s.deleteStudy)
 
+	get("/reproductions", s.reproductions)
+	get("/reproductions/memo-figures", s.memoFigures)
+	get("/reproductions/{id}", s.reproduction)
+	get("/reproductions/{id}/table/{format}", s.reproductionTable)
+	post("/reproductions/{id}/studies", s.reproduce)
+
+	get("/reference", func(r *request) error { return r.render(referencePage(description)) })
 	get("/workspace", s.workspace)
 	post("/workspace/links", s.transfer)
 	post("/workspace/keys", s.newKey)
+	post("/workspace/delete", s.deleteWorkspace)
 	get("/open/{id}", s.confirmTicket)
 	post("/open/{id}", s.useTicket)
 }

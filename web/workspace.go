@@ -75,6 +75,10 @@ func (s *server) newKey(r *request) error {
 	return r.render(secret("API key", key, "Send it as “Authorization: Bearer KEY”. It is shown only now."))
 }
 
+func (s *server) deleteWorkspace(r *request) error {
+	return r.redirect("/workspace", s.lab.DeleteWorkspace(r.Context(), r.workspace))
+}
+
 // confirmTicket only asks, so that a mail scanner's visit does not use the link up.
 func (s *server) confirmTicket(r *request) error {
 	opens, err := s.lab.PeekTicket(r.Context(), r.id())

@@ -16,8 +16,8 @@ import (
 
 // Part is one section of the explorer. Each sets the fields that it draws.
 type Part struct {
-	Facts Facts             `json:"facts"`
-	Lines map[string]*Lines `json:"lines"`
+	Facts Facts                   `json:"facts"`
+	Lines map[string]*views.Lines `json:"lines"`
 	// Levels runs from the sigmoid's low values to its high ones.
 	Levels   []Level       `json:"levels,omitempty"`
 	Rings    []Ring        `json:"rings,omitempty"`
@@ -43,11 +43,11 @@ type Level struct {
 func cut(_ context.Context, s State) (*Part, error) {
 	ridge, radial := s.unit()
 	at := func(degrees float64) []float64 { return onCircle(s.Numbers["angle"]+degrees, s.Numbers["radius"]) }
-	around := newLines("angle from the centre t, in degrees", "value", -180, 180).
-		add("σ(w·x + θ)", "sigmoid", func(a float64) float64 { return sphere.Logistic(ridge.At(at(a))) }).
-		add("its radial form", "over", func(a float64) float64 { return radial.At(at(a)) })
-	p := &Part{LogC: Float(radial.LogC), Lines: map[string]*Lines{"around": around}, Facts: Facts{
-		"lambda": figure(radial.Lambda), "c": views.FromLog(radial.LogC), "gap": figure(sphere.Gap(radial.LogC)), "off": figure(around.largestDifference()),
+	around := views.NewLines("angle from the centre t, in degrees", "value", -180, 180).
+		Add("σ(w·x + θ)", "sigmoid", func(a float64) float64 { return sphere.Logistic(ridge.At(at(a))) }).
+		Add("its radial form", "over", func(a float64) float64 { return radial.At(at(a)) })
+	p := &Part{LogC: Float(radial.LogC), Lines: map[string]*views.Lines{"around": around}, Facts: Facts{
+		"lambda": figure(radial.Lambda), "c": views.FromLog(radial.LogC), "gap": figure(sphere.Gap(radial.LogC)), "off": figure(largestDifference(around)),
 	}}
 	for tenth := 1.0; tenth < 10; tenth++ {
 		height := (math.Log(tenth/(10-tenth)) - ridge.Theta) / ridge.Norm()
@@ -64,23 +64,23 @@ func profiles(_ context.Context, s State) (*Part, error) {
 	ridge, radial := s.unit()
 	logC, norm := radial.LogC, ridge.Norm()
 	gaussian := func(r float64) float64 { return math.Exp(-r * r) }
-	profile := newLines("r, the distance from t times √λ", "height, scaled to start at 1", 0, 5).
-		add("the sigmoid’s profile", "sigmoid", func(r float64) float64 { return sphere.Profile(logC, r) }).
-		add("the Gaussian", "gaussian", gaussian).
-		add("their difference", "area", func(r float64) float64 { return sphere.Profile(logC, r) - gaussian(r) })
-	profile.Marks = []Mark{{Float(sphere.WidestAt(logC)), Float(sphere.Gap(logC)), "gap " + figure(sphere.Gap(logC))}}
-	profile.Beyond = &Mark{X: Float(math.Sqrt(2 * norm)), Label: "off the sphere"}
+	profile := views.NewLines("r, the distance from t times √λ", "height, scaled to start at 1", 0, 5).
+		Add("the sigmoid’s profile", "sigmoid", func(r float64) float64 { return sphere.Profile(logC, r) }).
+		Add("the Gaussian", "gaussian", gaussian).
+		Add("their difference", "area", func(r float64) float64 { return sphere.Profile(logC, r) - gaussian(r) })
+	profile.Marks = []views.Mark{mark(sphere.WidestAt(logC), sphere.Gap(logC), "gap "+figure(sphere.Gap(logC)))}
+	profile.Beyond = &views.Mark{X: Float(math.Sqrt(2 * norm)), Label: "off the sphere"}
 
 	chosen := ridge.RadialWith(s.Numbers["lambda"] * radial.Lambda)
-	family := newLines("λ", "ln C", 0.25*radial.Lambda, 3*radial.Lambda).add("ln C of each radial form", "sigmoid", func(lambda float64) float64 { return ridge.RadialWith(lambda).LogC })
-	if family.Marks = []Mark{{Float(radial.Lambda), Float(logC), "best"}}; s.Numbers["lambda"] != 1 {
-		family.Marks = append(family.Marks, Mark{Float(chosen.Lambda), Float(chosen.LogC), "yours"})
+	family := views.NewLines("λ", "ln C", 0.25*radial.Lambda, 3*radial.Lambda).Add("ln C of each radial form", "sigmoid", func(lambda float64) float64 { return ridge.RadialWith(lambda).LogC })
+	if family.Marks = []views.Mark{mark(radial.Lambda, logC, "best")}; s.Numbers["lambda"] != 1 {
+		family.Marks = append(family.Marks, mark(chosen.Lambda, chosen.LogC, "yours"))
 	}
 	dummy := "does not exist"
 	if _, v, exists := ridge.Dummy(); exists {
 		dummy = "exists, with v = " + figure(v[0]) + " or " + figure(v[1])
 	}
-	return &Part{LogC: Float(logC), Map: new(views.NewGapMap(10, -14, 8)), Lines: map[string]*Lines{"profile": profile, "family": family}, Facts: Facts{
+	return &Part{LogC: Float(logC), Map: new(views.NewGapMap(10, -14, 8)), Lines: map[string]*views.Lines{"profile": profile, "family": family}, Facts: Facts{
 		"c": views.FromLog(logC), "gap": figure(sphere.Gap(logC)), "gap-on-sphere": figure(sphere.GapOnSphere(logC, norm)), "dummy": dummy,
 		"chosen-length": figure(floats.Norm(chosen.Centre, 2)), "chosen-c": views.FromLog(chosen.LogC), "chosen-gap": figure(sphere.Gap(chosen.LogC)),
 	}}, nil
@@ -101,15 +101,15 @@ func scales(ctx context.Context, s State) (_ *Part, err error) {
 	}
 	floats.Scale(1/sphere.Logistic(-radial.LogC), sum.Heights)
 	target := func(r float64) float64 { return sphere.Profile(radial.LogC, r*math.Sqrt(lambda)) }
-	parts, listed := newLines(label, "height", 0, end), make([]string, count)
+	parts, listed := views.NewLines(label, "height", 0, end), make([]string, count)
 	for j, scale := range sum.Scales {
-		parts.add("Gaussian "+strconv.Itoa(j+1), "part", func(r float64) float64 { return sum.Heights[j] * math.Exp(-scale*r*r) })
+		parts.Add("Gaussian "+strconv.Itoa(j+1), "part", func(r float64) float64 { return sum.Heights[j] * math.Exp(-scale*r*r) })
 		listed[j] = figure(scale)
 	}
-	return &Part{LogC: Float(radial.LogC), Lines: map[string]*Lines{
-		"sum":      newLines(label, "height, scaled to start at 1", 0, end).add("the sigmoid’s profile", "sigmoid", target).add("the sum of Gaussians", "over", func(r float64) float64 { return sum.At(r * r) }),
+	return &Part{LogC: Float(radial.LogC), Lines: map[string]*views.Lines{
+		"sum":      views.NewLines(label, "height, scaled to start at 1", 0, end).Add("the sigmoid’s profile", "sigmoid", target).Add("the sum of Gaussians", "over", func(r float64) float64 { return sum.At(r * r) }),
 		"parts":    parts,
-		"residual": newLines(label, "profile less sum", 0, end).add("residual", "area", func(r float64) float64 { return target(r) - sum.At(r*r) }),
+		"residual": views.NewLines(label, "profile less sum", 0, end).Add("residual", "area", func(r float64) float64 { return target(r) - sum.At(r*r) }),
 	}, Facts: Facts{"epsilon": views.Number(sum.Epsilon, 2), "scales": strings.Join(listed, ", "), "largest": figure(floats.Norm(sum.Heights, math.Inf(1)))}}, err
 }
 
@@ -147,27 +147,27 @@ type Ring struct {
 
 func reverse(_ context.Context, s State) (*Part, error) {
 	g := sphere.Gaussian{Height: 1, Scale: s.Numbers["scale"], Centre: []float64{s.Numbers["offset"], 0}}
-	around := func() *Lines { return newLines("angle from the centre, in degrees", "value", -180, 180) }
+	around := func() *views.Lines { return views.NewLines("angle from the centre, in degrees", "value", -180, 180) }
 	gaussian := func(a float64) float64 { return g.At(onCircle(a, 1)) }
 
 	asRidge := sphere.DistanceAsRidge(g.Centre)
-	projected := newLines("the projection x·t/|t|", "value", -1, 1).
-		add("the ridge unit", "sigmoid", func(p float64) float64 { return math.Exp(2 * g.Scale * asRidge.At([]float64{p, 0})) }).
-		add("the Gaussian, by distance", "over", func(p float64) float64 { return g.At([]float64{p, math.Sqrt(max(1-p*p, 0))}) })
+	projected := views.NewLines("the projection x·t/|t|", "value", -1, 1).
+		Add("the ridge unit", "sigmoid", func(p float64) float64 { return math.Exp(2 * g.Scale * asRidge.At([]float64{p, 0})) }).
+		Add("the Gaussian, by distance", "over", func(p float64) float64 { return g.At([]float64{p, math.Sqrt(max(1-p*p, 0))}) })
 
 	logC := sphere.LogCFor(math.Pow(10, -s.Numbers["digits"]))
 	height, unit, bound, err := g.Sigmoid(logC)
-	imitated := around().add("the sigmoid", "sigmoid", func(a float64) float64 { return height * sphere.Logistic(unit.At(onCircle(a, 1))) }).add("the Gaussian", "over", gaussian)
+	imitated := around().Add("the sigmoid", "sigmoid", func(a float64) float64 { return height * sphere.Logistic(unit.At(onCircle(a, 1))) }).Add("the Gaussian", "over", gaussian)
 
 	ridge := sphere.Ridge{W: onCircle(0, s.Numbers["norm"]), Theta: s.Numbers["theta"]}
 	twin := ridge.Exponential(1)
-	exponential := around().add("exp(w·x + θ)", "sigmoid", func(a float64) float64 { return math.Exp(ridge.At(onCircle(a, 1))) }).
-		add("the Gaussian on w", "over", func(a float64) float64 { return twin.At(onCircle(a, 1)) })
+	exponential := around().Add("exp(w·x + θ)", "sigmoid", func(a float64) float64 { return math.Exp(ridge.At(onCircle(a, 1))) }).
+		Add("the Gaussian on w", "over", func(a float64) float64 { return twin.At(onCircle(a, 1)) })
 
 	stretched := g.Stretch(s.Numbers["spare"])
-	p := &Part{Lines: map[string]*Lines{"projected": projected, "imitated": imitated, "exponential": exponential}, Facts: Facts{
+	p := &Part{Lines: map[string]*views.Lines{"projected": projected, "imitated": imitated, "exponential": exponential}, Facts: Facts{
 		"ridge-theta": figure(asRidge.Theta), "sigmoid-c": views.FromLog(logC), "sigmoid-height": figure(height), "sigmoid-theta": figure(unit.Theta),
-		"bound": figure(bound), "measured": figure(imitated.largestDifference()), "twin-height": figure(twin.Height),
+		"bound": figure(bound), "measured": figure(largestDifference(imitated)), "twin-height": figure(twin.Height),
 		"spare-length": figure(stretched.Centre[0]), "spare-scale": figure(stretched.Scale), "spare-height": figure(stretched.Height),
 	}}
 	for _, degrees := range []float64{20, 45, 70} { // the rings of both through the same points of the circle
@@ -176,4 +176,8 @@ func reverse(_ context.Context, s State) (*Part, error) {
 		}
 	}
 	return p, err
+}
+
+func mark(x, y float64, label string) views.Mark {
+	return views.Mark{X: Float(x), Y: Float(y), Label: label}
 }

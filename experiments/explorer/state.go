@@ -94,49 +94,7 @@ func figure(v float64) string {
 	return strings.Replace(views.Number(v, 3), "-", "−", 1)
 }
 
-// Lines is a plot of some curves over one axis.
-type Lines struct {
-	XLabel string   `json:"x_label"`
-	YLabel string   `json:"y_label"`
-	X      []Float  `json:"x"`
-	Series []Series `json:"series"`
-	Marks  []Mark   `json:"marks,omitempty"`
-	// Beyond shades the axis from there on.
-	Beyond *Mark `json:"beyond,omitempty"`
-
-	at []float64
-}
-
-// Series is one curve. Style is "sigmoid", "gaussian", "over" (a dashed
-// Gaussian, drawn over its twin), "part" or "area".
-type Series struct {
-	Label string  `json:"label"`
-	Style string  `json:"style"`
-	Y     []Float `json:"y"`
-}
-
-// Mark is a labelled point.
-type Mark struct {
-	X     Float  `json:"x"`
-	Y     Float  `json:"y"`
-	Label string `json:"label"`
-}
-
-func newLines(xLabel, yLabel string, from, to float64) *Lines {
-	at := floats.Span(make([]float64, 121), from, to)
-	return &Lines{XLabel: xLabel, YLabel: yLabel, X: experiments.Cast[Float](at), at: at}
-}
-
-func (l *Lines) add(label, style string, f func(float64) float64) *Lines {
-	series := Series{Label: label, Style: style}
-	for _, x := range l.at {
-		series.Y = append(series.Y, Float(f(x)))
-	}
-	l.Series = append(l.Series, series)
-	return l
-}
-
 // largestDifference compares the first two curves.
-func (l *Lines) largestDifference() float64 {
+func largestDifference(l *views.Lines) float64 {
 	return floats.Distance(experiments.Cast[float64](l.Series[0].Y), experiments.Cast[float64](l.Series[1].Y), math.Inf(1))
 }

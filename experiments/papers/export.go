@@ -13,9 +13,12 @@ import (
 	"basislab/models/exchange"
 )
 
-// Ours writes the measured figure with its spread.
+// Formats writes a report, by the extension of its file.
+var Formats = map[string]func(*Report) []byte{"csv": (*Report).CSV, "tex": (*Report).LaTeX}
+
+// Ours writes the measured figure with its spread, if that shows in its digits.
 func (c Cell) Ours() string {
-	if Missing(c.Spread) || c.Quartiles != nil {
+	if !(c.Spread > c.Measured/1000) || c.Quartiles != nil {
 		return views.Number(c.Measured, 3)
 	}
 	return views.Number(c.Measured, 3) + " ± " + views.Number(c.Spread, 2)

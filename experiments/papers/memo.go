@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -50,7 +51,7 @@ func reportTable1(r *Report, table printed, _ []Outcome) error {
 
 // explorerAt opens a section of the explorer on a unit whose C is given: ln C = −(θ + |w|).
 func explorerAt(c float64, query, section string) string {
-	return fmt.Sprintf("norm=4&theta=%.6g&%s#%s", -math.Log(c)-4, query, section)
+	return strings.TrimSuffix(fmt.Sprintf("norm=4&theta=%.6g&%s", -math.Log(c)-4, query), "&") + "#" + section
 }
 
 var memoFunctions = map[string]func(x float64) float64{

@@ -72,11 +72,11 @@ type slide struct {
 	goals map[string]float64
 	// guessed is a column whose task may not be the published one.
 	guessed string
-	// unequal marks a table whose methods are held to sizes that differ, so that it tests no claim.
-	unequal bool
+	// prototypes marks a table that shows its networks. Its methods are held to sizes that differ, so it tests no claim.
+	prototypes bool
 }
 
-func (s slide) report(r *Report, table printed, outcomes []Outcome) error {
+func (s slide) report(r *Report, table printed, outcomes []Outcome) (err error) {
 	r.Columns = table.Columns
 	var ours []string
 	for _, m := range s.methods {
@@ -106,10 +106,12 @@ func (s slide) report(r *Report, table printed, outcomes []Outcome) error {
 			}
 		}
 	}
-	if !s.unequal {
+	if s.prototypes {
+		r.Figures, err = prototypeFigures(r.Columns, outcomes)
+	} else {
 		r.Claims = append(r.Claims, s.claims(outcomes)...)
 	}
-	return nil
+	return err
 }
 
 func (s slide) cell(table printed, row Row, column string, outcomes []Outcome) Cell {

@@ -99,7 +99,7 @@ type repeats struct{ quick bool }
 
 func (r repeats) of(full int) int {
 	if r.quick {
-		return min(max(full/5, 2), full)
+		return max(full/7, 1)
 	}
 	return full
 }

@@ -26,6 +26,7 @@ type Report struct {
 	Targets []Finding `json:"targets"`
 	Claims  []Finding `json:"claims"`
 	Notes   []string  `json:"notes"`
+	Figures []Figure  `json:"figures,omitempty"`
 }
 
 // Row is a row of the table.

@@ -30,7 +30,7 @@ var cfa = &Reproduction{
 		"Not so small: the ensemble has three such MLPs, two-stage has its Gaussians too, and knn and gp keep every point.",
 	},
 	report: slide{
-		methods: methods, slack: 0.0005, unequal: true, goals: map[string]float64{"f1": 0.055, "f2": 0.001, "f3": 0.48},
+		methods: methods, slack: 0.0005, prototypes: true, goals: map[string]float64{"f1": 0.055, "f2": 0.001, "f3": 0.48},
 		measure: func(o Outcome) float64 { return math.Sqrt(float64(*o.Summary.Metrics.Train.SMSE)) },
 	}.report,
 }
@@ -134,7 +134,7 @@ func planPumadyn(tables Tables, sources []*Source, count repeats) (plan Plan) {
 	const half = 4096
 	for _, size := range []int{64, 128, 512, 1024} {
 		sets := min(8, half/size)
-		for repeat := 0; repeat < count.of(sets) && (size < 512 || !count.quick); repeat++ {
+		for repeat := 0; repeat < max(count.of(sets), 2) && (size < 512 || !count.quick); repeat++ {
 			file := rows.sheetOf(func(r int) string {
 				if r < half && r/size == repeat || r >= half && (r-half)/(half/sets) == repeat {
 					return partOf(r < half)
@@ -184,7 +184,7 @@ func planClassification(tables Tables, count repeats) (plan Plan) {
 		return partOf(r%2 == 0)
 	}, onSplit)
 	add("Vowel", vowel, count.of(5), func(r int) string { return partOf(r < 528) }, onSplit)
-	plan.addSamples("Waveform", waveform, count.of(5), methods)
+	plan.addSamples("Waveform", waveform, max(count.of(5), 2), methods)
 	add("Hepatitis", liver, count.of(20), func(int) string { return "train" }, func(repeat int) experiments.Spec {
 		spec := onSplit(repeat / 10).OnAllRows()
 		spec.Holdout, spec.Folds, spec.Fold = nil, 10, repeat%10

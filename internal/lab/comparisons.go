@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
 	"basislab/experiments"
 	"basislab/experiments/views"
@@ -72,17 +73,22 @@ func (l *Lab) comparison(ctx context.Context, study Study, runs []store.StudyRun
 		if run.Summary != nil {
 			m.Seconds = run.Provenance.Seconds
 		}
-		m.Open = func() (*experiments.Result, error) {
-			outcome, err := l.store.Outcome(ctx, run.WorkspaceID, run.ID)
-			if err != nil {
-				return nil, err
-			}
-			model, err := models.Decode(outcome.Model)
-			return &experiments.Result{Model: model, Summary: *outcome.Summary, Detail: outcome.Detail}, err
-		}
+		m.Open = l.opener(ctx, run.Run)
 		members = append(members, m)
 	}
 	return views.NewComparison(members, along, withData)
+}
+
+// opener loads a finished run when it is first needed.
+func (l *Lab) opener(ctx context.Context, run Run) func() (*experiments.Result, error) {
+	return sync.OnceValues(func() (*experiments.Result, error) {
+		outcome, err := l.store.Outcome(ctx, run.WorkspaceID, run.ID)
+		if err != nil {
+			return nil, err
+		}
+		model, err := models.Decode(outcome.Model)
+		return &experiments.Result{Model: model, Summary: *outcome.Summary, Detail: outcome.Detail}, err
+	})
 }
 
 // ShareComparison makes a comparison's one link if it has none, or revokes it.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/store"
 	"basislab/models/table"
 )
 
@@ -25,31 +27,51 @@ type Upload struct {
 }
 
 // ReadUpload reads and checks a file. It stores nothing, so a bad file leaves nothing behind.
-func ReadUpload(name string, from io.Reader, reading table.Options) (*Upload, error) {
-	file, err := io.ReadAll(io.LimitReader(from, table.MaxFileBytes+1))
+func (l *Lab) ReadUpload(ctx context.Context, name string, from io.Reader, reading table.Options) (*Upload, error) {
+	file, charge := new(bytes.Buffer), l.meter(ctx)
+	for {
+		const step = 1 << 20
+		n, err := io.CopyN(file, from, step)
+		if file.Len() > table.MaxFileBytes {
+			return nil, ErrTooLarge
+		}
+		if refused := charge(3 * int(n)); refused != nil { // the buffer, and the driver's copies of it
+			return nil, refused
+		}
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	t, err := l.read(ctx, bytes.NewReader(file.Bytes()), reading)
 	if err != nil {
 		return nil, err
 	}
-	if len(file) > table.MaxFileBytes {
-		return nil, ErrTooLarge
-	}
-	t, err := table.Read(bytes.NewReader(file), reading)
-	if err != nil {
-		return nil, err
-	}
-	u := &Upload{Dataset{Reading: reading, Types: map[string]table.Type{}, Profile: views.NewProfile(t, nil)}, file, t}
-	u.dataset.Name, u.dataset.Rows = cmp.Or(tidyName(name), "table"), t.Rows()
-	return u, nil
+	return &Upload{newDataset(name, t, reading), file.Bytes(), t}, nil
+}
+
+func newDataset(name string, t *table.Table, reading table.Options) Dataset {
+	d := Dataset{Reading: reading, Types: map[string]table.Type{}, Profile: views.NewProfile(t, nil)}
+	d.Name, d.Rows = cmp.Or(tidyName(name), "table"), t.Rows()
+	return d
 }
 
 // AddDataset stores an upload.
 func (l *Lab) AddDataset(ctx context.Context, w Workspace, u *Upload) (Dataset, error) {
-	id, err := l.store.AddDataset(ctx, w, u.dataset, u.file)
+	id, err := l.addDataset(ctx, l.store.Queries, w, u.dataset, u.file)
 	if err != nil {
 		return Dataset{}, err
 	}
 	l.tables.keep(id, u.dataset.Reading, u.table)
 	return l.Dataset(ctx, w, id)
+}
+
+func (l *Lab) addDataset(ctx context.Context, q store.Queries, w Workspace, d Dataset, file []byte) (string, error) {
+	if _, err := l.admit(ctx, q, w, len(file), 0); err != nil {
+		return "", err
+	}
+	return q.AddDataset(ctx, w, d, file)
 }
 
 // Dataset returns a dataset.
@@ -61,7 +83,7 @@ func (l *Lab) Dataset(ctx context.Context, w Workspace, id string) (Dataset, err
 func (l *Lab) DatasetFile(ctx context.Context, w Workspace, id string) (name string, file []byte, err error) {
 	d, err := l.store.Dataset(ctx, w, id)
 	if err == nil {
-		file, err = l.store.DatasetFile(ctx, w, id)
+		file, err = l.file(ctx, w, id)
 	}
 	return d.Name, file, err
 }
@@ -120,6 +142,7 @@ func (l *Lab) reread(ctx context.Context, w Workspace, d *Dataset, change Datase
 // DeleteDataset deletes a dataset with its runs and their links. A fit in
 // progress stops at its next heartbeat.
 func (l *Lab) DeleteDataset(ctx context.Context, w Workspace, id string) error {
+	defer l.tables.forget()
 	return l.store.DeleteDataset(ctx, w, id)
 }
 

@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"basislab/internal/store"
@@ -12,12 +13,32 @@ import (
 // The failures that are not faults in a user's table or settings.
 var (
 	ErrNotFound     = store.ErrNotFound
-	ErrNoKey        = errors.New("this needs a workspace's key, and the one given opens none")
-	ErrNoInvitation = errors.New("starting a workspace on this server takes an invitation from its operator")
-	ErrSpentTicket  = errors.New("this one-time link was already used, or has expired; ask for a new one")
-	ErrNotDone      = errors.New("the run has no model: it is still fitting, or it failed or was cancelled")
-	ErrTooLarge     = errors.New(table.ErrFileTooLarge.Error())
+	ErrNoKey        = refuse(http.StatusUnauthorized, "this needs a workspace's key, and the one given opens none")
+	ErrNoInvitation = refuse(http.StatusForbidden, "starting a workspace on this server takes an invitation from its operator")
+	ErrSpentTicket  = refuse(http.StatusForbidden, "this one-time link was already used, or has expired; ask for a new one")
+	ErrNotDone      = refuse(http.StatusConflict, "the run has no model: it is still fitting, or it failed or was cancelled")
+	ErrTooLarge     = refuse(http.StatusRequestEntityTooLarge, "%v", table.ErrFileTooLarge)
 )
+
+// refusal is a failure that the user is told of, with its status.
+type refusal struct {
+	status  int
+	message string
+}
+
+func (r *refusal) Error() string { return r.message }
+
+func refuse(status int, format string, args ...any) error {
+	return &refusal{status, fmt.Sprintf(format, args...)}
+}
+
+// BrokenUpload words the failure to read a multipart form.
+func BrokenUpload(err error) error {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return err
+	}
+	return table.Errorf("no whole file arrived; choose one and try again")
+}
 
 // statusClientLeft is nginx's status for a request whose client has gone.
 const statusClientLeft = 499
@@ -31,23 +52,19 @@ func (l *Lab) Explain(err error) (status int, message string) {
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		err = ErrTooLarge
 	}
-	for _, known := range []struct {
-		err    error
-		status int
-	}{
-		{ErrNoKey, http.StatusUnauthorized}, {ErrNoInvitation, http.StatusForbidden}, {ErrSpentTicket, http.StatusForbidden}, {ErrNotDone, http.StatusConflict},
-		{ErrTooLarge, http.StatusRequestEntityTooLarge}, {context.Canceled, statusClientLeft},
-	} {
-		if errors.Is(err, known.err) {
-			return known.status, known.err.Error()
-		}
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		return refused.status, refused.message
+	}
+	if errors.Is(err, context.Canceled) {
+		return statusClientLeft, "the request was cancelled"
 	}
 	if errors.Is(err, ErrNotFound) {
 		return http.StatusNotFound, "this does not exist, was deleted or revoked, or belongs to another workspace"
 	}
-	l.config.Log.Error("request failed", "error", err)
 	if store.Unreachable(err) {
+		l.config.Log.Warn("the database does not answer", "error", err)
 		return http.StatusServiceUnavailable, "the database does not answer; try again in a moment"
 	}
+	l.config.Log.Error("failure", "error", err)
 	return http.StatusInternalServerError, "something went wrong on our side; the server's log has the cause"
 }

@@ -5,11 +5,14 @@ package lab
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
 
 	"basislab/internal/store"
 )
@@ -35,8 +38,11 @@ type (
 // Config holds a lab's settings.
 type Config struct {
 	DatabaseURL string
-	// Workers is how many fits this process runs at once. With 0 it only queues them.
+	// Workers is how many single fits this process runs at once, and how many fits of studies. With 0 it only queues them.
 	Workers int
+	// Threads is how many a single fit uses. The fits of studies share them.
+	Threads int
+	Limits  Limits
 	// Open lets anyone start a workspace without an invitation.
 	Open bool
 	Log  *slog.Logger
@@ -48,11 +54,18 @@ type Lab struct {
 	Installation string
 	// Metrics is registered by whoever serves them.
 	Metrics *Metrics
+	// Explorers and Trainings ration what needs no key: the explorer's quick sums, and whole fits.
+	Explorers, Trainings *Turns
 
 	config Config
 	store  *store.Store
 	queue  *river.Client[pgx.Tx]
 	tables tableCache
+	// leased is the memory that requests and fits hold. Each fit also takes a seat, or all of them to be alone.
+	leased atomic.Int64
+	seats  *semaphore.Weighted
+	// arrivals paces the workspaces that start without an invitation.
+	arrivals *rate.Limiter
 	// closing is closed when the process stops, so that no stream keeps it alive.
 	closing chan struct{}
 }
@@ -63,16 +76,17 @@ func New(ctx context.Context, config Config) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Lab{config: config, store: db, Metrics: newMetrics(db), closing: make(chan struct{})}
+	l := &Lab{config: config, store: db, Metrics: newMetrics(db), closing: make(chan struct{}), seats: semaphore.NewWeighted(allSeats), arrivals: rate.NewLimiter(2, 300)}
+	l.Explorers, l.Trainings = newTurns(max(config.Threads, 2), 64), newTurns(max(config.Threads/4, 1), 8)
 	queue := &river.Config{
 		Logger: slog.New(warningsOnly{config.Log.Handler()}), Workers: river.NewWorkers(),
 		// River's defaults can leave a job waiting for a second, and end a fit after a minute.
-		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: 250 * time.Millisecond, JobTimeout: -1,
+		FetchCooldown: time.Millisecond, FetchPollInterval: 250 * time.Millisecond, JobTimeout: -1,
 		MaxAttempts: 1, // a run is restarted by rescue, which also sees dead workers
 	}
 	river.AddWorker(queue.Workers, river.WorkFunc(l.fit))
 	if config.Workers > 0 {
-		queue.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}}
+		queue.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}, studiesQueue: {MaxWorkers: config.Workers}}
 	}
 	if l.queue, err = river.NewClient(riverpgxv5.New(db.Pool), queue); err == nil {
 		l.Installation, err = db.InstallationID(ctx)

@@ -50,7 +50,7 @@ func (l *Lab) AddNetwork(ctx context.Context, w Workspace, n *Network) (Run, err
 	run := n.run
 	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) (err error) {
 		if run.WorkspaceID = w; n.upload != nil {
-			run.DatasetID, err = q.AddDataset(ctx, w, n.upload.dataset, n.upload.file)
+			run.DatasetID, err = l.addDataset(ctx, q, w, n.upload.dataset, n.upload.file)
 		}
 		if err == nil {
 			run, err = l.enqueue(ctx, q, tx, run)
@@ -76,6 +76,6 @@ func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Con
 	if to.FineTune && run.DatasetID == "" {
 		return Run{}, table.Errorf("fine-tuning needs a table; import the network with one")
 	}
-	run.Name, run.Source, run.Conversion, run.StudyID = run.Name+", "+to.To+" form", result.File, &to, ""
+	run.Name, run.Source, run.Conversion, run.StudyID, run.Trial = run.Name+", "+to.To+" form", result.File, &to, "", nil
 	return l.enqueueOne(ctx, run)
 }

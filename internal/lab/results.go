@@ -49,6 +49,9 @@ func (l *Lab) result(ctx context.Context, w Workspace, id string, withData bool)
 	if outcome.Model == nil {
 		return nil, ErrNotDone
 	}
+	if outcome.Detail == nil {
+		return nil, table.Errorf("of a reproduction's repeats, only the first keeps what its pages draw")
+	}
 	model, err := models.Decode(outcome.Model)
 	if err != nil {
 		return nil, err
@@ -63,7 +66,10 @@ func (l *Lab) Predict(ctx context.Context, w Workspace, id string, file io.Reade
 	if err != nil {
 		return nil, err
 	}
-	t, err := table.Read(file, reading)
+	t, err := l.read(ctx, file, reading)
+	if err == nil {
+		err = l.reserve(ctx, 8*t.Rows()*(len(r.Model.Inputs)+2*len(r.Model.Target.Levels)+8))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +138,9 @@ func (l *Lab) CopyShare(ctx context.Context, w Workspace, token string) (Run, er
 	result := &experiments.Result{Summary: shared.Summary, Detail: detail, Provenance: shared.provenance}
 	run := Run{ID: store.NewID(), WorkspaceID: w, Name: shared.Name, Source: shared.File, Spec: experiments.Spec{Target: shared.Model.Target.Name, Model: shared.Model.Recipe}}
 	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) error { // it needs no job
+		if _, err := l.admit(ctx, q, w, len(shared.File), 0); err != nil {
+			return err
+		}
 		if _, err := q.AddRun(ctx, run); err != nil {
 			return err
 		}

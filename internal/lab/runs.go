@@ -2,16 +2,14 @@ package lab
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"reflect"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/rivertype"
 
 	"basislab/experiments"
 	"basislab/experiments/examples"
@@ -69,8 +67,12 @@ func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (_ Run, err error)
 		return Run{}, err
 	}
 	t, err := l.table(ctx, run.WorkspaceID, d.ID, run.Reading)
+	if err != nil {
+		return Run{}, err
+	}
+	memory, err := experiments.Check(t, run.Spec)
 	if err == nil {
-		err = experiments.Check(t, run.Spec)
+		err = l.checkMemory(int64(memory), http.StatusUnprocessableEntity)
 	}
 	if err != nil {
 		return Run{}, err
@@ -79,43 +81,13 @@ func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (_ Run, err error)
 	return l.enqueueOne(ctx, run)
 }
 
-func (l *Lab) enqueueOne(ctx context.Context, run Run) (Run, error) {
-	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) (err error) {
-		run, err = l.enqueue(ctx, q, tx, run)
-		return err
-	})
-	return run, err
-}
-
-// enqueue adds a run and its job to one transaction.
-func (l *Lab) enqueue(ctx context.Context, q store.Queries, tx pgx.Tx, run Run) (_ Run, err error) {
-	run.ID, run.Name = store.NewID(), tidyName(run.Name)
-	if run.JobID, err = l.insertJob(ctx, tx, run); err != nil {
-		return Run{}, err
-	}
-	return q.AddRun(ctx, run)
-}
-
-// insertJob lets a single fit go ahead of the many that a study makes.
-func (l *Lab) insertJob(ctx context.Context, tx pgx.Tx, run Run) (int64, error) {
-	options := &river.InsertOpts{Priority: 1}
-	if run.StudyID != "" {
-		options.Priority = 2
-	}
-	job, err := l.queue.InsertTx(ctx, tx, fitJob{run.ID}, options)
-	if err != nil {
-		return 0, err
-	}
-	return job.Job.ID, nil
-}
-
 // FitExample stores one of the built-in tables and queues its fit.
 func (l *Lab) FitExample(ctx context.Context, w Workspace, name string) (Run, error) {
 	example := examples.Find(name)
 	if example == nil {
 		return Run{}, ErrNotFound
 	}
-	upload, err := ReadUpload(example.Name+".csv", strings.NewReader(example.CSV()), table.Options{})
+	upload, err := l.ReadUpload(ctx, example.Name+".csv", strings.NewReader(example.CSV()), table.Options{})
 	if err != nil {
 		return Run{}, err
 	}
@@ -176,14 +148,6 @@ func (l *Lab) CancelRun(ctx context.Context, w Workspace, id string) (run Run, e
 		return l.cancelJob(ctx, tx, run.JobID)
 	})
 	return run, err
-}
-
-// cancelJob ignores a job that River has already cleared away.
-func (l *Lab) cancelJob(ctx context.Context, tx pgx.Tx, job int64) error {
-	if _, err := l.queue.JobCancelTx(ctx, tx, job); !errors.Is(err, rivertype.ErrNotFound) {
-		return err
-	}
-	return nil
 }
 
 // DeleteRun deletes a run with its links. If it is fitting, it stops at its next heartbeat.

@@ -38,11 +38,15 @@ func (l *Lab) AddStudy(ctx context.Context, w Workspace, runID string, plan expe
 func (l *Lab) addStudy(ctx context.Context, w Workspace, study Study, specs []experiments.Spec, reading table.Options) (Study, error) {
 	study.ID, study.Name = store.NewID(), tidyName(study.Name)
 	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
-		err := q.AddStudy(ctx, w, study)
-		for i := 0; i < len(specs) && err == nil; i++ {
-			name := fmt.Sprintf("%s (%s, seed %d)", study.Name, experiments.StudyPlan{Kind: study.Kind}.Group(specs[i]), specs[i].Seed)
-			_, err = l.enqueue(ctx, q, tx, Run{WorkspaceID: w, DatasetID: study.DatasetID, StudyID: study.ID, Name: name, Spec: specs[i], Reading: reading})
+		if err := q.AddStudy(ctx, w, study); err != nil {
+			return err
 		}
+		runs := make([]Run, len(specs))
+		for i, spec := range specs {
+			name := fmt.Sprintf("%s (%s, seed %d)", study.Name, experiments.StudyPlan{Kind: study.Kind}.Group(spec), spec.Seed)
+			runs[i] = Run{WorkspaceID: w, DatasetID: study.DatasetID, StudyID: study.ID, Name: name, Spec: spec, Reading: reading}
+		}
+		_, err := l.enqueue(ctx, q, tx, runs...)
 		return err
 	})
 	if err != nil {
@@ -63,7 +67,7 @@ type StudyReport struct {
 
 // Study reports on a study, as far as it has come. along names the input of a comparison's overlay.
 func (l *Lab) Study(ctx context.Context, w Workspace, id, along string) (report StudyReport, err error) {
-	if report.Study, err = l.store.Study(ctx, w, id); err != nil {
+	if report.Study, err = l.store.Study(ctx, w, id); err != nil || report.Reproduction != "" {
 		return report, err
 	}
 	runs, err := l.store.StudyRuns(ctx, w, id)

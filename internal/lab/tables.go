@@ -3,6 +3,7 @@ package lab
 import (
 	"bytes"
 	"context"
+	"io"
 	"reflect"
 	"sync"
 	"time"
@@ -27,9 +28,11 @@ func (c *tableCache) keep(dataset string, reading table.Options, t *table.Table)
 		c.expiry.Stop()
 	}
 	if c.dataset, c.reading, c.table = dataset, reading, t; t != nil {
-		c.expiry = time.AfterFunc(2*time.Minute, func() { c.keep("", table.Options{}, nil) })
+		c.expiry = time.AfterFunc(2*time.Minute, c.forget)
 	}
 }
+
+func (c *tableCache) forget() { c.keep("", table.Options{}, nil) }
 
 func (c *tableCache) find(dataset string, reading table.Options) *table.Table {
 	c.mutex.Lock()
@@ -45,13 +48,30 @@ func (l *Lab) table(ctx context.Context, w Workspace, dataset string, reading ta
 	if t := l.tables.find(dataset, reading); t != nil {
 		return t, nil
 	}
-	file, err := l.store.DatasetFile(ctx, w, dataset)
+	file, err := l.file(ctx, w, dataset)
 	if err != nil {
 		return nil, err
 	}
-	t, err := table.Read(bytes.NewReader(file), reading)
+	t, err := l.read(ctx, bytes.NewReader(file), reading)
 	if err == nil {
 		l.tables.keep(dataset, reading, t)
 	}
 	return t, err
+}
+
+// file loads a dataset's bytes, within the context's lease.
+func (l *Lab) file(ctx context.Context, w Workspace, dataset string) ([]byte, error) {
+	size, err := l.store.DatasetSize(ctx, w, dataset)
+	if err == nil {
+		err = l.reserve(ctx, 2*size) // the driver's buffer too
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.store.DatasetFile(ctx, w, dataset)
+}
+
+// read reads a table, within the context's lease.
+func (l *Lab) read(ctx context.Context, file io.Reader, reading table.Options) (*table.Table, error) {
+	return table.ReadMetered(file, reading, l.meter(ctx))
 }

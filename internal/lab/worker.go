@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 	"time"
@@ -27,11 +26,8 @@ const (
 	maxRestarts    = 3
 )
 
-type fitJob struct {
-	RunID string `json:"run_id"`
-}
-
-func (fitJob) Kind() string { return "fit" }
+// allSeats is more than any process has workers.
+const allSeats = 1 << 20
 
 // Work runs fits, and restarts those whose worker died, until ctx ends. It then
 // hands its running fits back to the queue, and ends every [Lab.Watch].
@@ -77,51 +73,49 @@ func (l *Lab) restart(ctx context.Context, q store.Queries, tx pgx.Tx, run Run) 
 	if err := l.cancelJob(ctx, tx, run.JobID); err != nil {
 		return err
 	}
-	if run.Restarts >= maxRestarts {
-		return q.FailRun(ctx, claim, fmt.Sprintf("its worker died %d times, perhaps for lack of memory", run.Restarts+1))
+	if run.Status == store.Running {
+		if run.Restarts++; run.Restarts > maxRestarts {
+			return q.FailRun(ctx, claim, fmt.Sprintf("its worker died %d times while fitting it, perhaps for lack of memory", run.Restarts))
+		}
 	}
-	job, err := l.insertJob(ctx, tx, run)
+	wanted := jobFor(run, 0)
+	job, err := l.queue.InsertTx(ctx, tx, wanted.Args, wanted.InsertOpts)
 	if err != nil {
 		return err
 	}
-	return q.RequeueRun(ctx, claim, job)
+	return q.RequeueRun(ctx, claim, job.Job.ID)
 }
 
 // fit is the job. Running it twice is harmless, as only the run's present job can write.
 func (l *Lab) fit(ctx context.Context, job *river.Job[fitJob]) error {
 	claim, started := store.Claim{RunID: job.Args.RunID, JobID: job.ID}, time.Now()
-	run, err := l.store.StartRun(ctx, claim)
-	if err == nil {
-		err = l.execute(ctx, run, claim)
-	}
+	err := l.execute(ctx, claim, job.Args.Alone)
 	// These writes must outlive a cancelled job.
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
-	fault, isFault := errors.AsType[*table.InputError](err)
+	status := store.Done
 	switch {
 	case err == nil:
-		l.Metrics.fits.WithLabelValues("done").Observe(time.Since(started).Seconds())
 	case errors.Is(err, ErrNotFound) || store.Unreachable(err): // no longer ours, or left to rescue
+		return nil
 	case ctx.Err() != nil: // cancelled by its owner, or this process is stopping
-		if err = l.store.RequeueRun(last, claim, job.ID); err == nil {
+		if l.store.RequeueRun(last, claim, job.ID) == nil {
 			return river.JobSnooze(0)
 		}
-	default:
-		if !isFault {
-			l.config.Log.Error("a fit failed", "run", claim.RunID, "error", err)
-			fault = &table.InputError{Message: "something went wrong on our side; the server's log has the cause"}
-		}
-		l.Metrics.fits.WithLabelValues("failed").Observe(time.Since(started).Seconds())
-		err = l.store.FailRun(last, claim, fault.Message)
-	}
-	if errors.Is(err, ErrNotFound) {
 		return nil
+	default:
+		_, message := l.Explain(fmt.Errorf("run %s: %w", claim.RunID, err))
+		if status = store.Failed; l.store.FailRun(last, claim, message) != nil {
+			return nil
+		}
 	}
-	return err
+	l.Metrics.fits.WithLabelValues(string(status)).Observe(time.Since(started).Seconds())
+	l.config.Log.Debug("run ended", "run", claim.RunID, "status", status, "seconds", time.Since(started).Seconds())
+	return nil
 }
 
 // execute fits a run and stores the result. A panic fails this run alone.
-func (l *Lab) execute(ctx context.Context, run Run, claim store.Claim) (err error) {
+func (l *Lab) execute(ctx context.Context, claim store.Claim, alone bool) (err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer func() {
 		if p := recover(); p != nil {
@@ -133,9 +127,21 @@ func (l *Lab) execute(ctx context.Context, run Run, claim store.Claim) (err erro
 	}()
 	var latest atomic.Pointer[fit.Progress]
 	go func() { stop(l.beat(ctx, claim, &latest)) }()
-	result, err := l.compute(ctx, run, experiments.Options{
-		Threads: runtime.NumCPU(), Detail: true, Audit: run.StudyID != "", Notes: run.Notes, Report: func(p fit.Progress) { latest.Store(&p) },
-	})
+	seats := map[bool]int64{false: 1, true: allSeats}[alone]
+	if err := l.seats.Acquire(ctx, seats); err != nil {
+		return err
+	}
+	defer l.seats.Release(seats)
+	run, err := l.store.StartRun(ctx, claim)
+	if err != nil {
+		return err
+	}
+	l.Metrics.waits.Observe(time.Since(run.CreatedAt).Seconds())
+	limit := l.config.Limits.FitTime
+	defer time.AfterFunc(limit, func() {
+		stop(table.Errorf("the fit took longer than this server's limit of %v; use fewer rows or a quicker model, or the command line", limit))
+	}).Stop()
+	result, err := l.compute(ctx, run, func(p fit.Progress) { latest.Store(&p) })
 	if err != nil {
 		return err
 	}
@@ -146,7 +152,19 @@ func (l *Lab) execute(ctx context.Context, run Run, claim store.Claim) (err erro
 	return l.store.FinishRun(ctx, claim, result, model)
 }
 
-func (l *Lab) compute(ctx context.Context, run Run, options experiments.Options) (_ *experiments.Result, err error) {
+func (l *Lab) compute(ctx context.Context, run Run, report func(fit.Progress)) (_ *experiments.Result, err error) {
+	ctx, release := l.lease(ctx, true)
+	defer release()
+	options := experiments.Options{
+		Threads: l.config.Threads, Detail: run.Trial == nil || run.Trial.Shown(), Notes: run.Notes, Report: report,
+		Reserve: func(bytes int) error { return l.reserve(ctx, bytes) },
+	}
+	if run.StudyID != "" {
+		options.Threads, options.Report = l.config.Threads/l.config.Workers, nil // a study's progress is its count of finished fits
+		if options.Audit, err = l.store.Audits(ctx, run.StudyID); err != nil {
+			return nil, err
+		}
+	}
 	var t *table.Table
 	if run.DatasetID != "" {
 		if t, err = l.table(ctx, run.WorkspaceID, run.DatasetID, run.Reading); err != nil {

@@ -28,6 +28,8 @@ func hash(secret string) []byte {
 
 // Authenticate returns the workspace that a key opens.
 func (l *Lab) Authenticate(ctx context.Context, key string) (Workspace, error) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second) // a database that hangs is one that is away
+	defer cancel()
 	w, err := l.store.WorkspaceOfKey(ctx, hash(key))
 	if errors.Is(err, ErrNotFound) {
 		return "", ErrNoKey
@@ -43,6 +45,9 @@ func (l *Lab) IsOpen() bool { return l.config.Open }
 func (l *Lab) Enter(ctx context.Context, ticket string) (w Workspace, key string, err error) {
 	if ticket == "" && !l.config.Open {
 		return "", "", ErrNoInvitation
+	}
+	if ticket == "" && !l.arrivals.Allow() {
+		return "", "", ErrBusy
 	}
 	key = rand.Text()
 	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) (err error) {
@@ -80,6 +85,9 @@ type Ticket struct {
 
 // Transfer returns a one-time link that opens a workspace in another browser.
 func (l *Lab) Transfer(ctx context.Context, w Workspace) (Ticket, error) {
+	if w == "" { // a ticket to no workspace would be an invitation
+		return Ticket{}, ErrNoKey
+	}
 	return l.ticket(ctx, w, TransferLife)
 }
 
@@ -102,6 +110,12 @@ func (l *Lab) NewKey(ctx context.Context, w Workspace, revoke bool) (string, err
 		}
 		return q.AddKey(ctx, w, hash(key))
 	})
+}
+
+// DeleteWorkspace deletes a workspace with its keys, tables, runs and links.
+func (l *Lab) DeleteWorkspace(ctx context.Context, w Workspace) error {
+	defer l.tables.forget()
+	return l.store.DeleteWorkspace(ctx, w)
 }
 
 // Workspaces lists every workspace. It is the operator's to call.

@@ -18,9 +18,7 @@ import (
 )
 
 const (
-	// stateFolder is the only part of the data folder that is created or changed.
-	stateFolder = "basislab-postgres"
-	role        = "basislab"
+	role = "basislab"
 )
 
 // cluster is PostgreSQL's files, and the means to run it on them.

@@ -28,3 +28,12 @@ func DefaultDataDir() string {
 	}
 	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "basislab")
 }
+
+// stateFolder is the only part of the data folder that is created or changed.
+const stateFolder = "basislab-postgres"
+
+// Exists reports whether a server was ever started on a data folder.
+func Exists(dataDir string) bool {
+	_, err := os.Stat(filepath.Join(dataDir, stateFolder, "cluster"))
+	return err == nil
+}

@@ -27,20 +27,68 @@ type Server struct {
 	// URL connects to it.
 	URL string
 
+	stop    context.CancelFunc
+	stopped chan struct{}
+}
+
+// process is one life of the server.
+type process struct {
 	lifeline io.Closer // closing it stops the server
 	exited   chan struct{}
 }
 
 // supervisor runs its arguments, and interrupts them when its standard input
 // closes. It holds the lock, descriptor 3, until they have ended, so a restart
-// never meets the old server. $0 is the socket folder.
+// never meets the old server. $0 is the socket folder, which stays if the server ended by itself.
 const supervisor = `exec 5<&0; "$@" </dev/null 3<&- 5<&- & p=$!
 (read -r _ <&5; kill -INT $p) 3<&- & w=$!
-wait $p; s=$?; kill $w 2>/dev/null; rmdir "$0"; exit $s`
+wait $p; s=$?; kill $w 2>/dev/null || rmdir "$0"; exit $s`
 
 // Start starts the server whose data lies under config.DataDir, and creates it
-// the first time.
+// the first time. Should it crash, it is started again at the same URL.
 func Start(ctx context.Context, config Config) (*Server, error) {
+	// Not under the data folder, as a socket's path is limited to about 100 bytes.
+	socket, err := os.MkdirTemp("/tmp", "basislab-")
+	if err != nil {
+		return nil, err
+	}
+	p, err := launch(ctx, config, socket)
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(socket))
+	}
+	s := &Server{URL: socketURL(socket), stopped: make(chan struct{})}
+	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	go func() {
+		defer close(s.stopped)
+		keepAlive(ctx, p, config, socket)
+		_ = os.RemoveAll(socket)
+	}()
+	return s, nil
+}
+
+func keepAlive(ctx context.Context, p *process, config Config, socket string) {
+	for {
+		select {
+		case <-ctx.Done():
+			p.end()
+			return
+		case <-p.exited:
+			p.end()
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Second): // its children need a moment to notice
+		}
+		if next, err := launch(ctx, config, socket); err == nil {
+			p = next
+		} else if config.Tell != nil && ctx.Err() == nil {
+			config.Tell(err.Error())
+		}
+	}
+}
+
+func launch(ctx context.Context, config Config, socket string) (*process, error) {
 	state, err := filepath.Abs(filepath.Join(config.DataDir, stateFolder))
 	if err != nil {
 		return nil, err
@@ -61,7 +109,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	if err := c.initialise(ctx); err != nil {
 		return nil, err
 	}
-	return c.start(ctx, lock, filepath.Join(state, "postgres.log"))
+	return c.start(ctx, lock, socket, filepath.Join(state, "postgres.log"))
 }
 
 func acquireLock(ctx context.Context, path string) (*os.File, error) {
@@ -78,13 +126,8 @@ func acquireLock(ctx context.Context, path string) (*os.File, error) {
 	return lock, nil
 }
 
-func (c *cluster) start(ctx context.Context, lock *os.File, logPath string) (*Server, error) {
-	// Not under the data folder, as a socket's path is limited to about 100 bytes.
-	socket, err := os.MkdirTemp("/tmp", "basislab-")
-	if err == nil {
-		err = c.own(socket)
-	}
-	if err != nil {
+func (c *cluster) start(ctx context.Context, lock *os.File, socket, logPath string) (*process, error) {
+	if err := c.own(socket); err != nil {
 		return nil, err
 	}
 	log, err := os.OpenFile(filepath.Clean(logPath), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
@@ -96,7 +139,7 @@ func (c *cluster) start(ctx context.Context, lock *os.File, logPath string) (*Se
 		"-D", c.pathForServer("data"), "-h", "", "-p", port, "-k", socket, "-c", "log_min_error_statement=panic")
 	c.prepare(command, lock)
 	command.Stdout, command.Stderr = log, log
-	s := &Server{URL: socketURL(socket), exited: make(chan struct{})}
+	s := &process{exited: make(chan struct{})}
 	if s.lifeline, err = command.StdinPipe(); err != nil {
 		return nil, err
 	}
@@ -107,13 +150,13 @@ func (c *cluster) start(ctx context.Context, lock *os.File, logPath string) (*Se
 		_ = command.Wait()
 		close(s.exited)
 	}()
-	for !answers(ctx, s.URL) {
+	for !answers(ctx, socketURL(socket)) {
 		select {
 		case <-s.exited:
 			text, _ := os.ReadFile(filepath.Clean(logPath))
 			return nil, fmt.Errorf("PostgreSQL did not start: %s", strings.TrimSpace(string(text)))
 		case <-ctx.Done():
-			s.Stop()
+			s.end()
 			return nil, ctx.Err()
 		case <-time.After(10 * time.Millisecond):
 		}
@@ -121,10 +164,15 @@ func (c *cluster) start(ctx context.Context, lock *os.File, logPath string) (*Se
 	return s, nil
 }
 
+func (p *process) end() {
+	_ = p.lifeline.Close()
+	<-p.exited
+}
+
 // Stop shuts the server down and waits for it.
 func (s *Server) Stop() {
-	_ = s.lifeline.Close()
-	<-s.exited
+	s.stop()
+	<-s.stopped
 }
 
 // Running returns the URL of the server that another program runs on a data

@@ -38,10 +38,10 @@ func (q Queries) FailRun(ctx context.Context, c Claim, message string) error {
 	return q.change(ctx, `UPDATE runs SET status = 'failed', progress = NULL, error = $3`+claimed, c.RunID, c.JobID, message)
 }
 
-// RequeueRun hands a run to a job. If that is another job, it counts as a restart.
+// RequeueRun hands a run to a job. If it was running under another job, that counts as a restart.
 func (q Queries) RequeueRun(ctx context.Context, c Claim, job int64) error {
 	return q.change(ctx, `UPDATE runs SET status = 'queued', progress = NULL, heartbeat_at = now(),
-		restarts = restarts + (job_id <> $3)::int, job_id = $3`+claimed, c.RunID, c.JobID, job)
+		restarts = restarts + (job_id <> $3 AND status = 'running')::int, job_id = $3`+claimed, c.RunID, c.JobID, job)
 }
 
 // LockAbandonedRuns returns the runs whose worker has been silent for so long,

@@ -24,14 +24,16 @@ type Dataset struct {
 	Reading table.Options         `json:"reading"`
 	Types   map[string]table.Type `json:"types"`
 	Profile views.Profile         `json:"-"`
+	// StudyID is set for a table that a reproduction made, when it is stored. Lists leave those out.
+	StudyID string `json:"-"`
 }
 
 const datasetEntryColumns = `id, name, row_count, created_at, (SELECT count(*) FROM runs WHERE dataset_id = datasets.id) AS runs`
 
 // AddDataset stores a file, as it was sent, and returns its ID.
 func (q Queries) AddDataset(ctx context.Context, w WorkspaceID, d Dataset, file []byte) (string, error) {
-	return value[string](ctx, q, `INSERT INTO datasets (id, workspace_id, name, file, row_count, reading, types, profile)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`, NewID(), w, d.Name, file, d.Rows, d.Reading, d.Types, d.Profile)
+	return value[string](ctx, q, `INSERT INTO datasets (id, workspace_id, name, file, row_count, reading, types, profile, study_id)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, nullif($9, '')) RETURNING id`, NewID(), w, d.Name, file, d.Rows, d.Reading, d.Types, d.Profile, d.StudyID)
 }
 
 // Dataset returns a dataset without its file.
@@ -44,9 +46,14 @@ func (q Queries) DatasetFile(ctx context.Context, w WorkspaceID, id string) ([]b
 	return value[[]byte](ctx, q, `SELECT file FROM datasets WHERE workspace_id = $1 AND id = $2`, w, id)
 }
 
+// DatasetSize returns about how many bytes its file has.
+func (q Queries) DatasetSize(ctx context.Context, w WorkspaceID, id string) (int, error) {
+	return value[int](ctx, q, `SELECT bytes FROM datasets WHERE workspace_id = $1 AND id = $2`, w, id)
+}
+
 // Datasets lists a workspace's datasets.
 func (q Queries) Datasets(ctx context.Context, w WorkspaceID, page Page) ([]DatasetEntry, error) {
-	return all[DatasetEntry](ctx, q, `SELECT `+datasetEntryColumns+pageOf("datasets", "true"), w, page.After, page.Limit)
+	return all[DatasetEntry](ctx, q, `SELECT `+datasetEntryColumns+pageOf("datasets", "study_id IS NULL"), w, page.After, page.Limit)
 }
 
 // UpdateDataset stores all of d but its file.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"basislab/experiments"
+	"basislab/experiments/papers"
 	"basislab/models/fit"
 	"basislab/models/sphere"
 	"basislab/models/table"
@@ -47,19 +48,21 @@ type Run struct {
 	WorkspaceID WorkspaceID `json:"-"`
 	JobID       int64       `json:"-"`
 	Restarts    int         `json:"-"`
+	// Trial is the run's place in a reproduction.
+	Trial *papers.Trial `json:"-"`
 	// Source is an adopted run's model file, and Notes are from reading it. Only [Queries.RunSource] loads them.
 	Source []byte       `json:"-"`
 	Notes  []table.Note `json:"-"`
 }
 
 const runColumns = `id, status, name, coalesce(dataset_id, '') AS dataset_id, coalesce(study_id, '') AS study_id, source IS NOT NULL AS adopted,
-	conversion, spec, reading, error, progress, summary, provenance, created_at, workspace_id, job_id, restarts`
+	conversion, spec, reading, error, progress, summary, provenance, created_at, workspace_id, job_id, restarts, trial`
 
 // AddRun stores a queued run.
 func (q Queries) AddRun(ctx context.Context, r Run) (Run, error) {
-	return one[Run](ctx, q, `INSERT INTO runs (id, workspace_id, dataset_id, study_id, name, spec, reading, job_id, source, conversion, notes)
-		VALUES ($1, $2, nullif($3, ''), nullif($4, ''), $5, $6, $7, $8, $9, $10, $11) RETURNING `+runColumns,
-		r.ID, r.WorkspaceID, r.DatasetID, r.StudyID, r.Name, r.Spec, r.Reading, r.JobID, r.Source, r.Conversion, r.Notes)
+	return one[Run](ctx, q, `INSERT INTO runs (id, workspace_id, dataset_id, study_id, name, spec, reading, job_id, source, conversion, notes, trial)
+		VALUES ($1, $2, nullif($3, ''), nullif($4, ''), $5, $6, $7, $8, $9, $10, $11, $12) RETURNING `+runColumns,
+		r.ID, r.WorkspaceID, r.DatasetID, r.StudyID, r.Name, r.Spec, r.Reading, r.JobID, r.Source, r.Conversion, r.Notes, r.Trial)
 }
 
 // RunSource returns a run with the model file that it starts from, if it has one.

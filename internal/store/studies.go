@@ -4,19 +4,21 @@ import (
 	"context"
 	"time"
 
+	"basislab/experiments"
 	"basislab/models/fit"
 )
 
-// Study is runs that repeat a fit over seeds, or compare recipes.
+// Study is runs that repeat a fit over seeds, compare recipes, or reproduce a published table.
 type Study struct {
-	ID        string    `json:"id,omitempty"`
-	Kind      string    `json:"kind"`
-	Name      string    `json:"name"`
-	DatasetID string    `json:"dataset_id,omitempty"`
-	Runs      int       `json:"runs"`
-	Pending   int       `json:"pending" doc:"How many of its runs have not ended."`
-	CreatedAt time.Time `json:"created_at"`
-	URL       string    `json:"url,omitempty" db:"-" doc:"A comparison's share link."`
+	ID           string    `json:"id,omitempty"`
+	Kind         string    `json:"kind"`
+	Name         string    `json:"name"`
+	DatasetID    string    `json:"dataset_id,omitempty"`
+	Reproduction string    `json:"reproduction,omitempty" doc:"The name of the published table that it reproduces."`
+	Runs         int       `json:"runs"`
+	Pending      int       `json:"pending" doc:"How many of its runs have not ended."`
+	CreatedAt    time.Time `json:"created_at"`
+	URL          string    `json:"url,omitempty" db:"-" doc:"A comparison's share link."`
 
 	// Members are the runs that it compares but does not own.
 	Members     []string    `json:"-"`
@@ -24,7 +26,7 @@ type Study struct {
 	WorkspaceID WorkspaceID `json:"-"`
 }
 
-const studyColumns = `id, kind, name, dataset_id, created_at, members, coalesce(token, '') AS token, workspace_id,
+const studyColumns = `id, kind, name, coalesce(dataset_id, '') AS dataset_id, coalesce(reproduction, '') AS reproduction, created_at, members, coalesce(token, '') AS token, workspace_id,
 	(SELECT count(*) FROM runs WHERE study_id = studies.id OR id = ANY (studies.members)) AS runs,
 	(SELECT count(*) FROM runs WHERE study_id = studies.id AND status IN ('queued', 'running')) AS pending`
 
@@ -36,6 +38,11 @@ func (q Queries) AddStudy(ctx context.Context, w WorkspaceID, s Study) error {
 // Study returns a study.
 func (q Queries) Study(ctx context.Context, w WorkspaceID, id string) (Study, error) {
 	return one[Study](ctx, q, `SELECT `+studyColumns+` FROM studies WHERE workspace_id = $1 AND id = $2`, w, id)
+}
+
+// Audits reports whether a study is of a kind that shows its fits' audits.
+func (q Queries) Audits(ctx context.Context, id string) (bool, error) {
+	return value[bool](ctx, q, `SELECT kind IN ($2, $3) FROM studies WHERE id = $1`, id, experiments.Stability, experiments.Race)
 }
 
 // StudyOfToken returns the comparison that has a link's token.
@@ -61,7 +68,7 @@ type StudyRun struct {
 
 // StudyRuns lists a study's runs, in the order in which they were made.
 func (q Queries) StudyRuns(ctx context.Context, w WorkspaceID, id string) ([]StudyRun, error) {
-	return all[StudyRun](ctx, q, `SELECT `+runColumns+`, steps FROM runs WHERE workspace_id = $1 
+	return all[StudyRun](ctx, q, `SELECT `+runColumns+`, steps FROM runs WHERE workspace_id = $1
 		AND (study_id = $2 OR id = ANY ((SELECT members FROM studies WHERE id = $2)::text[])) ORDER BY created_at`, w, id)
 }
 

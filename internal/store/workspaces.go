@@ -30,10 +30,28 @@ func (q Queries) AddWorkspace(ctx context.Context) (WorkspaceID, error) {
 // Workspaces lists every workspace, oldest first.
 func (q Queries) Workspaces(ctx context.Context) ([]Workspace, error) {
 	return all[Workspace](ctx, q, `SELECT id, created_at,
-		(SELECT count(*) FROM datasets WHERE workspace_id = w.id) AS datasets,
+		(SELECT count(*) FROM datasets WHERE workspace_id = w.id AND study_id IS NULL) AS datasets,
 		(SELECT count(*) FROM runs WHERE workspace_id = w.id) AS runs,
 		coalesce((SELECT name FROM datasets WHERE workspace_id = w.id ORDER BY created_at DESC LIMIT 1), '') AS latest
 		FROM workspaces w ORDER BY created_at`)
+}
+
+// DeleteWorkspace deletes a workspace with all that it holds.
+func (q Queries) DeleteWorkspace(ctx context.Context, w WorkspaceID) error {
+	return q.change(ctx, `DELETE FROM workspaces WHERE id = $1`, w)
+}
+
+// Usage is what a workspace takes up.
+type Usage struct {
+	Bytes   int64
+	Pending int
+}
+
+// Usage returns a workspace's.
+func (q Queries) Usage(ctx context.Context, w WorkspaceID) (Usage, error) {
+	return one[Usage](ctx, q, `SELECT
+		(SELECT coalesce(sum(bytes), 0) FROM datasets WHERE workspace_id = $1)::bigint + (SELECT coalesce(sum(bytes), 0) FROM runs WHERE workspace_id = $1)::bigint AS bytes,
+		(SELECT count(*) FROM runs WHERE status IN ('queued', 'running') AND workspace_id = $1) AS pending`, w)
 }
 
 // AddKey lets the key with this hash open a workspace.

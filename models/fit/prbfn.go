@@ -23,7 +23,7 @@ var (
 	}
 	placingSetting = Setting{Name: "placing", Default: "regions", Choices: []string{"regions", "random"}, Help: "Whether a new unit starts where its region suggests, or on any row."}
 	typingSetting  = Setting{Name: "typing", Default: "evidence", Choices: []string{"evidence", "likelihood"}, Help: "What chooses a regression unit's type."}
-	sizingSetting = Setting{Name: "sizing", Default: "bic", Choices: []string{"bic", "pruning"}, Help: "Whether BIC picks among the sizes met while growing, or pruning alone sets the size."}
+	sizingSetting  = Setting{Name: "sizing", Default: "bic", Choices: []string{"bic", "pruning"}, Help: "Whether BIC picks among the sizes met while growing, or pruning alone sets the size."}
 	radiiSetting   = Setting{Name: "radii", Default: "each", Choices: []string{"each", "one"}, Help: "Whether a Gaussian has a radius along each input, or is round."}
 
 	prbfn    = prbfnRecipe("prbfn", "Cohen and Intrator's network: a unit for each region, its type chosen by likelihood.", builder{kinds: []models.Kind{models.Sigmoid, models.RoundGaussian}})

@@ -5,18 +5,18 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
-	"basislab/models/internal/simd"
 )
 
 // pruneTolerance is how far the default network may stray from the merged
 // one, as a share of the error expected on new rows.
 const pruneTolerance = 0.02
+
+// unitPrice is the share of that error that a unit of a regression must remove, to be worth reading.
+const unitPrice = 0.0015
 
 // maxPolishWork is the cost of a step above which a pruned network only has its output weights refitted.
 const maxPolishWork = 1e8
@@ -34,19 +34,20 @@ type pruner struct {
 }
 
 // prune walks from the teacher down to one unit. It returns the network of the
-// given size or, for 0, the smallest within the tolerance.
+// given size or, for 0, the smallest within the tolerance, or one beyond it whose missing units were not worth their price.
 func prune(j *job, t *teacher, units int) (*outcome, error) {
 	used := t.network.UsedInputs()
 	d, full := j.data.withFeatures(used), t.network.Remap(used)
 	t.prior.input = dense.Pick(t.prior.input, used)
 	p := newPruner(j, d, full, t.prior)
-	tolerance := pruneTolerance * max(t.expected, 1e-6)
+	tolerance, price := pruneTolerance*max(t.expected, 1e-6), unitPrice*t.expected
 	if d.classifies() { // much of a log loss is the classes' overlap, which no network changes
-		tolerance /= 3
+		tolerance, price = tolerance/3, 0
 	}
 	// Polishing a network that is many times a member's size would be work lost on the way down.
-	polished := max(3*t.members[0].Units(), 10, units)
+	polished := max(4*t.members[0].Units(), 10, units)
 	path, chosen, cutter := []models.Network{full}, 0, p.newCutter(full)
+	cheapest := tolerance + price*float64(full.Units())
 	for n := full; n.Units() > 1; {
 		size := min(n.Units()-1, int(math.Ceil(0.8*float64(n.Units()))))
 		if n.Units() > units && size < units {
@@ -66,7 +67,9 @@ func prune(j *job, t *teacher, units int) (*outcome, error) {
 		if err := j.ctx.Err(); err != nil {
 			return nil, err
 		}
-		if path = append(path, n); size == units || units == 0 && distance <= tolerance {
+		cost := max(distance, tolerance) + price*float64(size)
+		if path = append(path, n); size == units || units == 0 && cost <= cheapest {
+			cheapest = cost
 			chosen = len(path) - 1
 		}
 	}
@@ -144,74 +147,6 @@ func newPruner(j *job, d data, full models.Network, learned prior) *pruner {
 // distance is n's mean squared difference, or divergence, from the teacher.
 func (p *pruner) distance(n models.Network) float64 {
 	return p.exam.errorOf(n.Evaluate(p.exam.x)) - p.examFloor
-}
-
-// cutter drops a network's units, each time the one whose loss the others make
-// up best (Optimal Brain Surgeon), and refits the output weights.
-type cutter struct {
-	network models.Network
-	// weights has the bias last, and inverse is that of the units' Gram matrix.
-	weights, inverse dense.Matrix
-	kept             []int
-}
-
-func (p *pruner) newCutter(n models.Network) *cutter {
-	units := n.Units()
-	basis, values, scores := dense.New(units+1, len(p.roots)), n.Values(p.lesson.x), p.scores.Clone()
-	for k := range units {
-		simd.MulAffine(basis.Row(k), p.roots, values.Row(k), 1, 0)
-	}
-	copy(basis.Row(units), p.roots)
-	for _, row := range scores.RowSlices() {
-		floats.Mul(row, p.roots)
-	}
-	gram, weights := dense.New(units+1, units+1), dense.New(n.Outputs(), units+1)
-	p.addGram(gram, basis)
-	weights.AddDots(1, scores, basis)
-	var factor dense.Cholesky
-	ridge := p.prior.role[models.OutputWeight]/p.prior.noise + 1e-12*gram.At(units, units)
-	for !factor.Factor(gram, slices.Repeat([]float64{ridge}, units+1)) && ridge < 1e12 {
-		ridge *= 10
-	}
-	for _, row := range weights.RowSlices() {
-		factor.Solve(row)
-	}
-	return &cutter{n, weights, factor.Inverse(), dense.Indices(units)}
-}
-
-// addGram shares the rows among the threads, a block at a time.
-func (p *pruner) addGram(gram, basis dense.Matrix) {
-	parts := []dense.Matrix{gram, dense.New(gram.Rows, gram.Cols)}
-	crew.Each(p.job.ctx, len(parts), func(i int) {
-		for from, to := range dense.Blocks(basis.Cols) {
-			if from/dense.BlockSize%len(parts) == i {
-				parts[i].AddGram(basis.ColRange(from, to))
-			}
-		}
-	})
-	floats.Add(gram.Data, parts[1].Data)
-}
-
-// shrink goes on until size units remain.
-func (c *cutter) shrink(size int) models.Network {
-	for len(c.kept) > size {
-		saliency := dense.Pick(c.weights.ColumnSquares(), c.kept)
-		for i, k := range c.kept {
-			saliency[i] /= c.inverse.At(k, k)
-		}
-		at := floats.MinIdx(saliency)
-		k, column := c.kept[at], c.inverse.Row(c.kept[at])
-		c.kept = slices.Delete(c.kept, at, at+1)
-		for _, row := range c.weights.RowSlices() {
-			simd.AddScaled(row, column, -row[k]/column[k])
-		}
-		for _, other := range c.kept {
-			simd.AddScaled(c.inverse.Row(other), column, -c.inverse.At(other, k)/column[k])
-		}
-	}
-	small := c.network.Select(c.kept)
-	small.Weights, small.Bias = c.weights.PickCols(c.kept), c.weights.Col(c.network.Units())
-	return small
 }
 
 // retrain trains all the weights of a network whose size the user chose. Each

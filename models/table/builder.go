@@ -75,6 +75,7 @@ func (b *builder) addRow(r record) error {
 	if t.Rows()*width > MaxCells || b.bytes > MaxUnpackedBytes {
 		return Errorf("the table has more than %d cells, or more than 1 GB of text", MaxCells)
 	}
+	before := b.bytes
 	for i, c := range t.Columns {
 		if i < len(r.cells) {
 			c.text.WriteString(r.cells[i])
@@ -83,7 +84,7 @@ func (b *builder) addRow(r record) error {
 		c.ends = append(c.ends, uint32(c.text.Len())) // MaxUnpackedBytes keeps it in range
 	}
 	t.Lines = append(t.Lines, int32(r.line))
-	return nil
+	return t.charge(b.bytes - before + 16*width)
 }
 
 func (b *builder) skip(reason string, r record) {
@@ -109,7 +110,7 @@ func (b *builder) finish() error {
 
 // OfRow returns a table of one row, as a form gives it.
 func OfRow(names, cells []string) *Table {
-	t := &Table{Reading: Options{Delimiter: "comma"}}
+	t := &Table{Reading: Options{Delimiter: "comma"}, charge: func(int) error { return nil }}
 	trim(cells)
 	_ = newBuilder(t, declaredLayout(names)).addRow(record{cells, 0}) // it has a cell for each name
 	t.inferTypes()

@@ -27,7 +27,7 @@ func (t *Table) open(file *bufio.Reader) (*source, error) {
 		if err != nil {
 			return nil, err
 		}
-		return t.openText(&limited{unpacked, MaxUnpackedBytes, unpackedTooLarge})
+		return t.openText(&limited{unpacked, MaxUnpackedBytes, unpackedTooLarge, t.charge})
 	case string(magic) == "\xd0\xcf\x11\xe0":
 		return nil, Errorf("the file is an old or encrypted Excel workbook; save it as xlsx or CSV")
 	case string(magic) != "PK\x03\x04" && string(magic) != "PAR1":
@@ -35,6 +35,9 @@ func (t *Table) open(file *bufio.Reader) (*source, error) {
 	}
 	whole, err := io.ReadAll(file) // both have their index at the end
 	if err != nil {
+		return nil, err
+	}
+	if err := t.charge(8 * len(whole)); err != nil { // what they unpack before the first row
 		return nil, err
 	}
 	t.Reading.Decimal = cmp.Or(t.Reading.Decimal, "point")

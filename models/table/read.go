@@ -14,9 +14,23 @@ import (
 // Read reads delimited text or ARFF, gzipped or not, an xlsx workbook, or
 // Parquet. A fault in the file is an [InputError].
 func Read(r io.Reader, options Options) (*Table, error) {
-	t := &Table{Reading: options}
-	err := t.read(&limited{r, MaxFileBytes, ErrFileTooLarge.Error()})
+	return ReadMetered(r, options, func(int) error { return nil })
+}
+
+// ReadMetered is [Read] that tells charge of the memory that it takes as it goes, and stops at charge's error.
+func ReadMetered(r io.Reader, options Options, charge func(bytes int) error) (*Table, error) {
+	var refused error
+	t := &Table{Reading: options, charge: func(bytes int) error {
+		if refused == nil {
+			refused = charge(bytes)
+		}
+		return refused
+	}}
+	err := t.read(&limited{r, MaxFileBytes, ErrFileTooLarge.Error(), t.charge})
+	t.charge = nil
 	switch {
+	case refused != nil: // a library may have reworded it
+		return nil, refused
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		return nil, Errorf("the file is not UTF-8 text; save it as UTF-8 CSV, or name its encoding in the encoding setting (such as windows-1252)")
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
@@ -118,12 +132,16 @@ type limited struct {
 	from    io.Reader
 	left    int64
 	message string
+	charge  func(bytes int) error
 }
 
 func (l *limited) Read(p []byte) (int, error) {
 	n, err := l.from.Read(p)
 	if l.left -= int64(n); l.left < 0 {
 		return 0, Errorf("%s", l.message)
+	}
+	if refused := l.charge(3 * n); refused != nil { // a buffer that grows by doubling, and the cells' text
+		return 0, refused
 	}
 	return n, err
 }

@@ -46,6 +46,8 @@ type Table struct {
 	// Sheets lists a workbook's sheets.
 	Sheets []string
 	Notes  []Note
+
+	charge func(bytes int) error // while it is read
 }
 
 // Rows returns the number of data rows.

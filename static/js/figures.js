@@ -8,6 +8,7 @@ import { frontier, overlay } from "./plots/comparison.js";
 import { confusion } from "./plots/confusion.js";
 import { curve } from "./plots/curve.js";
 import { places } from "./plots/gap-map.js";
+import { lines } from "./plots/lines.js";
 import { regions, territory } from "./plots/maps.js";
 import { path } from "./plots/path.js";
 import { profile } from "./plots/profile.js";
@@ -44,6 +45,7 @@ const PLOTS = {
   overlay,
   stage,
   timeline,
+  lines,
 };
 
 /** @type {WeakMap<Element, never>} */

@@ -1,10 +1,22 @@
-// Some curves over one axis, for the explorer. Several redraw at each move of a slider, so this uses d3
+// Some curves over one axis. In the explorer several redraw at each move of a slider, so this uses d3
 // alone, which is quicker than Plot.
 
-import { blank, colour, text } from "../theme.js";
+import { blank, classColour, colour, text } from "../theme.js";
 
 const HEIGHT = 280;
 const MARGIN = { top: 18, right: 14, bottom: 38, left: 58 };
+
+/** @type {Record<string, {ink: string, width: number, dashes?: string}>} */
+const STYLES = {
+  sigmoid: { ink: "sigmoid", width: 2.6 },
+  gaussian: { ink: "gaussian", width: 2.6 },
+  over: { ink: "gaussian", width: 2.6, dashes: "4 4" },
+  part: { ink: "gaussian", width: 1.5 },
+  area: { ink: "data", width: 0 },
+  target: { ink: "ink", width: 5 },
+  pair: { ink: "muted", width: 1.5, dashes: "4 4" },
+  other: { ink: "", width: 1.6 },
+};
 
 /**
  * @param {import("../types.js").Lines} lines
@@ -12,8 +24,9 @@ const MARGIN = { top: 18, right: 14, bottom: 38, left: 58 };
  * @returns {import("../types.js").Drawing}
  */
 export function lines({ x: along, x_label, y_label, series, marks = [], beyond }, width) {
-  /** @param {{style: string}} curve */
-  const ink = ({ style }) => colour(style === "sigmoid" ? "sigmoid" : style === "area" ? "data" : "gaussian");
+  const others = series.filter(({ style }) => style === "other");
+  /** @param {(typeof series)[0]} curve */
+  const ink = (curve) => (curve.style === "other" ? classColour(others.indexOf(curve)) : colour(STYLES[curve.style].ink));
   const [low = 0, high = 1] = d3.extent([...series.flatMap((curve) => curve.y), ...(marks.length ? [] : [0])]);
   const [right, bottom, muted] = [width - MARGIN.right, HEIGHT - MARGIN.bottom, colour("muted")];
   const x = d3.scaleLinear([along[0], along[along.length - 1]], [MARGIN.left, right]);
@@ -55,8 +68,8 @@ export function lines({ x: along, x_label, y_label, series, marks = [], beyond }
     }
     path(d3.line()(points))
       .attr("stroke", ink(curve))
-      .attr("stroke-width", curve.style === "part" ? 1.5 : 2.6)
-      .attr("stroke-dasharray", curve.style === "over" ? "4 4" : null);
+      .attr("stroke-width", STYLES[curve.style].width)
+      .attr("stroke-dasharray", STYLES[curve.style].dashes ?? null);
   }
   for (const mark of marks) {
     svg.append("circle").attr("cx", x(mark.x)).attr("cy", y(mark.y)).attr("r", 3.5).attr("fill", colour("ink"));

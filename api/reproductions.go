@@ -1,0 +1,59 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+
+	"basislab/experiments/papers"
+	"basislab/internal/lab"
+)
+
+type reproduceInput struct {
+	ByID
+	Quick bool `query:"quick" doc:"Fewer repeats, and not the largest tables."`
+	form  *http.Request
+}
+
+func (in *reproduceInput) Resolve(ctx huma.Context) []error {
+	in.form, _ = humachi.Unwrap(ctx)
+	return nil
+}
+
+func (s *server) reproductions() {
+	answer(s, anyone(route(http.MethodGet, "/reproductions", http.StatusOK, "list-reproductions", "List the published tables, with their protocols")),
+		func(ctx context.Context, w lab.Workspace, _ *struct{}) ([]lab.Reproduction, error) {
+			return s.lab.Reproductions(ctx, w)
+		})
+	answer(s, anyone(route(http.MethodGet, "/reproductions/{id}", http.StatusOK, "get-reproduction", "Get a published table beside ours, by its name")),
+		func(ctx context.Context, w lab.Workspace, in *ByID) (lab.Reproduction, error) {
+			return s.lab.Reproduction(ctx, w, in.ID)
+		})
+	register(s, anyone(route(http.MethodGet, "/reproductions/{id}/table", http.StatusOK, "get-reproduction-table", "Download that table")),
+		func(ctx context.Context, w lab.Workspace, in *struct {
+			ByID
+			Format string `query:"format" default:"csv" enum:"csv,tex"`
+		}) (*download, error) {
+			r, err := s.lab.Reproduction(ctx, w, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			return newDownload("application/octet-stream", r.Name+"."+in.Format, papers.Formats[in.Format](r.Report)), nil
+		})
+	start := upload(route(http.MethodPost, "/reproductions/{id}/studies", http.StatusAccepted, "reproduce", "Queue a reproduction's fits"))
+	start.Description = "Send each outside table as a multipart file, in a field named after its source."
+	answer(s, start, func(ctx context.Context, w lab.Workspace, in *reproduceInput) (lab.Reproduction, error) {
+		plan, err := s.lab.PlanReproduction(ctx, in.ID, in.Quick, in.form.FormFile)
+		if err != nil {
+			return lab.Reproduction{}, err
+		}
+		return s.lab.Reproduce(ctx, w, plan)
+	})
+	answer(s, keyless(route(http.MethodGet, "/memo-figures", http.StatusOK, "get-memo-figures", "Get the memo's figures 9 to 14")),
+		func(ctx context.Context, _ lab.Workspace, in *papers.MemoView) ([]papers.Figure, error) {
+			return lab.InTurn(ctx, s.lab.Trainings, func() ([]papers.Figure, error) { return papers.MemoFigures(ctx, *in) })
+		})
+	s.views("/trials/{id}", "trial", anyone, s.lab.TrialResult)
+}

@@ -1,0 +1,76 @@
+package lab
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+// lease is the memory that one request or one fit has been granted, by estimate.
+type lease struct {
+	held int64
+	// patient marks a fit, which waits for memory where a request would be refused.
+	patient bool
+}
+
+type leaseKey struct{}
+
+// Lease returns a context within which large tables count against the process's memory, and the function that ends it.
+func (l *Lab) Lease(ctx context.Context) (context.Context, func()) { return l.lease(ctx, false) }
+
+func (l *Lab) lease(ctx context.Context, patient bool) (context.Context, func()) {
+	granted := &lease{patient: patient}
+	return context.WithValue(ctx, leaseKey{}, granted), func() { l.leased.Add(-granted.held) }
+}
+
+// checkMemory refuses what could never fit. A quarter is left for all that is not counted.
+func (l *Lab) checkMemory(bytes int64, status int) error {
+	if bytes > l.budget() {
+		return refuse(status, "this needs more than the %d MB of memory that the server has for it; use fewer rows or columns, or ask its operator to raise --memory", l.budget()>>20)
+	}
+	return nil
+}
+
+func (l *Lab) budget() int64 { return l.config.Limits.Memory << 20 / 4 * 3 }
+
+// reserve adds to the context's lease.
+func (l *Lab) reserve(ctx context.Context, bytes int) error {
+	granted, _ := ctx.Value(leaseKey{}).(*lease)
+	if granted == nil {
+		return nil
+	}
+	wanted := granted.held + int64(bytes)
+	if err := l.checkMemory(wanted, http.StatusRequestEntityTooLarge); err != nil {
+		return err
+	}
+	if wanted > l.budget()/8 && granted.held <= l.budget()/8 {
+		l.tables.forget() // the table that is kept counts against no lease
+	}
+	for started := time.Now(); l.leased.Add(wanted-granted.held) > l.budget(); {
+		if l.leased.Add(granted.held - wanted); granted.patient { // two fits that each kept a part would wait for ever
+			l.leased.Add(-granted.held)
+			granted.held = 0
+		} else if time.Since(started) > time.Second {
+			return ErrBusy
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	granted.held = wanted
+	return nil
+}
+
+// meter reserves what a reader uses, a megabyte or more at a time.
+func (l *Lab) meter(ctx context.Context) func(bytes int) error {
+	owed := 0
+	return func(bytes int) error {
+		if owed += bytes; owed < 1<<20 {
+			return nil
+		}
+		bytes, owed = owed, 0
+		return l.reserve(ctx, bytes)
+	}
+}

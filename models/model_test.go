@@ -1,0 +1,23 @@
+package models
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"basislab/models/table"
+)
+
+// BenchmarkScores predicts 100,000 rows of 8 inputs with 16 sigmoids and 16 Gaussians.
+func BenchmarkScores(b *testing.B) {
+	number := Variable{Type: table.Number, Scale: 1}
+	m := &Model{Inputs: slices.Repeat(Inputs{{Variable: number}}, 8), Target: number, Network: NewNetwork(8, 1, BlankBlock(Sigmoid, 16, 8), BlankBlock(Gaussian, 16, 8))}
+	rng, params := rand.New(rand.NewPCG(1, 1)), m.Network.Params()
+	for i := range params {
+		params[i] = 0.5 * rng.NormFloat64()
+	}
+	m.Network.SetParams(params)
+	for raw := m.Inputs.Invent(100_000); b.Loop(); {
+		m.Interpret(m.Scores(raw))
+	}
+}

@@ -1,0 +1,68 @@
+package web
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/go-chi/chi/v5"
+
+	"basislab/experiments/papers"
+	"basislab/internal/lab"
+)
+
+func (s *server) reproductions(r *request) error {
+	all, err := s.lab.Reproductions(r.Context(), r.workspace)
+	if err != nil {
+		return err
+	}
+	return r.render(reproductionsPage(all))
+}
+
+func (s *server) reproduction(r *request) error {
+	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id())
+	switch {
+	case err != nil:
+		return err
+	case !r.partial():
+		return r.render(reproductionPage(found, s.mayUpload(r)))
+	case found.Status != "running": // the rest of the page changes too
+		return r.redirect("/reproductions/"+found.Name, nil)
+	}
+	return r.render(reproductionFindings(found))
+}
+
+func (s *server) reproductionTable(r *request) error {
+	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id())
+	format := chi.URLParam(r.Request, "format")
+	if papers.Formats[format] == nil {
+		return lab.ErrNotFound
+	}
+	if err == nil {
+		r.send("application/octet-stream", found.Name+"."+format, papers.Formats[format](found.Report))
+	}
+	return err
+}
+
+func (s *server) reproduce(r *request) error {
+	if !s.mayUpload(r) {
+		return lab.ErrNoInvitation
+	}
+	plan, err := s.lab.PlanReproduction(r.Context(), r.id(), r.FormValue("quick") != "", r.FormFile)
+	if err == nil {
+		err = s.needWorkspace(r)
+	}
+	if err == nil {
+		_, err = s.lab.Reproduce(r.Context(), r.workspace, plan)
+	}
+	return r.redirect("/reproductions/"+r.id(), err)
+}
+
+func (s *server) memoFigures(r *request) error {
+	view := papers.MemoView{Solver: cmp.Or(r.FormValue("solver"), "gradient")}
+	view.Sample, _ = strconv.Atoi(cmp.Or(r.FormValue("sample"), "1")) // 0 is refused
+	figures, err := lab.InTurn(r.Context(), s.lab.Trainings, func() ([]papers.Figure, error) { return papers.MemoFigures(r.Context(), view) })
+	if err != nil {
+		return err
+	}
+	return r.render(memoFiguresPage(view, figures))
+}
