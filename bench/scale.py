@@ -2,7 +2,7 @@
 
     python bench/scale.py ./basislab
 
-Run it from the repository: two of the figures come from Go benchmarks.
+Run it from the repository: two of the figures come from Go benchmarks. It needs GNU time.
 """
 
 import os
@@ -42,7 +42,9 @@ def fits(program, folder):
             done.append(min((run(*command) for _ in range(3)), key=lambda finished: finished.seconds))
             files.append(path.with_suffix(".json").read_bytes())
         assert files[0] == files[1], "two threads gave another model"
-        yield make.__name__, f"{rows:,} × {inputs}", done[0].seconds, done[1].seconds, done[0].seconds / done[1].seconds, round(max(d.megabytes for d in done))
+        # A child's own count would start from this process's peak.
+        kilobytes = subprocess.run(["/usr/bin/time", "-f", "%M", *map(str, command)], capture_output=True, text=True, check=True).stderr.split()[-1]
+        yield make.__name__, f"{rows:,} × {inputs}", done[0].seconds, done[1].seconds, done[0].seconds / done[1].seconds, int(kilobytes) // 1024
 
 
 def go_seconds(package, name, **variables):
@@ -58,7 +60,7 @@ def beside_peers(program, folder):
     path = Path(folder) / "friedman-1000000-8.csv"
     yield "Read a million rows of 9 numbers", go_seconds("./experiments", "ReadFile", BASISLAB_TABLE=str(path)), "pandas", best(lambda: pd.read_csv(path))
     x = np.random.default_rng(0).normal(size=(100_000, 8))
-    mlp = MLPRegressor((32,), activation="logistic", max_iter=1).fit(x[:100], x[:100, 0])
+    mlp = MLPRegressor(hidden_layer_sizes=(32,), activation="logistic", max_iter=1).fit(x[:100], x[:100, 0])
     yield "Predict 100,000 rows with 32 units, in process", go_seconds("./models", "Scores"), "scikit-learn", best(lambda: mlp.predict(x))
     model = path.with_suffix(".json")
     yield "`predict` a million rows, CSV to CSV", run(program, "predict", model, path).seconds, "", ""

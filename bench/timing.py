@@ -12,7 +12,6 @@ class Finished:
     output: bytes
     seconds: float
     cpu_seconds: float
-    megabytes: float
 
 
 def run(*command):
@@ -26,7 +25,7 @@ def run(*command):
         log.seek(0)
         if status:
             raise subprocess.CalledProcessError(status, command, stderr=log.read().decode())
-        return Finished(output.read(), seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+        return Finished(output.read(), seconds, usage.ru_utime + usage.ru_stime)
 
 
 def print_table(header, rows):

@@ -80,7 +80,7 @@ func (p process) configure(c console) (lab.Config, error) {
 	if err := p.Limits.Validate(); err != nil {
 		return config, err
 	}
-	debug.SetMemoryLimit(p.Limits.Memory << 20 / 8 * 7)
+	debug.SetMemoryLimit(p.Limits.Memory << 20 / 4 * 3)
 	debug.SetGCPercent(200)
 	return config, nil
 }

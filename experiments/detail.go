@@ -107,8 +107,8 @@ func (p *problem) strongest(m *models.Model) (rows []int) {
 		row   int
 		value float64
 	}
-	tops := make([][]hit, m.Network.Units())
-	searched := dense.Sample(rand.New(rand.NewPCG(0, 3)), len(p.train), 30_000_000/(len(tops)+1)) //nolint:gosec // repeatable by design
+	tops, units := make([][]hit, m.Network.Units()), float64(m.Network.Units()+1)
+	searched := dense.Sample(rand.New(rand.NewPCG(0, 3)), len(p.train), int(min(3e7/units, 3e10/(units*units)))) //nolint:gosec // repeatable by design
 	for chunk := range slices.Chunk(dense.Pick(p.train, searched), dense.BlockSize) {
 		for k, values := range m.Network.Values(m.Features(p.raw.PickCols(chunk))).RowSlices() {
 			for i, v := range values {

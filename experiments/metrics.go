@@ -1,12 +1,15 @@
 package experiments
 
 import (
+	"context"
 	"math"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
+	"basislab/models/crew"
 	"basislab/models/dense"
 )
 
@@ -57,8 +60,8 @@ func (p *problem) score(m *models.Model, rows []int) *Scores {
 	if len(rows) == 0 {
 		return nil
 	}
-	raw, y := p.raw.PickCols(rows), dense.Pick(p.y, rows)
-	outputs := m.Scores(raw)
+	y := dense.Pick(p.y, rows)
+	outputs, covered := p.answer(m, rows)
 	answers, n := m.Interpret(outputs), float64(len(rows))
 	s := &Scores{Rows: len(rows)}
 	if m.Classifies() {
@@ -80,16 +83,31 @@ func (p *problem) score(m *models.Model, rows []int) *Scores {
 	mse := distance * distance / n
 	s.Worst = new(Float(floats.Distance(answers.Data, y, math.Inf(1))))
 	smse := mse / stat.PopVariance(y, nil)
-	if s.MSE, s.RMSE, s.SMSE, s.R2 = new(Float(mse)), new(Float(math.Sqrt(mse))), new(Float(smse)), new(Float(1-smse)); m.Interval == nil {
-		return s
+	if s.MSE, s.RMSE, s.SMSE, s.R2 = new(Float(mse)), new(Float(math.Sqrt(mse))), new(Float(smse)), new(Float(1-smse)); m.Interval != nil {
+		s.Coverage = new(Float(float64(covered) / n))
 	}
-	covered := 0.0
-	lower, upper := m.Bounds(raw, outputs.Data)
-	for r, actual := range y {
-		if lower[r] <= actual && actual <= upper[r] {
-			covered++
-		}
-	}
-	s.Coverage = new(Float(covered / n))
 	return s
+}
+
+// answer returns a model's scores for some rows, and how many lie within their interval.
+func (p *problem) answer(m *models.Model, rows []int) (dense.Matrix, int64) {
+	const share = 4 * dense.BlockSize
+	outputs, covered := dense.New(m.Network.Outputs(), len(rows)), new(atomic.Int64)
+	crew.Each(crew.With(context.Background(), p.threads), (len(rows)+share-1)/share, func(i int) {
+		part := rows[i*share : min((i+1)*share, len(rows))]
+		raw := p.raw.PickCols(part)
+		scores := m.Scores(raw)
+		if outputs.ColRange(i*share, i*share+len(part)).Copy(scores); m.Interval == nil {
+			return
+		}
+		var within int64
+		lower, upper := m.Bounds(raw, scores.Data)
+		for at, r := range part {
+			if lower[at] <= p.y[r] && p.y[r] <= upper[at] {
+				within++
+			}
+		}
+		covered.Add(within)
+	})
+	return outputs, covered.Load()
 }

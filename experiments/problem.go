@@ -24,6 +24,7 @@ type problem struct {
 	notes       []table.Note
 	// invented marks rows that stand in for a table.
 	invented bool
+	threads  int // for scoring
 }
 
 // Check reports the fault, if there is one, that would keep a spec from

@@ -92,7 +92,7 @@ func (p *problem) task(seed uint64, threads int) fit.Task {
 // conclude scores a model, beside the linear one.
 func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, options Options, started time.Time) (*Result, error) {
 	m := fitted.Model
-	p.notes = slices.Concat(options.Notes, p.notes, fitted.Notes)
+	p.threads, p.notes = options.Threads, slices.Concat(options.Notes, p.notes, fitted.Notes)
 	r := &Result{Model: m, Summary: p.summarise(m), Steps: fitted.Steps}
 	if m.Recipe != fit.Yardstick.Name && !p.invented {
 		yardstick, err := fit.Yardstick.Fit(ctx, p.task(spec.Seed, options.Threads), nil)

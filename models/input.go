@@ -122,7 +122,7 @@ func (in Input) Nearest(features []float64) float64 {
 // featureLimit keeps absurd values from overflowing. Units are flat long before it.
 const featureLimit = 1e100
 
-func (in Input) encode(dst dense.Matrix, raw []float64) {
+func (in *Input) encode(dst dense.Matrix, raw []float64) {
 	dst.Fill(nil)
 	if in.Type == table.Category {
 		for f, level := range in.FeatureLevels() {
@@ -138,7 +138,10 @@ func (in Input) encode(dst dense.Matrix, raw []float64) {
 	} else {
 		row := dst.Row(0)
 		for r, v := range raw {
-			if z := in.Standardise(v); math.Abs(z) <= featureLimit {
+			if in.Warp != nil { // this is Standardise, without copying the variable for each row
+				v = in.Warp.Apply(v)
+			}
+			if z := (v - in.Mean) / in.Scale; math.Abs(z) <= featureLimit {
 				row[r] = z
 			} else if !math.IsNaN(z) {
 				row[r] = math.Copysign(featureLimit, z)

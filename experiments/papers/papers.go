@@ -166,17 +166,19 @@ func stream(name string, repeat int) *rand.Rand {
 }
 
 // sheet builds a table whose columns are split, x1, x2, … and y.
-type sheet struct{ strings.Builder }
+type sheet struct{ csv strings.Builder }
+
+func (s *sheet) String() string { return s.csv.String() }
 
 func (s *sheet) addCells(part string, inputs []string, y string) {
-	if s.Len() == 0 {
-		s.WriteString("split")
+	if s.csv.Len() == 0 {
+		s.csv.WriteString("split")
 		for i := range inputs {
-			s.WriteString(",x" + strconv.Itoa(i+1))
+			s.csv.WriteString(",x" + strconv.Itoa(i+1))
 		}
-		s.WriteString(",y\n")
+		s.csv.WriteString(",y\n")
 	}
-	s.WriteString(part + "," + strings.Join(inputs, ",") + "," + y + "\n")
+	s.csv.WriteString(part + "," + strings.Join(inputs, ",") + "," + y + "\n")
 }
 
 func (s *sheet) add(part string, y float64, x ...float64) { s.addCells(part, texts(x), text(y)) }
@@ -192,5 +194,5 @@ func texts(values []float64) (cells []string) {
 
 // onSplit is the spec of a fit on a sheet.
 func onSplit(repeat int) experiments.Spec {
-	return experiments.Spec{Target: "y", SplitColumn: "split", Seed: uint64(repeat)} //nolint:gosec // a small count
+	return experiments.Spec{Target: "y", SplitColumn: "split", Seed: uint64(repeat)}
 }

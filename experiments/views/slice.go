@@ -68,7 +68,7 @@ type Points struct {
 
 const (
 	curvePoints = 301
-	surfaceSide = 90
+	surfaceSide = 90 // less for many hundreds of units
 	drawnUnits  = 12
 )
 
@@ -81,7 +81,7 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	m, inputs := s.Model, s.Model.Inputs
 	view := &Slice{XName: inputs[first].Name, YName: inputs[second].Name, X: axisOf(inputs[first].Variable), Target: s.targetAxis(), Size: curvePoints}
 	if second != first {
-		view.Y, view.Size = new(axisOf(inputs[second].Variable)), surfaceSide
+		view.Y, view.Size = new(axisOf(inputs[second].Variable)), min(surfaceSide, max(int(math.Sqrt(4e6/float64(len(s.units)+1))), 24))
 	}
 	raw := s.grid(first, second, view.Size)
 	features := inputs.Features(raw)

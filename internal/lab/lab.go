@@ -63,6 +63,7 @@ type Lab struct {
 	tables tableCache
 	// leased is the memory that requests and fits hold. Each fit also takes a seat, or all of them to be alone.
 	leased atomic.Int64
+	waiter atomic.Pointer[lease]
 	seats  *semaphore.Weighted
 	// arrivals paces the workspaces that start without an invitation.
 	arrivals *rate.Limiter

@@ -15,6 +15,9 @@ type lease struct {
 
 type leaseKey struct{}
 
+// patience is how long a request waits for memory.
+const patience = 2 * time.Second
+
 // Lease returns a context within which large tables count against the process's memory, and the function that ends it.
 func (l *Lab) Lease(ctx context.Context) (context.Context, func()) { return l.lease(ctx, false) }
 
@@ -23,7 +26,7 @@ func (l *Lab) lease(ctx context.Context, patient bool) (context.Context, func())
 	return context.WithValue(ctx, leaseKey{}, granted), func() { l.leased.Add(-granted.held) }
 }
 
-// checkMemory refuses what could never fit. A quarter is left for all that is not counted.
+// checkMemory refuses what could never fit. Three eighths are left for all that is not counted.
 func (l *Lab) checkMemory(bytes int64, status int) error {
 	if bytes > l.budget() {
 		return refuse(status, "this needs more than the %d MB of memory that the server has for it; use fewer rows or columns, or ask its operator to raise --memory", l.budget()>>20)
@@ -31,7 +34,7 @@ func (l *Lab) checkMemory(bytes int64, status int) error {
 	return nil
 }
 
-func (l *Lab) budget() int64 { return l.config.Limits.Memory << 20 / 4 * 3 }
+func (l *Lab) budget() int64 { return l.config.Limits.Memory << 20 / 8 * 5 }
 
 // reserve adds to the context's lease.
 func (l *Lab) reserve(ctx context.Context, bytes int) error {
@@ -46,11 +49,12 @@ func (l *Lab) reserve(ctx context.Context, bytes int) error {
 	if wanted > l.budget()/8 && granted.held <= l.budget()/8 {
 		l.tables.forget() // the table that is kept counts against no lease
 	}
+	defer l.waiter.CompareAndSwap(granted, nil)
 	for started := time.Now(); l.leased.Add(wanted-granted.held) > l.budget(); {
 		if l.leased.Add(granted.held - wanted); granted.patient { // two fits that each kept a part would wait for ever
 			l.leased.Add(-granted.held)
 			granted.held = 0
-		} else if time.Since(started) > time.Second {
+		} else if time.Since(started) > patience || granted.held > 0 && !l.mayWait(granted) {
 			return ErrBusy
 		}
 		select {
@@ -61,6 +65,11 @@ func (l *Lab) reserve(ctx context.Context, bytes int) error {
 	}
 	granted.held = wanted
 	return nil
+}
+
+// mayWait lets one request keep its memory while it waits for more. The rest give theirs up, so that one gets through.
+func (l *Lab) mayWait(granted *lease) bool {
+	return l.waiter.CompareAndSwap(nil, granted) || l.waiter.Load() == granted
 }
 
 // meter reserves what a reader uses, a megabyte or more at a time.

@@ -20,7 +20,7 @@ const whole = `NOT quick AND NOT EXISTS (SELECT FROM runs WHERE study_id = studi
 // AddReproduction stores one with no tables or runs yet.
 func (q Queries) AddReproduction(ctx context.Context, w WorkspaceID, r Reproduction, quick bool) error {
 	return q.change(ctx, `INSERT INTO studies (id, workspace_id, kind, name, reproduction, quick, notes) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-		r.ID, w, r.Kind, r.Name, r.Study.Reproduction, quick, r.Notes)
+		r.ID, w, r.Kind, r.Name, r.Reproduction, quick, r.Notes)
 }
 
 // Reproduction returns the workspace's latest of a name or, if it has none, the latest whole one of any workspace.

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
+	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/table"
 )
@@ -25,7 +27,7 @@ const (
 )
 
 // encode learns the model's scaling from the task's rows, and returns them scaled.
-func encode(model *models.Model, task Task, as scaling) (data, error) {
+func encode(ctx context.Context, model *models.Model, task Task, as scaling) (data, error) {
 	switch {
 	case len(task.Y) < 2:
 		return data{}, table.Errorf("a fit needs at least 2 training rows")
@@ -38,8 +40,9 @@ func encode(model *models.Model, task Task, as scaling) (data, error) {
 	}
 	var d data
 	model.Target, d.y = encodeTarget(task.Target, task.Y, as)
-	for i, v := range task.Inputs {
-		raw := task.Raw.Row(i)
+	model.Inputs = make(models.Inputs, len(task.Inputs))
+	crew.Each(ctx, len(task.Inputs), func(i int) {
+		v, raw := task.Inputs[i], task.Raw.Row(i)
 		if v.Warp = nil; as == warped && v.Type == table.Number {
 			v.Warp = chooseWarp(raw, d.y)
 		}
@@ -49,17 +52,20 @@ func encode(model *models.Model, task Task, as scaling) (data, error) {
 				in.Mean, in.Scale = (in.Low+in.High)/2, (in.High-in.Low)/2
 			}
 		}
+		model.Inputs[i] = in
+	})
+	for _, in := range model.Inputs {
 		scales := make([]float64, in.Width())
 		if in.Type != table.Category {
 			scales[0] = in.Restore(0.5) - in.Restore(-0.5)
 		}
-		model.Inputs, d.scales = append(model.Inputs, in), append(d.scales, scales...)
+		d.scales = append(d.scales, scales...)
 	}
 	if len(d.scales)*len(task.Y) > maxCells {
 		return d, table.Errorf("%d rows of %d numbers and category levels are too many to fit; leave out a column with many levels, or some rows", len(task.Y), len(d.scales))
 	}
 	d.x = model.Inputs.Features(task.Raw)
-	quantise(d.x.Data)
+	crew.Each(ctx, d.x.Rows, func(j int) { quantise(d.x.Row(j)) })
 	return d, nil
 }
 
@@ -98,7 +104,10 @@ func encodeTarget(target models.Variable, raw []float64, as scaling) (models.Var
 }
 
 func learnInput(v models.Variable, raw []float64) models.Input {
-	present := slices.DeleteFunc(slices.Clone(raw), math.IsNaN)
+	present := raw
+	if floats.HasNaN(raw) {
+		present = slices.DeleteFunc(slices.Clone(raw), math.IsNaN)
+	}
 	gaps := len(raw) - len(present)
 	// A handful of gaps cannot show what a gap means.
 	in := models.Input{Variable: v, FlagsGaps: gaps >= 5 && 100*gaps >= len(raw)}
@@ -125,9 +134,12 @@ func learnScaling(v models.Variable, present []float64) models.Variable {
 		return v
 	}
 	v.Low, v.High = RoundOutwards(floats.Min(present), floats.Max(present))
-	moved := make([]float64, len(present))
-	for r, x := range present {
-		moved[r] = v.Warp.Apply(x)
+	moved := present
+	if v.Warp != nil {
+		moved = make([]float64, len(present))
+		for r, x := range present {
+			moved[r] = v.Warp.Apply(x)
+		}
 	}
 	mean, deviation := stat.PopMeanStdDev(moved, nil)
 	if v.Mean = mean; Varies(present) && deviation > 0 {

@@ -97,7 +97,8 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 		return nil, err
 	}
 	model := &models.Model{Format: models.Format, Recipe: r.Name}
-	rows, err := encode(model, task, r.scaling)
+	ctx = crew.With(ctx, task.Threads)
+	rows, err := encode(ctx, model, task, r.scaling)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +109,7 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	for position, feature := range order {
 		restore[feature] = position
 	}
-	j := &job{ctx: crew.With(ctx, task.Threads), data: rows.withFeatures(order), settings: settings, seed: task.Seed}
+	j := &job{ctx: ctx, data: rows.withFeatures(order), settings: settings, seed: task.Seed}
 	j.progress.report = task.Report
 	if r.limit != nil {
 		if err := r.limit(j); err != nil {

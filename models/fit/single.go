@@ -12,8 +12,11 @@ import (
 
 // trainBestSize trains the units that start gives. With units 0 it doubles
 // their number for as long as the estimated risk falls.
-func trainBestSize(j *job, d data, units int, start func(units int) []models.Block) (*outcome, error) {
-	sizes := []int{units}
+func trainBestSize(j *job, all data, units int, start func(units int) []models.Block) (*outcome, error) {
+	sizes, d := []int{units}, all
+	if all.y.Rows <= maxGrownClasses { // the search sees a sample, and its winner all the rows
+		d = all.sample(j.stream(pruneStream), maxMemberRows)
+	}
 	if units == 0 {
 		sizes = []int{2, 4, 8, 16, 32}
 		if d.y.Rows > maxGrownClasses { // too many for the evidence to be computed
@@ -36,6 +39,14 @@ func trainBestSize(j *job, d data, units int, start func(units int) []models.Blo
 			best, misses, j.replay = l, found, j.replay[recorded:]
 		} else if j.replay = j.replay[:recorded]; size > 4 {
 			break
+		}
+	}
+	if d.rows() < all.rows() {
+		if err := refine(j.ctx, best.network, all, best.prior, int(min(max(2e10/stepWork(best.network, all), 3), 15))); err != nil {
+			return nil, err
+		}
+		if !all.classifies() {
+			misses = grownResiduals(best.network, all)
 		}
 	}
 	return &outcome{network: best.network, misses: misses}, nil

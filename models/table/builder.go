@@ -78,8 +78,12 @@ func (b *builder) addRow(r record) error {
 	before := b.bytes
 	for i, c := range t.Columns {
 		if i < len(r.cells) {
+			c.text.Grow(len(r.cells[i])) // it doubles, where an append would add a quarter
 			c.text.WriteString(r.cells[i])
 			b.bytes += len(r.cells[i])
+		}
+		if len(c.ends) == cap(c.ends) {
+			c.ends = slices.Grow(c.ends, len(c.ends))
 		}
 		c.ends = append(c.ends, uint32(c.text.Len())) // MaxUnpackedBytes keeps it in range
 	}

@@ -64,7 +64,7 @@ func (c *Column) infer() {
 	distinctWords, date := map[string]bool{}, dateParser{order: "day-first"}
 	for row := range values {
 		cell := c.Text(row)
-		if distinctWords[cell] {
+		if words > 0 && distinctWords[cell] {
 			words++
 			continue
 		}

@@ -41,29 +41,41 @@ func IsNumber(cell string) bool {
 
 // parseNumber reads a finite number written with the given decimal mark.
 func parseNumber(cell, decimal string) (value float64, shows evidence, ok bool) {
-	mark, marks := -1, 0
+	mark, marks, digits, plain := -1, 0, 0, true
+	var whole uint64 // the digits, without the mark
 	for i := range len(cell) {
 		switch c := cell[i]; {
+		case c-'0' <= 9:
+			whole, digits = 10*whole+uint64(c-'0'), digits+1
 		case c == '.' || c == ',':
 			mark, marks = i, marks+1
-		case (c < '0' || c > '9') && c != 'e' && c != 'E' && (c != '-' && c != '+' || i == len(cell)-1):
+		case c != 'e' && c != 'E' && (c != '-' && c != '+' || i == len(cell)-1):
 			return parseDressed(cell, decimal)
+		default:
+			plain = plain && i == 0 && c < 'E' // a leading sign
 		}
 	}
 	// What remains is nearly every cell of nearly every file.
 	if marks > 1 || marks == 1 && (cell[mark] == ',') != (decimal == "comma") {
 		return parseDressed(cell, decimal)
 	}
+	fraction := 0
 	if marks == 1 {
-		shows = showsPoint
-		if digits := strings.TrimLeft(cell[:mark], "+-"); len(cell)-mark == 4 && digits != "" && len(digits) <= 3 && digits[0] != '0' && !strings.ContainsAny(cell, "eE") {
+		shows, fraction = showsPoint, len(cell)-mark-1
+		if before := digits - fraction; plain && fraction == 3 && before > 0 && before <= 3 && cell[mark-before] != '0' {
 			shows = unsurePoint
 		}
 		if cell[mark] == ',' {
-			cell, shows = cell[:mark]+"."+cell[mark+1:], shows+1
+			shows++
 		}
 	}
-	value, err := strconv.ParseFloat(cell, 64)
+	if plain && digits > 0 && digits <= 15 { // both terms are exact, so one division rounds correctly (Clinger 1990)
+		if value = float64(whole) / math.Pow10(fraction); cell[0] == '-' {
+			value = -value
+		}
+		return value, shows, true
+	}
+	value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 	return value, shows, err == nil
 }
 

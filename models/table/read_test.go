@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -183,16 +186,18 @@ func FuzzAnyFileIsReadOrRefused(f *testing.F) {
 	})
 }
 
-func BenchmarkRead(b *testing.B) {
-	var file strings.Builder
-	file.WriteString("a,b,c,d,soil\n")
-	for r := range 200_000 {
-		fmt.Fprintf(&file, "%.6f,%.6f,%d,%.3f,level%d\n", float64(r)/7, -float64(r%977)/13, r%50, float64(r%313)/3, r%5)
+func TestShortDecimalsAreRoundedAsStrconvRoundsThem(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 50_000 {
+		cell := strconv.FormatFloat(rng.NormFloat64()*math.Pow10(rng.IntN(20)-6), 'f', rng.IntN(18), 64)
+		want, _ := strconv.ParseFloat(cell, 64)
+		if got, _, ok := parseNumber(cell, "point"); !ok || math.Float64bits(got) != math.Float64bits(want) {
+			t.Fatalf("%s is read as %v", cell, got)
+		}
 	}
-	b.SetBytes(int64(file.Len()))
-	for b.Loop() {
-		if _, err := Read(strings.NewReader(file.String()), Options{}); err != nil {
-			b.Fatal(err)
+	for _, cell := range []string{"", ".", "-", "-.", "1-2", "+-1", "e"} {
+		if IsNumber(cell) {
+			t.Errorf("%q is read as a number", cell)
 		}
 	}
 }

@@ -26,7 +26,8 @@ const STYLES = {
 export function lines({ x: along, x_label, y_label, series, marks = [], beyond }, width) {
   const others = series.filter(({ style }) => style === "other");
   /** @param {(typeof series)[0]} curve */
-  const ink = (curve) => (curve.style === "other" ? classColour(others.indexOf(curve)) : colour(STYLES[curve.style].ink));
+  const ink = (curve) =>
+    curve.style === "other" ? classColour(others.indexOf(curve)) : colour(STYLES[curve.style].ink);
   const [low = 0, high = 1] = d3.extent([...series.flatMap((curve) => curve.y), ...(marks.length ? [] : [0])]);
   const [right, bottom, muted] = [width - MARGIN.right, HEIGHT - MARGIN.bottom, colour("muted")];
   const x = d3.scaleLinear([along[0], along[along.length - 1]], [MARGIN.left, right]);
