@@ -5,7 +5,7 @@ before:
     - sh .ci/licences
 builds:
   - env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
 archives:
@@ -14,4 +14,4 @@ archives:
       - goos: windows
         formats: [zip]
 snapshot:
-  version_template: "{{ .ShortCommit }}"
+  version_template: snapshot
