@@ -30,6 +30,17 @@ on("change", "[data-reread] select, [data-reread] [data-reading] input", (field)
   field.closest("[data-reread]")?.dispatchEvent(new Event("reread"));
 });
 
+// The browser sends no click if the form was redrawn between the press and the release.
+/** @type {HTMLElement | undefined} */
+let pressed;
+on("pointerdown", "#check button", (button) => {
+  pressed = button;
+});
+on("pointerup", "#check button", (button) => {
+  if (pressed?.isConnected === false && pressed.textContent === button.textContent) button.click();
+  pressed = undefined;
+});
+
 on("click", "[data-opens]", (button) => {
   const dialog = /** @type {HTMLDialogElement} */ (document.getElementById(button.dataset.opens ?? ""));
   dialog.firstElementChild?.dispatchEvent(new Event("opened"));
