@@ -201,6 +201,18 @@ func (n Network) writeValues(dst, x dense.Matrix) {
 	}
 }
 
+// Weigh returns the outputs for units' values that are already known.
+func (n Network) Weigh(values dense.Matrix) dense.Matrix {
+	outputs := dense.New(n.Outputs(), values.Cols)
+	n.writeOutputs(outputs, values)
+	return outputs
+}
+
+func (n Network) writeOutputs(dst, values dense.Matrix) {
+	dst.Fill(n.Bias)
+	dst.AddProduct(1, n.Weights, values)
+}
+
 // Evaluate returns the outputs at each column of x.
 func (n Network) Evaluate(x dense.Matrix) dense.Matrix {
 	out, pass := dense.New(n.Outputs(), x.Cols), NewPass(n)

@@ -40,8 +40,7 @@ func (p *Pass) Forward(x dense.Matrix) {
 	p.Values.Resize(n.Units(), x.Cols)
 	p.Outputs.Resize(n.Outputs(), x.Cols)
 	n.writeValues(p.Values, x)
-	p.Outputs.Fill(n.Bias)
-	p.Outputs.AddProduct(1, n.Weights, p.Values)
+	n.writeOutputs(p.Outputs, p.Values)
 }
 
 // Jacobian writes Σ_o mix_or·∂f_o(x_r)/∂p into dst, a row per parameter p.

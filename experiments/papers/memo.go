@@ -195,10 +195,8 @@ func planTable3(_ Tables, count repeats) (plan Plan) {
 func sigmoidsOf(m *models.Model) (units []sphere.Ridge, order []int) {
 	var sums []float64
 	for k := range m.Network.Units() {
-		b, at := m.Network.Unit(k)
-		shape := b.Kind.Shape(b, at)
-		units = append(units, sphere.Ridge{W: shape.Weights, Theta: shape.Offset})
-		sums = append(sums, -logC(units[k]))
+		unit, _ := sphere.SigmoidOf(m.Network, k) // the scheme has no other units
+		units, sums = append(units, unit), append(sums, -logC(unit))
 	}
 	order = make([]int, len(sums))
 	floats.ArgsortStable(sums, order)

@@ -110,8 +110,10 @@ func (s *Source) isTarget(c *table.Column) bool {
 
 // plainCells writes numbers in one form, and levels as c1, c2, …, so that no text of the file is published with the results.
 func plainCells(c *table.Column, as table.Type) (cells []string, err error) {
-	values := c.Levels().Codes
-	if as != table.Category {
+	var values []float64
+	if as == table.Category {
+		values = c.Levels().Codes
+	} else {
 		values, err = c.Values(table.Number)
 	}
 	for _, v := range values {

@@ -45,28 +45,29 @@ const testRows = 400
 
 // Run fits each recipe to the same rows.
 func Run(ctx context.Context, setup Setup) ([]Lane, error) {
-	text, err := setup.drawnRows()
+	rows := setup.drawnRows
 	if setup.Points == "" {
-		text, err = setup.sampledRows()
+		rows = setup.sampledRows
 	}
+	text, err := rows()
+	if err != nil {
+		return nil, err
+	}
+	t, err := table.Read(strings.NewReader(text), table.Options{})
 	if err != nil {
 		return nil, err
 	}
 	lanes := make([]Lane, len(Recipes))
 	for i, recipe := range Recipes {
-		if lanes[i], err = setup.train(ctx, recipe, text); err != nil {
+		if lanes[i], err = setup.train(ctx, recipe, t); err != nil {
 			return nil, err
 		}
 	}
 	return lanes, nil
 }
 
-func (s Setup) train(ctx context.Context, recipe, text string) (Lane, error) {
-	lane := Lane{Recipe: recipe}
-	t, err := table.Read(strings.NewReader(text), table.Options{})
-	if err != nil {
-		return lane, err
-	}
+func (s Setup) train(ctx context.Context, recipe string, t *table.Table) (lane Lane, err error) {
+	lane.Recipe = recipe
 	spec := experiments.Spec{Target: "f", Model: recipe, Settings: fit.Settings{"units": s.Units}, Seed: s.Seed, SplitColumn: "split", Columns: map[string]table.Type{"x": table.Number}}
 	var r *experiments.Result
 	for range starts[recipe] {

@@ -87,7 +87,7 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	features := inputs.Features(raw)
 	x, network := m.Sphere.Apply(features), s.without(cut.Off)
 	values := m.Network.Values(x)
-	scores := scoresOf(network, values)
+	scores := network.Weigh(values)
 	answers := m.Interpret(scores)
 	if view.Y != nil && m.Classifies() {
 		view.Classes = models.Likeliest(answers)
@@ -189,15 +189,7 @@ func (s *Source) without(off []int) models.Network {
 }
 
 // errorOf returns a network's root mean squared error, or share of wrong classes, on the sample.
-func (s *Source) errorOf(n models.Network) Float { return s.errorOfScores(scoresOf(n, s.values)) }
-
-// scoresOf weighs units' values that are already known.
-func scoresOf(n models.Network, values dense.Matrix) dense.Matrix {
-	scores := dense.New(n.Outputs(), values.Cols)
-	scores.Fill(n.Bias)
-	scores.AddProduct(1, n.Weights, values)
-	return scores
-}
+func (s *Source) errorOf(n models.Network) Float { return s.errorOfScores(n.Weigh(s.values)) }
 
 func (s *Source) errorOfScores(scores dense.Matrix) Float {
 	answers := s.Model.Interpret(scores)

@@ -17,9 +17,7 @@ import (
 	"syscall"
 )
 
-const (
-	role = "basislab"
-)
+const role = "basislab"
 
 // cluster is PostgreSQL's files, and the means to run it on them.
 type cluster struct {

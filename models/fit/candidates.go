@@ -21,10 +21,8 @@ type residue struct {
 }
 
 func residueOf(n models.Network, d data) residue {
-	values, scores := n.Values(d.x), dense.New(n.Outputs(), d.rows())
-	scores.Fill(n.Bias)
-	scores.AddProduct(1, n.Weights, values)
-	answers := d.answers(new(dense.Matrix), scores)
+	values := n.Values(d.x)
+	answers := d.answers(new(dense.Matrix), n.Weigh(values))
 	r := residue{x: d.x, values: values, roots: d.curvatures(answers)}
 	d.slopes(&r.slopes, answers, d.y)
 	for i, curvature := range r.roots {

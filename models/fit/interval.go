@@ -86,14 +86,7 @@ func coverOf(model *models.Model, raw dense.Matrix, reach []float64, rng *rand.R
 	for _, f := range c.Features {
 		c.Metric = append(c.Metric, math.Sqrt(reach[owners[f]]))
 	}
-	centres, distances := dense.FromRows(kMeans(x, c.Metric, min(raw.Cols/(2*leastRows), mostBalls), rng)...).Transposed(), make([]float64, mostBalls)
-	groups := make([][]int, centres.Cols)
-	for r := range x.Cols {
-		centres.SquaredDistances(distances[:centres.Cols], c.Metric, x.Col(r))
-		nearest := floats.MinIdx(distances[:centres.Cols])
-		groups[nearest] = append(groups[nearest], r)
-	}
-	for _, rows := range groups {
+	for _, rows := range byNearest(x, c.Metric, kMeans(x, c.Metric, min(raw.Cols/(2*leastRows), mostBalls), rng)) {
 		if len(rows) >= leastRows {
 			members, squares := x.PickCols(rows), make([]float64, len(rows))
 			_, centre := centred(members)

@@ -47,3 +47,14 @@ func kMeans(x dense.Matrix, metric []float64, k int, rng *rand.Rand) [][]float64
 	}
 	return centres
 }
+
+// byNearest lists, for each centre, the columns of x that are nearest to it.
+func byNearest(x dense.Matrix, metric []float64, centres [][]float64) [][]int {
+	places, groups, squares := dense.FromRows(centres...).Transposed(), make([][]int, len(centres)), make([]float64, len(centres))
+	for r := range x.Cols {
+		places.SquaredDistances(squares, metric, x.Col(r))
+		nearest := floats.MinIdx(squares)
+		groups[nearest] = append(groups[nearest], r)
+	}
+	return groups
+}

@@ -81,12 +81,8 @@ const leastGroupRows = 3
 
 // groupsOf sorts the rows by their nearest k-means centre, and drops the small groups.
 func groupsOf(d data, count int, rng *rand.Rand) [][]int {
-	centres := dense.FromRows(startingCentres("kmeans", d, min(count, max(d.rows()/leastGroupRows, 1)), rng)...).Transposed()
-	groups, squares := make([][]int, centres.Cols), make([]float64, centres.Cols)
-	for r := range d.rows() {
-		models.SquaredDistances(squares, centres, d.x.Col(r))
-		groups[floats.MinIdx(squares)] = append(groups[floats.MinIdx(squares)], r)
-	}
+	centres := startingCentres("kmeans", d, min(count, max(d.rows()/leastGroupRows, 1)), rng)
+	groups := byNearest(d.x, slices.Repeat([]float64{1}, d.x.Rows), centres)
 	if groups = slices.DeleteFunc(groups, func(rows []int) bool { return len(rows) < leastGroupRows }); len(groups) == 0 {
 		return [][]int{dense.Indices(d.rows())}
 	}

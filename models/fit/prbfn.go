@@ -122,15 +122,15 @@ func (b *builder) grow() error {
 		return regions.ByAnchors(d.x, d.y, rows, leastGroupRows)
 	}
 	newest := dense.Indices(d.rows())
-	splits, best, why := []regions.Split{propose(newest)}, b.network, ""
+	splits, best, bestBIC, why := []regions.Split{propose(newest)}, b.network, 0.0, ""
 	for why == "" {
 		if err := b.addUnit(len(splits)-1, newest); err != nil {
 			return err
 		}
 		trainingError := d.errorOf(b.network.Evaluate(d.x))
 		b.job.progress.step(0, b.network, trainingError, float64(len(splits))/float64(limit))
-		if best.Units() == 0 || b.support(b.network).bic() > b.support(best).bic() {
-			best = b.network.Clone()
+		if bic := b.support(b.network).bic(); best.Units() == 0 || bic > bestBIC {
+			best, bestBIC = b.network.Clone(), bic
 		}
 		at := 0
 		for i, s := range splits {
@@ -156,7 +156,7 @@ func (b *builder) grow() error {
 	}
 	if b.bayesian && b.pruning != "none" && b.job.settings[sizingSetting.Name] != "pruning" {
 		b.network = best
-		why += fmt.Sprintf(". Of the sizes met, BIC prefers %d (%.1f)", best.Units(), b.support(best).bic())
+		why += fmt.Sprintf(". Of the sizes met, BIC prefers %d (%.1f)", best.Units(), bestBIC)
 	}
 	b.record("stop", b.network, "Growth ends: %s.", why)
 	return nil
