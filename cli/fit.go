@@ -10,7 +10,6 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
-	"basislab/models/exchange"
 	"basislab/models/fit"
 	"basislab/models/table"
 )
@@ -121,28 +120,4 @@ func (c console) progress() func(fit.Progress) {
 			c.tell("%s: %.0f%%", p.Stage, 100*p.Fraction)
 		}
 	}
-}
-
-type predictCommand struct {
-	Model string `arg:"" help:"A model file."`
-	File  string `arg:"" help:"The table, or - for standard input. Columns are matched by name."`
-
-	Reading table.Options `embed:"" group:"Reading the file"`
-}
-
-func (p *predictCommand) Run(c console) error {
-	model, err := readModel(p.Model)
-	if err != nil {
-		return err
-	}
-	t, err := readTable(p.File, p.Reading)
-	if err != nil {
-		return err
-	}
-	predictions, err := model.Predict(t)
-	if err != nil {
-		return err
-	}
-	c.notes(t.Notes)
-	return exchange.WritePredictions(c.out, model, t, predictions)
 }

@@ -79,12 +79,4 @@ func showComparison(r *request, report lab.StudyReport, path string) error {
 	return r.render(comparisonPage(report, path))
 }
 
-func showReplay(r *request, p *resultPage) error {
-	replay, err := p.Replay(p.cut)
-	if err != nil {
-		return err
-	}
-	return r.render(replayPanel(replay))
-}
-
 func showPlayground(r *request) error { return r.render(playgroundPage(r.URL.Query())) }

@@ -13,7 +13,6 @@ import (
 	"basislab/experiments"
 	"basislab/internal/lab"
 	"basislab/models/exchange"
-	"basislab/models/table"
 )
 
 func downloadExport(r *request, p *resultPage) error {
@@ -51,21 +50,6 @@ func (s *server) copyShare(r *request) error {
 	run, err := s.lab.CopyShare(r.Context(), r.workspace, r.id())
 	return r.redirect("/runs/"+run.ID, err)
 }
-
-// predictRow answers the form that has a field for each input.
-func predictRow(r *request, p *resultPage) error {
-	cells := make([]string, len(p.Model.Inputs))
-	for i := range cells {
-		cells[i] = r.FormValue(inputField(i))
-	}
-	predictions, err := p.Model.Predict(table.OfRow(p.Summary.Inputs, cells))
-	if err != nil {
-		return err
-	}
-	return r.render(rowAnswer(p.Model, predictions))
-}
-
-func inputField(i int) string { return fmt.Sprint("input-", i) }
 
 var plainWord = regexp.MustCompile(`^[\w./=:,+-]+$`)
 

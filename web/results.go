@@ -143,3 +143,11 @@ func showPrint(r *request, p *resultPage) error {
 	p.offline = true
 	return r.render(printDocument(p))
 }
+
+func showReplay(r *request, p *resultPage) error {
+	replay, err := p.Replay(p.cut)
+	if err != nil {
+		return err
+	}
+	return r.render(replayPanel(replay))
+}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strconv"
 
 	"basislab/internal/lab"
@@ -69,82 +68,4 @@ func (s *server) refit(r *request) error {
 	}
 	run, err := s.lab.Refit(r.Context(), r.workspace, r.id(), change)
 	return r.redirect("/runs/"+run.ID, err)
-}
-
-func (s *server) predict(r *request) error {
-	if r.workspace == "" {
-		return lab.ErrNotFound
-	}
-	file, _, reading, err := r.tableFile()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	write, err := s.lab.Predict(r.Context(), r.workspace, r.id(), file, reading)
-	if err == nil {
-		r.attach(csvType, "predictions.csv")
-		_ = write(r.response) // the client may have left
-	}
-	return err
-}
-
-// shareDialog is what the owner sees before and after making a link.
-type shareDialog struct {
-	runID       string
-	preview     *lab.Result
-	links       []lab.Share
-	includeData bool
-	view        string
-	loopback    bool
-}
-
-// previewPath leads to what the reader will see.
-func (d shareDialog) previewPath(part string) string {
-	reader := previewer
-	if d.includeData {
-		reader = dataPreviewer
-	}
-	return reader.path(d.runID) + part + "?" + d.view
-}
-
-// currentView returns the query string of the page that made the request.
-func (r *request) currentView() string {
-	page, err := url.Parse(r.Header.Get("HX-Current-URL"))
-	if err != nil {
-		return ""
-	}
-	return page.Query().Encode()
-}
-
-func (s *server) shares(r *request) error { return s.showShares(r, r.id()) }
-
-func (s *server) showShares(r *request, runID string) (err error) {
-	d := shareDialog{runID: runID, view: r.currentView()}
-	if d.preview, err = s.lab.Result(r.Context(), r.workspace, runID); err != nil {
-		return err
-	}
-	if d.links, err = s.lab.Shares(r.Context(), r.workspace, runID); err != nil {
-		return err
-	}
-	origin, err := url.Parse(lab.Origin(r.Context()))
-	if err != nil {
-		return err
-	}
-	d.includeData, d.loopback = r.FormValue("include_data") != "", lab.IsLoopback(origin.Hostname())
-	return r.render(shareContent(d))
-}
-
-func (s *server) addShare(r *request) error {
-	if _, err := s.lab.AddShare(r.Context(), r.workspace, r.id(), r.FormValue("include_data") != "", r.currentView()); err != nil {
-		return err
-	}
-	return s.shares(r)
-}
-
-func (s *server) revokeShare(r *request) error {
-	runID, err := s.lab.RevokeShare(r.Context(), r.workspace, r.id())
-	if err != nil {
-		return err
-	}
-	return s.showShares(r, runID)
 }

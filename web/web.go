@@ -14,11 +14,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/a-h/templ"
-	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
 
 	"basislab/internal/lab"
-	"basislab/static"
 )
 
 type server struct{ lab *lab.Lab }
@@ -28,80 +26,6 @@ type request struct {
 	*http.Request
 	response  http.ResponseWriter
 	workspace lab.Workspace
-}
-
-// Mount adds the pages to a router. One of them is the reference to the API that is described.
-func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
-	s := &server{l}
-	get := func(path string, h handler) { router.Get(path, s.serve(h)) }
-	post := func(path string, h handler) { router.Post(path, s.serve(h)) }
-	router.Get(static.Pattern, static.Serve)
-	router.NotFound(s.serve(func(*request) error { return lab.ErrNotFound }))
-
-	get("/", s.home)
-	post("/examples/{id}", s.fitExample)
-	post("/datasets", s.upload)
-	get("/datasets/{id}", s.dataCheck)
-	get("/datasets/{id}/file", s.datasetFile)
-	post("/datasets/{id}/reading", s.changeReading)
-	post("/datasets/{id}/runs", s.submit)
-	post("/datasets/{id}/name", s.renameDataset)
-	post("/datasets/{id}/delete", s.deleteDataset)
-
-	get("/runs/{id}", s.run)
-	get("/runs/{id}/events", s.events)
-	post("/runs/{id}/cancel", s.cancel)
-	post("/runs/{id}/refits", s.refit)
-	post("/runs/{id}/predictions", s.predict)
-	post("/runs/{id}/prediction", s.withResult(owner, predictRow))
-	get("/runs/{id}/bundle", s.bundle)
-	get("/runs/{id}/activations", s.activations)
-	post("/s/{id}/copies", s.copyShare)
-	post("/runs/{id}/name", s.renameRun)
-	post("/runs/{id}/delete", s.deleteRun)
-	get("/runs/{id}/shares", s.shares)
-	post("/runs/{id}/shares", s.addShare)
-	post("/shares/{id}/delete", s.revokeShare)
-	for _, reader := range []reader{owner, previewer, dataPreviewer, holder, visitor} {
-		if reader != owner {
-			get(reader.pattern(), s.withResult(reader, showResult))
-		}
-		get(reader.pattern()+"/report", s.withResult(reader, downloadReport))
-		get(reader.pattern()+"/print", s.withResult(reader, showPrint))
-		get(reader.pattern()+"/export/{format}", s.withResult(reader, downloadExport))
-		get(reader.pattern()+"/slice", s.withResult(reader, showSlice))
-		get(reader.pattern()+"/replay", s.withResult(reader, showReplay))
-		get(reader.pattern()+"/model", s.withResult(reader, downloadModel))
-	}
-
-	get("/explore", s.explore)
-	get("/import", s.importForm)
-	post("/imports", s.importNetwork)
-	post("/runs/{id}/conversions", s.convert)
-	post("/runs/{id}/studies", s.addStudy)
-	get("/playground", showPlayground)
-	post("/datasets/{id}/comparisons", s.compare)
-	post("/studies", s.compareRuns)
-	post("/studies/{id}/link", s.shareComparison)
-	get("/c/{id}", s.sharedComparison)
-	get("/studies/{id}", s.study)
-	post("/studies/{id}/cancel", s.cancelStudy)
-	post("/studies/{id}/name", s.renameStudy)
-	post("/studies/{id}/delete", s.deleteStudy)
-
-	get("/reproductions", s.reproductions)
-	get("/reproductions/memo-figures", s.memoFigures)
-	get("/reproductions/{id}", s.reproduction)
-	get("/reproductions/{id}/table/{format}", s.reproductionTable)
-	post("/reproductions/{id}/studies", s.reproduce)
-
-	get("/reference", func(r *request) error { return r.render(referencePage(description)) })
-	get("/workspace", s.workspace)
-	post("/workspace/links", s.transfer)
-	post("/workspace/keys", s.newKey)
-	post("/workspace/delete", s.deleteWorkspace)
-	get("/open/{id}", s.confirmTicket)
-	post("/open/{id}", s.useTicket)
 }
 
 type handler func(*request) error

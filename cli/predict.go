@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"basislab/models/exchange"
+	"basislab/models/table"
+)
+
+type predictCommand struct {
+	Model string `arg:"" help:"A model file."`
+	File  string `arg:"" help:"The table, or - for standard input. Columns are matched by name."`
+
+	Reading table.Options `embed:"" group:"Reading the file"`
+}
+
+func (p *predictCommand) Run(c console) error {
+	model, err := readModel(p.Model)
+	if err != nil {
+		return err
+	}
+	t, err := readTable(p.File, p.Reading)
+	if err != nil {
+		return err
+	}
+	predictions, err := model.Predict(t)
+	if err != nil {
+		return err
+	}
+	c.notes(t.Notes)
+	return exchange.WritePredictions(c.out, model, t, predictions)
+}
