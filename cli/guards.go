@@ -33,7 +33,9 @@ func guard(s site) func(http.Handler) http.Handler {
 			header := w.Header()
 			header.Set("Content-Security-Policy", contentPolicy)
 			header.Set("X-Content-Type-Options", "nosniff")
-			header.Set("Referrer-Policy", "no-referrer")
+			// No other site learns a link's token. With no-referrer, Firefox would send our own forms with the Origin null,
+			// which on plain HTTP is all that the cross-site check has to go by.
+			header.Set("Referrer-Policy", "same-origin")
 			header.Set("X-Robots-Tag", "noindex")
 			header.Set("Cache-Control", "no-store")
 			limit, patience := int64(maxFormBytes), 30*time.Second

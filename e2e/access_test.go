@@ -47,7 +47,7 @@ func TestForeignHostsAndSitesAreRefused(t *testing.T) {
 	c := startServer(t).stranger()
 	for status, header := range map[int]http.Header{421: {"Host": {"lab.example"}}, 403: {"Sec-Fetch-Site": {"cross-site"}}, 201: {"Host": {"localhost"}}} {
 		c.header = header
-		if got := c.want(status, "POST /api/v1/workspaces", nil).header; !strings.Contains(got.Get("Content-Security-Policy"), "default-src 'self'") || got.Get("Referrer-Policy") != "no-referrer" {
+		if got := c.want(status, "POST /api/v1/workspaces", nil).header; !strings.Contains(got.Get("Content-Security-Policy"), "default-src 'self'") || got.Get("Referrer-Policy") != "same-origin" {
 			t.Errorf("status %d came with the headers %v", status, got)
 		}
 	}

@@ -115,7 +115,7 @@ func (h holdings) call(s *server, cookie, key, route, id string) response {
 	request := strings.NewReplacer("{id}", id, "{format}", format, "{part}", "cut", static.Pattern, static.URL("icon.svg"),
 		"/equivalence", "/equivalence?w=1,1", "v1/playground", "v1/playground?formula=x&units=1&rows=10").Replace(route)
 	got := (&client{t: s.t, server: s, key: key, header: http.Header{"Cookie": {cookie + "=" + key}}}).send(request, body)
-	if header := got.header; !strings.Contains(header.Get("Content-Security-Policy"), "default-src 'self'") || header.Get("X-Content-Type-Options") != "nosniff" || header.Get("Referrer-Policy") != "no-referrer" {
+	if header := got.header; !strings.Contains(header.Get("Content-Security-Policy"), "default-src 'self'") || header.Get("X-Content-Type-Options") != "nosniff" || header.Get("Referrer-Policy") != "same-origin" {
 		s.t.Errorf("%s came with the headers %v", route, header)
 	}
 	return got
