@@ -82,6 +82,7 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
+	fitted.Model.Reading = t.Conventions()
 	return p.conclude(ctx, fitted, spec, options, started)
 }
 

@@ -11,6 +11,8 @@ type Model struct {
 	Recipe string   `json:"recipe"`
 	Inputs Inputs   `json:"inputs"`
 	Target Variable `json:"target"`
+	// Reading is how the training table wrote its values.
+	Reading table.Conventions `json:"reading,omitzero"`
 	// HoldsRows marks weights that are rows of the data, so the model cannot be shared without them.
 	HoldsRows bool      `json:"holds_rows,omitempty"`
 	Sphere    *Sphere   `json:"sphere,omitempty"`
