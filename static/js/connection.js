@@ -1,0 +1,44 @@
+// Says, in one banner that every page shares, that the server is out of reach, and asks again until it is back.
+
+const LOST = "The connection to the server is lost, so this page may be out of date. Trying again…";
+
+/** The wait between two tries. It is short, because a request to a server that is down costs it nothing. */
+export const RETRY_MILLISECONDS = 1000;
+
+/** What a proxy answers for a server that is down or restarting. */
+const GATEWAY_STATUSES = [502, 503, 504];
+
+/** Shows the banner. A screen reader announces it once, however often this is called. */
+export function serverLost() {
+  const banner = document.getElementById("connection");
+  if (banner && !banner.textContent) banner.textContent = LOST;
+}
+
+/** Clears the banner. */
+export function serverFound() {
+  document.getElementById("connection")?.replaceChildren();
+}
+
+/**
+ * Fetches an address, and keeps the banner up and tries again until the server answers. A refusal is an answer.
+ * The request may be sent more than once, so it must change nothing.
+ * @param {string} address
+ * @param {AbortSignal} [signal] ends the tries, with an AbortError
+ * @returns {Promise<{ok: boolean, status: number, text: string}>}
+ */
+export async function fetchUntilAnswered(address, signal) {
+  for (;;) {
+    try {
+      const response = await fetch(address, { signal });
+      const text = await response.text(); // the connection can also break within the body
+      if (!GATEWAY_STATUSES.includes(response.status)) {
+        serverFound();
+        return { ok: response.ok, status: response.status, text };
+      }
+    } catch {
+      signal?.throwIfAborted();
+    }
+    serverLost();
+    await new Promise((resume) => setTimeout(resume, RETRY_MILLISECONDS));
+  }
+}
