@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"experiments/views", "experiments/examples"},
 	{"experiments"},
 	{"models/fit", "models/exchange"},
-	{"models/sphere"},
+	{"models/sphere", "models/privacy"},
 	{"models"},
 	{"models/optim", "models/regions", "models/table"},
 	{"models/dense"},

@@ -1,0 +1,143 @@
+package privacy
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"basislab/models"
+	"basislab/models/dense"
+)
+
+// probe is a point of the model, and how to compare it with the rows.
+type probe struct {
+	unit  int
+	point []float64
+	// mask is 1 for the features that are compared, and 0 for the rest.
+	mask      []float64
+	tolerance float64
+	// levelsAreSafe spares a point that LeastSharedRows rows share.
+	levelsAreSafe bool
+}
+
+// hit is a probe that lies on a row.
+type hit struct {
+	probe
+	// row is the row that it lies on, and neighbour the nearest different one.
+	row, neighbour []float64
+}
+
+// clearStep is how far a cleared centre lies along the way from the row to its
+// neighbour. Every other row is then at least twice as far from it as the row
+// is, so one step gives it a clearance of exactly this share.
+const clearStep = 1.0 / 3
+
+// clear returns the probe's point, moved off the row.
+func (h hit) clear() []float64 {
+	point := slices.Clone(h.point)
+	for f, compared := range h.mask {
+		if compared != 0 {
+			point[f] = h.row[f] + clearStep*(h.neighbour[f]-h.row[f])
+		}
+	}
+	return point
+}
+
+// rowBlocks yields a table's rows a block at a time (features × rows), so that a search never holds them all.
+type rowBlocks = iter.Seq[dense.Matrix]
+
+func standardised(inputs models.Inputs, raw dense.Matrix) rowBlocks {
+	return func(yield func(dense.Matrix) bool) {
+		for from, to := range dense.Blocks(raw.Cols) {
+			if !yield(inputs.Features(raw.ColRange(from, to))) {
+				return
+			}
+		}
+	}
+}
+
+// normalised yields the standardised rows, each scaled to length 1.
+func normalised(inputs models.Inputs, raw dense.Matrix) rowBlocks {
+	toUnitLength := &models.Sphere{Map: models.Normalise, Radius: 1}
+	return func(yield func(dense.Matrix) bool) {
+		for block := range standardised(inputs, raw) {
+			if !yield(toUnitLength.Apply(block)) {
+				return
+			}
+		}
+	}
+}
+
+// search returns the probes that lie on a row. One pass finds each probe's
+// nearest row. A second, for the few that are still in doubt, finds that row's spacing.
+func search(rows rowBlocks, probes []probe) []hit {
+	var suspects []hit
+	var distances []float64
+	var atRows []probe
+	for i, near := range nearestRows(rows, probes) {
+		// By the triangle inequality, the spacing is at most first + second.
+		if near.first < probes[i].tolerance*(near.first+near.second) {
+			suspects = append(suspects, hit{probe: probes[i], row: near.firstRow})
+			distances = append(distances, near.first)
+			atRows = append(atRows, probe{point: near.firstRow, mask: probes[i].mask})
+		}
+	}
+
+	var hits []hit
+	for i, near := range nearestRows(rows, atRows) {
+		h := suspects[i]
+		h.neighbour = near.secondRow
+		isLevel := h.levelsAreSafe && near.ties >= LeastSharedRows
+		if h.neighbour != nil && !isLevel && distances[i] < h.tolerance*near.second {
+			hits = append(hits, h)
+		}
+	}
+	return hits
+}
+
+// nearest is the two least distances from a point to the rows that differ, with a row at each.
+type nearest struct {
+	first, second       float64
+	firstRow, secondRow []float64
+	// ties counts the rows at the least distance.
+	ties int
+}
+
+// sameDistance is the gap between squared distances below which only rounding tells them apart.
+const sameDistance = 1e-20
+
+func nearestRows(rows rowBlocks, probes []probe) []nearest {
+	if len(probes) == 0 {
+		return nil
+	}
+	found := slices.Repeat([]nearest{{first: math.Inf(1), second: math.Inf(1)}}, len(probes))
+	buffer := make([]float64, dense.BlockSize)
+	for block := range rows {
+		squares := buffer[:block.Cols]
+		for i, p := range probes {
+			block.SquaredDistances(squares, p.mask, p.point)
+			found[i].update(block, squares)
+		}
+	}
+	for i := range found {
+		found[i].first = math.Sqrt(found[i].first)
+		found[i].second = math.Sqrt(found[i].second)
+	}
+	return found
+}
+
+// update takes in a block of rows. Until the search ends, first and second hold squares.
+func (n *nearest) update(block dense.Matrix, squares []float64) {
+	for r, square := range squares {
+		switch {
+		case square >= n.second:
+		case math.Abs(square-n.first) <= sameDistance:
+			n.ties++
+		case square < n.first:
+			*n = nearest{first: square, firstRow: block.Col(r), ties: 1, second: n.first, secondRow: n.firstRow}
+		default:
+			n.second = square
+			n.secondRow = block.Col(r)
+		}
+	}
+}
