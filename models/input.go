@@ -21,7 +21,7 @@ type Variable struct {
 	Warp  *Warp   `json:"warp,omitempty"`
 	Mean  float64 `json:"mean"`
 	Scale float64 `json:"scale"`
-	// Low and High enclose the training values, rounded outwards so that they quote no cell.
+	// Low and High enclose the training values. They are rounded outwards, so that neither is the value of a single row, unless that is 0.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
 }

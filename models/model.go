@@ -13,7 +13,7 @@ type Model struct {
 	Target Variable `json:"target"`
 	// Reading is how the training table wrote its values.
 	Reading table.Conventions `json:"reading,omitzero"`
-	// HoldsRows marks weights that are rows of the data, so the model cannot be shared without them.
+	// HoldsRows marks a model whose numbers give back rows of the data, so that it cannot be shared without them.
 	HoldsRows bool      `json:"holds_rows,omitempty"`
 	Sphere    *Sphere   `json:"sphere,omitempty"`
 	Network   Network   `json:"network"`

@@ -11,7 +11,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/fit"
+	"basislab/models/privacy"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -147,7 +147,7 @@ func (s *Source) auditDetail(placed *models.Model, sides [2]*sphere.Side, single
 	for _, square := range single.Squares {
 		rows = append(rows, math.Sqrt(max(square, 0)))
 	}
-	low, high := fit.RoundOutwards(floats.Min(rows), floats.Max(rows))
+	low, high := privacy.RoundOutwards(floats.Min(rows), floats.Max(rows))
 	d.Distances, d.Sigmoid, d.Gaussian, d.Span = rounded(grid), rounded(sigmoid), rounded(gaussian), [2]Float{Float(low), Float(min(high, 2))}
 	d.Template, d.Leading = s.template(single.Centre, placed.Sphere.Radius)
 	if d.Outside = floats.Min(single.Squares) > 1.5*spacing; s.WithData {

@@ -13,7 +13,7 @@ import (
 	"basislab/experiments"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/fit"
+	"basislab/models/privacy"
 	"basislab/models/table"
 )
 
@@ -113,7 +113,7 @@ func (s *Source) HasTable() bool { return !s.detail.Invented }
 func (s *Source) targetAxis() Axis {
 	target := s.Model.Target
 	if !target.HasRange() && target.Levels == nil {
-		target.Low, target.High = fit.RoundOutwards(floats.Min(s.y), floats.Max(s.y))
+		target.Low, target.High = privacy.RoundOutwards(floats.Min(s.y), floats.Max(s.y))
 	}
 	return axisOf(target)
 }

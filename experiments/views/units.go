@@ -12,7 +12,7 @@ import (
 	"basislab/experiments"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/fit"
+	"basislab/models/privacy"
 	"basislab/models/table"
 )
 
@@ -127,7 +127,7 @@ func (s *Source) describeEffect(u unit) string {
 
 func (s *Source) profile(u unit, x, scores dense.Matrix, y []float64) UnitProfile {
 	coordinates, target := u.shape.Coordinates(x), s.Model.Target
-	low, high := fit.RoundOutwards(quantile(coordinates, 0.005), quantile(coordinates, 0.995))
+	low, high := privacy.RoundOutwards(quantile(coordinates, 0.005), quantile(coordinates, 0.995))
 	p := UnitProfile{XLabel: "projection", YLabel: "adds to " + target.Label()}
 	if u.Radial {
 		p.XLabel = "distance, in widths"

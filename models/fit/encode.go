@@ -11,6 +11,7 @@ import (
 	"basislab/models"
 	"basislab/models/crew"
 	"basislab/models/dense"
+	"basislab/models/privacy"
 	"basislab/models/table"
 )
 
@@ -48,7 +49,8 @@ func encode(ctx context.Context, model *models.Model, task Task, as scaling) (da
 		}
 		in := learnInput(v, raw)
 		if as == boxed && in.HasRange() {
-			if in.Mean, in.Scale = 0, 1; max(-in.Low, in.High) > 1 {
+			in.Mean, in.Scale = 0, 1
+			if slices.ContainsFunc(raw, func(v float64) bool { return math.Abs(v) > 1 }) {
 				in.Mean, in.Scale = (in.Low+in.High)/2, (in.High-in.Low)/2
 			}
 		}
@@ -133,7 +135,7 @@ func learnScaling(v models.Variable, present []float64) models.Variable {
 	if v.Scale = 1; len(present) == 0 {
 		return v
 	}
-	v.Low, v.High = RoundOutwards(floats.Min(present), floats.Max(present))
+	v.Low, v.High = privacy.Range(present)
 	moved := present
 	if v.Warp != nil {
 		moved = make([]float64, len(present))
@@ -148,15 +150,5 @@ func learnScaling(v models.Variable, present []float64) models.Variable {
 	return v
 }
 
-// RoundOutwards widens a range to round numbers, by a tenth at most.
-func RoundOutwards(low, high float64) (float64, float64) {
-	if !(high > low) {
-		return math.Floor(low), math.Floor(low) + 1
-	}
-	exponent := math.Floor(math.Log10((high - low) / 20))
-	if step := math.Pow(10, exponent); exponent >= 0 {
-		return math.Floor(low/step) * step, math.Ceil(high/step) * step
-	}
-	parts := math.Pow(10, -exponent) // dividing by 10ⁿ is exact where multiplying by 10⁻ⁿ is not
-	return min(math.Floor(low*parts)/parts, low), max(math.Ceil(high*parts)/parts, high)
-}
+// RoundOutwards is [privacy.RoundOutwards].
+func RoundOutwards(low, high float64) (float64, float64) { return privacy.RoundOutwards(low, high) }

@@ -20,6 +20,8 @@ var hybrid = &Recipe{
 	Settings: []Setting{unitsSetting, networksSetting},
 	scaling:  warped,
 	fit:      fitHybrid,
+
+	clearsRows: true,
 }
 
 // maxMemberRows bounds the rows on which one network grows. A larger table

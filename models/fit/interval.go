@@ -1,9 +1,7 @@
 package fit
 
 import (
-	"cmp"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -64,36 +62,6 @@ func learnInterval(j *job, misses []miss, model *models.Model, raw dense.Matrix)
 	rows := dense.Sample(rng, raw.Cols, 200)
 	interval.Reach = model.ShuffleChanges(raw.PickCols(rows), rng.Perm(len(rows)))
 	floats.AddConst(0.01*math.Exp(2*interval.LogWidth), interval.Reach)
-	interval.Cover = coverOf(model, raw.PickCols(dense.Sample(rng, raw.Cols, 1500)), interval.Reach, rng)
+	interval.Cover = coverOf(model, raw, interval.Reach, rng)
 	return interval
-}
-
-// coverOf clusters the rows along the numbers that matter most. A ball holds several rows, so it quotes none.
-func coverOf(model *models.Model, raw dense.Matrix, reach []float64, rng *rand.Rand) *models.Cover {
-	const leastRows, mostBalls, mostFeatures = 5, 24, 6
-	c, owners := &models.Cover{}, model.Inputs.Owners()
-	for f, input := range owners {
-		if first := slices.Index(owners, input) == f; first && model.Inputs[input].Levels == nil && reach[input] > slices.Max(reach)/50 {
-			c.Features = append(c.Features, f)
-		}
-	}
-	if len(c.Features) == 0 || raw.Cols < 4*leastRows {
-		return nil
-	}
-	slices.SortStableFunc(c.Features, func(a, b int) int { return cmp.Compare(reach[owners[b]], reach[owners[a]]) })
-	c.Features = c.Features[:min(len(c.Features), mostFeatures)]
-	x := model.Inputs.Features(raw).PickRows(c.Features)
-	for _, f := range c.Features {
-		c.Metric = append(c.Metric, math.Sqrt(reach[owners[f]]))
-	}
-	for _, rows := range byNearest(x, c.Metric, kMeans(x, c.Metric, min(raw.Cols/(2*leastRows), mostBalls), rng)) {
-		if len(rows) >= leastRows {
-			members, squares := x.PickCols(rows), make([]float64, len(rows))
-			_, centre := centred(members)
-			members.SquaredDistances(squares, c.Metric, centre)
-			// Normal rows lie within 2.5 root mean squared distances. The farthest row's own distance would give it away.
-			c.Centres, c.Radii = append(c.Centres, centre), append(c.Radii, 2.5*math.Sqrt(stat.Mean(squares, nil)))
-		}
-	}
-	return c
 }

@@ -115,7 +115,8 @@ func classCentres(d data, metric []float64, total int, rng *rand.Rand) (centres 
 	for _, rows := range classes {
 		if len(rows) > 0 {
 			k := min(int(math.Ceil(float64(total)*math.Sqrt(float64(len(rows)))/roots)), (len(rows)+1)/2)
-			centres = append(centres, kMeans(d.x.PickCols(dense.Pick(rows, dense.Sample(rng, len(rows), 50*k))), metric, k, rng)...)
+			x := d.x.PickCols(dense.Pick(rows, dense.Sample(rng, len(rows), 50*k)))
+			centres = append(centres, groupCentres(x, metric, kMeans(x, metric, k, rng))...)
 		}
 	}
 	return centres
@@ -171,7 +172,6 @@ func fitPrototypes(j *job, i int, f fold, design prototypeDesign) (member, error
 	p.role[models.Position], p.role[models.OutputWeight] = 2, 0.005
 	anchor := n.Params()
 	clear(anchor[len(n.Blocks[0].Params):])
-	// The start is never kept, as its centres may be rows of the data.
 	const steps, patience = 150, 15
 	best, bestLoss, bestStep := n.Params(), math.Inf(1), 0
 	err := descend(j.ctx, n, d, p.penalties(make([]float64, n.Size()), n.Slots()), anchor, steps, func(step int) bool {

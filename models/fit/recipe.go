@@ -9,6 +9,7 @@ import (
 	"basislab/models"
 	"basislab/models/crew"
 	"basislab/models/dense"
+	"basislab/models/privacy"
 	"basislab/models/table"
 )
 
@@ -19,6 +20,8 @@ type Recipe struct {
 	Settings []Setting `json:"settings"`
 
 	scaling scaling
+	// clearsRows marks a recipe that moves any centre that ends on a row, so that its model can be shared without the data.
+	clearsRows bool
 	// limit, if not nil, refuses a table on which the cost would explode. Its message follows the recipe's name.
 	limit func(*job) error
 	fit   func(*job) (*outcome, error)
@@ -81,7 +84,7 @@ type Fitted struct {
 type outcome struct {
 	// sphere, if not nil, maps the features before the network sees them.
 	sphere *models.Sphere
-	// holdsRows marks weights that are rows of the data.
+	// holdsRows marks a method that puts its units on rows by design. Every other model is measured.
 	holdsRows bool
 	network   models.Network
 	path      []models.Network
@@ -129,13 +132,23 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	if found.network.Inputs > len(restore) { // the lifted coordinate stays last
 		restore = append(restore, len(restore))
 	}
-	model.Sphere, model.HoldsRows = found.sphere, found.holdsRows
-	if model.Network = found.network.Remap(restore); !model.Classifies() {
+	model.Sphere = found.sphere
+	model.Network = found.network.Remap(restore)
+	if !model.Classifies() {
 		model.Interval = learnInterval(j, found.misses, model, task.Raw)
+	}
+	if r.clearsRows && !isNoiseFree(found.misses) {
+		model.HoldsRows = clearCentres(j, model, task.Raw)
+	} else {
+		model.HoldsRows = found.holdsRows || privacy.HoldsRows(model, task.Raw)
 	}
 	fitted := &Fitted{Model: model, Steps: j.progress.sortedSteps(), Notes: found.notes}
 	for _, n := range found.path {
-		fitted.Path = append(fitted.Path, n.Remap(restore))
+		if n.Units() == model.Network.Units() { // the model's own, whose centres may have moved
+			fitted.Path = append(fitted.Path, model.Network)
+		} else {
+			fitted.Path = append(fitted.Path, n.Remap(restore))
+		}
 	}
 	for _, f := range j.replay {
 		fitted.Replay = append(fitted.Replay, f.remap(restore))

@@ -8,6 +8,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/privacy"
 )
 
 // chooseWarp returns the warp under which an input looks most nearly normal,
@@ -31,7 +32,7 @@ func chooseWarp(raw []float64, y dense.Matrix) *models.Warp {
 		return nil
 	}
 	// Rounded, so that the centre is no row's value.
-	low, high := RoundOutwards(quantile(0.02), quantile(0.98))
+	low, high := privacy.RoundOutwards(quantile(0.02), quantile(0.98))
 	var best *models.Warp
 	bestGain, plain := 0.15, normalLikelihood(nil, values) // in nats a row
 	for _, w := range []models.Warp{
