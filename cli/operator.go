@@ -48,15 +48,15 @@ type keyCommand struct {
 
 func (k *keyCommand) Run(c console) error {
 	return k.run(c, func(ctx context.Context, l *lab.Lab) error {
-		key, err := l.NewKey(ctx, lab.Workspace(k.Workspace), k.Revoke)
+		key, err := l.RecoverKey(ctx, lab.Workspace(k.Workspace), k.Revoke)
 		if errors.Is(err, lab.ErrNotFound) {
 			return fmt.Errorf("there is no workspace %q; basislab workspaces lists them", k.Workspace)
 		} else if err != nil {
 			return err
 		}
-		link, err := l.Transfer(ctx, lab.Workspace(k.Workspace))
+		link, err := l.Transfer(ctx, lab.Workspace(k.Workspace), key.Secret)
 		if err == nil {
-			_, err = fmt.Fprintf(c.out, "key:  %s\nlink: %s\n", key, link.URL)
+			_, err = fmt.Fprintf(c.out, "key:  %s\nlink: %s\n", key.Secret, link.URL)
 		}
 		return err
 	})

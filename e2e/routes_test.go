@@ -36,10 +36,12 @@ var routesFor = map[string]string{
 		under("GET /api/v1", "openapi.json openapi.yaml openapi-3.0.json openapi-3.0.yaml recipes examples equivalence explorer/{part} playground memo-figures") +
 		under("GET /api/v1", "reproductions reproductions/{id} reproductions/{id}/table"),
 	// These touch the caller's own workspace alone.
-	"a workspace": under("POST /workspace", "links keys delete") + under("GET /api/v1", "datasets runs studies") + "DELETE /api/v1/workspace," +
+	"a workspace": under("POST /workspace", "links keys delete") + under("GET /api/v1", "datasets runs studies workspace/keys") +
+		"DELETE /api/v1/workspace," +
 		under("POST /api/v1", "workspace/links workspace/keys datasets imports examples/{id}/runs reproductions/{id}/studies"),
 	"the owner": `GET /datasets/{id},GET /datasets/{id}/file,GET /runs/{id},GET /runs/{id}/preview,GET /runs/{id}/preview-with-data,GET /studies/{id},
-		POST /studies,POST /shares/{id}/delete,GET /trials/{id},POST /api/v1/runs,POST /api/v1/studies,PUT /api/v1/studies/{id}/link,` +
+		POST /studies,POST /shares/{id}/delete,GET /trials/{id},POST /api/v1/runs,POST /api/v1/studies,PUT /api/v1/studies/{id}/link,
+		POST /workspace/keys/{id}/delete,DELETE /api/v1/workspace/keys/{id},` +
 		under("POST /datasets/{id}", "reading runs name delete comparisons") + under("POST /studies/{id}", "link cancel name delete") +
 		under("GET /runs/{id}", pageViews+" events bundle activations shares") + under("GET /runs/{id}/preview", pageViews) + under("GET /runs/{id}/preview-with-data", pageViews) +
 		under("POST /runs/{id}", "cancel refits predictions prediction name delete shares conversions studies") +
@@ -70,6 +72,7 @@ func newHoldings(s *server) holdings {
 	h.twin = c.want(202, "POST /api/v1/runs", object{"dataset_id": h.ids["datasets"], "target": "y", "model": "linear"}).field("id")
 	c.await("/api/v1/runs/"+h.twin, "done")
 	h.ids["studies"] = c.want(201, "POST /api/v1/studies", object{"run_ids": []string{h.ids["runs"], h.twin}}).field("id")
+	h.ids["workspace"] = c.want(201, "POST /api/v1/workspace/keys", nil).field("id")
 	link := "/api/v1/studies/" + h.ids["studies"] + "/link"
 	for i, tokens := range []map[string]string{h.revoked, h.live} {
 		share := c.want(201, "POST "+run+"/shares", nil)

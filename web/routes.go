@@ -77,6 +77,7 @@ func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 	get("/workspace", s.workspace)
 	post("/workspace/links", s.transfer)
 	post("/workspace/keys", s.newKey)
+	post("/workspace/keys/{id}/delete", s.revokeKey)
 	post("/workspace/delete", s.deleteWorkspace)
 	get("/open/{id}", s.confirmTicket)
 	post("/open/{id}", s.useTicket)

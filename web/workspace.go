@@ -1,31 +1,12 @@
 package web
 
 import (
-	"net/http"
+	"strconv"
 	"strings"
 
 	"basislab/internal/lab"
+	"basislab/models/table"
 )
-
-func (s *server) cookieName() string { return "basislab_" + s.lab.Installation }
-
-func (s *server) setKey(r *request, key string) {
-	const longestLife = 400 * 24 * 60 * 60   // browsers allow no more
-	http.SetCookie(r.response, &http.Cookie{ //nolint:gosec // Secure wherever there is https
-		Name: s.cookieName(), Value: key, Path: "/", MaxAge: longestLife,
-		HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(lab.Origin(r.Context()), "https:"),
-	})
-}
-
-// enter gives this browser a workspace: the ticket's, or a new one.
-func (s *server) enter(r *request, ticket string) error {
-	w, key, err := s.lab.Enter(r.Context(), ticket)
-	if err == nil {
-		r.workspace = w
-		s.setKey(r, key)
-	}
-	return err
-}
 
 // needWorkspace starts a workspace when there is first something to keep.
 func (s *server) needWorkspace(r *request) error {
@@ -39,56 +20,99 @@ func (s *server) mayUpload(r *request) bool { return r.workspace != "" || s.lab.
 
 func (s *server) home(r *request) error { return r.render(homePage(s.mayUpload(r))) }
 
-func (s *server) workspace(r *request) error {
+// workspaceView is one page of each of a workspace's lists.
+type workspaceView struct {
+	id       lab.Workspace
+	runs     lab.List[lab.Run]
+	studies  lab.List[lab.Study]
+	datasets lab.List[lab.DatasetEntry]
+	keys     []lab.Key
+	// losses is by the ID of the workspace, or of an item in one of the lists.
+	losses map[string]lab.Loss
+}
+
+func (v workspaceView) itemIDs() []string {
+	var ids []string
+	for _, run := range v.runs.Items {
+		ids = append(ids, run.ID)
+	}
+	for _, study := range v.studies.Items {
+		ids = append(ids, study.ID)
+	}
+	for _, dataset := range v.datasets.Items {
+		ids = append(ids, dataset.ID)
+	}
+	return ids
+}
+
+func (s *server) workspace(r *request) (err error) {
 	const perPage = 30
-	runs, err := s.lab.Runs(r.Context(), r.workspace, lab.Page{After: r.FormValue("runs"), Limit: perPage})
-	if err != nil {
+	ctx := r.Context()
+	page := func(list string) lab.Page { return lab.Page{After: r.FormValue(list), Limit: perPage} }
+	v := workspaceView{id: r.workspace}
+	if v.runs, err = s.lab.Runs(ctx, v.id, page("runs")); err != nil {
 		return err
 	}
-	datasets, err := s.lab.Datasets(r.Context(), r.workspace, lab.Page{After: r.FormValue("datasets"), Limit: perPage})
-	if err != nil {
+	if v.datasets, err = s.lab.Datasets(ctx, v.id, page("datasets")); err != nil {
 		return err
 	}
-	studies, err := s.lab.Studies(r.Context(), r.workspace, lab.Page{After: r.FormValue("studies"), Limit: perPage})
-	if err != nil {
+	if v.studies, err = s.lab.Studies(ctx, v.id, page("studies")); err != nil {
 		return err
 	}
-	if cookie, err := r.Cookie(s.cookieName()); err == nil && r.workspace != "" {
-		s.setKey(r, cookie.Value) // a workspace in use never expires
+	if v.keys, err = s.lab.Keys(ctx, v.id, s.key(r)); err != nil {
+		return err
 	}
-	return r.render(workspacePage(r.workspace, runs, studies, datasets))
+	if v.losses, err = s.lab.Losses(ctx, v.id, v.itemIDs()); err != nil {
+		return err
+	}
+	if v.id != "" {
+		s.setKey(r, s.key(r)) // a workspace in use never expires
+	}
+	return r.render(workspacePage(v))
 }
 
-func (s *server) transfer(r *request) error {
-	ticket, err := s.lab.Transfer(r.Context(), r.workspace)
-	if err != nil {
-		return err
+// deletionQuestion asks whether to delete something, such as "this table", and says what goes with it.
+func deletionQuestion(subject string, loss lab.Loss) string {
+	var parts []string
+	add := func(count int, one, many string) {
+		if count == 1 {
+			parts = append(parts, "1 "+one)
+		} else if count > 1 {
+			parts = append(parts, strconv.Itoa(count)+" "+many)
+		}
 	}
-	return r.render(secret("One-time link", ticket.URL, "It works once, within an hour. Whoever opens it gets this whole workspace."))
+	add(loss.Tables, "table", "tables")
+	add(loss.Runs, "run", "runs")
+	add(loss.Studies, "study", "studies")
+	add(loss.Fits, "study fit", "study fits")
+	add(loss.Links, "share link", "share links")
+	add(loss.Keys, "key", "keys")
+
+	question := "Delete " + subject + "? Nothing else goes with it."
+	if len(parts) > 0 {
+		question = "Delete " + subject + ", with its " + listInWords(parts) + "?"
+	}
+	if loss.Comparisons > 0 {
+		question += " It also disappears from " + table.Count(loss.Comparisons, "comparison") + "."
+	}
+	if loss.Compared > 0 {
+		question += " The " + table.Count(loss.Compared, "run") + " that it compares will stay."
+	}
+	return question + " This cannot be undone."
 }
 
-func (s *server) newKey(r *request) error {
-	key, err := s.lab.NewKey(r.Context(), r.workspace, false)
-	if err != nil {
-		return err
+// listInWords gives "a, b and c".
+func listInWords(parts []string) string {
+	last := len(parts) - 1
+	if last == 0 {
+		return parts[0]
 	}
-	return r.render(secret("API key", key, "Send it as “Authorization: Bearer KEY”. It is shown only now."))
+	return strings.Join(parts[:last], ", ") + " and " + parts[last]
 }
 
 func (s *server) deleteWorkspace(r *request) error {
 	return r.redirect("/workspace", s.lab.DeleteWorkspace(r.Context(), r.workspace))
 }
-
-// confirmTicket only asks, so that a mail scanner's visit does not use the link up.
-func (s *server) confirmTicket(r *request) error {
-	opens, err := s.lab.PeekTicket(r.Context(), r.id())
-	if err != nil {
-		return err
-	}
-	return r.render(ticketPage(r.URL.Path, opens == "", r.workspace != "" && r.workspace != opens))
-}
-
-func (s *server) useTicket(r *request) error { return r.redirect("/workspace", s.enter(r, r.id())) }
 
 func (s *server) renameRun(r *request) error {
 	_, err := s.lab.RenameRun(r.Context(), r.workspace, r.id(), r.FormValue("name"))

@@ -15,7 +15,8 @@ var (
 	ErrNotFound     = store.ErrNotFound
 	ErrNoKey        = refuse(http.StatusUnauthorized, "this needs a workspace's key, and the one given opens none")
 	ErrNoInvitation = refuse(http.StatusForbidden, "starting a workspace on this server takes an invitation from its operator")
-	ErrSpentTicket  = refuse(http.StatusForbidden, "this one-time link was already used, or has expired; ask for a new one")
+	ErrSpentTicket  = refuse(http.StatusForbidden, "this one-time link was already used or revoked, or has expired; ask for a new one")
+	ErrLastKey      = refuse(http.StatusConflict, "this is the workspace's only key; make another first, or delete the workspace")
 	ErrNotDone      = refuse(http.StatusConflict, "the run has no model: it is still fitting, or it failed or was cancelled")
 	ErrTooLarge     = refuse(http.StatusRequestEntityTooLarge, "%v", table.ErrFileTooLarge)
 )

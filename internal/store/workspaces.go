@@ -53,35 +53,3 @@ func (q Queries) Usage(ctx context.Context, w WorkspaceID) (Usage, error) {
 		(SELECT coalesce(sum(bytes), 0) FROM datasets WHERE workspace_id = $1)::bigint + (SELECT coalesce(sum(bytes), 0) FROM runs WHERE workspace_id = $1)::bigint AS bytes,
 		(SELECT count(*) FROM runs WHERE status IN ('queued', 'running') AND workspace_id = $1) AS pending`, w)
 }
-
-// AddKey lets the key with this hash open a workspace.
-func (q Queries) AddKey(ctx context.Context, w WorkspaceID, hash []byte) error {
-	return q.change(ctx, `INSERT INTO workspace_keys VALUES ($1, $2)`, hash, w)
-}
-
-// RevokeKeys makes every key and one-time link of a workspace useless.
-func (q Queries) RevokeKeys(ctx context.Context, w WorkspaceID) error {
-	_, err := q.db.Exec(ctx, `WITH links AS (DELETE FROM tickets WHERE workspace_id = $1) DELETE FROM workspace_keys WHERE workspace_id = $1`, w)
-	return translate(err)
-}
-
-// WorkspaceOfKey returns the workspace that a key opens.
-func (q Queries) WorkspaceOfKey(ctx context.Context, hash []byte) (WorkspaceID, error) {
-	return value[WorkspaceID](ctx, q, `SELECT workspace_id FROM workspace_keys WHERE hash = $1`, hash)
-}
-
-// AddTicket stores a one-time link into a workspace, or an invitation if w is empty.
-func (q Queries) AddTicket(ctx context.Context, w WorkspaceID, hash []byte, life time.Duration) error {
-	return q.change(ctx, `WITH expired AS (DELETE FROM tickets WHERE expires_at < now())
-		INSERT INTO tickets VALUES ($1, nullif($2, ''), now() + $3)`, hash, w, life)
-}
-
-// Ticket returns a valid ticket's workspace, which is empty for an invitation.
-func (q Queries) Ticket(ctx context.Context, hash []byte) (WorkspaceID, error) {
-	return value[WorkspaceID](ctx, q, `SELECT coalesce(workspace_id, '') FROM tickets WHERE hash = $1 AND expires_at > now()`, hash)
-}
-
-// UseTicket is [Queries.Ticket], and uses the ticket up.
-func (q Queries) UseTicket(ctx context.Context, hash []byte) (WorkspaceID, error) {
-	return value[WorkspaceID](ctx, q, `DELETE FROM tickets WHERE hash = $1 AND expires_at > now() RETURNING coalesce(workspace_id, '')`, hash)
-}
