@@ -8,21 +8,19 @@ import (
 
 // shareDialog is what the owner sees before and after making a link.
 type shareDialog struct {
-	runID       string
-	preview     *lab.Result
-	links       []lab.Share
-	includeData bool
-	view        string
-	loopback    bool
+	runID    string
+	result   *lab.Result
+	links    []lab.Share
+	view     string
+	loopback bool
 }
 
-// previewPath leads to what the reader will see.
-func (d shareDialog) previewPath(part string) string {
-	reader := previewer
-	if d.includeData {
-		reader = dataPreviewer
-	}
-	return reader.path(d.runID) + part + "?" + d.view
+// holdsRows reports whether the model gives rows away, so that nothing may be offered without the data.
+func (d shareDialog) holdsRows() bool { return d.result.Model.HoldsRows }
+
+// previewPath leads to what a reader will see.
+func (d shareDialog) previewPath(by reader, part string) string {
+	return by.path(d.runID) + part + "?" + d.view
 }
 
 // currentView returns the query string of the page that made the request.
@@ -34,29 +32,44 @@ func (r *request) currentView() string {
 	return page.Query().Encode()
 }
 
-func (s *server) shares(r *request) error { return s.showShares(r, r.id()) }
-
-func (s *server) showShares(r *request, runID string) (err error) {
-	d := shareDialog{runID: runID, view: r.currentView()}
-	if d.preview, err = s.lab.Result(r.Context(), r.workspace, runID); err != nil {
-		return err
+func (s *server) newShareDialog(r *request, runID string) (d shareDialog, err error) {
+	d = shareDialog{runID: runID, view: r.currentView()}
+	if d.result, err = s.lab.Result(r.Context(), r.workspace, runID); err != nil {
+		return d, err
 	}
 	if d.links, err = s.lab.Shares(r.Context(), r.workspace, runID); err != nil {
-		return err
+		return d, err
 	}
 	origin, err := url.Parse(lab.Origin(r.Context()))
 	if err != nil {
+		return d, err
+	}
+	d.loopback = lab.IsLoopback(origin.Hostname())
+	return d, nil
+}
+
+func (s *server) shares(r *request) error {
+	d, err := s.newShareDialog(r, r.id())
+	if err != nil {
 		return err
 	}
-	d.includeData, d.loopback = r.FormValue("include_data") != "", lab.IsLoopback(origin.Hostname())
 	return r.render(shareContent(d))
 }
 
-func (s *server) addShare(r *request) error {
-	if _, err := s.lab.AddShare(r.Context(), r.workspace, r.id(), r.FormValue("include_data") != "", r.currentView()); err != nil {
+func (s *server) showShareLinks(r *request, runID string) error {
+	d, err := s.newShareDialog(r, runID)
+	if err != nil {
 		return err
 	}
-	return s.shares(r)
+	return r.render(shareLinks(d))
+}
+
+func (s *server) addShare(r *request) error {
+	includeData := r.FormValue("include_data") != ""
+	if _, err := s.lab.AddShare(r.Context(), r.workspace, r.id(), includeData, r.currentView()); err != nil {
+		return err
+	}
+	return s.showShareLinks(r, r.id())
 }
 
 func (s *server) revokeShare(r *request) error {
@@ -64,5 +77,5 @@ func (s *server) revokeShare(r *request) error {
 	if err != nil {
 		return err
 	}
-	return s.showShares(r, runID)
+	return s.showShareLinks(r, runID)
 }
