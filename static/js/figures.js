@@ -8,6 +8,7 @@ import { frontier, overlay } from "./plots/comparison.js";
 import { confusion } from "./plots/confusion.js";
 import { curve } from "./plots/curve.js";
 import { places } from "./plots/gap-map.js";
+import { growth } from "./plots/growth.js";
 import { lines } from "./plots/lines.js";
 import { regions, territory } from "./plots/maps.js";
 import { path } from "./plots/path.js";
@@ -46,25 +47,28 @@ const PLOTS = {
   stage,
   timeline,
   lines,
+  growth,
 };
 
-/** @type {WeakMap<Element, never>} */
+/** @type {WeakMap<Element, {text: string, data: never}>} */
 const parsed = new WeakMap();
-/** @type {WeakMap<Element, number>} */
-const widths = new WeakMap();
+/** @type {WeakMap<Element, {width: number, data: never}>} */
+const drawn = new WeakMap();
 
 /** @param {HTMLElement} figure */
 function dataOf(figure) {
   const source = document.getElementById(figure.dataset.source ?? "");
-  if (source && !parsed.has(source)) parsed.set(source, /** @type {never} */ (JSON.parse(source.textContent)));
-  return /** @type {never} */ (source && parsed.get(source));
+  if (!source) return /** @type {never} */ (null);
+  const text = source.textContent; // a live update changes it in place
+  if (parsed.get(source)?.text !== text) parsed.set(source, { text, data: /** @type {never} */ (JSON.parse(text)) });
+  return /** @type {never} */ (parsed.get(source)?.data);
 }
 
 /** @param {(figure: HTMLElement) => boolean} stale */
 function drawAll(stale) {
   const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-plot]"));
   const figures = [...all].filter((figure) => stale(figure) && figure.clientWidth > 100 && dataOf(figure));
-  for (const figure of figures) widths.set(figure, figure.clientWidth);
+  for (const figure of figures) drawn.set(figure, { width: figure.clientWidth, data: dataOf(figure) });
   show(figures, (figure, width) => {
     const player = figure.closest("[data-player]");
     const index = Number(player ? sliderOf(player).value : figure.dataset.index);
@@ -74,7 +78,10 @@ function drawAll(stale) {
 }
 
 /** @param {HTMLElement} figure */
-const resized = (figure) => widths.get(figure) !== figure.clientWidth;
+function outdated(figure) {
+  const last = drawn.get(figure);
+  return last?.width !== figure.clientWidth || last.data !== dataOf(figure);
+}
 
 /** @param {Event} event */
 function light(event) {
@@ -83,9 +90,9 @@ function light(event) {
   for (const element of document.querySelectorAll(`[data-unit="${number}"]`)) element.classList.add("lit");
 }
 
-drawAll(resized);
-addEventListener("resize", () => drawAll(resized));
-document.addEventListener("htmx:after:swap", () => drawAll(resized));
+drawAll(outdated);
+addEventListener("resize", () => drawAll(outdated));
+document.addEventListener("htmx:after:swap", () => drawAll(outdated));
 document.addEventListener("input", ({ target }) => {
   if (target instanceof Element && target.matches("[data-scrub]"))
     drawAll((figure) => Boolean(figure.closest("[data-player]")));
