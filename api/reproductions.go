@@ -22,21 +22,27 @@ func (in *reproduceInput) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
+// ReproductionChoice names a reproduction, and may choose among the workspace's runs of it.
+type ReproductionChoice struct {
+	ByID
+	Study string `query:"study" doc:"The ID of one of the workspace's studies of this name. By default, its latest."`
+}
+
 func (s *server) reproductions() {
 	answer(s, anyone(route(http.MethodGet, "/reproductions", http.StatusOK, "list-reproductions", "List the published tables, with their protocols")),
 		func(ctx context.Context, w lab.Workspace, _ *struct{}) ([]lab.Reproduction, error) {
 			return s.lab.Reproductions(ctx, w)
 		})
 	answer(s, anyone(route(http.MethodGet, "/reproductions/{id}", http.StatusOK, "get-reproduction", "Get a published table beside ours, by its name")),
-		func(ctx context.Context, w lab.Workspace, in *ByID) (lab.Reproduction, error) {
-			return s.lab.Reproduction(ctx, w, in.ID)
+		func(ctx context.Context, w lab.Workspace, in *ReproductionChoice) (lab.Reproduction, error) {
+			return s.lab.Reproduction(ctx, w, in.ID, in.Study)
 		})
 	register(s, anyone(route(http.MethodGet, "/reproductions/{id}/table", http.StatusOK, "get-reproduction-table", "Download that table")),
 		func(ctx context.Context, w lab.Workspace, in *struct {
-			ByID
+			ReproductionChoice
 			Format string `query:"format" default:"csv" enum:"csv,tex"`
 		}) (*download, error) {
-			r, err := s.lab.Reproduction(ctx, w, in.ID)
+			r, err := s.lab.Reproduction(ctx, w, in.ID, in.Study)
 			if err != nil {
 				return nil, err
 			}

@@ -19,7 +19,7 @@ func (s *server) reproductions(r *request) error {
 }
 
 func (s *server) reproduction(r *request) error {
-	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id())
+	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id(), r.URL.Query().Get("study"))
 	switch {
 	case err != nil:
 		return err
@@ -32,7 +32,7 @@ func (s *server) reproduction(r *request) error {
 }
 
 func (s *server) reproductionTable(r *request) error {
-	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id())
+	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id(), r.URL.Query().Get("study"))
 	format := chi.URLParam(r.Request, "format")
 	if papers.Formats[format] == nil {
 		return lab.ErrNotFound

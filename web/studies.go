@@ -24,7 +24,7 @@ func (s *server) study(r *request) error {
 		return err
 	}
 	if report.Reproduction != "" {
-		return r.redirect("/reproductions/"+report.Reproduction, nil)
+		return r.redirect("/reproductions/"+report.Reproduction+"?study="+report.ID, nil)
 	}
 	if report.Comparison != nil {
 		return showComparison(r, report, "/studies/"+report.ID)

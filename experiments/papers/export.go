@@ -86,19 +86,16 @@ func (r *Report) CSV() []byte {
 		for _, v := range []Float{c.Published, c.PublishedSpread, c.Measured, c.Spread, c.Ratio} {
 			line = append(line, strings.TrimSuffix(strconv.FormatFloat(float64(v), 'g', -1, 64), "NaN"))
 		}
-		note := c.Failure
-		if r.StandIn() {
-			note = strings.TrimSpace("stand-in data. " + note)
+		notes := r.caveats()
+		if c.Failure != "" {
+			notes = append(notes, c.Failure)
 		}
-		lines = append(lines, append(line, strconv.Itoa(c.Repeats), strconv.FormatBool(c.Lost), note))
+		lines = append(lines, append(line, strconv.Itoa(c.Repeats), strconv.FormatBool(c.Lost), strings.Join(notes, "; ")))
 	}
 	var file bytes.Buffer
 	_ = csv.NewWriter(&file).WriteAll(lines) // a Buffer cannot fail
 	return file.Bytes()
 }
-
-// StandIn reports whether the figures are on a table that only resembles the published one.
-func (r *Report) StandIn() bool { return len(r.Notes) > 0 && r.Notes[0] == StandInNote }
 
 // LaTeX is a tabular that needs no package. A dagger marks a cell that we lose.
 func (r *Report) LaTeX() []byte {

@@ -96,7 +96,7 @@ func waveform(rng *rand.Rand) string {
 			peaks := [][2]float64{{11, 15}, {11, 7}, {15, 7}}[class]
 			cells[i] = fmt.Sprintf("%.2f", share*triangle(peaks[0])+(1-share)*triangle(peaks[1])+rng.NormFloat64())
 		}
-		rows.addCells(partOf(r < 300), cells, fmt.Sprint("c", class+1))
+		rows.addCells(partOf(r < 300), cells, fmt.Sprint(levelPrefix, class+1))
 	}
 	return rows.String()
 }

@@ -58,6 +58,8 @@ func (r *Reproduction) Instant() bool { return r.plan == nil }
 type Plan struct {
 	Batches []Batch
 	Notes   []string
+	// Public is set if every batch is generated, or comes from a known public table.
+	Public bool
 }
 
 // Batch is a table, as CSV, with the fits on it.
@@ -114,8 +116,9 @@ func (r *Reproduction) Plan(tables Tables, quick bool) (Plan, error) {
 		return plan, table.Errorf("%s needs the table %s, which is published at %s", r.Name, r.Sources[0].Name, r.Sources[0].Address)
 	}
 	if quick {
-		plan.Notes = append(plan.Notes, "This is the quick version: it has fewer repeats, and leaves out the largest tables.")
+		plan.Notes = append(plan.Notes, QuickNote)
 	}
+	plan.Public = !slices.ContainsFunc(plan.Batches, func(b Batch) bool { return !r.IsPublic(b.CSV) })
 	for _, batch := range plan.Batches {
 		for i := range batch.Fits {
 			spec, _, err := batch.Fits[i].Spec.Normalise()
@@ -155,7 +158,11 @@ func (r *Reproduction) Run(ctx context.Context, plan Plan, threads int, tell fun
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return r.Report(outcomes, plan.Notes)
+	notes := slices.Clone(plan.Notes)
+	if !plan.Public {
+		notes = append(notes, UnknownTableNote)
+	}
+	return r.Report(outcomes, notes)
 }
 
 // stream is the random numbers of one repeat of one table. The repeat is also the fit's seed.

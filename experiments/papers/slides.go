@@ -114,10 +114,6 @@ func pumadyn(inputs int, goals map[string]float64, sources ...*Source) *Reproduc
 	}
 }
 
-// StandInNote marks results that are not on the published table.
-const StandInNote = "Stand-in: these figures are not on DELVE’s pumadyn-32nh, but on pumadyn-32nm with noise of deviation 0.02 added. " +
-	"That noise was chosen to match the published errors, so agreement with them proves nothing."
-
 func planPumadyn(tables Tables, sources []*Source, count repeats) (plan Plan) {
 	at := slices.IndexFunc(sources, func(s *Source) bool { return tables[s] != nil })
 	if at < 0 {
@@ -127,8 +123,8 @@ func planPumadyn(tables Tables, sources []*Source, count repeats) (plan Plan) {
 	if sources[at] == standIn {
 		plan.Notes, rows.y = []string{StandInNote}, slices.Clone(rows.y)
 		for r, rng := 0, stream("noise", 0); r < len(rows.y) && !rows.noisy; r++ {
-			y, _ := strconv.ParseFloat(rows.y[r], 64) // written by plainCells
-			rows.y[r] = text(y + 0.02*rng.NormFloat64())
+			y, _ := strconv.ParseFloat(rows.y[r], 64)             // written by plainCells
+			rows.y[r] = text(y + float64(0.02*rng.NormFloat64())) // never fused, so that every processor gets one checksum
 		}
 	}
 	const half = 4096
@@ -175,7 +171,7 @@ func planClassification(tables Tables, count repeats) (plan Plan) {
 		plan.Batches = append(plan.Batches, batch)
 	}
 	if tables[sonar] != nil && tables[sonar].split == nil {
-		plan.Notes = append(plan.Notes, "The sonar file marks no split, so its rows train and test in turn. That is not quite Gorman and Sejnowski’s split.")
+		plan.Notes = append(plan.Notes, NoSplitNote)
 	}
 	add("Sonar", sonar, count.of(5), func(r int) string {
 		if split := tables[sonar].split; split != nil {

@@ -108,6 +108,9 @@ func (s *Source) isTarget(c *table.Column) bool {
 	return len(levels.Names) == s.classes && (s.rarest == 0 || slices.Min(levels.Counts) == s.rarest)
 }
 
+// levelPrefix starts the name of each level in a sheet.
+const levelPrefix = "c"
+
 // plainCells writes numbers in one form, and levels as c1, c2, …, so that no text of the file is published with the results.
 func plainCells(c *table.Column, as table.Type) (cells []string, err error) {
 	var values []float64
@@ -121,7 +124,7 @@ func plainCells(c *table.Column, as table.Type) (cells []string, err error) {
 		case math.IsNaN(v):
 			cells = append(cells, "")
 		case as == table.Category:
-			cells = append(cells, "c"+strconv.Itoa(int(v)+1))
+			cells = append(cells, levelPrefix+strconv.Itoa(int(v)+1))
 		default:
 			cells = append(cells, strconv.FormatFloat(v, 'g', -1, 64))
 		}

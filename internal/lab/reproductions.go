@@ -3,15 +3,17 @@ package lab
 import (
 	"context"
 	"errors"
-	"mime/multipart"
-	"net/http"
-	"strings"
-
-	"github.com/jackc/pgx/v5"
+	"slices"
 
 	"basislab/experiments/papers"
 	"basislab/internal/store"
-	"basislab/models/table"
+)
+
+// The statuses of a reproduction. One that was cancelled is done, and its study counts the cancelled runs.
+const (
+	ReproductionAbsent  = "absent"
+	ReproductionRunning = "running"
+	ReproductionDone    = "done"
 )
 
 // Reproduction is a published table beside ours, as far as ours has come.
@@ -19,72 +21,161 @@ type Reproduction struct {
 	*papers.Reproduction
 	Credit string         `json:"credit"`
 	Status string         `json:"status" enum:"absent,running,done"`
+	Quick  bool           `json:"quick"`
+	Public bool           `json:"public" doc:"Every visitor may see it: it is the full version, finished, on public tables alone."`
 	Report *papers.Report `json:"report,omitempty"`
 	// Study has an ID for its owner alone.
 	Study *Study `json:"study,omitempty"`
 }
 
 // Reproductions lists them all, without their reports.
-func (l *Lab) Reproductions(ctx context.Context, w Workspace) (all []Reproduction, err error) {
+func (l *Lab) Reproductions(ctx context.Context, w Workspace) ([]Reproduction, error) {
+	var all []Reproduction
 	for _, paper := range papers.All {
-		r, _, err := l.reproduction(ctx, w, paper)
+		stored, err := l.findReproduction(ctx, w, paper, "")
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, r)
+		all = append(all, describeReproduction(paper, stored, w))
 	}
 	return all, nil
 }
 
-func (l *Lab) reproduction(ctx context.Context, w Workspace, paper *papers.Reproduction) (r Reproduction, stored store.Reproduction, err error) {
-	if r = (Reproduction{Reproduction: paper, Credit: paper.Credit(), Status: "done"}); paper.Instant() {
-		return r, stored, nil
-	}
-	if stored, err = l.store.Reproduction(ctx, w, paper.Name); errors.Is(err, ErrNotFound) {
-		r.Status = "absent"
-		return r, stored, nil
-	}
-	if r.Study = new(stored.Study); stored.WorkspaceID != w {
-		r.Study = &Study{Kind: stored.Kind, Runs: stored.Runs, CreatedAt: stored.CreatedAt}
-	}
-	if stored.Pending > 0 {
-		r.Status = "running"
-	}
-	return r, stored, err
-}
-
-// Reproduction reports on the workspace's latest of a name, or else on anyone's that ran to its end. It needs no workspace.
-func (l *Lab) Reproduction(ctx context.Context, w Workspace, name string) (Reproduction, error) {
+// Reproduction reports on the workspace's own that has the study ID. Without an ID, it reports on the workspace's latest of
+// the name, or else on the latest that is published, and needs no workspace.
+func (l *Lab) Reproduction(ctx context.Context, w Workspace, name, studyID string) (Reproduction, error) {
 	paper, err := papers.Find(name)
 	if err != nil {
 		return Reproduction{}, ErrNotFound
 	}
-	r, stored, err := l.reproduction(ctx, w, paper)
-	if r.Report = stored.Report; err != nil || r.Report != nil {
-		return r, err
+	stored, err := l.findReproduction(ctx, w, paper, studyID)
+	if err != nil {
+		return Reproduction{}, err
+	}
+	r := describeReproduction(paper, stored, w)
+	r.Report, err = l.reproductionReport(ctx, paper, stored)
+	return r, err
+}
+
+// findReproduction returns the one that [Lab.Reproduction] reports on. It has no ID if there is none.
+func (l *Lab) findReproduction(ctx context.Context, w Workspace, paper *papers.Reproduction, studyID string) (store.Reproduction, error) {
+	if err := l.checkStoredReproductions(ctx); err != nil {
+		return store.Reproduction{}, err
+	}
+	if studyID != "" {
+		return l.store.Reproduction(ctx, w, paper.Name, studyID)
+	}
+	stored, err := l.store.LatestReproduction(ctx, w, paper.Name)
+	if errors.Is(err, ErrNotFound) {
+		return store.Reproduction{}, nil
+	}
+	return stored, err
+}
+
+func describeReproduction(paper *papers.Reproduction, stored store.Reproduction, reader Workspace) Reproduction {
+	r := Reproduction{Reproduction: paper, Credit: paper.Credit(), Status: ReproductionDone, Quick: stored.Quick, Public: stored.Published}
+	switch {
+	case paper.Instant():
+		r.Public = true
+		return r
+	case stored.ID == "":
+		r.Status = ReproductionAbsent
+		return r
+	case stored.Pending > 0:
+		r.Status = ReproductionRunning
+	}
+	r.Study = &stored.Study
+	if stored.WorkspaceID != reader {
+		r.Study = &Study{Kind: stored.Kind, Runs: stored.Runs, CreatedAt: stored.CreatedAt}
+	}
+	return r
+}
+
+// reproductionReport sums up the runs that have ended, and keeps the report once all have.
+func (l *Lab) reproductionReport(ctx context.Context, paper *papers.Reproduction, stored store.Reproduction) (*papers.Report, error) {
+	if stored.Report != nil {
+		return stored.Report, nil
+	}
+	if stored.ID == "" {
+		return paper.Report(nil, nil)
 	}
 	runs, err := l.store.StudyRuns(ctx, stored.WorkspaceID, stored.ID)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
 	var outcomes []papers.Outcome
 	for _, run := range runs {
 		if run.Status == store.Done || run.Status == store.Failed {
-			outcomes = append(outcomes, papers.Outcome{Trial: *run.Trial, RunID: run.ID, Summary: run.Summary, Failure: run.Error, Open: l.opener(ctx, run.Run)})
+			outcomes = append(outcomes, papers.Outcome{
+				Trial: *run.Trial, RunID: run.ID, Summary: run.Summary, Failure: run.Error, Open: l.opener(ctx, run.Run),
+			})
 		}
 	}
-	notes := stored.Notes
-	if r.Status == "done" && len(outcomes) < len(runs) {
-		notes = append(notes, "It was cancelled, so these figures rest on only some of the fits.")
+	report, err := paper.Report(outcomes, reproductionNotes(stored))
+	if err != nil || stored.Pending > 0 {
+		return report, err
 	}
-	if r.Report, err = paper.Report(outcomes, notes); err != nil || r.Status != "done" || paper.Instant() {
-		return r, err
+	return report, l.store.KeepReport(ctx, stored.ID, report)
+}
+
+// reproductionNotes adds to the plan's notes what has become of it.
+func reproductionNotes(stored store.Reproduction) []string {
+	notes := slices.Clone(stored.Notes)
+	if !stored.PublicTables {
+		notes = append(notes, papers.UnknownTableNote)
 	}
-	return r, l.store.KeepReport(ctx, stored.ID, r.Report)
+	if stored.Pending > 0 {
+		notes = append(notes, papers.UnfinishedNote)
+	} else if stored.Cancelled > 0 {
+		notes = append(notes, papers.CancelledNote)
+	}
+	return notes
+}
+
+// checkStoredReproductions checks the tables of those that an earlier version stored. Until then, each is private.
+func (l *Lab) checkStoredReproductions(ctx context.Context) error {
+	unchecked, err := l.store.UncheckedReproductions(ctx)
+	if err != nil {
+		return err
+	}
+	for _, study := range unchecked {
+		public, err := l.hasPublicTables(ctx, study)
+		if err == nil {
+			err = l.store.SetPublicTables(ctx, study.ID, public)
+		}
+		if err != nil && !errors.Is(err, ErrNotFound) { // its owner may have deleted it meanwhile
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Lab) hasPublicTables(ctx context.Context, study Study) (bool, error) {
+	paper, err := papers.Find(study.Reproduction)
+	if err != nil {
+		return false, ErrNotFound
+	}
+	if paper.Sources == nil {
+		return true, nil
+	}
+	ids, err := l.store.ReproductionTables(ctx, study.ID)
+	if err != nil {
+		return false, err
+	}
+	for _, id := range ids {
+		file, err := l.store.DatasetFile(ctx, study.WorkspaceID, id)
+		if err != nil || !paper.IsPublic(string(file)) {
+			return false, err
+		}
+	}
+	return len(ids) > 0, nil
 }
 
 // TrialResult opens the run behind a cell. Rows of an uploaded table are shown to its owner alone.
 func (l *Lab) TrialResult(ctx context.Context, w Workspace, runID string) (*Result, error) {
+	if err := l.checkStoredReproductions(ctx); err != nil {
+		return nil, err
+	}
 	study, err := l.store.ReproductionOfRun(ctx, w, runID)
 	if err != nil {
 		return nil, err
@@ -94,73 +185,4 @@ func (l *Lab) TrialResult(ctx context.Context, w Workspace, runID string) (*Resu
 		return nil, ErrNotFound
 	}
 	return l.Preview(ctx, study.WorkspaceID, runID, study.WorkspaceID == w || paper.Sources == nil)
-}
-
-// ReproductionPlan is a reproduction that is not yet stored.
-type ReproductionPlan struct {
-	paper *papers.Reproduction
-	plan  papers.Plan
-	quick bool
-}
-
-// PlanReproduction reads the outside tables, which a form holds under their names, and lists the fits.
-func (l *Lab) PlanReproduction(ctx context.Context, name string, quick bool, formFile func(string) (multipart.File, *multipart.FileHeader, error)) (*ReproductionPlan, error) {
-	paper, err := papers.Find(name)
-	if err != nil {
-		return nil, ErrNotFound
-	}
-	tables := papers.Tables{}
-	for _, source := range paper.Sources {
-		file, header, err := formFile(source.Name)
-		if errors.Is(err, http.ErrMissingFile) || errors.Is(err, http.ErrNotMultipart) {
-			continue
-		} else if err != nil {
-			return nil, BrokenUpload(err)
-		}
-		t, err := l.read(ctx, file, table.Options{})
-		if _ = file.Close(); err == nil {
-			err = tables.Add(source, header.Filename, t)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	plan, err := paper.Plan(tables, quick)
-	return &ReproductionPlan{paper, plan, quick}, err
-}
-
-// Reproduce queues a plan's fits, unless the workspace is already running that reproduction.
-func (l *Lab) Reproduce(ctx context.Context, w Workspace, p *ReproductionPlan) (Reproduction, error) {
-	if r, _, err := l.reproduction(ctx, w, p.paper); err != nil || r.Status == "running" || p.paper.Instant() {
-		return r, err
-	}
-	study := Study{ID: store.NewID(), Kind: "reproduction", Name: p.paper.Title, Reproduction: p.paper.Name}
-	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
-		if err := q.AddReproduction(ctx, w, store.Reproduction{Study: study, Notes: p.plan.Notes}, p.quick); err != nil {
-			return err
-		}
-		var runs []Run
-		for _, batch := range p.plan.Batches {
-			t, err := table.Read(strings.NewReader(batch.CSV), table.Options{})
-			if err != nil {
-				return err
-			}
-			d := newDataset(batch.Name, t, table.Options{})
-			d.StudyID = study.ID
-			id, err := l.addDataset(ctx, q, w, d, []byte(batch.CSV))
-			if err != nil {
-				return err
-			}
-			for _, f := range batch.Fits {
-				runs = append(runs, Run{WorkspaceID: w, DatasetID: id, StudyID: study.ID, Name: f.Spec.Label() + " on " + batch.Name, Spec: f.Spec, Trial: &f.Trial})
-			}
-		}
-		_, err := l.enqueue(ctx, q, tx, runs...)
-		return err
-	})
-	if err != nil {
-		return Reproduction{}, err
-	}
-	r, _, err := l.reproduction(ctx, w, p.paper)
-	return r, err
 }

@@ -17,6 +17,7 @@ type Study struct {
 	Reproduction string    `json:"reproduction,omitempty" doc:"The name of the published table that it reproduces."`
 	Runs         int       `json:"runs"`
 	Pending      int       `json:"pending" doc:"How many of its runs have not ended."`
+	Cancelled    int       `json:"cancelled" doc:"How many of its runs were cancelled."`
 	CreatedAt    time.Time `json:"created_at"`
 	URL          string    `json:"url,omitempty" db:"-" doc:"A comparison's share link."`
 
@@ -26,7 +27,9 @@ type Study struct {
 	WorkspaceID WorkspaceID `json:"-"`
 }
 
-const studyColumns = `id, kind, name, coalesce(dataset_id, '') AS dataset_id, coalesce(reproduction, '') AS reproduction, created_at, members, coalesce(token, '') AS token, workspace_id,
+const studyColumns = `id, kind, name, coalesce(dataset_id, '') AS dataset_id, coalesce(reproduction, '') AS reproduction,
+	created_at, members, coalesce(token, '') AS token, workspace_id,
+	(SELECT count(*) FROM runs WHERE study_id = studies.id AND status = 'cancelled') AS cancelled,
 	(SELECT count(*) FROM runs WHERE study_id = studies.id OR id = ANY (studies.members)) AS runs,
 	(SELECT count(*) FROM runs WHERE study_id = studies.id AND status IN ('queued', 'running')) AS pending`
 
