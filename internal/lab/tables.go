@@ -73,5 +73,5 @@ func (l *Lab) file(ctx context.Context, w Workspace, dataset string) ([]byte, er
 
 // read reads a table, within the context's lease.
 func (l *Lab) read(ctx context.Context, file io.Reader, reading table.Options) (*table.Table, error) {
-	return table.ReadMetered(file, reading, l.meter(ctx))
+	return table.Reader{Options: reading, Reserve: l.meter(ctx)}.Read(ctx, file)
 }

@@ -22,12 +22,15 @@ var (
 	arffEscape    = regexp.MustCompile(`\\(.)`)
 )
 
-func openARFF(text io.Reader) (*source, error) {
-	scanner, line := bufio.NewScanner(&lineReader{from: text}), 0
+func (job *reading) openARFF(text io.Reader) (*source, error) {
+	job.table.storesNumbers = true
+	lines := &lineReader{from: text}
+	scanner, line := bufio.NewScanner(lines), 0
 	scanner.Buffer(nil, 2*maxLineBytes)
 	nextLine := func() (string, error) {
 		for scanner.Scan() {
 			line++
+			lines.endRecord(line)
 			if content := strings.TrimSpace(scanner.Text()); content != "" && content[0] != '%' {
 				return content, nil
 			}
@@ -38,12 +41,12 @@ func openARFF(text io.Reader) (*source, error) {
 	var zeros []string // what a sparse row leaves out
 	for {
 		content, err := nextLine()
-		if errors.Is(err, io.EOF) || len(s.names) > MaxColumns {
+		if errors.Is(err, io.EOF) || len(s.columns) > MaxColumns {
 			return nil, Errorf("the ARFF file has no @data line, or more than %d attributes", MaxColumns)
 		} else if err != nil {
 			return nil, err
 		}
-		if strings.HasPrefix(strings.ToLower(content), "@data") && len(s.names) > 0 {
+		if strings.HasPrefix(strings.ToLower(content), "@data") && len(s.columns) > 0 {
 			break
 		}
 		if match := arffAttribute.FindStringSubmatch(content); match != nil {
@@ -51,7 +54,7 @@ func openARFF(text io.Reader) (*source, error) {
 			if levels, nominal := strings.CutPrefix(match[2], "{"); nominal {
 				declared, zero = Category, unquote(arffCells(strings.TrimSuffix(levels, "}"))[0])
 			}
-			s.names, s.types, zeros = append(s.names, unquote(match[1])), append(s.types, declared), append(zeros, zero)
+			s.columns, zeros = append(s.columns, declaration{name: unquote(match[1]), as: declared}), append(zeros, zero)
 		}
 	}
 	s.next = func() (record, error) {
@@ -66,7 +69,7 @@ func openARFF(text io.Reader) (*source, error) {
 		for i, cell := range cells {
 			cells[i] = unquote(cell)
 		}
-		return record{cells, line}, nil
+		return record{cells: cells, line: line}, nil
 	}
 	return s, nil
 }
@@ -93,7 +96,7 @@ func sparseRow(content string, zeros []string, line int) (record, error) {
 			return record{}, Errorf("line %d: %s is not the index of an attribute", line, Quote(index))
 		}
 	}
-	return record{cells, line}, nil
+	return record{cells: cells, line: line}, nil
 }
 
 func unquote(cell string) string {

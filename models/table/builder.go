@@ -9,41 +9,122 @@ import (
 
 // builder sorts the records below the header into rows and everything else.
 type builder struct {
-	table *Table
+	*reading
+	file  *source
 	shape layout
+	texts []strings.Builder // one for each column
+	bytes int
 	// doubtful holds lines that are a footer if the file ends with them.
 	doubtful []record
-	bytes    int
-	skipped  map[string][]int
+	// nextLine is the line that follows the last record.
+	nextLine int
+	tallies  []tally
 }
 
-func newBuilder(t *Table, shape layout) *builder {
+// tally counts the lines that one note tells of.
+type tally struct {
+	format           string
+	lines, firstLine int
+}
+
+// The notes on lines, each with a place for their number and for the first.
+const (
+	skippedComments = "Skipped %s as a comment, starting on line %d."
+	skippedHeaders  = "Skipped %s as the header again, starting on line %d."
+	skippedFooter   = "Skipped %s as a total or remark below the table, starting on line %d."
+	skippedBlanks   = "Skipped %s with nothing at all on it, starting on line %d."
+	skippedRemarks  = "Ignored a remark after the last column on %s, starting on line %d."
+)
+
+// maxFooterLines is the most lines that are taken for totals and remarks.
+const maxFooterLines = 20
+
+func newBuilder(job *reading, file *source, shape layout) *builder {
+	t := job.table
+	t.Reading.Header = shape.headerLine
+	t.Notes = append(t.Notes, shape.notes...)
+	t.summaries = map[int]bool{}
 	for i, name := range shape.names {
-		t.Columns = append(t.Columns, &Column{Name: name, Unit: shape.units[i], table: t, unnamed: shape.unnamed[i]})
+		c := &Column{Name: name, Unit: shape.units[i], table: t, unnamed: shape.unnamed[i]}
+		if file.columns != nil {
+			c.declared = file.columns[i]
+		}
+		c.declared.text = c.declared.text || file.isSheet // until a cell shows otherwise
+		t.Columns = append(t.Columns, c)
 	}
-	return &builder{table: t, shape: shape, skipped: map[string][]int{}}
+	texts := make([]strings.Builder, len(t.Columns))
+	return &builder{reading: job, file: file, shape: shape, texts: texts, nextLine: shape.lastLineAbove + 1}
 }
-
-var summaryLabel = regexp.MustCompile(`(?i)^(grand |sub)?(totals?|sum|summe|gesamt|mean|average):?$`)
 
 func (b *builder) add(r record) error {
 	filled := trim(r.cells)
-	switch {
-	case filled == 0:
-		return nil
-	case b.shape.declared:
-	case r.cells[0] != "" && r.cells[0][0] == '#' && !b.shape.fits(r):
-		b.skip("a comment", r)
-		return nil
-	case slices.Equal(r.cells, b.shape.header):
-		b.skip("the header again", r)
-		return nil
-	case len(b.doubtful) < 20 && b.mayBeFooter(r, filled):
-		b.doubtful = append(b.doubtful, record{slices.Clone(r.cells), r.line})
-		return nil
+	if b.file.columns != nil {
+		if filled == 0 && !b.EveryRow {
+			return nil
+		}
+		return b.addRow(r)
 	}
-	for _, row := range b.doubtful {
-		if err := b.addRow(row); err != nil {
+	if b.EveryRow {
+		if err := b.addBlankLinesAbove(r); err != nil {
+			return err
+		}
+	}
+	switch {
+	case filled == 0 && !b.EveryRow:
+	case filled == 0 && len(r.cells) == 1 && len(b.shape.names) > 1:
+		b.count(skippedBlanks, r.line)
+	case filled == 0:
+		return b.addInOrder(record{line: r.line})
+	case strings.HasPrefix(r.cells[0], "#") && !b.shape.fits(r) && !b.shape.isGap(r.cells[0]):
+		b.count(skippedComments, r.line)
+	case slices.Equal(r.cells, b.shape.header):
+		b.count(skippedHeaders, r.line)
+	case len(b.doubtful) < maxFooterLines && b.mayBeFooter(r, filled):
+		return b.addDoubtful(r)
+	default:
+		return b.addInOrder(r)
+	}
+	return nil
+}
+
+// addBlankLinesAbove makes rows of the blank lines in a sheet or a single column. Where a row of gaps
+// would have delimiters, a blank line is no row, as pandas and R agree.
+func (b *builder) addBlankLinesAbove(r record) error {
+	areRows := b.file.isSheet || len(b.shape.names) == 1
+	for line := b.nextLine; line < r.line; line++ {
+		switch {
+		case b.skipped.has(line):
+		case !areRows:
+			b.count(skippedBlanks, line)
+		default:
+			if err := b.addInOrder(record{line: line}); err != nil {
+				return err
+			}
+		}
+	}
+	b.nextLine = r.line + r.breaks + 1
+	return nil
+}
+
+func (b *builder) addDoubtful(r record) error {
+	if err := b.meter.charge(r.textBytes() + stringBytes*len(r.cells)); err != nil {
+		return err
+	}
+	b.doubtful = append(b.doubtful, r.clone())
+	return nil
+}
+
+// addInOrder adds a row, and before it the doubtful lines, which it shows to be rows too.
+func (b *builder) addInOrder(r record) error {
+	if r.cells == nil && len(b.doubtful) > 0 && len(b.doubtful) < maxFooterLines { // an empty row shows nothing
+		return b.addDoubtful(r)
+	}
+	for _, earlier := range b.doubtful {
+		add := b.addRow
+		if b.EveryRow && earlier.cells != nil && isTotal(earlier.cells[0]) {
+			add = b.addSummary
+		}
+		if err := add(earlier); err != nil {
 			return err
 		}
 	}
@@ -51,72 +132,176 @@ func (b *builder) add(r record) error {
 	return b.addRow(r)
 }
 
-func (b *builder) mayBeFooter(r record, filled int) bool {
-	first, width := r.cells[0], len(b.shape.names)
-	if first == "" || first[0] <= '9' && first[0] >= '+' || IsNumber(first) {
-		return false
-	}
-	if len(first) < 13 && summaryLabel.MatchString(first) {
-		return !b.table.Columns[0].holds(first)
-	}
-	lone := filled == 1 && (len(r.cells) < width || b.shape.numeric[0] && width > 1 && !isMissing(first, Number))
-	return lone && !b.table.Columns[0].holds(first) || strings.HasPrefix(first, "```")
+var (
+	totalLabel = regexp.MustCompile(`(?i)^(grand |sub)?(totals?|sum|summe|gesamt|mean|average):?$`)
+	// These may be names, so they count only below a total.
+	statisticLabel = regexp.MustCompile(`(?i)^(median|sd|se|std|stdev|variance|min|max|count|n):?$`)
+)
+
+func isTotal(cell string) bool {
+	const shortest, longest = len("sum"), len("grand totals:")
+	return len(cell) >= shortest && len(cell) <= longest && cell[0] > '9' && totalLabel.MatchString(cell)
 }
 
+func isCodeFence(r record) bool { return len(r.cells) > 0 && strings.HasPrefix(r.cells[0], "```") }
+
+// mayBeFooter reports whether a record is labelled as a total, or is a word or a remark alone on its line.
+func (b *builder) mayBeFooter(r record, filled int) bool {
+	first := r.cells[0]
+	if isTotal(first) || isCodeFence(r) || len(b.doubtful) > 0 && statisticLabel.MatchString(first) {
+		return true
+	}
+	if filled > 1 || len(b.shape.names) == 1 {
+		return false
+	}
+	const fewestRows = 5 // with fewer, a new word in a column of words is likelier to be a level
+	at := slices.IndexFunc(r.cells, isFilled)
+	amongWords := len(r.cells) >= b.shape.leastWidth && at < len(b.shape.numeric) && !b.shape.numeric[at]
+	if amongWords && b.table.Rows() < fewestRows {
+		return false
+	}
+	lone := r.cells[at]
+	startsAsValue := lone[0] >= '+' && lone[0] <= '9'
+	return !startsAsValue && !isValue(lone) && !b.shape.isGap(lone)
+}
+
+// continuesColumn reports whether a record's first text is among the latest cells of its column, and so is a level.
+func (b *builder) continuesColumn(r record) bool {
+	const latest = 5000
+	at := slices.IndexFunc(r.cells, isFilled)
+	if at < 0 || at >= len(b.texts) {
+		return false
+	}
+	c := b.table.Columns[at]
+	c.text = b.texts[at].String()
+	for row := max(0, len(c.ends)-latest); row < len(c.ends); row++ {
+		if c.Text(row) == r.cells[at] {
+			return true
+		}
+	}
+	return false
+}
+
+// addSummary adds a total or a remark as a row, in which a word among numbers is a gap.
+func (b *builder) addSummary(r record) error {
+	b.table.summaries[b.table.Rows()] = true
+	return b.store(r)
+}
+
+// addRow adds a record that must have the table's width. One without cells is an empty row.
 func (b *builder) addRow(r record) error {
-	t, width := b.table, len(b.shape.names)
-	if len(r.cells) < b.shape.leastWidth || slices.ContainsFunc(r.cells[min(width, len(r.cells)):], func(c string) bool { return c != "" }) {
-		return Errorf("line %d has %s where the table has %d; look there for a stray or missing %s or quote, or change the delimiter setting",
-			r.line, Count(len(r.cells), "cell"), b.shape.leastWidth, cmp.Or(t.Reading.Delimiter, "cell"))
+	extra := r.cells[min(len(b.shape.names), len(r.cells)):]
+	switch {
+	case r.cells == nil:
+	case len(r.cells) < b.shape.leastWidth:
+		return b.widthError(r)
+	case !anyFilled(extra):
+	case b.shape.endsInRemark(r):
+		b.count(skippedRemarks, r.line)
+	default:
+		return b.widthError(r)
 	}
-	if t.Rows() == MaxRows {
+	return b.store(r)
+}
+
+func (b *builder) widthError(r record) error {
+	advice := "name the line in the skip setting"
+	if b.file.columns == nil {
+		advice = "change the delimiter setting, set header to the line of the column names, or " + advice
+	}
+	return Errorf("line %d has %s where the table has %d; look there for a stray or missing %s or quote, or %s",
+		r.line, Count(len(r.cells), "cell"), b.shape.leastWidth, cmp.Or(b.table.Reading.Delimiter, "cell"), advice)
+}
+
+// store appends a record's cells to the columns.
+func (b *builder) store(r record) error {
+	const bytesPerCell = 16 // its end, in a slice that doubles, and its value
+	t := b.table
+	text := r.textBytes()
+	b.bytes += text
+	switch {
+	case t.Rows() == MaxRows:
 		return errTooManyRows
+	case t.Rows()*len(t.Columns) > MaxCells:
+		return errTooManyCells
+	case b.bytes > MaxUnpackedBytes:
+		return errUnpackedTooLarge
 	}
-	if t.Rows()*width > MaxCells || b.bytes > MaxUnpackedBytes {
-		return Errorf("the table has more than %d cells, or more than 1 GB of text", MaxCells)
+	cost := text + bytesPerCell*len(t.Columns)
+	if t.storesNumbers { // its text has not been charged for as bytes of the file
+		cost += (bytesPerByteRead - 1) * text
 	}
-	before := b.bytes
+	if err := b.meter.charge(cost); err != nil {
+		return err
+	}
 	for i, c := range t.Columns {
+		text := &b.texts[i]
 		if i < len(r.cells) {
-			c.text.Grow(len(r.cells[i])) // it doubles, where an append would add a quarter
-			c.text.WriteString(r.cells[i])
-			b.bytes += len(r.cells[i])
+			text.Grow(len(r.cells[i])) // it doubles, where an append would add a quarter
+			text.WriteString(r.cells[i])
 		}
 		if len(c.ends) == cap(c.ends) {
 			c.ends = slices.Grow(c.ends, len(c.ends))
 		}
-		c.ends = append(c.ends, uint32(c.text.Len())) // MaxUnpackedBytes keeps it in range
+		c.ends = append(c.ends, uint32(text.Len())) // MaxUnpackedBytes keeps it in range
 	}
-	t.Lines = append(t.Lines, int32(r.line))
-	return t.charge(b.bytes - before + 16*width)
-}
-
-func (b *builder) skip(reason string, r record) {
-	b.skipped[reason] = append(b.skipped[reason], r.line)
-}
-
-func (b *builder) finish() error {
-	t := b.table
-	for _, r := range b.doubtful {
-		b.skip("a total or remark below the table", r)
-	}
-	for _, reason := range []string{"a comment", "the header again", "a total or remark below the table"} {
-		if lines := b.skipped[reason]; len(lines) > 0 {
-			t.Notes = append(t.Notes, Notef("Skipped %s as %s, starting on line %d.", Count(len(lines), "line"), reason, lines[0]))
+	for i, typed := range r.typed[:min(len(r.typed), len(t.Columns))] {
+		if typed {
+			t.Columns[i].declared.text = false
 		}
 	}
-	if t.Rows() == 0 {
-		return Errorf("the file has column names but no rows")
-	}
-	t.Columns = slices.DeleteFunc(t.Columns, func(c *Column) bool { return c.unnamed && c.text.Len() == 0 })
+	t.Lines = append(t.Lines, int32(r.line))
 	return nil
 }
 
-// OfRow returns a table of one row, as a form gives it.
-func OfRow(names, cells []string) *Table {
-	t := &Table{Reading: Options{Delimiter: "comma"}, charge: func(int) error { return nil }}
-	trim(cells)
-	_ = newBuilder(t, declaredLayout(names)).addRow(record{cells, 0}) // it has a cell for each name
-	t.inferTypes()
-	return t
+func (b *builder) count(format string, line int) {
+	at := slices.IndexFunc(b.tallies, func(t tally) bool { return t.format == format })
+	if at < 0 {
+		at = len(b.tallies)
+		b.tallies = append(b.tallies, tally{format: format, firstLine: line})
+	}
+	b.tallies[at].lines++
+}
+
+// addFooter deals with the lines that were still doubtful at the end of the file.
+func (b *builder) addFooter() error {
+	for _, r := range b.doubtful {
+		var err error
+		switch {
+		case b.EveryRow && !isCodeFence(r):
+			err = b.addSummary(r)
+		case b.continuesColumn(r):
+			err = b.addRow(r)
+		default:
+			b.count(skippedFooter, r.line)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *builder) finish() error {
+	if err := b.addFooter(); err != nil {
+		return err
+	}
+	t := b.table
+	if t.Rows() == 0 {
+		return Errorf("the file has column names but no rows")
+	}
+	for _, tally := range b.tallies {
+		t.Notes = append(t.Notes, Notef(tally.format, Count(tally.lines, "line"), tally.firstLine))
+	}
+	for i, c := range t.Columns {
+		c.text = b.texts[i].String()
+	}
+	isVoid := func(c *Column) bool {
+		return c.unnamed && c.text == "" && !slices.Contains(b.Names, c.Name)
+	}
+	t.Columns = slices.DeleteFunc(t.Columns, isVoid)
+	if len(t.Columns) == 0 {
+		return Errorf("the file is empty")
+	}
+	return nil
 }

@@ -58,10 +58,18 @@ func (p *dateParser) parse(cell string) (days float64, ok bool) {
 	return 0, false
 }
 
+func (p *dateParser) reads(cell string) bool {
+	_, ok := p.parse(cell)
+	return ok
+}
+
 func isDate(cell string) bool {
-	_, dayFirst := (&dateParser{order: "day-first"}).parse(cell)
-	_, monthFirst := (&dateParser{order: "month-first"}).parse(cell)
-	return dayFirst || monthFirst
+	return (&dateParser{order: "day-first"}).reads(cell) || (&dateParser{order: "month-first"}).reads(cell)
+}
+
+// startsWithDayOrMonth reports whether a date starts with one or two digits, so that their meaning may be in doubt.
+func startsWithDayOrMonth(cell string) bool {
+	return strings.ContainsAny(cell[:min(len(cell), 3)], "-/.")
 }
 
 // FormatDate writes days since 1970 as a date, with the time if there is one.

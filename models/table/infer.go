@@ -2,73 +2,108 @@ package table
 
 import (
 	"cmp"
+	"context"
 	"math"
-	"regexp"
 	"runtime"
-	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// inferTypes settles each column's type and decimal mark.
-func (t *Table) inferTypes() {
-	t.eachColumn((*Column).infer)
-	var points, commas int
-	for _, c := range t.Columns {
-		if c.Type == Number {
-			points, commas = points+c.marks[showsPoint], commas+c.marks[showsComma]
-		}
-	}
-	given, shown := t.Reading.Decimal, majorityMark(points, commas)
-	t.Reading.Decimal = cmp.Or(given, shown)
-	t.eachColumn(func(c *Column) {
-		c.decimal = cmp.Or(given, majorityMark(c.marks[showsPoint], c.marks[showsComma]), shown)
-		// With no clue, 1.234 has a decimal point, except where semicolons hint at a decimal comma.
-		if c.decimal == "" && c.marks[unsureComma] == 0 && (c.marks[unsurePoint] == 0 || t.Reading.Delimiter != "semicolon") {
-			c.decimal = "point"
-		}
-		if c.decimal != "point" || len(t.Reading.Missing) > 0 {
+// interpret settles each column's type and conventions. It leaves that half done if the context ends.
+func (t *Table) interpret(ctx context.Context) {
+	earlierNotes := len(t.Notes)
+	t.eachColumn(ctx, func(c *Column) { c.infer(ctx) })
+	t.settleDecimal()
+	t.settleDateOrder()
+	t.eachColumn(ctx, func(c *Column) {
+		if c.decimal != "point" || len(t.marks) > 0 {
 			c.numbers = nil
 		}
 		if c.Type == Number && c.numbers == nil {
 			c.numbers, _ = c.Values(Number) // the fault is reported to whoever uses the column
 		}
 	})
+	t.noteColumns("The cells of %s were read as numbers with a unit.", func(c *Column) bool {
+		return c.notation.unit != "" && !c.notation.clock
+	})
+	t.noteColumns("The times in %s were read as hours:minutes:seconds and are counted in days, so 12:00 is 0.5.", func(c *Column) bool {
+		return c.notation.clock
+	})
+	t.noteColumns("The file stores %s as text, which was read as numbers.", func(c *Column) bool {
+		return c.declared.text && c.notation.unit == "" && c.text != ""
+	})
+	t.valueNotes = len(t.Notes) - earlierNotes
 }
 
-func (t *Table) eachColumn(do func(*Column)) {
+// noteColumns adds a note that lists the columns of numbers that pass a test, if any does.
+func (t *Table) noteColumns(format string, passes func(*Column) bool) {
+	var names []string
+	for _, c := range t.Columns {
+		if c.Type == Number && passes(c) {
+			names = append(names, c.Name)
+		}
+	}
+	if len(names) > 0 {
+		t.Notes = append(t.Notes, privateNotef(format, QuoteList(names)))
+	}
+}
+
+func (t *Table) eachColumn(ctx context.Context, do func(*Column)) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, c := range t.Columns {
-		group.Go(func() error { do(c); return nil })
+		group.Go(func() error {
+			if ctx.Err() == nil {
+				do(c)
+			}
+			return nil
+		})
 	}
 	_ = group.Wait()
 }
 
-func majorityMark(points, commas int) string {
-	switch {
-	case commas > points:
-		return "comma"
-	case points > 0:
-		return "point"
-	}
-	return ""
+// census is what a column's cells look like.
+type census struct {
+	numbers, dates, words int
+	distinctWords         map[string]bool // no more than MaxLevels + 1
+	// values holds the cells read with a decimal point, or is nil unless each is such a number or is missing.
+	values []float64
 }
 
-// infer counts what the cells look like. A few words never make a column of
-// numbers a category: they are faults, to be reported with their line.
-func (c *Column) infer() {
-	var numbers, dates, words int
-	values, clean := make([]float64, len(c.ends)), true
-	distinctWords, date := map[string]bool{}, dateParser{order: "day-first"}
+// infer sets the column's type, and gathers its evidence of the table's conventions.
+func (c *Column) infer(ctx context.Context) {
+	c.notation = c.findNotation()
+	seen := c.takeCensus(ctx)
+	c.Type = cmp.Or(c.declared.as, c.guessType(seen))
+	if c.Type == Number && c.declared.as == "" && c.declared.text {
+		c.Type = c.typeOfText(seen)
+	}
+	if c.Type == Number {
+		c.numbers = seen.values
+		c.Unit = cmp.Or(c.Unit, c.notation.unit)
+	}
+	if seen.dates > 0 {
+		c.order = c.shownOrder()
+	}
+}
+
+func (c *Column) takeCensus(ctx context.Context) census {
+	// So many rows of mostly words, and no value, make a category whatever follows.
+	const enoughRows = 2000
+	seen := census{distinctWords: map[string]bool{}}
+	values := make([]float64, len(c.ends))
+	clean := true
+	date := dateParser{order: "day-first"}
 	for row := range values {
+		if row%enoughRows == 0 && (ctx.Err() != nil || seen.numbers+seen.dates == 0 && row == enoughRows && 2*seen.words > row) {
+			return seen
+		}
 		cell := c.Text(row)
-		if words > 0 && distinctWords[cell] {
-			words++
+		if seen.words > 0 && seen.distinctWords[cell] {
+			seen.words++
 			continue
 		}
-		value, shows, ok := parseNumber(cell, "point")
+		value, shows, ok := c.notation.parse(cell, "point")
 		values[row] = value
 		if !ok && c.missing(cell, Number) {
 			values[row] = math.NaN()
@@ -76,91 +111,54 @@ func (c *Column) infer() {
 		}
 		clean = clean && ok && math.Abs(value) <= largestNumber
 		if !ok {
-			_, shows, ok = parseNumber(cell, "comma")
+			_, shows, ok = c.notation.parse(cell, "comma")
 		}
-		if ok {
-			numbers++
-			c.marks[shows]++
-		} else if _, ok := date.parse(cell); ok || isDate(cell) {
-			dates++
-		} else if words++; len(distinctWords) <= MaxLevels {
-			distinctWords[cell] = true
-		}
-		if row == 2000 && numbers+dates == 0 && words > 1000 {
-			break
+		switch {
+		case ok:
+			seen.numbers++
+			c.evidence[shows]++
+		case date.reads(cell) || isDate(cell):
+			seen.dates++
+		default:
+			seen.words++
+			if len(seen.distinctWords) <= MaxLevels {
+				seen.distinctWords[cell] = true
+			}
 		}
 	}
+	if clean {
+		seen.values = values
+	}
+	return seen
+}
+
+// guessType never lets a few words make a column of numbers a category: they are faults, to be reported with their line.
+func (c *Column) guessType(seen census) Type {
+	const (
+		fewWords, manyFractions = 2, 10
+		quantitiesPerWord       = 10 // "10 mg", "20 mg" and "placebo" are categories
+	)
+	fractions := c.evidence[showsPoint] + c.evidence[showsComma]
 	switch {
-	case c.Type != "": // the format declared it
-	case dates > 0 && dates >= numbers+words:
-		c.Type = Date
-	case numbers >= words || len(distinctWords) <= 2 && c.marks[showsPoint]+c.marks[showsComma] >= 10:
-		c.Type = Number
-		if clean {
-			c.numbers = values
-		}
-	default:
-		c.Type = Category
+	case seen.dates > 0 && seen.dates >= seen.numbers+seen.words:
+		return Date
+	case c.notation.unit != "" && (c.notation.doubtful || seen.numbers < quantitiesPerWord*seen.words):
+		return Category
+	case seen.numbers >= seen.words || len(seen.distinctWords) <= fewWords && fractions >= manyFractions:
+		return Number
 	}
+	return Category
 }
 
-var identifierName = regexp.MustCompile(`^(?i:id|idx|index|row|rows?[ _.]?(id|no|num|number|names?)|no\.?|nr\.?|#|obs|__index_level_\d+__|unnamed: \d+|\.\.\.1|(sample|case|serial|record)[ _.]?(id|no\.?|number))$|[ _.-](?i:id)$|[a-z](Id|ID)$`)
-
-// Unusable says why a column should not be an input unless the user asks for
-// it, or is empty if nothing speaks against it.
-func (c *Column) Unusable() string {
-	if c.IsSplit() {
-		return "it marks the training and test rows"
+// typeOfText serves a column that looks like numbers, but that its file stores as text. Codes such as 01 and 1.10
+// stay categories. Measurements, which have fractions and are too varied to be categories, are numbers.
+func (c *Column) typeOfText(seen census) Type {
+	if c.notation.unit != "" || seen.numbers == 0 {
+		return Number
 	}
-	if c.Type == Category {
-		levels := c.Levels()
-		present := 0
-		for _, n := range levels.Counts {
-			present += n
-		}
-		switch distinct := len(levels.Names); {
-		case distinct <= 1 && present == len(c.ends):
-			return "it never varies"
-		case distinct > MaxLevels || distinct == present && present >= 4 || distinct > 20 && 2*distinct > present:
-			return "it holds names or free text, not categories"
-		}
-		return ""
+	hasFractions := c.evidence[showsNothing] < seen.numbers
+	if hasFractions && c.Levels().areFreeText() {
+		return Number
 	}
-	values, err := c.Values(c.Type)
-	if err != nil {
-		return ""
-	}
-	first := slices.IndexFunc(values, func(v float64) bool { return !math.IsNaN(v) })
-	switch {
-	case first < 0:
-		return "it is empty"
-	case !slices.ContainsFunc(values, func(v float64) bool { return v != values[first] && !math.IsNaN(v) }):
-		return "it never varies"
-	case c.Type == Number && c.namedAsIdentifier() && distinctIntegers(values):
-		return "it numbers the rows"
-	}
-	return ""
-}
-
-func (c *Column) namedAsIdentifier() bool {
-	first := c == c.table.Columns[0] && c.table.Reading.Header > 0
-	// read.csv names R's own row numbers X; a real X seldom counts 1, 2, 3… beside two other columns.
-	return identifierName.MatchString(c.Name) || first && (c.unnamed || c.Name == "X" && len(c.table.Columns) > 2 && c.Text(0) == "1" && slices.IsSorted(c.numbers))
-}
-
-func distinctIntegers(values []float64) bool {
-	if slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) }) {
-		return false
-	}
-	return len(slices.Compact(slices.Sorted(slices.Values(values)))) == len(values)
-}
-
-// IsSplit reports whether the column holds only "train" and "test".
-func (c *Column) IsSplit() bool {
-	for row := range c.ends {
-		if cell := c.Text(row); !strings.EqualFold(cell, "train") && !strings.EqualFold(cell, "test") {
-			return false
-		}
-	}
-	return true
+	return Category
 }

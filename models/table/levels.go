@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -46,10 +45,11 @@ func (c *Column) Levels() Levels {
 	}
 	joins, codes := map[string]string{}, map[string]float64{"": math.NaN()}
 	for _, name := range sorted {
-		if common := commonest[looseKey(name)]; counts[name] <= 2 && counts[common] >= 4*counts[name] || counts[common] >= 25*counts[name] && len(name) > 2 {
+		common := commonest[looseKey(name)]
+		if c.declared.as != Category && isRareSpelling(name, counts[name], counts[common]) {
 			joins[name] = common
-			levels.Notes = append(levels.Notes, Note{Private: true, Text: fmt.Sprintf("In %s, %s (%s) was taken for %s.",
-				Quote(c.Name), Quote(name), Count(counts[name], "row"), Quote(common))})
+			levels.Notes = append(levels.Notes, privateNotef("In %s, %s (%s) was taken for %s.",
+				Quote(c.Name), Quote(name), Count(counts[name], "row"), Quote(common)))
 			continue
 		}
 		codes[name], levels.Names = float64(len(levels.Names)), append(levels.Names, name)
@@ -62,6 +62,13 @@ func (c *Column) Levels() Levels {
 		}
 	}
 	return levels
+}
+
+// isRareSpelling reports whether a spelling is so much rarer than the commonest of its kind that it must be a slip.
+func isRareSpelling(name string, rows, commonRows int) bool {
+	isSlip := rows <= 2 && commonRows >= 4*rows
+	isHabit := commonRows >= 25*rows && len(name) > 2 // in a short code, such as aA, case may well matter
+	return isSlip || isHabit
 }
 
 // Match returns each row's index into known levels: NaN where it is missing,
@@ -102,7 +109,7 @@ func (c *Column) levelName(row int) string {
 	switch cell := c.Text(row); {
 	case c.missing(cell, Category) || c.numbers != nil && math.IsNaN(c.numbers[row]):
 		return ""
-	case c.numbers != nil && math.Abs(c.numbers[row]) < 1e15:
+	case c.numbers != nil && c.notation.unit == "" && math.Abs(c.numbers[row]) < 1e15:
 		return strconv.FormatFloat(c.numbers[row], 'f', -1, 64)
 	default:
 		return cleanText(cell)

@@ -19,6 +19,7 @@ const (
 	showsComma                   // 1,5, 1.234,5
 	unsurePoint                  // 1.234
 	unsureComma                  // 1,234
+	kindsOfEvidence
 )
 
 var (

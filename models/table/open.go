@@ -3,7 +3,6 @@ package table
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -12,14 +11,28 @@ import (
 // source is an opened file of any format.
 type source struct {
 	next records
-	// names and types are set by a format that declares its columns. A type may be empty.
-	names []string
-	types []Type
-	close func()
+	// columns is set by a format that declares them, in which every record is a row.
+	columns []declaration
+	// isSheet marks a workbook's sheet, in which a line without a record is an empty row.
+	isSheet bool
+	close   func()
+}
+
+// declaration is what a file itself says of a column. It wins over any guess.
+type declaration struct {
+	name string
+	// as is the column's type, or empty.
+	as Type
+	// text marks cells that are stored as text, which need not be categories: see [Column.typeOfText].
+	text bool
+	// ownGaps marks a format with its own way to say that a value is missing, so that NA is a word like any other.
+	ownGaps bool
+	// unusable says why the column is no input, if the file tells.
+	unusable string
 }
 
 // open tells the file's format from its first bytes.
-func (t *Table) open(file *bufio.Reader) (*source, error) {
+func (job *reading) open(file *bufio.Reader) (*source, error) {
 	magic, _ := file.Peek(4)
 	switch {
 	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
@@ -27,48 +40,50 @@ func (t *Table) open(file *bufio.Reader) (*source, error) {
 		if err != nil {
 			return nil, err
 		}
-		return t.openText(&limited{unpacked, MaxUnpackedBytes, unpackedTooLarge, t.charge})
+		return job.openText(&limited{from: unpacked, left: MaxUnpackedBytes, tooLarge: errUnpackedTooLarge, meter: job.meter})
 	case string(magic) == "\xd0\xcf\x11\xe0":
 		return nil, Errorf("the file is an old or encrypted Excel workbook; save it as xlsx or CSV")
-	case string(magic) != "PK\x03\x04" && string(magic) != "PAR1":
-		return t.openText(file)
+	case string(magic) == "PK\x03\x04":
+		return job.openIndexed(file, "an xlsx workbook", job.openWorkbook)
+	case string(magic) == "PAR1":
+		return job.openIndexed(file, "Parquet", job.openParquet)
 	}
-	whole, err := io.ReadAll(file) // both have their index at the end
+	return job.openText(file)
+}
+
+// openIndexed opens a format that has its index at the end, and stores numbers as numbers.
+func (job *reading) openIndexed(file io.Reader, format string, open func(whole []byte) (*source, error)) (*source, error) {
+	whole, err := io.ReadAll(file)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.charge(8 * len(whole)); err != nil { // what they unpack before the first row
-		return nil, err
+	job.table.storesNumbers = true
+	s, err := guarded(format, func() (*source, error) { return open(whole) })
+	if errors.Is(err, io.EOF) {
+		return nil, io.ErrUnexpectedEOF
 	}
-	t.Reading.Decimal = cmp.Or(t.Reading.Decimal, "point")
-	if whole[1] == 'K' {
-		return guarded("an xlsx workbook", func() (*source, error) { return t.openWorkbook(whole) })
-	}
-	return guarded("Parquet", func() (*source, error) { return openParquet(whole) })
-}
-
-const unpackedTooLarge = "the file is larger than 1 GB when unpacked"
-
-// guarded words a library's errors, and its panics on a damaged file, for the user.
-func guarded(format string, open func() (*source, error)) (s *source, err error) {
-	explain := func(err *error, panicked any) {
-		if _, worded := errors.AsType[*InputError](*err); panicked != nil || *err != nil && !worded && !errors.Is(*err, io.EOF) {
-			*err = Errorf("the file is damaged, or is not %s: %v", format, cmp.Or(panicked, any(*err)))
-		}
-	}
-	defer func() {
-		if errors.Is(err, io.EOF) {
-			err = io.ErrUnexpectedEOF
-		}
-		explain(&err, recover())
-	}()
-	if s, err = open(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	next := s.next
-	s.next = func() (r record, err error) {
-		defer func() { explain(&err, recover()) }()
-		return next()
-	}
+	s.next = func() (record, error) { return guarded(format, next) }
 	return s, nil
+}
+
+// guarded words a library's errors, and its panics on a damaged file, for the user.
+func guarded[T any](format string, read func() (T, error)) (result T, err error) {
+	damaged := func(cause any) error { return Errorf("the file is damaged, or is not %s: %v", format, cause) }
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = damaged(cause)
+		}
+	}()
+	result, err = read()
+	if err == nil || errors.Is(err, io.EOF) {
+		return result, err
+	}
+	if worded, ok := errors.AsType[*InputError](err); ok {
+		return result, worded
+	}
+	return result, damaged(err)
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -17,24 +18,46 @@ type Options struct {
 	Encoding  string   `json:"encoding,omitempty" placeholder:"NAME" help:"The text encoding, such as windows-1252, if it is not UTF-8."`
 	Sheet     string   `json:"sheet,omitempty" placeholder:"NAME" help:"The sheet of a workbook."`
 	Missing   []string `json:"missing,omitempty" placeholder:"MARK" sep:"none" help:"One more mark for a missing value, such as -999."`
+	// NotMissing answers [Column.Question].
+	NotMissing []string `json:"not_missing,omitempty" placeholder:"VALUE" sep:"none" help:"A real value that looks like such a mark."`
+	Skip       string   `json:"skip,omitempty" placeholder:"LINES" help:"Lines that are no part of the table, such as 2,5-9,120-."`
 }
 
 // ParseOptions reads options from a form whose fields have their JSON names.
 // Marks for a missing value are separated by semicolons.
 func ParseOptions(form url.Values) (Options, error) {
 	field := func(name string) string { return strings.TrimSpace(form.Get(name)) }
-	o := Options{Delimiter: field("delimiter"), Decimal: field("decimal"), DateOrder: field("date_order"), Encoding: field("encoding"), Sheet: form.Get("sheet")}
-	for mark := range strings.SplitSeq(field("missing"), ";") {
-		if mark = strings.TrimSpace(mark); mark != "" {
-			o.Missing = append(o.Missing, mark)
-		}
+	header, err := strconv.Atoi(cmp.Or(field("header"), "0"))
+	o := Options{
+		Delimiter:  field("delimiter"),
+		Decimal:    field("decimal"),
+		Header:     header,
+		DateOrder:  field("date_order"),
+		Encoding:   field("encoding"),
+		Sheet:      form.Get("sheet"),
+		Missing:    splitMarks(field("missing")),
+		NotMissing: splitMarks(field("not_missing")),
+		Skip:       field("skip"),
 	}
-	var err error
-	if o.Header, err = strconv.Atoi(cmp.Or(field("header"), "0")); err != nil {
+	if err != nil {
 		return o, errHeader
 	}
 	return o, o.check()
 }
+
+func splitMarks(list string) []string {
+	var marks []string
+	for mark := range strings.SplitSeq(list, ";") {
+		mark = strings.TrimSpace(mark)
+		if mark != "" {
+			marks = append(marks, mark)
+		}
+	}
+	return marks
+}
+
+// maxListed bounds each list among the options, since every cell or line is compared with it.
+const maxListed = 100
 
 var errHeader = Errorf("the header setting must be a line number, or -1 for no header")
 
@@ -46,6 +69,43 @@ func (o Options) check() error {
 		return Errorf("the date order must be day-first or month-first, not %s", Quote(o.DateOrder))
 	case o.Header < -1:
 		return errHeader
+	case len(o.Missing) > maxListed || len(o.NotMissing) > maxListed:
+		return Errorf("a setting can list at most %d marks", maxListed)
 	}
-	return nil
+	_, err := parseLineRanges(o.Skip)
+	return err
+}
+
+// lineRanges holds ranges of line numbers, with both ends included.
+type lineRanges []struct{ first, last int }
+
+// parseLineRanges reads a list such as "2, 5-9, 120-", in which the last runs to the end of the file.
+func parseLineRanges(list string) (lineRanges, error) {
+	parts := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' })
+	if len(parts) > maxListed {
+		return nil, Errorf("the skip setting can list at most %d lines or ranges", maxListed)
+	}
+	ranges := make(lineRanges, len(parts))
+	for i, part := range parts {
+		from, to, isRange := strings.Cut(part, "-")
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.Atoi(strings.TrimSpace(from))
+		last, lastErr := strconv.Atoi(cmp.Or(strings.TrimSpace(to), strconv.Itoa(math.MaxInt32)))
+		if firstErr != nil || lastErr != nil || first < 1 || last < first {
+			return nil, Errorf("the skip setting must list lines or ranges of lines, such as 2,5-9,120-, not %s", Quote(part))
+		}
+		ranges[i].first, ranges[i].last = first, last
+	}
+	return ranges, nil
+}
+
+func (ranges lineRanges) has(line int) bool {
+	for _, r := range ranges {
+		if line >= r.first && line <= r.last {
+			return true
+		}
+	}
+	return false
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // openParquet refuses too large a table from the file's index, before it reads a row.
-func openParquet(whole []byte) (*source, error) {
+func (job *reading) openParquet(whole []byte) (*source, error) {
 	file, err := parquet.OpenFile(bytes.NewReader(whole), int64(len(whole)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func openParquet(whole []byte) (*source, error) {
 	if file.NumRows() > MaxRows {
 		return nil, errTooManyRows
 	} else if unpacked > MaxUnpackedBytes {
-		return nil, Errorf(unpackedTooLarge)
+		return nil, errUnpackedTooLarge
 	}
 	s := new(source)
 	var writers []func(parquet.Value) string
@@ -36,7 +36,7 @@ func openParquet(whole []byte) (*source, error) {
 		if !field.Leaf() || field.Repeated() {
 			return nil, Errorf("column %s holds lists or records; a table has one value in each cell", Quote(field.Name()))
 		}
-		s.names, s.types, writers = append(s.names, field.Name()), append(s.types, ""), append(writers, parquetText(field.Type()))
+		s.columns, writers = append(s.columns, declaration{name: field.Name()}), append(writers, parquetText(field.Type()))
 	}
 	reader, rows, line := parquet.NewReader(file), make([]parquet.Row, 256), 0
 	var batch []parquet.Row
@@ -55,7 +55,7 @@ func openParquet(whole []byte) (*source, error) {
 			}
 		}
 		batch, line = batch[1:], line+1
-		return record{cells, line}, nil
+		return record{cells: cells, line: line}, nil
 	}
 	return s, nil
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"bufio"
 	"compress/gzip"
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -11,76 +12,94 @@ import (
 	"golang.org/x/text/encoding"
 )
 
-// Read reads delimited text or ARFF, gzipped or not, an xlsx workbook, or
-// Parquet. A fault in the file is an [InputError].
-func Read(r io.Reader, options Options) (*Table, error) {
-	return ReadMetered(r, options, func(int) error { return nil })
+// Reader reads delimited text or ARFF, gzipped or not, an xlsx workbook, or Parquet. Its zero value is ready for use.
+type Reader struct {
+	Options Options
+	// Training and Names are what a model knows of the table: the conventions to fall back on, and columns that it must have.
+	Training Conventions
+	Names    []string
+	// EveryRow keeps empty rows, totals and remarks, so that what is computed for each row lines up with the file.
+	EveryRow bool
+	// NoQuestions is for repeating a fit that has been accepted before. See [Column.Question].
+	NoQuestions bool
+	// Reserve, if it is set, is asked for memory before it is taken. Its error ends the reading.
+	Reserve func(bytes int) error
 }
 
-// ReadMetered is [Read] that tells charge of the memory that it takes as it goes, and stops at charge's error.
-func ReadMetered(r io.Reader, options Options, charge func(bytes int) error) (*Table, error) {
-	var refused error
-	t := &Table{Reading: options, charge: func(bytes int) error {
-		if refused == nil {
-			refused = charge(bytes)
-		}
-		return refused
-	}}
-	err := t.read(&limited{r, MaxFileBytes, ErrFileTooLarge.Error(), t.charge})
-	t.charge = nil
+// Read is [Reader.Read] for a small table, which needs neither a context nor a limit on memory.
+func Read(file io.Reader, options Options) (*Table, error) {
+	return Reader{Options: options}.Read(context.Background(), file)
+}
+
+// Read reads a table. A fault in the file is an [InputError].
+func (r Reader) Read(ctx context.Context, file io.Reader) (*Table, error) {
+	job := r.start(ctx)
+	err := job.readCells(&limited{from: file, left: MaxFileBytes, tooLarge: ErrFileTooLarge, meter: job.meter})
 	switch {
-	case refused != nil: // a library may have reworded it
-		return nil, refused
+	case job.meter.refusal != nil:
+		return nil, job.meter.refusal
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return nil, Errorf("the file is not UTF-8 text; save it as UTF-8 CSV, or name its encoding in the encoding setting (such as windows-1252)")
+		return nil, Errorf("the file is not UTF-8 text; save it as UTF-8 CSV, " +
+			"or name its encoding in the encoding setting (such as windows-1252)")
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
 		return nil, Errorf("the file is damaged or cut short: %v", err)
 	case err != nil:
 		return nil, err
 	}
-	t.inferTypes()
-	return t, nil
+	job.table.interpret(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return job.table, nil
 }
 
-// ErrFileTooLarge is for a caller that knows a file's size before reading it.
-var ErrFileTooLarge = Errorf("the file is larger than %d MB", MaxFileBytes>>20)
+// OfRow returns a table of one row, as a form gives it. It needs a cell for each name.
+func OfRow(names, cells []string) *Table {
+	job := Reader{Options: Options{Delimiter: "comma"}}.start(context.Background())
+	t := job.table
+	t.Lines = []int32{0}
+	for i, name := range names {
+		text := strings.TrimSpace(cells[i])
+		t.Columns = append(t.Columns, &Column{Name: name, table: t, text: text, ends: []uint32{uint32(len(text))}})
+	}
+	t.interpret(context.Background())
+	return t
+}
 
-var errTooManyRows = Errorf("the file has more than %d rows, which is the limit", MaxRows)
+// reading is the state of one call to [Reader.Read].
+type reading struct {
+	Reader
+	table   *Table
+	meter   *meter
+	skipped lineRanges
+}
 
-func (t *Table) read(r io.Reader) error {
-	if err := t.Reading.check(); err != nil {
+func (r Reader) start(ctx context.Context) *reading {
+	t := &Table{Reading: r.Options, given: r.Options, training: r.Training, noQuestions: r.NoQuestions}
+	t.marks = slices.Concat(r.Options.Missing, r.Training.Missing)
+	return &reading{Reader: r, table: t, meter: &meter{ctx: ctx, reserve: r.Reserve}}
+}
+
+// readCells fills the table's columns with text.
+func (job *reading) readCells(from io.Reader) error {
+	if err := job.Options.check(); err != nil {
 		return err
 	}
-	file, err := t.open(bufio.NewReader(r))
+	job.skipped, _ = parseLineRanges(job.Options.Skip) // checked above
+	file, err := job.open(bufio.NewReader(from))
 	if err != nil {
 		return err
 	}
 	if file.close != nil {
 		defer file.close()
 	}
-	next := file.next
-	head, err := take(next, headRecords)
+	next := job.wanted(file)
+	head, shape, err := job.findTable(file, next)
 	if err != nil {
 		return err
 	}
-	if len(head) == 0 && file.names == nil {
-		return Errorf("the file is empty")
-	}
-	shape := declaredLayout(file.names)
-	if file.names == nil {
-		if shape, err = findLayout(head, t.Reading.Header); err != nil {
-			return err
-		}
-	}
-	if len(shape.names) > MaxColumns {
-		return Errorf("the file has %d columns; the limit is %d", len(shape.names), MaxColumns)
-	}
-	t.Reading.Header, t.Notes = shape.headerLine, append(t.Notes, shape.notes...)
-	b := newBuilder(t, shape)
-	for i, declared := range file.types {
-		t.Columns[i].Type = declared
-	}
-	for _, r := range head[shape.firstRow:] {
+	b := newBuilder(job, file, shape)
+	for _, r := range head {
 		if err := b.add(r); err != nil {
 			return err
 		}
@@ -90,58 +109,94 @@ func (t *Table) read(r io.Reader) error {
 		if errors.Is(err, io.EOF) {
 			return b.finish()
 		}
-		if err == nil {
-			err = b.add(r)
-		}
 		if err != nil {
+			return err
+		}
+		if err := b.add(r); err != nil {
 			return err
 		}
 	}
 }
 
-// take returns copies of the next n records that hold anything.
-func take(next records, n int) ([]record, error) {
+// maxRecords leaves room for a comment or an empty row beside each row.
+const maxRecords = 2*MaxRows + headRecords
+
+// wanted returns the file's records less those that the settings leave out. Every record counts against
+// the limits, even one that is dropped, so that no file keeps the reader busy for long.
+func (job *reading) wanted(file *source) records {
+	var count, cells int
+	return func() (record, error) {
+		for {
+			r, err := file.next()
+			if err != nil {
+				return r, err
+			}
+			count++
+			cells += len(r.cells)
+			switch {
+			case count > maxRecords:
+				return r, errTooManyRows
+			case cells > MaxCells+headRecords*MaxColumns:
+				return r, errTooManyCells
+			}
+			if err := job.meter.charge(0); err != nil {
+				return r, err
+			}
+			aboveHeader := file.columns == nil && r.line < job.Options.Header
+			if !aboveHeader && !job.skipped.has(r.line) {
+				return r, nil
+			}
+		}
+	}
+}
+
+// findTable settles the columns. It returns the records that it had to read, from the first row on.
+func (job *reading) findTable(file *source, next records) ([]record, layout, error) {
+	if file.columns != nil {
+		return nil, declaredLayout(file.columns), nil
+	}
+	head, err := job.readHead(next)
+	if err != nil {
+		return nil, layout{}, err
+	}
+	filled := slices.DeleteFunc(slices.Clone(head), record.isEmpty)
+	if len(filled) == 0 && job.Options.Header <= 0 {
+		return nil, layout{}, Errorf("the file is empty")
+	}
+	shape, err := job.findLayout(filled)
+	if err != nil {
+		return nil, shape, err
+	}
+	if len(shape.names) > MaxColumns {
+		return nil, shape, errTooManyColumns(len(shape.names))
+	}
+	return slices.DeleteFunc(head, func(r record) bool { return r.line <= shape.lastLineAbove }), shape, nil
+}
+
+// readHead returns copies of the first records, up to headRecords that hold anything.
+func (job *reading) readHead(next records) ([]record, error) {
+	const recordBytes = 256 // the record itself, in two slices that grow
 	var head []record
-	for len(head) < n {
+	var text int
+	for filled := 0; filled < headRecords && text < maxHeadBytes; {
 		r, err := next()
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err != nil {
-			return head, err
+			return nil, err
 		}
 		if trim(r.cells) > 0 {
-			head = append(head, record{slices.Clone(r.cells), r.line})
+			filled++
+		} else if !job.EveryRow {
+			continue
 		}
+		size := r.textBytes() + stringBytes*len(r.cells)
+		if err := job.meter.charge(size + recordBytes); err != nil {
+			return nil, err
+		}
+		text += size
+		head = append(head, r.clone())
 	}
 	return head, nil
-}
-
-// trim strips the space around each cell, and counts those that hold anything.
-func trim(cells []string) (filled int) {
-	for i, cell := range cells {
-		if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
-			filled++
-		}
-	}
-	return filled
-}
-
-// limited fails, where io.LimitReader would silently cut the table short.
-type limited struct {
-	from    io.Reader
-	left    int64
-	message string
-	charge  func(bytes int) error
-}
-
-func (l *limited) Read(p []byte) (int, error) {
-	n, err := l.from.Read(p)
-	if l.left -= int64(n); l.left < 0 {
-		return 0, Errorf("%s", l.message)
-	}
-	if refused := l.charge(3 * n); refused != nil { // a buffer that grows by doubling, and the cells' text
-		return 0, refused
-	}
-	return n, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // The largest table that is read.
@@ -28,6 +29,10 @@ type Note struct {
 // Notef formats a note that quotes no cell.
 func Notef(format string, args ...any) Note { return Note{Text: fmt.Sprintf(format, args...)} }
 
+func privateNotef(format string, args ...any) Note {
+	return Note{Text: fmt.Sprintf(format, args...), Private: true}
+}
+
 // InputError is a fault in what the user gave, worded for them.
 type InputError struct{ Message string }
 
@@ -47,8 +52,20 @@ type Table struct {
 	Sheets []string
 	Notes  []Note
 
-	charge func(bytes int) error // while it is read
+	given    Options
+	training Conventions
+	marks    []string // for a gap: those given and those of training
+	// summaries holds the rows that are totals or remarks, which only [Reader.EveryRow] keeps.
+	summaries map[int]bool
+	// storesNumbers marks a format in which a number has no decimal mark to guess.
+	storesNumbers bool
+	noQuestions   bool
+	// valueNotes counts the last of Notes, which tell how values were read.
+	valueNotes int
 }
+
+// IsSummary reports whether a row is a total or a remark. A word among its numbers counts as a gap.
+func (t *Table) IsSummary(row int) bool { return t.summaries[row] }
 
 // Rows returns the number of data rows.
 func (t *Table) Rows() int { return len(t.Lines) }
@@ -81,7 +98,11 @@ func (t *Table) Require(name string) (*Column, error) {
 	for i, c := range t.Columns {
 		names[i] = c.Name
 	}
-	return nil, Errorf("the file has no column %s; its columns are %s", Quote(name), QuoteList(names))
+	advice := ""
+	if t.Reading.Header != 0 { // the format leaves the header to be found
+		advice = "; if the names are on another line, give its number in the header setting"
+	}
+	return nil, Errorf("the file has no column %s; its columns are %s%s", Quote(name), QuoteList(names), advice)
 }
 
 // Quote sets user text apart in a message, shortened if it is long.
@@ -89,8 +110,10 @@ func Quote(text string) string { return strconv.Quote(Shorten(text)) }
 
 // Shorten cuts text that is too long for a message or a preview.
 func Shorten(text string) string {
-	if runes := []rune(text); len(runes) > 60 {
-		return string(runes[:57]) + "…"
+	const longest, kept = 60, 57
+	runes := []rune(text[:min(len(text), utf8.UTFMax*(longest+1))])
+	if len(runes) > longest {
+		return string(runes[:kept]) + "…"
 	}
 	return text
 }

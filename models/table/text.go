@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -14,15 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// record is one row of a file, before it is known to be title, header or data.
-type record struct {
-	cells []string
-	line  int
-}
-
-// records returns the next record, or io.EOF. It may reuse the cells' slice.
-type records func() (record, error)
 
 const sampleBytes = 256 << 10
 
@@ -33,8 +23,8 @@ var delimiters = []struct {
 }{{"tab", '\t'}, {"semicolon", ';'}, {"pipe", '|'}, {"comma", ','}, {"space", ' '}}
 
 // openText opens ARFF or delimited text, and fills in the delimiter that it used.
-func (t *Table) openText(r io.Reader) (*source, error) {
-	options := &t.Reading
+func (job *reading) openText(r io.Reader) (*source, error) {
+	options := &job.table.Reading
 	var decoder transform.Transformer = transform.Nop
 	if options.Encoding != "" {
 		named, err := htmlindex.Get(options.Encoding)
@@ -52,11 +42,10 @@ func (t *Table) openText(r io.Reader) (*source, error) {
 		return nil, encoding.ErrInvalidUTF8
 	}
 	if arffStart.Match(sample) {
-		options.Decimal = "point"
-		return openARFF(text)
+		return job.openARFF(text)
 	}
 	if options.Delimiter == "" {
-		options.Delimiter = chooseDelimiter(sample)
+		options.Delimiter = job.chooseDelimiter(sample)
 	}
 	for _, d := range delimiters {
 		if d.name == options.Delimiter {
@@ -66,100 +55,98 @@ func (t *Table) openText(r io.Reader) (*source, error) {
 	return nil, Errorf("the delimiter must be comma, semicolon, tab, pipe or space, not %s", Quote(options.Delimiter))
 }
 
+// The limits on one record. The CSV reader takes some 50 bytes for each cell before it returns any.
+const (
+	maxLineBytes = 8 << 20
+	// maxLineDelimiters includes those within quotes, and the spaces that align columns.
+	maxLineDelimiters = 250_000
+	// sheetColumns is the width of a spreadsheet, to which some pad their lines.
+	sheetColumns = 16_384
+)
+
 func split(text io.Reader, delimiter rune) records {
-	lines := &lineReader{from: text, tabsAreSpaces: delimiter == ' '}
+	lines := &lineReader{from: text, delimiter: byte(delimiter)}
 	reader := csv.NewReader(lines)
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.ReuseRecord = delimiter, -1, true, true
+	reader.Comma = delimiter
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
+	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = delimiter != '\t' // it would swallow empty cells between tabs
 	return func() (record, error) {
 		cells, err := reader.Read()
 		if err != nil {
 			return record{}, err
 		}
+		last := len(cells) - 1
 		line, _ := reader.FieldPos(0)
-		if last := len(cells) - 1; delimiter == ' ' && last > 0 && cells[last] == "" {
+		lastCellLine, _ := reader.FieldPos(last)
+		if reader.InputOffset() >= lines.total && lines.ended && strings.HasSuffix(cells[last], "\n") {
+			return record{}, Errorf("line %d, column %d: a quote is opened and never closed", lastCellLine, len(cells))
+		}
+		lastLine := lastCellLine + strings.Count(cells[last], "\n")
+		lines.endRecord(lastLine)
+		if delimiter == ' ' && last > 0 && cells[last] == "" {
 			cells = cells[:last]
 		}
-		if reader.InputOffset() >= lines.total && lines.ended && strings.HasSuffix(cells[len(cells)-1], "\n") {
-			line, _ = reader.FieldPos(len(cells) - 1)
-			return record{}, Errorf("line %d, column %d: a quote is opened and never closed", line, len(cells))
+		if len(cells) > sheetColumns {
+			return record{}, errTooManyColumns(len(cells))
 		}
-		return record{cells, line}, nil
+		return record{cells: cells, line: line, breaks: lastLine - line}, nil
 	}
 }
 
-const maxLineBytes = 8 << 20
-
-// lineReader ends every line with "\n", however the file ends it, and stops a
-// line that would fill memory.
+// lineReader ends every line with "\n", however the file ends it, and stops a record that would fill memory.
 type lineReader struct {
-	from          io.Reader
-	tabsAreSpaces bool
-	afterReturn   bool
-	ended         bool
-	lineBytes     int
-	total         int64
+	from        io.Reader
+	delimiter   byte
+	afterReturn bool
+	ended       bool
+	total       int64
+	// What has been read since the last record, which ended on lastLine.
+	bytes, delimiters, lastLine int
+}
+
+func (l *lineReader) endRecord(line int) {
+	l.bytes = 0
+	l.delimiters = 0
+	l.lastLine = line
 }
 
 func (l *lineReader) Read(p []byte) (int, error) {
 	n, err := l.from.Read(p)
-	if l.tabsAreSpaces || l.afterReturn || bytes.IndexByte(p[:n], '\r') >= 0 {
-		kept := p[:0]
-		for _, b := range p[:n] {
-			switch {
-			case b == '\r':
-				kept = append(kept, '\n')
-			case b == '\t' && l.tabsAreSpaces:
-				kept = append(kept, ' ')
-			case b != '\n' || !l.afterReturn:
-				kept = append(kept, b)
-			}
-			l.afterReturn = b == '\r'
-		}
-		n = len(kept)
+	l.ended = l.ended || n == 0 || err != nil
+	text := l.normalise(p[:n])
+	l.total += int64(len(text))
+	l.bytes += len(text)
+	l.delimiters += bytes.Count(text, []byte{l.delimiter})
+	switch {
+	case l.bytes > maxLineBytes:
+		return 0, Errorf("from line %d on, a line is longer than %d MB, or a quote is opened and never closed",
+			l.lastLine+1, maxLineBytes>>20)
+	case l.delimiters > maxLineDelimiters:
+		return 0, Errorf("from line %d on, a line has far more than the limit of %d columns, or a quote is opened and never closed",
+			l.lastLine+1, MaxColumns)
 	}
-	l.lineBytes += n
-	if end := bytes.LastIndexByte(p[:n], '\n'); end >= 0 {
-		l.lineBytes = n - end - 1
-	}
-	if l.lineBytes > maxLineBytes {
-		return 0, Errorf("a line is longer than %d MB, so this is not a table", maxLineBytes>>20)
-	}
-	l.total, l.ended = l.total+int64(n), n == 0 || l.ended || err != nil
-	return n, err
+	return len(text), err
 }
 
-// joinedCells matches text that looks like several cells left in one.
-var joinedCells = regexp.MustCompile(`[,;|\t]|\d +[-+\d]`)
-
-// chooseDelimiter takes the delimiter under which most lines have one width
-// and most cells look like single values.
-func chooseDelimiter(sample []byte) string {
-	best, bestScore := "comma", 0.0
-	for _, d := range delimiters {
-		head, _ := take(split(bytes.NewReader(sample), d.mark), 100)
-		width := commonWidth(head)
-		var score, numbers float64
-		for _, r := range head {
-			if len(r.cells) != width {
-				continue
-			}
-			score++
-			for _, cell := range r.cells {
-				if IsNumber(cell) {
-					numbers++
-				} else if joinedCells.MatchString(cell) {
-					score -= 0.9 / float64(width)
-				}
-			}
-		}
-		// One name above decimal commas is one column.
-		if width == 1 && numbers > 0 && int(numbers) == len(head)-1 && !strings.Contains(head[0].cells[0], ",") && bytes.ContainsRune(sample, ',') {
-			return d.name
-		}
-		if width > 1 && (d.mark != ' ' || numbers > 0) && score > bestScore {
-			best, bestScore = d.name, score
-		}
+// normalise rewrites line ends in place, and tabs where spaces separate the cells.
+func (l *lineReader) normalise(text []byte) []byte {
+	tabsAreSpaces := l.delimiter == ' '
+	if !tabsAreSpaces && !l.afterReturn && bytes.IndexByte(text, '\r') < 0 {
+		return text
 	}
-	return best
+	kept := text[:0]
+	for _, b := range text {
+		switch {
+		case b == '\r':
+			kept = append(kept, '\n')
+		case b == '\t' && tabsAreSpaces:
+			kept = append(kept, ' ')
+		case b != '\n' || !l.afterReturn:
+			kept = append(kept, b)
+		}
+		l.afterReturn = b == '\r'
+	}
+	return kept
 }

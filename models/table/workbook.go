@@ -13,10 +13,11 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-func (t *Table) openWorkbook(file []byte) (_ *source, err error) {
+func (job *reading) openWorkbook(file []byte) (_ *source, err error) {
+	t := job.table
 	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: MaxUnpackedBytes})
 	if err != nil && strings.Contains(err.Error(), "unzip size") {
-		return nil, Errorf(unpackedTooLarge)
+		return nil, errUnpackedTooLarge
 	} else if err != nil {
 		return nil, err
 	}
@@ -139,5 +140,5 @@ func (s *sheetReader) next() (record, error) {
 	if trim(cells[:s.left]) > 0 {
 		return record{}, Errorf("row %d has a cell to the left of the table", s.line)
 	}
-	return record{cells[s.left:], s.line}, err
+	return record{cells: cells[s.left:], line: s.line}, err
 }

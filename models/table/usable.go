@@ -1,0 +1,110 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var identifierName = regexp.MustCompile(`^(?i:id|idx|index|row|rows?[ _.]?(id|no|num|number|names?)|no\.?|nr\.?|#|obs|` +
+	`__index_level_\d+__|unnamed: \d+|\.\.\.1|(sample|case|serial|record)[ _.]?(id|no\.?|number))$|[ _.-](?i:id)$|[a-z](Id|ID)$`)
+
+// Unusable says why a column should not be an input unless the user asks for
+// it, or is empty if nothing speaks against it.
+func (c *Column) Unusable() string {
+	switch {
+	case c.IsSplit():
+		return "it marks the training and test rows"
+	case c.declared.unusable != "":
+		return c.declared.unusable
+	case c.Type == Category:
+		return c.unusableAsCategory()
+	}
+	values, err := c.Values(c.Type)
+	if err != nil {
+		return ""
+	}
+	first := slices.IndexFunc(values, func(v float64) bool { return !math.IsNaN(v) })
+	switch {
+	case first < 0:
+		return "it is empty"
+	case !slices.ContainsFunc(values, func(v float64) bool { return v != values[first] && !math.IsNaN(v) }):
+		return "it never varies"
+	case c.Type == Number && c.numbersTheRows(values):
+		return "it numbers the rows"
+	}
+	return ""
+}
+
+func (c *Column) unusableAsCategory() string {
+	levels := c.Levels()
+	switch {
+	case len(levels.Names) <= 1 && levels.present() == len(c.ends):
+		return "it never varies"
+	case !levels.areFreeText():
+		return ""
+	case c.declared.text && 2*c.evidence[showsNothing] > levels.present():
+		return "the file stores its digits as text, as it would an identifier; make it a number to use it"
+	}
+	return "it holds names or free text, not categories"
+}
+
+func (l Levels) present() int {
+	present := 0
+	for _, n := range l.Counts {
+		present += n
+	}
+	return present
+}
+
+// areFreeText reports whether too few rows share a level for a model to learn anything of it.
+func (l Levels) areFreeText() bool {
+	const fewRows, fewLevels = 4, 20
+	distinct := len(l.Names)
+	present := l.present()
+	return distinct > MaxLevels || distinct == present && present >= fewRows || distinct > fewLevels && 2*distinct > present
+}
+
+// numbersTheRows reports whether the column is an identifier. In a table that is sorted by class, one gives the class away.
+func (c *Column) numbersTheRows(values []float64) bool {
+	t := c.table
+	isFirst := c == t.Columns[0]
+	hasHeader := t.Reading.Header > 0
+	// Beside one other column, 1, 2, 3… is a sweep and the only input.
+	hasCompany := len(t.Columns) > 2
+	switch {
+	case identifierName.MatchString(c.Name), isFirst && hasHeader && c.unnamed:
+		return distinctIntegers(values)
+	case isFirst && hasHeader && hasCompany && c.Name == "X": // read.csv's name for R's own row numbers
+		return values[0] == 1 && slices.IsSorted(values) && distinctIntegers(values)
+	case isFirst && t.Reading.Header < 0 && hasCompany:
+		return distinctIntegers(values) && nearlyConsecutive(values)
+	}
+	return false
+}
+
+func distinctIntegers(values []float64) bool {
+	if slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) }) {
+		return false
+	}
+	return len(slices.Compact(slices.Sorted(slices.Values(values)))) == len(values)
+}
+
+// nearlyConsecutive reports whether distinct integers fill their range, but for a few rows that were deleted.
+func nearlyConsecutive(values []float64) bool {
+	const fewestRows, leastShare = 4, 0.9
+	span := slices.Max(values) - slices.Min(values) + 1
+	return len(values) >= fewestRows && float64(len(values)) >= leastShare*span
+}
+
+// IsSplit reports whether the column holds only "train" and "test".
+func (c *Column) IsSplit() bool {
+	for row := range c.ends {
+		cell := c.Text(row)
+		if !strings.EqualFold(cell, "train") && !strings.EqualFold(cell, "test") {
+			return false
+		}
+	}
+	return true
+}
