@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +12,31 @@ import (
 	"basislab/models/table"
 )
 
-// readTable reads a file, or standard input for "-".
+// readTable is [console.readTable] without a way to interrupt it.
 func readTable(path string, options table.Options) (*table.Table, error) {
+	return console{ctx: context.Background()}.readTable(path, table.Reader{Options: options})
+}
+
+// readTable reads a file, or standard input for "-". It returns at an interrupt, even while a pipe keeps it waiting.
+func (c console) readTable(path string, reader table.Reader) (*table.Table, error) {
+	var t *table.Table
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		t, err = readTableFile(c.ctx, path, reader)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return t, err
+	case <-c.ctx.Done():
+		return nil, c.ctx.Err()
+	}
+}
+
+func readTableFile(ctx context.Context, path string, reader table.Reader) (*table.Table, error) {
 	if path == "-" {
-		return table.Read(os.Stdin, options)
+		return reader.Read(ctx, os.Stdin)
 	}
 	file, err := os.Open(filepath.Clean(path))
 	if err != nil {
@@ -23,7 +45,7 @@ func readTable(path string, options table.Options) (*table.Table, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > table.MaxFileBytes {
 		return nil, errors.Join(table.ErrFileTooLarge, file.Close())
 	}
-	t, err := table.Read(file, options)
+	t, err := reader.Read(ctx, file)
 	return t, errors.Join(err, file.Close())
 }
 

@@ -17,7 +17,7 @@ func (p *predictCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	t, err := readTable(p.File, p.Reading)
+	t, err := c.readTable(p.File, model.RowReader(p.Reading))
 	if err != nil {
 		return err
 	}
@@ -25,6 +25,6 @@ func (p *predictCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	c.notes(t.Notes)
+	c.notes(predictions.TableNotes)
 	return exchange.WritePredictions(c.out, model, t, predictions)
 }

@@ -18,45 +18,100 @@ type Predictions struct {
 	Lower, Upper []float64
 	// Notes says, row by row, why an answer deserves less trust.
 	Notes []string
+	// TableNotes says how the table was read.
+	TableNotes []table.Note
 }
 
-// Predict answers for each row of a table, whose columns are matched by name.
+// RowReader returns the reader of a file to predict for. It keeps every row, so that the answers line up with the file.
+func (m *Model) RowReader(options table.Options) table.Reader {
+	names := make([]string, len(m.Inputs))
+	for i, in := range m.Inputs {
+		names[i] = in.Name
+	}
+	return table.Reader{Options: options, Training: m.Reading, Names: names, EveryRow: true}
+}
+
+// AsInTraining returns a table with its values read as those of the model's training table were, where neither a
+// setting nor the table itself says otherwise. It refuses numbers that are written with another unit.
+func (m *Model) AsInTraining(t *table.Table) (*table.Table, error) {
+	t = t.Under(m.Reading)
+	for _, in := range m.Inputs {
+		column, err := t.Require(in.Name)
+		if err != nil {
+			return nil, err
+		}
+		if in.Type != table.Number {
+			continue
+		}
+		if err := column.CheckUnit(in.Unit); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+// Predict answers for each row of a table, whose columns are matched by name and read as in training.
 func (m *Model) Predict(t *table.Table) (*Predictions, error) {
+	t, err := m.AsInTraining(t)
+	if err != nil {
+		return nil, err
+	}
 	raw, err := m.Inputs.Read(t)
 	if err != nil {
 		return nil, err
 	}
 	scores := m.Scores(raw)
-	p := &Predictions{Answers: m.Interpret(scores), Notes: make([]string, raw.Cols)}
-	if r := slices.IndexFunc(scores.Data, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }); r >= 0 {
-		return nil, table.Errorf("line %d: the prediction overflows", t.Lines[r%raw.Cols])
+	overflow := slices.IndexFunc(scores.Data, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+	if overflow >= 0 {
+		return nil, table.Errorf("line %d: the prediction overflows", t.Lines[overflow%raw.Cols])
 	}
+	p := &Predictions{Answers: m.Interpret(scores), Notes: make([]string, raw.Cols), TableNotes: t.Notes}
 	if m.Interval != nil {
 		p.Lower, p.Upper = m.Bounds(raw, scores.Data)
 	}
-	for i, in := range m.Inputs {
-		column := t.Find(in.Name)
-		for r, v := range raw.Row(i) {
-			if caution := in.caution(v, column, r); caution != "" {
-				p.note(r, caution)
-			}
-		}
-	}
-	for from, to := range dense.Blocks(raw.Cols) {
-		if m.Sphere == nil {
-			break
-		}
-		for r, square := range m.Inputs.Features(raw.ColRange(from, to)).ColumnSquares() {
-			if m.Sphere.Misses(square) {
-				p.note(from+r, "the row is off the model's sphere")
-			}
-		}
+	p.noteInputs(m.Inputs, t, raw)
+	if m.Sphere != nil {
+		p.noteRowsOffSphere(m, raw)
 	}
 	return p, nil
 }
 
-func (p *Predictions) note(row int, text string) {
-	p.Notes[row] = strings.TrimPrefix(p.Notes[row]+"; "+text, "; ")
+func (p *Predictions) noteInputs(inputs Inputs, t *table.Table, raw dense.Matrix) {
+	columns := make([]*table.Column, len(inputs))
+	for i, in := range inputs {
+		columns[i] = t.Find(in.Name)
+	}
+	var cautions []string
+	for r := range raw.Cols {
+		cautions = cautions[:0]
+		gaps := 0
+		for i := range inputs {
+			value := raw.At(i, r)
+			if math.IsNaN(value) {
+				gaps++
+			}
+			if caution := inputs[i].caution(value, columns[i], r); caution != "" {
+				cautions = append(cautions, caution)
+			}
+		}
+		if gaps > 1 && gaps == len(inputs) {
+			cautions = append(cautions[:0], "every input is missing and was filled in")
+		}
+		if gaps > 0 && t.IsSummary(r) {
+			cautions = slices.Insert(cautions, 0, "the row looks like a total or a remark")
+		}
+		p.Notes[r] = strings.Join(cautions, "; ")
+	}
+}
+
+func (p *Predictions) noteRowsOffSphere(m *Model, raw dense.Matrix) {
+	for from, to := range dense.Blocks(raw.Cols) {
+		for r, square := range m.Inputs.Features(raw.ColRange(from, to)).ColumnSquares() {
+			if m.Sphere.Misses(square) {
+				p.Notes[from+r] = strings.TrimPrefix(p.Notes[from+r]+"; the row is off the model's sphere", "; ")
+			}
+		}
+	}
 }
 
 func (in *Input) caution(value float64, column *table.Column, row int) string {

@@ -2,8 +2,13 @@ package web
 
 import (
 	"fmt"
+	"math"
+	"strings"
 
+	"basislab/experiments/views"
 	"basislab/internal/lab"
+	"basislab/models"
+	"basislab/models/exchange"
 	"basislab/models/table"
 )
 
@@ -22,6 +27,19 @@ func predictRow(r *request, p *resultPage) error {
 
 func inputField(i int) string { return fmt.Sprint("input-", i) }
 
+// typicalValue is what an input's field holds at first. It has the training table's decimal mark, by which it will be read.
+func typicalValue(m *models.Model, in models.Input) string {
+	if in.Type == table.Date {
+		return table.FormatDate(math.Round(in.Restore(0)))
+	}
+	const digits = 3
+	text := views.Cell(in.Variable, in.Restore(0), digits)
+	if m.Reading.Decimal == "comma" {
+		return strings.Replace(text, ".", ",", 1)
+	}
+	return text
+}
+
 func (s *server) predict(r *request) error {
 	if r.workspace == "" {
 		return lab.ErrNotFound
@@ -31,10 +49,12 @@ func (s *server) predict(r *request) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	write, err := s.lab.Predict(r.Context(), r.workspace, r.id(), file, reading)
-	if err == nil {
-		r.attach(csvType, "predictions.csv")
-		_ = write(r.response) // the client may have left
+	predicted, err := s.lab.PredictFile(r.Context(), r.workspace, r.id(), file, reading)
+	if err != nil {
+		return err
 	}
-	return err
+	r.response.Header().Set(exchange.NotesHeader, exchange.EncodeNotes(predicted.Notes()))
+	r.attach(csvType, "predictions.csv")
+	_ = predicted.WriteCSV(r.response) // the client may have left
+	return nil
 }

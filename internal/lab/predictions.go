@@ -4,24 +4,56 @@ import (
 	"context"
 	"io"
 
+	"basislab/models"
 	"basislab/models/exchange"
 	"basislab/models/table"
 )
 
-// Predict reads a table and returns the function that writes its predictions
-// as CSV. Any fault in the table is found before a byte is written.
-func (l *Lab) Predict(ctx context.Context, w Workspace, id string, file io.Reader, reading table.Options) (func(io.Writer) error, error) {
+// Predicted is a table with a model's answers for it.
+type Predicted struct {
+	model       *models.Model
+	table       *table.Table
+	predictions *models.Predictions
+}
+
+// Notes says how the table was read.
+func (p *Predicted) Notes() []table.Note { return p.predictions.TableNotes }
+
+// WriteCSV writes a line for each row of the table.
+func (p *Predicted) WriteCSV(out io.Writer) error {
+	return exchange.WritePredictions(out, p.model, p.table, p.predictions)
+}
+
+// PredictFile reads a table as a run's model needs it, and predicts for each of its rows.
+func (l *Lab) PredictFile(ctx context.Context, w Workspace, id string, file io.Reader, reading table.Options) (*Predicted, error) {
 	r, err := l.Result(ctx, w, id)
 	if err != nil {
 		return nil, err
 	}
-	t, err := l.read(ctx, file, reading)
-	if err == nil {
-		err = l.reserve(ctx, 8*t.Rows()*(len(r.Model.Inputs)+2*len(r.Model.Target.Levels)+8))
-	}
+	reader := r.Model.RowReader(reading)
+	reader.Reserve = l.meter(ctx)
+	t, err := reader.Read(ctx, file)
 	if err != nil {
 		return nil, err
 	}
+	if err := l.reserve(ctx, t.Rows()*predictionBytes(r.Model)); err != nil {
+		return nil, err
+	}
 	predictions, err := r.Model.Predict(t)
-	return func(out io.Writer) error { return exchange.WritePredictions(out, r.Model, t, predictions) }, err
+	if err != nil {
+		return nil, err
+	}
+	return &Predicted{model: r.Model, table: t, predictions: predictions}, nil
+}
+
+// predictionBytes allows for a row's raw values, its scores and probabilities, its interval and its note.
+func predictionBytes(m *models.Model) int {
+	const bytesPerNumber, otherNumbers = 8, 8
+	return bytesPerNumber * (len(m.Inputs) + 2*len(m.Target.Levels) + otherNumbers)
+}
+
+// Predict is [Lab.PredictFile] without the notes.
+func (l *Lab) Predict(ctx context.Context, w Workspace, id string, file io.Reader, reading table.Options) (func(io.Writer) error, error) {
+	predicted, err := l.PredictFile(ctx, w, id, file, reading)
+	return predicted.WriteCSV, err
 }

@@ -4,10 +4,13 @@ package exchange
 
 import (
 	"encoding/csv"
+	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"basislab/models"
 	"basislab/models/dense"
@@ -61,6 +64,39 @@ func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Pr
 	}
 	out.Flush()
 	return out.Error()
+}
+
+// NotesHeader is the HTTP header that carries the reader's notes beside predictions, whose CSV has no place for them.
+const NotesHeader = "Basislab-Notes"
+
+// EncodeNotes writes the notes' texts as a JSON list in ASCII, and keeps it short enough for any proxy.
+func EncodeNotes(notes []table.Note) string {
+	const mostBytes = 3000
+	var items []string
+	bytes := 0
+	for i, note := range notes {
+		item := asciiJSON(note.Text)
+		bytes += len(item)
+		if bytes > mostBytes {
+			items = append(items, asciiJSON("Left out "+table.Count(len(notes)-i, "more note")+"."))
+			break
+		}
+		items = append(items, item)
+	}
+	return "[" + strings.Join(items, ",") + "]"
+}
+
+func asciiJSON(text string) string {
+	quoted, _ := json.Marshal(text) // a string always can be
+	var ascii strings.Builder
+	for _, unit := range utf16.Encode([]rune(string(quoted))) {
+		if unit <= '~' {
+			ascii.WriteByte(byte(unit))
+		} else {
+			fmt.Fprintf(&ascii, `\u%04x`, unit)
+		}
+	}
+	return ascii.String()
 }
 
 func number(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }

@@ -3,48 +3,87 @@
 import { save } from "./download.js";
 
 const SHOWN_ROWS = 12;
+const PREVIEW_BYTES = 1 << 20;
+
+// The last answer must not stand beside a row that is then refused.
+document.addEventListener("htmx:before:request", (event) => {
+  if (event.target instanceof Element && event.target.id === "one-row") {
+    document.getElementById("answer")?.replaceChildren();
+  }
+});
+
+/** @type {AbortController | undefined} */
+let latest;
 
 /** @param {HTMLFormElement} form */
 export async function predict(form) {
+  latest?.abort(); // an earlier file's answer must not be taken for this one's
+  const request = new AbortController();
+  latest = request;
   const error = d3.select(form).select(".error").html("");
-  const results = d3.select("#predictions").html("");
+  d3.select("#predictions").html("");
   form.classList.add("htmx-request");
   try {
     const response = await fetch(form.action, {
       method: "POST",
       body: new FormData(form),
       headers: { "HX-Request": "true" },
+      signal: request.signal,
     });
-    if (!response.ok) {
-      error.text(new DOMParser().parseFromString(await response.text(), "text/html").body.textContent);
-      return;
+    if (response.ok) {
+      await show(await response.blob(), JSON.parse(response.headers.get("Basislab-Notes") ?? "[]"));
+    } else {
+      error.text(await refusal(response));
     }
-    const file = await response.blob();
-    const [header, ...rows] = d3.csvParseRows(await file.slice(0, 1 << 20).text()).slice(0, SHOWN_ROWS + 1);
-    const panel = results.append("section").attr("class", "panel");
-    const heading = panel.append("div").attr("class", "dialog-title");
-    heading.append("h2").text("The first rows");
-    heading
-      .append("a")
-      .attr("class", "button primary")
-      .attr("href", "#")
-      .text("Download all predictions")
-      .on("click", (event) => {
-        event.preventDefault();
-        save(file, "predictions.csv");
-      });
-    const table = panel.append("div").attr("class", "scroll").attr("tabindex", 0).append("table").attr("class", "rows");
-    table.append("thead").append("tr").selectAll("th").data(header).join("th").text(String);
-    const cells = table.append("tbody").selectAll("tr").data(rows).join("tr").selectAll("td");
-    cells
-      .data((row) => row)
-      .join("td")
-      .text((cell, column) => (column >= header.indexOf("prediction") && /\.\d{6}/.test(cell) ? brief(cell) : cell));
   } catch {
-    error.text("The server did not answer. Try again.");
+    if (!request.signal.aborted) error.text("The server did not answer. Try again.");
   } finally {
-    form.classList.remove("htmx-request");
+    if (!request.signal.aborted) form.classList.remove("htmx-request");
   }
+}
+
+/**
+ * Words a refusal, which may be the lab's own sentence, a problem in JSON, or a proxy's page.
+ * @param {Response} response
+ * @returns {Promise<string>}
+ */
+async function refusal(response) {
+  const body = await response.text();
+  if (response.headers.has("HX-Retarget")) return new DOMParser().parseFromString(body, "text/html").body.textContent;
+  if (response.headers.get("Content-Type")?.includes("json")) {
+    const detail = String(JSON.parse(body).detail);
+    return `${detail[0].toUpperCase()}${detail.slice(1)}.`;
+  }
+  if (response.status === 413) return "The file is larger than the server takes.";
+  return `The server could not answer (status ${response.status}). Try again.`;
+}
+
+/**
+ * @param {Blob} file The predictions, as CSV.
+ * @param {string[]} notes How the table was read.
+ */
+async function show(file, notes) {
+  const [header, ...rows] = d3.csvParseRows(await file.slice(0, PREVIEW_BYTES).text()).slice(0, SHOWN_ROWS + 1);
+  const panel = d3.select("#predictions").append("section").attr("class", "panel");
+  const heading = panel.append("div").attr("class", "dialog-title");
+  heading.append("h2").text("The first rows");
+  heading
+    .append("a")
+    .attr("class", "button primary")
+    .attr("href", "#")
+    .text("Download all predictions")
+    .on("click", (event) => {
+      event.preventDefault();
+      save(file, "predictions.csv");
+    });
+  if (notes.length > 0) panel.append("ul").attr("class", "notes").selectAll("li").data(notes).join("li").text(String);
+  const table = panel.append("div").attr("class", "scroll").attr("tabindex", 0).append("table").attr("class", "rows");
+  table.append("thead").append("tr").selectAll("th").data(header).join("th").text(String);
+  const cells = table.append("tbody").selectAll("tr").data(rows).join("tr").selectAll("td");
+  cells
+    .data((row) => row)
+    .join("td")
+    .text((cell, column) => (column >= header.indexOf("prediction") && /\.\d{6}/.test(cell) ? brief(cell) : cell));
 }
 
 /** @param {string} cell */

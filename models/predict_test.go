@@ -1,0 +1,63 @@
+package models
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"basislab/models/table"
+)
+
+// lineModel has no units, and so a constant answer; what it read shows in its notes.
+func lineModel() *Model {
+	number := func(name, unit string) Input {
+		return Input{Variable: Variable{Name: name, Unit: unit, Type: table.Number, Scale: 1, High: 80}}
+	}
+	return &Model{
+		Inputs:  Inputs{number("x", "kg"), number("z", "")},
+		Target:  Variable{Name: "y", Type: table.Number, Scale: 1},
+		Reading: table.Conventions{Decimal: "comma", Missing: []string{"-999"}},
+		Network: NewNetwork(2, 1),
+	}
+}
+
+func TestPredictReadsAsInTrainingAndAnswersForEveryRow(t *testing.T) {
+	m := lineModel()
+	rows, err := m.RowReader(table.Options{}).Read(t.Context(), strings.NewReader("x;z\n1,234;0\n;\n-999;1\nMean;1\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := m.Predict(rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{
+		"",
+		"every input is missing and was filled in",
+		"x is missing and was filled in",
+		"the row looks like a total or a remark; x is missing and was filled in",
+	}
+	if fmt.Sprintf("%q", p.Notes) != fmt.Sprintf("%q", want) || p.Answers.Cols != len(want) {
+		t.Errorf("got %d answers, with the notes %q", p.Answers.Cols, p.Notes)
+	}
+}
+
+func TestATypedRowIsReadAsInTraining(t *testing.T) {
+	for _, c := range []struct{ x, z, want string }{
+		{"1,234", "-999", "z is missing"},
+		{"1.234", "1", "was read as a thousands mark"},
+		{"90 kg", "1", "x is outside the training range"},
+		{"900 g", "1", `for "x", "900 g" is not a number in kg`},
+		{"1", "3x", `for "z", "3x" is not a number`},
+		{"1", "10:52", `for "z", "10:52" is not a number`},
+	} {
+		p, err := lineModel().Predict(table.OfRow([]string{"x", "z"}, []string{c.x, c.z}))
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(p.Notes, p.TableNotes)
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%s and %s: got %s, want %q", c.x, c.z, got, c.want)
+		}
+	}
+}
