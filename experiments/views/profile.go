@@ -33,7 +33,7 @@ type ColumnProfile struct {
 	Ignored string `json:"ignored,omitempty"`
 	// Split marks a column of train and test.
 	Split bool `json:"split,omitempty"`
-	// Problem says why it cannot be read as its type, if it cannot.
+	// Problem says why it cannot be read as its type, or what must be answered before it is fitted.
 	Problem string `json:"problem,omitempty"`
 	Missing int    `json:"missing"`
 	// Range is in words; Bins is a histogram, or the commonest levels.
@@ -68,6 +68,9 @@ func NewProfile(t *table.Table, types map[string]table.Type) Profile {
 			column.Problem = err.Error()
 		} else {
 			column.binValues(values)
+			if question := c.Question(column.Type); question != nil {
+				column.Problem = question.Error()
+			}
 		}
 		p.Columns = append(p.Columns, column)
 	}

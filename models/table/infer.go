@@ -80,7 +80,7 @@ func (c *Column) infer(ctx context.Context) {
 	}
 	if c.Type == Number {
 		c.numbers = seen.values
-		c.Unit = cmp.Or(c.Unit, c.notation.unit)
+		c.Unit = c.NumberUnit()
 	}
 	if seen.dates > 0 {
 		c.order = c.shownOrder()

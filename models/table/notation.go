@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -110,6 +111,9 @@ func (c *Column) findNotation() notation {
 	}
 	return notation{}
 }
+
+// NumberUnit returns the column's unit when it is read as numbers, whatever type it appears to have.
+func (c *Column) NumberUnit() string { return cmp.Or(c.notation.unit, c.Unit) }
 
 // CheckUnit refuses cells that carry another unit than the one that a model was trained in.
 func (c *Column) CheckUnit(unit string) error {
