@@ -23,7 +23,7 @@ func (b *backupCommand) Run(c console) error {
 	if b.DatabaseURL == "" && !privatepg.Exists(b.DataDir) {
 		return fmt.Errorf("%s holds no data; give the server's --data-dir or --database-url", b.DataDir)
 	}
-	return b.beside(c).with(c, func(url string) error {
+	return b.beside(c, func(url string) error {
 		return replaceFile(b.Out, 0o600, func(file io.Writer) error { return store.Backup(c.ctx, url, file) })
 	})
 }

@@ -20,7 +20,8 @@ type operator struct {
 
 func (o operator) run(c console, work func(context.Context, *lab.Lab) error) error {
 	ctx := lab.WithOrigin(c.ctx, strings.TrimSuffix(o.PublicURL, "/"))
-	return o.beside(c).withLab(c, lab.Config{Log: slog.New(slog.NewTextHandler(c.log, nil))}, func(l *lab.Lab) error { return work(ctx, l) })
+	config := lab.Config{Log: slog.New(slog.NewTextHandler(c.log, nil))}
+	return o.beside(c, o.inLab(c, config, func(l *lab.Lab) error { return work(ctx, l) }))
 }
 
 type workspacesCommand struct{ operator }

@@ -14,49 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"basislab/internal/lab"
-	"basislab/internal/privatepg"
 )
-
-// database says which PostgreSQL to use.
-type database struct {
-	DatabaseURL string `placeholder:"URL" env:"BASISLAB_DATABASE_URL,DATABASE_URL" help:"A PostgreSQL server to use. Without one, Basis Lab runs its own."`
-	DataDir     string `placeholder:"DIR" default:"${data_dir}" env:"BASISLAB_DATA_DIR" help:"Where its own PostgreSQL keeps the data (${default})."`
-	PostgresBin string `placeholder:"DIR" env:"BASISLAB_POSTGRES_BIN" help:"The folder with postgres and initdb, if they are not found."`
-}
-
-// beside takes the private server that another process runs on the data folder, if there is one.
-func (d database) beside(c console) database {
-	if address, running := privatepg.Running(c.ctx, d.DataDir); running && d.DatabaseURL == "" {
-		d.DatabaseURL = address
-	}
-	return d
-}
-
-// with gives work the database's URL, and runs a private server meanwhile if none was named.
-func (d database) with(c console, work func(url string) error) error {
-	if d.DatabaseURL != "" {
-		return work(d.DatabaseURL)
-	}
-	server, err := privatepg.Start(c.ctx, privatepg.Config{DataDir: d.DataDir, Binaries: d.PostgresBin, Tell: func(s string) { c.tell("%s", s) }})
-	if err != nil {
-		return err
-	}
-	defer server.Stop()
-	return work(server.URL)
-}
-
-// withLab opens the lab for the length of work.
-func (d database) withLab(c console, config lab.Config, work func(*lab.Lab) error) error {
-	return d.with(c, func(url string) error {
-		config.DatabaseURL = url
-		l, err := lab.New(c.ctx, config)
-		if err != nil {
-			return err
-		}
-		defer l.Close()
-		return work(l)
-	})
-}
 
 // process is what serve and worker share.
 type process struct {

@@ -38,6 +38,8 @@ type (
 // Config holds a lab's settings.
 type Config struct {
 	DatabaseURL string
+	// DataDir is where the private PostgreSQL keeps its files. It is empty for an outside database, whose disk we cannot see.
+	DataDir string
 	// Workers is how many single fits this process runs at once, and how many fits of studies. With 0 it only queues them.
 	Workers int
 	// Threads is how many a single fit uses. The fits of studies share them.

@@ -23,12 +23,16 @@ const role = "basislab"
 type cluster struct {
 	folder   *os.File
 	binaries string
+	// libraries is PostgreSQL's LD_LIBRARY_PATH.
+	libraries string
+	// copies lists the files that [cluster.reachBinaries] had to copy.
+	copies []string
 	// runAs is the account that PostgreSQL runs under if we are root, which it refuses to be.
 	runAs *syscall.Credential
 }
 
 func openCluster(ctx context.Context, state string, config Config) (c *cluster, err error) {
-	c = &cluster{}
+	c = &cluster{libraries: os.Getenv("LD_LIBRARY_PATH")}
 	if os.Geteuid() == 0 {
 		if c.runAs, err = unprivileged(); err != nil {
 			return nil, err
@@ -102,7 +106,7 @@ func (c *cluster) pathForServer(name string) string {
 // prepare puts a command in its own process group, out of reach of Ctrl-C.
 func (c *cluster) prepare(command *exec.Cmd, third *os.File) {
 	command.Dir, command.ExtraFiles = "/", []*os.File{third, c.folder}
-	command.Env = []string{"PATH=/usr/bin:/bin", "LC_ALL=C", "LD_LIBRARY_PATH=" + os.Getenv("LD_LIBRARY_PATH")}
+	command.Env = []string{"PATH=/usr/bin:/bin", "LC_ALL=C", "LD_LIBRARY_PATH=" + c.libraries}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: c.runAs}
 }
 

@@ -10,16 +10,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
-	"syscall"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 )
 
 // Server is a running private PostgreSQL.
@@ -27,146 +20,37 @@ type Server struct {
 	// URL connects to it.
 	URL string
 
+	config Config
+	// state is the absolute path of the [stateFolder], and socket that of the socket's folder.
+	state, socket string
+	// lock is held from Start to Stop, so that no other program starts a server between two lives of this one.
+	lock    *os.File
 	stop    context.CancelFunc
 	stopped chan struct{}
 }
 
-// process is one life of the server.
-type process struct {
-	lifeline io.Closer // closing it stops the server
-	exited   chan struct{}
-}
+// checkEvery is how often the server's files are looked for, and how often a start that failed is tried again.
+const checkEvery = time.Second
 
-// supervisor runs its arguments, and interrupts them when its standard input
-// closes. It holds the lock, descriptor 3, until they have ended, so a restart
-// never meets the old server. $0 is the socket folder, which stays if the server ended by itself.
-const supervisor = `exec 5<&0; "$@" </dev/null 3<&- 5<&- & p=$!
-(read -r _ <&5; kill -INT $p) 3<&- & w=$!
-wait $p; s=$?; kill $w 2>/dev/null || rmdir "$0"; exit $s`
-
-// Start starts the server whose data lies under config.DataDir, and creates it
-// the first time. Should it crash, it is started again at the same URL.
+// Start starts the server whose data lies under config.DataDir, and creates it the first time.
+// Should it crash or lose its socket, it is started again at the same URL.
 func Start(ctx context.Context, config Config) (*Server, error) {
-	// Not under the data folder, as a socket's path is limited to about 100 bytes.
-	socket, err := os.MkdirTemp("/tmp", "basislab-")
-	if err != nil {
-		return nil, err
+	s := &Server{config: config, stopped: make(chan struct{})}
+	if err := s.claim(ctx); err != nil {
+		return nil, BlameDisk(config.DataDir, err)
 	}
-	p, err := launch(ctx, config, socket)
+	p, err := s.launch(ctx)
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(socket))
+		s.release()
+		return nil, BlameDisk(config.DataDir, err)
 	}
-	s := &Server{URL: socketURL(socket), stopped: make(chan struct{})}
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
 		defer close(s.stopped)
-		keepAlive(ctx, p, config, socket)
-		_ = os.RemoveAll(socket)
+		defer s.release()
+		s.keepAlive(ctx, p)
 	}()
 	return s, nil
-}
-
-func keepAlive(ctx context.Context, p *process, config Config, socket string) {
-	for {
-		select {
-		case <-ctx.Done():
-			p.end()
-			return
-		case <-p.exited:
-			p.end()
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(time.Second): // its children need a moment to notice
-		}
-		if next, err := launch(ctx, config, socket); err == nil {
-			p = next
-		} else if config.Tell != nil && ctx.Err() == nil {
-			config.Tell(err.Error())
-		}
-	}
-}
-
-func launch(ctx context.Context, config Config, socket string) (*process, error) {
-	state, err := filepath.Abs(filepath.Join(config.DataDir, stateFolder))
-	if err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(state, 0o711); err != nil { //nolint:gosec // under root, the server's own user must pass through
-		return nil, fmt.Errorf("cannot create the data folder: %w", err)
-	}
-	lock, err := acquireLock(ctx, filepath.Join(state, "lock"))
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = lock.Close() }()
-	c, err := openCluster(ctx, state, config)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = c.folder.Close() }()
-	if err := c.initialise(ctx); err != nil {
-		return nil, err
-	}
-	return c.start(ctx, lock, socket, filepath.Join(state, "postgres.log"))
-}
-
-func acquireLock(ctx context.Context, path string) (*os.File, error) {
-	lock, err := os.OpenFile(filepath.Clean(path), os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the data folder: %w", err)
-	}
-	// A server whose program was just killed needs a moment to stop.
-	for deadline := time.Now().Add(5 * time.Second); syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil; time.Sleep(20 * time.Millisecond) {
-		if ctx.Err() != nil || time.Now().After(deadline) {
-			return nil, errors.Join(fmt.Errorf("another Basis Lab is using %s; stop it, or choose another --data-dir", filepath.Dir(path)), lock.Close())
-		}
-	}
-	return lock, nil
-}
-
-func (c *cluster) start(ctx context.Context, lock *os.File, socket, logPath string) (*process, error) {
-	if err := c.own(socket); err != nil {
-		return nil, err
-	}
-	log, err := os.OpenFile(filepath.Clean(logPath), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = log.Close() }()
-	command := exec.Command("/bin/sh", "-c", supervisor, socket, filepath.Join(c.binaries, "postgres"), //nolint:gosec,noctx // our own binaries; the lifeline ends them
-		"-D", c.pathForServer("data"), "-h", "", "-p", port, "-k", socket, "-c", "log_min_error_statement=panic")
-	c.prepare(command, lock)
-	command.Stdout, command.Stderr = log, log
-	s := &process{exited: make(chan struct{})}
-	if s.lifeline, err = command.StdinPipe(); err != nil {
-		return nil, err
-	}
-	if err := command.Start(); err != nil {
-		return nil, err
-	}
-	go func() {
-		_ = command.Wait()
-		close(s.exited)
-	}()
-	for !answers(ctx, socketURL(socket)) {
-		select {
-		case <-s.exited:
-			text, _ := os.ReadFile(filepath.Clean(logPath))
-			return nil, fmt.Errorf("PostgreSQL did not start: %s", strings.TrimSpace(string(text)))
-		case <-ctx.Done():
-			s.end()
-			return nil, ctx.Err()
-		case <-time.After(10 * time.Millisecond):
-		}
-	}
-	return s, nil
-}
-
-func (p *process) end() {
-	_ = p.lifeline.Close()
-	<-p.exited
 }
 
 // Stop shuts the server down and waits for it.
@@ -175,26 +59,73 @@ func (s *Server) Stop() {
 	<-s.stopped
 }
 
-// Running returns the URL of the server that another program runs on a data
-// folder, if there is one.
-func Running(ctx context.Context, dataDir string) (string, bool) {
-	text, _ := os.ReadFile(filepath.Clean(filepath.Join(dataDir, stateFolder, "cluster", "data", "postmaster.pid")))
-	const socketLine = 4
-	if lines := strings.Split(string(text), "\n"); len(lines) > socketLine {
-		address := socketURL(lines[socketLine])
-		return address, answers(ctx, address)
+// claim locks the data folder, and makes a folder for the socket.
+func (s *Server) claim(ctx context.Context) (err error) {
+	if s.state, err = filepath.Abs(filepath.Join(s.config.DataDir, stateFolder)); err != nil {
+		return err
 	}
-	return "", false
+	if err := os.MkdirAll(s.state, 0o711); err != nil { //nolint:gosec // under root, the server's own user must pass through
+		return fmt.Errorf("cannot create the data folder: %w", err)
+	}
+	if s.lock, err = acquireLock(ctx, s.state); err != nil {
+		return err
+	}
+	// Not under the data folder, as a socket's path is limited to about 100 bytes.
+	if s.socket, err = os.MkdirTemp("/tmp", "basislab-"); err != nil {
+		return errors.Join(err, s.lock.Close())
+	}
+	s.URL = socketURL(s.socket)
+	return nil
 }
 
-// port only names the socket. It is stated so that PGPORT cannot change it.
-const port = "5432"
-
-func socketURL(folder string) string {
-	return "postgres://" + role + "@/postgres?" + url.Values{"host": {folder}, "port": {port}, "sslmode": {"disable"}}.Encode()
+func (s *Server) release() {
+	_ = os.RemoveAll(s.socket)
+	_ = s.lock.Close()
 }
 
-func answers(ctx context.Context, address string) bool {
-	conn, err := pgx.Connect(ctx, address)
-	return err == nil && conn.Close(ctx) == nil
+func (s *Server) keepAlive(ctx context.Context, p *process) {
+	for p != nil {
+		p.watch(ctx)
+		p.end()
+		p = s.relaunch(ctx)
+	}
+}
+
+// relaunch tries until the server runs, and tells each new reason why it does not. It returns nil if ctx ends first.
+func (s *Server) relaunch(ctx context.Context) *process {
+	told := ""
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(checkEvery): // the children of a server that crashed need a moment to notice
+		}
+		p, err := s.launch(ctx)
+		if err == nil {
+			return p
+		}
+		reason := BlameDisk(s.config.DataDir, err).Error()
+		if reason != told && s.config.Tell != nil && ctx.Err() == nil {
+			s.config.Tell(reason)
+		}
+		told = reason
+	}
+}
+
+func (s *Server) launch(ctx context.Context) (*process, error) {
+	c, err := openCluster(ctx, s.state, s.config)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = c.folder.Close() }()
+	if err := c.prepareSocketFolder(s.socket); err != nil {
+		return nil, err
+	}
+	if err := c.reachBinaries(ctx, s.socket); err != nil {
+		return nil, err
+	}
+	if err := c.initialise(ctx); err != nil {
+		return nil, err
+	}
+	return c.start(ctx, s.lock, s.socket, filepath.Join(s.state, logFile))
 }

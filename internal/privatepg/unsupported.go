@@ -20,3 +20,6 @@ func (*Server) Stop() {}
 
 // Running finds no server.
 func Running(context.Context, string) (string, bool) { return "", false }
+
+// Find finds no server.
+func Find(context.Context, string) (string, error) { return "", nil }

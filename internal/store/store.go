@@ -74,6 +74,13 @@ func Unreachable(err error) bool {
 	return connecting || network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, context.DeadlineExceeded)
 }
 
+// DiskFull reports whether the database refused something because its disk is full.
+func DiskFull(err error) bool {
+	const diskFull = "53100"
+	refusal, refused := errors.AsType[*pgconn.PgError](err)
+	return refused && refusal.Code == diskFull
+}
+
 // NewID returns a random identifier.
 func NewID() string { return strings.ToLower(rand.Text()[:16]) }
 

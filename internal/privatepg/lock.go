@@ -1,0 +1,66 @@
+//go:build unix
+
+package privatepg
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+)
+
+const lockFile = "lock"
+
+func tryLock(lock *os.File) bool {
+	return syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil
+}
+
+func acquireLock(ctx context.Context, state string) (*os.File, error) {
+	lock, err := os.OpenFile(filepath.Clean(filepath.Join(state, lockFile)), os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the data folder: %w", err)
+	}
+	deadline := time.Now().Add(5 * time.Second) // a server whose program was just killed needs a moment to stop
+	for !tryLock(lock) {
+		if ctx.Err() != nil || time.Now().After(deadline) {
+			return nil, errors.Join(fmt.Errorf("another Basis Lab is using %s; stop it, or choose another --data-dir", state), lock.Close())
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	return lock, nil
+}
+
+func inUse(dataDir string) bool {
+	lock, err := os.Open(filepath.Clean(filepath.Join(dataDir, stateFolder, lockFile)))
+	if err != nil {
+		return false
+	}
+	defer func() { _ = lock.Close() }()
+	return !tryLock(lock)
+}
+
+// Find returns the URL of the server that another program runs on a data folder, or "" if no program uses the folder.
+// It waits for a server that is being started or restarted.
+func Find(ctx context.Context, dataDir string) (string, error) {
+	deadline := time.Now().Add(20 * time.Second)
+	for {
+		if address, running := Running(ctx, dataDir); running {
+			return address, nil
+		}
+		if !inUse(dataDir) {
+			return "", nil
+		}
+		if time.Now().After(deadline) {
+			return "", BlameDisk(dataDir, fmt.Errorf("a Basis Lab is using %s, but its database does not answer; "+
+				"see that lab's log, and check that this command has the same /tmp", dataDir))
+		}
+		select {
+		case <-ctx.Done():
+			return "", ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
