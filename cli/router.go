@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -28,10 +29,10 @@ func newRouter(l *lab.Lab, s site, log *slog.Logger) chi.Router {
 	registry.MustRegister(l.Metrics.Collectors...)
 
 	router := chi.NewRouter()
-	router.Use(measure(requests, log), guard(s), ration(l), middleware.GetHead, middleware.Compress(1))
+	router.Use(measure(requests, log), guard(s), ration(l), spareDisk(l), middleware.GetHead, middleware.Compress(1))
 	router.Get("/healthz", func(w http.ResponseWriter, r *http.Request) {
-		if l.Health(r.Context()) != nil {
-			api.WriteProblem(w, http.StatusServiceUnavailable, "the database does not answer")
+		if err := l.Health(r.Context()); err != nil {
+			api.WriteProblem(w, http.StatusServiceUnavailable, err.Error())
 			return
 		}
 		w.Header().Set("Content-Type", "application/json")
@@ -40,6 +41,18 @@ func newRouter(l *lab.Lab, s site, log *slog.Logger) chi.Router {
 	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 	web.Mount(router, l, api.Mount(router, l))
 	return router
+}
+
+// spareDisk keeps the temporary files of uploads from filling the disk.
+func spareDisk(l *lab.Lab) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if strings.HasPrefix(strings.ToLower(r.Header.Get("Content-Type")), "multipart/") {
+				r.Body = l.Spooled(r.Context(), r.Body)
+			}
+			next.ServeHTTP(w, r)
+		})
+	}
 }
 
 // measure counts and logs a request by its route, never by its path, which may hold a token. A panic becomes a 500.

@@ -18,7 +18,12 @@ type database struct {
 
 func startDatabase(t testing.TB) database {
 	t.Helper()
-	running, err := privatepg.Start(t.Context(), privatepg.Config{DataDir: t.TempDir(), Binaries: os.Getenv("BASISLAB_POSTGRES_BIN")})
+	return startDatabaseIn(t, t.TempDir())
+}
+
+func startDatabaseIn(t testing.TB, dataDir string) database {
+	t.Helper()
+	running, err := privatepg.Start(t.Context(), privatepg.Config{DataDir: dataDir, Binaries: os.Getenv("BASISLAB_POSTGRES_BIN")})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"syscall"
 
 	"basislab/internal/store"
 	"basislab/models/table"
@@ -35,10 +36,24 @@ func refuse(status int, format string, args ...any) error {
 
 // BrokenUpload words the failure to read a multipart form.
 func BrokenUpload(err error) error {
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || isDiskFull(err) {
 		return err
 	}
 	return table.Errorf("no whole file arrived; choose one and try again")
+}
+
+// isDiskFull reports whether we, the system or the database refused a write for lack of room.
+func isDiskFull(err error) bool {
+	return errors.Is(err, ErrDiskFull) || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || store.DiskFull(err)
+}
+
+// whyAway words the failure to reach the database.
+func (l *Lab) whyAway() error {
+	if l.diskIsFull() {
+		return refuse(http.StatusServiceUnavailable,
+			"the server's disk is full, so its database has stopped; it starts again by itself once the operator makes room")
+	}
+	return refuse(http.StatusServiceUnavailable, "the database does not answer; try again in a moment")
 }
 
 // statusClientLeft is nginx's status for a request whose client has gone.
@@ -53,6 +68,10 @@ func (l *Lab) Explain(err error) (status int, message string) {
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		err = ErrTooLarge
 	}
+	if isDiskFull(err) {
+		l.config.Log.Warn("a disk is too full", "error", err)
+		err = ErrDiskFull
+	}
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		return refused.status, refused.message
 	}
@@ -64,7 +83,7 @@ func (l *Lab) Explain(err error) (status int, message string) {
 	}
 	if store.Unreachable(err) {
 		l.config.Log.Warn("the database does not answer", "error", err)
-		return http.StatusServiceUnavailable, "the database does not answer; try again in a moment"
+		return http.StatusServiceUnavailable, l.whyAway().Error()
 	}
 	l.config.Log.Error("failure", "error", err)
 	return http.StatusInternalServerError, "something went wrong on our side; the server's log has the cause"

@@ -63,6 +63,7 @@ type Lab struct {
 	store  *store.Store
 	queue  *river.Client[pgx.Tx]
 	tables tableCache
+	ledger diskLedger
 	// leased is the memory that requests and fits hold. Each fit also takes a seat, or all of them to be alone.
 	leased atomic.Int64
 	waiter atomic.Pointer[lease]
@@ -104,11 +105,14 @@ func New(ctx context.Context, config Config) (*Lab, error) {
 // Close releases the database.
 func (l *Lab) Close() { l.store.Pool.Close() }
 
-// Health reports whether the database answers.
+// Health returns nil if the database answers, and otherwise an error that anyone may read.
 func (l *Lab) Health(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	return l.store.Pool.Ping(ctx)
+	if l.store.Pool.Ping(ctx) != nil {
+		return l.whyAway()
+	}
+	return nil
 }
 
 // warningsOnly keeps River's routine messages out of the log.

@@ -31,17 +31,23 @@ func (l Limits) Validate() error {
 // ErrBusy is for a request that would pass at a quieter moment.
 var ErrBusy = refuse(http.StatusTooManyRequests, "the server is busy; try again in a moment")
 
-// admit refuses more bytes or runs than a workspace has room for, and returns how many of its runs wait already.
+// admit refuses more bytes or runs than a workspace or the disk has room for, and returns how many of its runs wait already.
 func (l *Lab) admit(ctx context.Context, q store.Queries, w Workspace, bytes, runs int) (pending int, err error) {
+	const rowBytes = 4 << 10 // a row's other columns, and a run's job
 	usage, err := q.Usage(ctx, w)
-	switch limits := l.config.Limits; {
-	case err != nil:
-	case usage.Bytes+int64(bytes) > limits.Storage<<20:
-		err = refuse(http.StatusRequestEntityTooLarge, "this workspace would hold more than its %d MB; delete some tables or runs", limits.Storage)
-	case runs > 0 && usage.Pending+runs > limits.Queue:
-		err = refuse(http.StatusTooManyRequests, "a workspace may have %d runs waiting, and this would make %d; wait for some, or cancel them", limits.Queue, usage.Pending+runs)
+	if err != nil {
+		return 0, err
 	}
-	return usage.Pending, err
+	limits := l.config.Limits
+	if usage.Bytes+int64(bytes) > limits.Storage<<20 {
+		return 0, refuse(http.StatusRequestEntityTooLarge,
+			"this workspace would hold more than its %d MB; delete some tables or runs", limits.Storage)
+	}
+	if runs > 0 && usage.Pending+runs > limits.Queue {
+		return 0, refuse(http.StatusTooManyRequests,
+			"a workspace may have %d runs waiting, and this would make %d; wait for some, or cancel them", limits.Queue, usage.Pending+runs)
+	}
+	return usage.Pending, l.claimDisk(ctx, q, bytes+max(runs, 1)*rowBytes)
 }
 
 // Turns lets a few computations run at once, and a few more wait.

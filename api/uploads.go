@@ -1,0 +1,24 @@
+package api
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+
+	"basislab/internal/lab"
+)
+
+// receiveUpload reads an upload's form before huma does, which would call every failure the client's, a full disk too.
+func (s *server) receiveUpload(ctx huma.Context, next func(huma.Context)) {
+	if ctx.Operation().MaxBodyBytes == lab.MaxUploadBytes {
+		request, _ := humachi.Unwrap(ctx)
+		err := request.ParseMultipartForm(humachi.MultipartMaxMemory)
+		if err != nil && !errors.Is(err, http.ErrNotMultipart) {
+			s.refuse(ctx, lab.BrokenUpload(err))
+			return
+		}
+	}
+	next(ctx)
+}
