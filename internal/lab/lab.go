@@ -87,6 +87,7 @@ func New(ctx context.Context, config Config) (*Lab, error) {
 		// River's defaults can leave a job waiting for a second, and end a fit after a minute.
 		FetchCooldown: time.Millisecond, FetchPollInterval: 250 * time.Millisecond, JobTimeout: -1,
 		MaxAttempts: 1, // a run is restarted by rescue, which also sees dead workers
+		PollOnly:    db.Pooled,
 	}
 	river.AddWorker(queue.Workers, river.WorkFunc(l.fit))
 	if config.Workers > 0 {

@@ -26,7 +26,7 @@ type manifest struct {
 
 // Backup writes everything as of one moment, while servers go on. It changes nothing, not even an old schema.
 func Backup(ctx context.Context, url string, to io.Writer) error {
-	pool, err := connect(ctx, url)
+	pool, _, err := connect(ctx, url)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func Restore(ctx context.Context, url string, backup fs.FS) error {
 	if err := checkSchema("the backup", m.Schema); err != nil {
 		return err
 	}
-	pool, err := connect(ctx, url)
+	pool, _, err := connect(ctx, url)
 	if err != nil {
 		return err
 	}

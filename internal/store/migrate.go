@@ -2,9 +2,12 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -14,20 +17,49 @@ import (
 	"basislab/migrations"
 )
 
-// migrationLock is the advisory lock on which processes that start together take turns.
-const migrationLock = 0x62617369736c6162
+// migrationLock is the advisory lock on which processes that start together take turns. It differs from the number
+// that versions up to schema 3 locked, since a pooler's session may hold that one for ever.
+const migrationLock = 0x62617369736c6163
 
+// whileAlone does work, on other connections, while one open transaction holds the lock.
+// A transaction keeps its session even behind a pooler, and its lock ends with it, also if this process dies.
 func whileAlone(ctx context.Context, pool *pgxpool.Pool, work func() error) error {
-	pooled, err := pool.Acquire(ctx)
-	if err != nil {
-		return err
+	for {
+		locked := false
+		err := pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
+			// Waiting inside PostgreSQL would take up a session, and a small pool might have none left for the work.
+			locked, err = value[bool](ctx, Queries{tx}, `SELECT pg_try_advisory_xact_lock($1)`, migrationLock)
+			if err != nil || !locked {
+				return err
+			}
+			if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
+				return err
+			}
+			if err := requireSecondSession(ctx, pool); err != nil {
+				return err
+			}
+			return work()
+		})
+		if err != nil || locked {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(50 * time.Millisecond):
+		}
 	}
-	conn := pooled.Hijack() // closing it releases the lock
-	defer func() { _ = conn.Close(ctx) }()
-	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
-		return err
+}
+
+// requireSecondSession fails where a pooler would let the work wait for ever, for the session that holds the lock.
+func requireSecondSession(ctx context.Context, pool *pgxpool.Pool) error {
+	patience, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	err := pool.Ping(patience)
+	if err != nil && patience.Err() != nil && ctx.Err() == nil {
+		return errors.New("it grants no second connection; give Basis Lab a pool of at least 2 in PgBouncer")
 	}
-	return work()
+	return err
 }
 
 // latestSchema counts the migrations, which are numbered from 1.

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -32,11 +31,13 @@ type Queries struct {
 type Store struct {
 	Queries
 	Pool *pgxpool.Pool
+	// Pooled is true behind a pooler, where LISTEN does not work.
+	Pooled bool
 }
 
 // Open connects, and brings the schema up to date.
 func Open(ctx context.Context, url string) (*Store, error) {
-	pool, err := connect(ctx, url)
+	pool, pooled, err := connect(ctx, url)
 	if err != nil {
 		return nil, err
 	}
@@ -44,19 +45,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		pool.Close()
 		return nil, fmt.Errorf("cannot open the database: %w", err)
 	}
-	return &Store{Queries{pool}, pool}, nil
-}
-
-func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
-	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
-		return nil, errors.New("the database URL is not valid; it looks like postgres://user:password@host/name") // pgx's message may quote the password
-	}
-	config.MaxConns = max(config.MaxConns, 10)
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = 10 * time.Second
-	}
-	return pgxpool.NewWithConfig(ctx, config)
+	return &Store{Queries{pool}, pool, pooled}, nil
 }
 
 // Transact commits all that work does, or nothing.
