@@ -33,7 +33,7 @@ services:
 
   app:
     <<: *basislab
-    command: [serve, --addr, "0.0.0.0:8080", --open, --workers, "0"]
+    command: [serve, --open, --workers, "0"]
     ports:
       - 127.0.0.1:8080:8080
     healthcheck:
