@@ -12,6 +12,7 @@ import (
 
 	"basislab/api"
 	"basislab/internal/lab"
+	"basislab/web"
 )
 
 // Observable Plot needs inline styles, and data: images for its rasters.
@@ -20,6 +21,15 @@ const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img
 
 // maxFormBytes bounds a body that holds no file.
 const maxFormBytes = 1 << 20
+
+// refuse answers a browser as the pages do, and a program as the API does.
+func refuse(w http.ResponseWriter, r *http.Request, status int, message string) {
+	if web.FromPage(r) && !strings.HasPrefix(r.URL.Path, api.Prefix+"/") {
+		web.Refuse(w, r, status, message)
+		return
+	}
+	api.WriteProblem(w, status, message)
+}
 
 // guard sets the security headers, refuses foreign hosts and cross-site
 // requests, and bounds each body.
@@ -47,11 +57,11 @@ func guard(s site) func(http.Handler) http.Handler {
 			}
 			switch {
 			case !s.answersTo(r.Host):
-				api.WriteProblem(w, http.StatusMisdirectedRequest, "this server does not answer to that host name; its operator can name it with --public-url")
+				refuse(w, r, http.StatusMisdirectedRequest, "this server does not answer to that host name; its operator can name it with --public-url")
 			case crossSite.Check(r) != nil:
-				api.WriteProblem(w, http.StatusForbidden, "requests from other sites are refused")
+				refuse(w, r, http.StatusForbidden, "requests from other sites are refused")
 			case r.ContentLength > limit:
-				api.WriteProblem(w, http.StatusRequestEntityTooLarge, "the request is larger than "+strconv.FormatInt(max(limit-maxFormBytes, maxFormBytes)>>20, 10)+" MB")
+				refuse(w, r, http.StatusRequestEntityTooLarge, "the request is larger than "+strconv.FormatInt(max(limit-maxFormBytes, maxFormBytes)>>20, 10)+" MB")
 			default:
 				r.Body = http.MaxBytesReader(w, r.Body, limit)
 				next.ServeHTTP(w, r.WithContext(lab.WithOrigin(r.Context(), s.origin(r))))
@@ -79,7 +89,7 @@ func ration(l *lab.Lab) func(http.Handler) http.Handler {
 			}
 			if !places.TryAcquire(1) {
 				status, message := l.Explain(lab.ErrBusy)
-				api.WriteProblem(w, status, message)
+				refuse(w, r, status, message)
 				return
 			}
 			defer places.Release(1)

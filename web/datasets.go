@@ -1,40 +1,11 @@
 package web
 
 import (
-	"cmp"
-	"fmt"
-	"io"
-	"mime/multipart"
-	"net/url"
-	"reflect"
-	"slices"
-	"strconv"
 	"strings"
 
-	"basislab/experiments"
-	"basislab/experiments/views"
 	"basislab/internal/lab"
-	"basislab/models/fit"
 	"basislab/models/table"
 )
-
-// tableFile returns a form's file or pasted text, which the caller must close, and how to read it.
-func (r *request) tableFile() (file io.ReadCloser, name string, reading table.Options, err error) {
-	const inMemory = 1 << 20 // of a file. Go allows pasted text 10 MB more
-	var header *multipart.FileHeader
-	if err = r.ParseMultipartForm(inMemory); err == nil && r.Form.Has("pasted") {
-		file, header = io.NopCloser(strings.NewReader(r.FormValue("pasted"))), &multipart.FileHeader{Filename: "pasted.txt"}
-	} else if err == nil {
-		file, header, err = r.FormFile("file")
-	}
-	if err != nil {
-		return nil, "", reading, lab.BrokenUpload(err)
-	}
-	if reading, err = table.ParseOptions(r.Form); err != nil {
-		_ = file.Close()
-	}
-	return file, header.Filename, reading, err
-}
 
 func (s *server) upload(r *request) error {
 	if !s.mayUpload(r) {
@@ -72,12 +43,21 @@ func (s *server) datasetFile(r *request) error {
 	return err
 }
 
+// dataCheck opens the form with the fields in the query string, or as the run that it names had them.
 func (s *server) dataCheck(r *request) error {
+	query := r.URL.Query()
+	if query.Has("run") {
+		d, run, err := s.lab.DatasetOfRun(r.Context(), r.workspace, r.id(), query.Get("run"))
+		if err != nil {
+			return err
+		}
+		return r.render(datasetPage(newFitForm(d, fieldsOf(run.Spec))))
+	}
 	d, err := s.lab.Dataset(r.Context(), r.workspace, r.id())
 	if err != nil {
 		return err
 	}
-	return r.render(datasetPage(newFitForm(d, r.URL.Query())))
+	return r.render(datasetPage(newFitForm(d, query)))
 }
 
 // changeReading stores the form's types and reading settings, and shows the table under them.
@@ -86,34 +66,26 @@ func (s *server) changeReading(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(datasetForm(newFitForm(d, r.Form)))
+	return r.render(datasetFields(newFitForm(d, r.Form)))
 }
 
+// applyReading stores what the form says. Each request carries all the user's choices and nothing that the server
+// inferred, so the result does not depend on which earlier requests arrived, or which answers the form has seen.
 func (s *server) applyReading(r *request) (lab.Dataset, error) {
-	d, err := s.lab.Dataset(r.Context(), r.workspace, r.id())
-	if err != nil {
-		return d, err
-	}
 	if err := r.ParseForm(); err != nil {
-		return d, table.Errorf("the form could not be read")
+		return lab.Dataset{}, table.Errorf("the form could not be read")
 	}
 	reading, err := table.ParseOptions(r.Form)
 	if err != nil {
-		return d, err
+		return lab.Dataset{}, err
 	}
-	var change lab.DatasetChange
-	if !reflect.DeepEqual(reading, d.Reading) {
-		change.Reading = &reading
-	}
-	for _, c := range d.Profile.Columns { // only what the user changed, so the rest still follows the file
-		if chosen := table.Type(r.Form.Get(typeField(c))); chosen != "" && chosen != shownType(c) {
-			if change.Types == nil {
-				change.Types = map[string]table.Type{}
-			}
-			change.Types[c.Name] = chosen
+	change := lab.DatasetChange{Reading: &reading, Types: map[string]table.Type{}, SkipAbsent: true}
+	for field := range r.Form {
+		if column, isType := strings.CutPrefix(field, typePrefix); isType {
+			change.Types[column] = table.Type(r.Form.Get(field))
 		}
 	}
-	return s.lab.ChangeDataset(r.Context(), r.workspace, d.ID, change)
+	return s.lab.ChangeDataset(r.Context(), r.workspace, r.id(), change)
 }
 
 func (s *server) submit(r *request) error {
@@ -125,74 +97,6 @@ func (s *server) submit(r *request) error {
 	if err != nil {
 		return err
 	}
-	run, err := s.lab.Submit(r.Context(), r.workspace, d.ID, spec)
+	run, err := s.lab.SubmitAsRead(r.Context(), r.workspace, d, spec)
 	return r.redirect("/runs/"+run.ID, err)
-}
-
-func typeField(c views.ColumnProfile) string { return "type:" + c.Name }
-
-func shownType(c views.ColumnProfile) table.Type {
-	if c.Ignored != "" {
-		return experiments.Ignore
-	}
-	return c.Type
-}
-
-// fitForm is the data check, with what was typed into it so far.
-type fitForm struct {
-	lab.Dataset
-	typed  url.Values
-	target views.ColumnProfile
-	recipe *fit.Recipe
-	// split is the chosen split column, or empty for a random holdout.
-	split string
-}
-
-func newFitForm(d lab.Dataset, typed url.Values) fitForm {
-	columns := d.Profile.Columns
-	f := fitForm{Dataset: d, typed: typed, target: columns[len(columns)-1], recipe: fit.Recipes[0]}
-	for _, c := range columns {
-		if c.Ignored == "" && c.Type != table.Date {
-			f.target = c
-		}
-		if c.Split && len(c.Bins) == 2 && (typed.Get("split") == c.Name || !typed.Has("split")) {
-			f.split = c.Name
-		}
-	}
-	if at := slices.IndexFunc(columns, func(c views.ColumnProfile) bool { return c.Name == typed.Get("target") }); at >= 0 {
-		f.target = columns[at]
-	}
-	if recipe, err := fit.Find(typed.Get("model")); err == nil {
-		f.recipe = recipe
-	}
-	return f
-}
-
-func (f fitForm) path() string { return "/datasets/" + f.ID }
-
-// value returns what was typed into a field, or its default.
-func (f fitForm) value(field string, otherwise any) string {
-	return cmp.Or(strings.TrimSpace(f.typed.Get(field)), fmt.Sprint(otherwise))
-}
-
-func settingField(s fit.Setting) string { return "setting:" + s.Name }
-
-const defaultHoldoutPercent = 100 * experiments.DefaultHoldout
-
-func (f fitForm) spec() (spec experiments.Spec, err error) {
-	spec = experiments.Spec{Target: f.typed.Get("target"), Model: f.typed.Get("model"), SplitColumn: f.split, Settings: fit.Settings{}}
-	for _, s := range f.recipe.Settings {
-		spec.Settings[s.Name] = f.typed.Get(settingField(s))
-	}
-	if spec.Seed, err = strconv.ParseUint(f.value("seed", 0), 10, 64); err != nil {
-		return spec, table.Errorf("the seed must be a whole number, 0 or more")
-	}
-	if f.split == "" {
-		percent, err := strconv.ParseFloat(f.value("holdout", defaultHoldoutPercent), 64)
-		if err != nil || !(percent >= 0 && percent <= 90) {
-			return spec, table.Errorf("the rows held out must be a percentage from 0 to 90")
-		}
-		spec.Holdout = new(percent / 100)
-	}
-	return spec, nil
 }

@@ -98,12 +98,30 @@ func (p *resultPage) tabs() []string {
 	return append(tabs, "export")
 }
 
+// tabPath leads to a tab, and keeps the slice that the user chose.
+func (p *resultPage) tabPath(tab string) string {
+	slice := url.Values{}
+	if p.cut.X != "" {
+		slice.Set("x", p.cut.X)
+	}
+	if p.cut.Y != "" {
+		slice.Set("y", p.cut.Y)
+	}
+	for _, number := range p.cut.Off {
+		slice.Add("off", strconv.Itoa(number))
+	}
+	if len(slice) == 0 {
+		return p.base + "?tab=" + tab
+	}
+	return p.base + "?" + slice.Encode() + "&tab=" + tab
+}
+
 func (p *resultPage) unitPath(tab string, number int) string {
 	anchor := "#unit-" + strconv.Itoa(number)
 	if p.offline {
 		return anchor
 	}
-	return p.base + "?tab=" + tab + "&unit=" + strconv.Itoa(number) + anchor
+	return p.tabPath(tab) + "&unit=" + strconv.Itoa(number) + anchor
 }
 
 // pages lists the pages of unit cards.
@@ -124,7 +142,6 @@ func showSlice(r *request, p *resultPage) error {
 	if err != nil {
 		return err
 	}
-	r.response.Header().Set("HX-Replace-Url", p.base+"?"+r.URL.Query().Encode())
 	return r.render(slicePlots(p, slice, p.tab))
 }
 

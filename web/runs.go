@@ -20,12 +20,11 @@ func (s *server) run(r *request) error {
 		return r.render(progressPage(run))
 	}
 	return s.withResult(owner, func(r *request, page *resultPage) error {
-		if page.run = &run; page.tab == "export" && run.DatasetID != "" {
-			d, err := s.lab.Dataset(r.Context(), r.workspace, run.DatasetID)
-			if err != nil {
+		page.run = &run
+		if page.tab == "export" && run.DatasetID != "" {
+			if page.dataName, err = s.lab.DatasetFileName(r.Context(), r.workspace, run.DatasetID); err != nil {
 				return err
 			}
-			page.dataName = d.Name
 		}
 		return showResult(r, page)
 	})(r)

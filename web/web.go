@@ -50,16 +50,28 @@ func (s *server) serve(h handler) http.HandlerFunc {
 			return
 		}
 		status, message := s.lab.Explain(err)
-		page := errorPage(status, sentence(message))
-		if r.partial() {
-			w.Header().Set("HX-Retarget", "find .error")
-			w.Header().Set("HX-Reswap", "innerHTML")
-			page = plainText(sentence(message))
-		}
-		w.Header().Set("Content-Type", htmlType)
-		w.WriteHeader(status)
-		_ = page.Render(r.Context(), w) // the client may have left
+		Refuse(w, original, status, message)
 	}
+}
+
+// FromPage reports whether a browser made a request, to open a page or to send one of its forms.
+func FromPage(r *http.Request) bool {
+	return fromScript(r) || strings.Contains(r.Header.Get("Accept"), "text/html")
+}
+
+func fromScript(r *http.Request) bool { return r.Header.Get("HX-Request") == "true" }
+
+// Refuse answers with a sentence for the form that made the request, or else with an error page.
+func Refuse(w http.ResponseWriter, r *http.Request, status int, message string) {
+	page := errorPage(status, sentence(message))
+	if fromScript(r) {
+		w.Header().Set("HX-Retarget", "find .error")
+		w.Header().Set("HX-Reswap", "innerHTML")
+		page = plainText(sentence(message))
+	}
+	w.Header().Set("Content-Type", htmlType)
+	w.WriteHeader(status)
+	_ = page.Render(r.Context(), w) // the client may have left
 }
 
 const htmlType, csvType = "text/html; charset=utf-8", "text/csv; charset=utf-8"
@@ -67,7 +79,7 @@ const htmlType, csvType = "text/html; charset=utf-8", "text/csv; charset=utf-8"
 func (r *request) id() string { return chi.URLParam(r.Request, "id") }
 
 // partial reports whether a script, not the browser itself, made the request.
-func (r *request) partial() bool { return r.Header.Get("HX-Request") == "true" }
+func (r *request) partial() bool { return fromScript(r.Request) }
 
 // render sends a whole component or, if it fails, nothing.
 func (r *request) render(c templ.Component) error {

@@ -6,11 +6,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
 	"strings"
 	"unicode"
 
-	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/store"
 	"basislab/models/table"
@@ -79,64 +77,9 @@ func (l *Lab) Dataset(ctx context.Context, w Workspace, id string) (Dataset, err
 	return l.store.Dataset(ctx, w, id)
 }
 
-// DatasetFile returns a dataset's name, and its file as it was uploaded.
-func (l *Lab) DatasetFile(ctx context.Context, w Workspace, id string) (name string, file []byte, err error) {
-	d, err := l.store.Dataset(ctx, w, id)
-	if err == nil {
-		file, err = l.file(ctx, w, id)
-	}
-	return d.Name, file, err
-}
-
 // Datasets lists a workspace's datasets.
 func (l *Lab) Datasets(ctx context.Context, w Workspace, page Page) (List[DatasetEntry], error) {
 	return paged(page, func(d DatasetEntry) string { return d.ID }, func(p Page) ([]DatasetEntry, error) { return l.store.Datasets(ctx, w, p) })
-}
-
-// DatasetChange holds what is to change; the rest stays. Earlier runs keep the
-// reading that they were made with.
-type DatasetChange struct {
-	Name    *string               `json:"name,omitempty"`
-	Reading *table.Options        `json:"reading,omitempty" doc:"Replaces the settings for reading the file."`
-	Types   map[string]table.Type `json:"types,omitempty" doc:"By column name: number, date, category or ignore."`
-}
-
-// ChangeDataset renames a dataset or changes how it is read: wholly, or not at all.
-func (l *Lab) ChangeDataset(ctx context.Context, w Workspace, id string, change DatasetChange) (Dataset, error) {
-	d, err := l.store.Dataset(ctx, w, id)
-	if err == nil && change.Name != nil {
-		d.Name, err = checkName(*change.Name)
-	}
-	if err == nil && (change.Reading != nil || change.Types != nil) {
-		err = l.reread(ctx, w, &d, change)
-	}
-	if err != nil {
-		return Dataset{}, err
-	}
-	return d, l.store.UpdateDataset(ctx, w, d)
-}
-
-func (l *Lab) reread(ctx context.Context, w Workspace, d *Dataset, change DatasetChange) error {
-	if err := experiments.CheckTypes(change.Types); err != nil {
-		return err
-	}
-	if change.Reading != nil {
-		d.Reading = *change.Reading
-	}
-	t, err := l.table(ctx, w, d.ID, d.Reading)
-	if err != nil {
-		return err
-	}
-	maps.DeleteFunc(d.Types, func(name string, _ table.Type) bool { return t.Find(name) == nil }) // the header may have moved
-	for name, as := range change.Types {
-		column, err := t.Require(name)
-		if err != nil {
-			return err
-		}
-		d.Types[column.Name] = as
-	}
-	d.Rows, d.Profile = t.Rows(), views.NewProfile(t, d.Types)
-	return nil
 }
 
 // DeleteDataset deletes a dataset with its runs and their links. A fit in

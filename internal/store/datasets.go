@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"time"
 
 	"basislab/experiments/views"
@@ -24,6 +26,10 @@ type Dataset struct {
 	Reading table.Options         `json:"reading"`
 	Types   map[string]table.Type `json:"types"`
 	Profile views.Profile         `json:"-"`
+	// AbsentTypes are the types chosen for columns that the table lacks as it is read now. They apply again when it has them.
+	AbsentTypes map[string]table.Type `json:"-" db:"-"`
+	// Version changes with every update.
+	Version string `json:"-"`
 	// StudyID is set for a table that a reproduction made, when it is stored. Lists leave those out.
 	StudyID string `json:"-"`
 }
@@ -36,9 +42,37 @@ func (q Queries) AddDataset(ctx context.Context, w WorkspaceID, d Dataset, file 
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, nullif($9, '')) RETURNING id`, NewID(), w, d.Name, file, d.Rows, d.Reading, d.Types, d.Profile, d.StudyID)
 }
 
-// Dataset returns a dataset without its file.
+// SetTypes divides the chosen types between the columns in the profile and those that are absent from it.
+func (d *Dataset) SetTypes(chosen map[string]table.Type) {
+	d.Types = map[string]table.Type{}
+	d.AbsentTypes = maps.Clone(chosen)
+	for _, column := range d.Profile.Columns {
+		if as, ok := chosen[column.Name]; ok {
+			d.Types[column.Name] = as
+			delete(d.AbsentTypes, column.Name)
+		}
+	}
+}
+
+// ChosenTypes returns every type that the user chose, for present and absent columns alike.
+func (d *Dataset) ChosenTypes() map[string]table.Type {
+	chosen := map[string]table.Type{}
+	maps.Copy(chosen, d.AbsentTypes)
+	maps.Copy(chosen, d.Types)
+	return chosen
+}
+
+// Dataset returns a dataset without its file. Its version is PostgreSQL's xmin: the transaction that last wrote the row.
 func (q Queries) Dataset(ctx context.Context, w WorkspaceID, id string) (Dataset, error) {
-	return one[Dataset](ctx, q, `SELECT `+datasetEntryColumns+`, reading, types, profile FROM datasets WHERE workspace_id = $1 AND id = $2`, w, id)
+	d, err := one[Dataset](ctx, q, `SELECT `+datasetEntryColumns+`, reading, types, profile, xmin::text AS version
+		FROM datasets WHERE workspace_id = $1 AND id = $2`, w, id)
+	d.SetTypes(d.Types)
+	return d, err
+}
+
+// DatasetFileStart returns at most so many of the first bytes that were uploaded.
+func (q Queries) DatasetFileStart(ctx context.Context, w WorkspaceID, id string, length int) ([]byte, error) {
+	return value[[]byte](ctx, q, `SELECT substr(file, 1, $3) FROM datasets WHERE workspace_id = $1 AND id = $2`, w, id, length)
 }
 
 // DatasetFile returns the bytes that were uploaded.
@@ -56,10 +90,18 @@ func (q Queries) Datasets(ctx context.Context, w WorkspaceID, page Page) ([]Data
 	return all[DatasetEntry](ctx, q, `SELECT `+datasetEntryColumns+pageOf("datasets", "study_id IS NULL"), w, page.After, page.Limit)
 }
 
-// UpdateDataset stores all of d but its file.
+// ErrOutdated means that the dataset was changed or deleted after it was loaded.
+var ErrOutdated = errors.New("the dataset has changed since it was loaded")
+
+// UpdateDataset stores all of d but its file, or gives [ErrOutdated] if the stored version is not d's.
 func (q Queries) UpdateDataset(ctx context.Context, w WorkspaceID, d Dataset) error {
-	return q.change(ctx, `UPDATE datasets SET name = $3, row_count = $4, reading = $5, types = $6, profile = $7 WHERE workspace_id = $1 AND id = $2`,
-		w, d.ID, d.Name, d.Rows, d.Reading, d.Types, d.Profile)
+	err := q.change(ctx, `UPDATE datasets SET name = $4, row_count = $5, reading = $6, types = $7, profile = $8
+		WHERE workspace_id = $1 AND id = $2 AND xmin::text = $3`,
+		w, d.ID, d.Version, d.Name, d.Rows, d.Reading, d.ChosenTypes(), d.Profile)
+	if errors.Is(err, ErrNotFound) {
+		return ErrOutdated
+	}
+	return err
 }
 
 // DeleteDataset deletes a dataset with its runs and their links.

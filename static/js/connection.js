@@ -21,19 +21,20 @@ export function serverFound() {
 
 /**
  * Fetches an address, and keeps the banner up and tries again until the server answers. A refusal is an answer.
- * The request may be sent more than once, so it must change nothing.
+ * The request must be safe to repeat.
  * @param {string} address
  * @param {AbortSignal} [signal] ends the tries, with an AbortError
- * @returns {Promise<{ok: boolean, status: number, text: string}>}
+ * @param {RequestInit} [request]
+ * @returns {Promise<{ok: boolean, status: number, headers: Headers, text: string}>}
  */
-export async function fetchUntilAnswered(address, signal) {
+export async function fetchUntilAnswered(address, signal, request) {
   for (;;) {
     try {
-      const response = await fetch(address, { signal });
+      const response = await fetch(address, { ...request, signal });
       const text = await response.text(); // the connection can also break within the body
       if (!GATEWAY_STATUSES.includes(response.status)) {
         serverFound();
-        return { ok: response.ok, status: response.status, text };
+        return { ok: response.ok, status: response.status, headers: response.headers, text };
       }
     } catch {
       signal?.throwIfAborted();

@@ -1,19 +1,11 @@
-// What forms need beyond htmx: drop zones, the data check, dialogs, copying and local times.
+// What every page's forms need beyond htmx: drop zones, dialogs, copying and local times.
 
+import "./check.js";
+import "./redraw.js";
+import "./refusals.js";
+import "./view.js";
+import { on } from "./events.js";
 import { predict } from "./predict.js";
-
-/**
- * Handles an event on whatever matches a selector, now or after a swap.
- * @param {string} type
- * @param {string} selector
- * @param {(element: HTMLElement, event: Event) => void} handle
- */
-function on(type, selector, handle) {
-  document.addEventListener(type, (event) => {
-    const element = event.target instanceof Element && event.target.closest(selector);
-    if (element instanceof HTMLElement) handle(element, event);
-  });
-}
 
 on("change", ".drop input", (input) => input.closest("form")?.requestSubmit());
 // Choosing the same file again, after mending it, must count as a change.
@@ -24,21 +16,6 @@ on("drop", ".drop", (zone) => zone.classList.remove("over"));
 on("submit", "#predict", (form, event) => {
   event.preventDefault();
   predict(/** @type {HTMLFormElement} */ (form));
-});
-
-on("change", "[data-reread] select, [data-reread] [data-reading] input", (field) => {
-  field.closest("[data-reread]")?.dispatchEvent(new Event("reread"));
-});
-
-// The browser sends no click if the form was redrawn between the press and the release.
-/** @type {HTMLElement | undefined} */
-let pressed;
-on("pointerdown", "#check button", (button) => {
-  pressed = button;
-});
-on("pointerup", "#check button", (button) => {
-  if (pressed?.isConnected === false && pressed.textContent === button.textContent) button.click();
-  pressed = undefined;
 });
 
 on("click", "[data-opens]", (button) => {
@@ -52,17 +29,24 @@ on("click", "[data-copy]", async (button) => {
   const source = /** @type {HTMLElement} */ (button.previousElementSibling);
   if (source instanceof HTMLInputElement) source.select();
   else getSelection()?.selectAllChildren(source);
-  // Without https there is no clipboard, and the text is left selected.
-  await navigator.clipboard?.writeText(source instanceof HTMLInputElement ? source.value : source.textContent);
-  button.textContent = navigator.clipboard ? "Copied" : "Selected";
+  const text = source instanceof HTMLInputElement ? source.value : source.textContent;
+  button.textContent = (await copy(text)) ? "Copied" : "Selected";
 });
 
-on("htmx:before:request", "form", (form) => form.querySelector(".error")?.replaceChildren());
-on("htmx:error", "form", (form, event) => {
-  const { error } = /** @type {CustomEvent<{error?: Error}>} */ (event).detail;
-  if (error?.name !== "AbortError")
-    form.querySelector(".error")?.replaceChildren("The server did not answer. Try again.");
-});
+/**
+ * Copies text that is selected, and reports whether the browser allowed it.
+ * @param {string} text
+ */
+async function copy(text) {
+  // Without https there is no navigator.clipboard, but the older command works.
+  if (!navigator.clipboard) return document.execCommand("copy");
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 /** @type {string[]} */
 let unfolded = [];

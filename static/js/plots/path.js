@@ -2,6 +2,8 @@
 
 import { colour, errorScale, labelled, plot } from "../theme.js";
 
+const INSET = 8;
+
 /**
  * @param {import("../types.js").Fit} fit
  * @param {number} width
@@ -23,7 +25,7 @@ export function path({ path: points, summary, target }, width) {
     height: 290,
     marginLeft: 58,
     marginTop: 26,
-    inset: 8,
+    inset: INSET,
     x: { ...labelled("units"), type: "log", ticks, tickFormat: "d" },
     y: target.levels
       ? { ...labelled("wrong classes"), grid: true, zero: true, tickFormat: "~%" }
@@ -51,8 +53,17 @@ export function path({ path: points, summary, target }, width) {
   });
   const form = document.querySelector("form#resize");
   if (form instanceof HTMLFormElement) {
-    svg.style.cursor = "pointer";
+    const [across, up] = [svg.scale("x"), svg.scale("y")].map((scale) => d3.sort(scale?.range ?? []));
+    /** Whether the pointer is among the sizes, and not on an axis or the legend. */
+    const inFrame = (/** @type {Event} */ event) => {
+      const [x, y] = d3.pointer(event, svg);
+      return x >= across[0] - INSET && x <= across[1] + INSET && y >= up[0] - INSET && y <= up[1] + INSET;
+    };
+    svg.addEventListener("pointermove", (event) => {
+      svg.style.cursor = inFrame(event) ? "pointer" : "";
+    });
     svg.addEventListener("click", (event) => {
+      if (!inFrame(event)) return;
       const [x] = d3.pointer(event, svg);
       const nearest = d3.least(points, (point) => Math.abs(svg.scale("x")?.apply(point.units) - x));
       form.units.value = nearest?.units;

@@ -1,0 +1,38 @@
+// What the data check needs beyond its redraw: its address, its menus and the Enter key.
+
+import { on, onRequest } from "./events.js";
+
+// The address keeps the choices that the server does not store, for a reload and for the Back button.
+on("change", "#check", (form) => {
+  const fields = new URLSearchParams(
+    /** @type {string[][]} */ ([...new FormData(/** @type {HTMLFormElement} */ (form))]),
+  );
+  const stored = form.querySelectorAll('[data-reading] [name], [name^="type:"]');
+  for (const field of stored) fields.delete(field.getAttribute("name") ?? "");
+  history.replaceState(history.state, "", `?${fields}`);
+});
+
+// A morph rewrites a menu's options in place, so the one that the user picked may have become another.
+onRequest("after:swap", "#check-fields", ({ sourceElement, response }) => {
+  if (response.status >= 400) return;
+  for (const option of sourceElement.querySelectorAll("option")) {
+    if (option.defaultSelected && !option.selected) option.selected = true;
+  }
+});
+
+/**
+ * Gives Enter in some fields its own meaning. Otherwise it presses the form's first button, which is Fit.
+ * @param {string} fields
+ * @param {(field: HTMLElement) => void} act
+ */
+function onEnter(fields, act) {
+  // It is keypress, not keydown, whose default action submits a form.
+  on("keypress", fields, (field, event) => {
+    if (/** @type {KeyboardEvent} */ (event).key !== "Enter") return;
+    event.preventDefault();
+    act(field);
+  });
+}
+
+onEnter("#comparing input", () => document.getElementById("compare")?.click());
+onEnter("#check [data-reading] input", (field) => field.dispatchEvent(new Event("reread", { bubbles: true })));

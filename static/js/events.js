@@ -1,0 +1,38 @@
+// Listens for events on elements that a swap may add later.
+
+/**
+ * What htmx tells of a request, in the detail of its events.
+ * @typedef {object} Exchange
+ * @property {HTMLElement} sourceElement
+ * @property {HTMLElement} target
+ * @property {(address: string, request: RequestInit) => Promise<Response>} fetch
+ * @property {{status: number}} response
+ * @property {{retarget?: string, reswap?: string}} hx the response's HX- headers
+ * @property {string} text
+ */
+
+/**
+ * Handles an event on whatever matches a selector, now or after a swap.
+ * @param {string} type
+ * @param {string} selector
+ * @param {(element: HTMLElement, event: Event) => void} handle
+ */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target instanceof Element && event.target.closest(selector);
+    if (element instanceof HTMLElement) handle(element, event);
+  });
+}
+
+/**
+ * Handles a stage of each request that is made by an element that itself matches a selector.
+ * @param {string} stage such as before:request
+ * @param {string} selector
+ * @param {(exchange: Exchange) => void} handle
+ */
+export function onRequest(stage, selector, handle) {
+  document.addEventListener(`htmx:${stage}`, (event) => {
+    const exchange = /** @type {CustomEvent<{ctx?: Exchange}>} */ (event).detail.ctx;
+    if (exchange?.sourceElement.matches(selector)) handle(exchange);
+  });
+}
