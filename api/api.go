@@ -40,7 +40,7 @@ func Mount(router chi.Router, l *lab.Lab) *huma.OpenAPI {
 			WriteProblem(w, http.StatusMethodNotAllowed, "this path does not take that method")
 		})
 		s := &server{l, humachi.New(r, config)}
-		s.api.UseMiddleware(s.authenticate, removeUploads)
+		s.api.UseMiddleware(s.authenticate, removeUploads, s.receiveUpload)
 		s.workspaces()
 		s.datasets()
 		s.runs()
