@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
+	"basislab/experiments"
 	"basislab/experiments/views"
 )
 
@@ -46,7 +46,7 @@ func (s slide) claims(outcomes []Outcome) (claims []Finding) {
 		}
 		claims = append(claims, finding("Pruning removes 90% of the parameters.", quantile(removed, 0.5) >= 0.9,
 			"It removes %s of the median network, and %s at most.", views.Percent(quantile(removed, 0.5)), views.Percent(slices.Max(removed))))
-		claims = appendLower(claims, "Pruning lowers the variance.", "The deviation, over samples, of the error of prbfn2 is", unpruned, s.spreadRatios(pairs, testError), "columns")
+		claims = appendLower(claims, "Pruning lowers the variance.", "The deviation, over samples, of the error of prbfn2 is", unpruned, s.spreadRatios(pairs, testError))
 	}
 	for _, c := range []struct {
 		statement, first, second, what string
@@ -59,43 +59,79 @@ func (s slide) claims(outcomes []Outcome) (claims []Finding) {
 		{"Starting from regions shortens training.", unpruned, unpruned + " placing=random", "training error, after the same steps,", trainingError},
 		{"A one-pass hybrid beats the two-stage fit.", "prbfn2", "two-stage", "error", testError},
 	} {
-		var logs []float64
-		for _, p := range pairsOf(outcomes, c.first, c.second) {
-			logs = append(logs, math.Log((c.measure(p.first)+s.slack)/(c.measure(p.second)+s.slack))) // the slack keeps an error of 0 finite
-		}
-		claims = appendLower(claims, c.statement, fmt.Sprintf("The %s of %s is", c.what, c.first), c.second, logs, "pairs of fits")
+		ratios := s.errorRatios(pairsOf(outcomes, c.first, c.second), c.measure)
+		claims = appendLower(claims, c.statement, fmt.Sprintf("The %s of %s is", c.what, c.first), c.second, ratios)
 	}
 	return claims
 }
 
-// spreadRatios returns, for each column, the logarithm of the first method's standard deviation over the second's.
-func (s slide) spreadRatios(pairs []pair, measure func(Outcome) float64) (logs []float64) {
+// logRatios is the evidence on a claim: logarithms of the first method's figures over the second's.
+type logRatios struct {
+	logs []float64
+	// correlation is the mean over all pairs of logs, and over names what each is of.
+	correlation float64
+	over        string
+}
+
+// errorRatios has one ratio for each split. Seeds that repeat a fit on the same rows are averaged, since they add no data.
+// The folds of one table share training rows, and are correlated by their share of test rows, as Nadeau and Bengio have it.
+// Separate samples, and columns, count as independent.
+func (s slide) errorRatios(pairs []pair, measure func(Outcome) float64) logRatios {
+	byColumn := map[string][]pair{}
+	for _, p := range pairs {
+		byColumn[p.first.Column] = append(byColumn[p.first.Column], p)
+	}
+	ratios := logRatios{over: "splits"}
+	correlations := 0.0 // summed over the ordered pairs of splits
+	for _, column := range slices.Sorted(maps.Keys(byColumn)) {
+		var logs, testShares []float64
+		for _, p := range byColumn[column] {
+			logs = append(logs, math.Log((measure(p.first)+s.slack)/(measure(p.second)+s.slack))) // the slack keeps an error of 0 finite
+			testShares = append(testShares, p.first.Summary.Metrics.TestShare())
+		}
+		if slices.Contains(s.oneSplit, column) {
+			logs = []float64{stat.Mean(logs, nil)}
+		}
+		if column == s.folded {
+			correlations += float64(len(logs)*(len(logs)-1)) * stat.Mean(testShares, nil)
+		}
+		ratios.logs = append(ratios.logs, logs...)
+	}
+	n := len(ratios.logs)
+	ratios.correlation = correlations / float64(max(n*(n-1), 1))
+	return ratios
+}
+
+// spreadRatios has, for each column with several samples, the ratio of the methods' standard deviations over them.
+func (s slide) spreadRatios(pairs []pair, measure func(Outcome) float64) logRatios {
 	first, second := map[string][]float64{}, map[string][]float64{}
 	for _, p := range pairs {
 		column := p.first.Column
-		if column == s.guessed { // its seeds share one sample
-			continue
+		if !slices.Contains(s.oneSplit, column) {
+			first[column] = append(first[column], measure(p.first))
+			second[column] = append(second[column], measure(p.second))
 		}
-		first[column], second[column] = append(first[column], measure(p.first)), append(second[column], measure(p.second))
 	}
+	ratios := logRatios{over: "columns"}
 	for _, column := range slices.Sorted(maps.Keys(first)) {
-		if ratio := stat.StdDev(first[column], nil) / stat.StdDev(second[column], nil); ratio > 0 && !math.IsInf(ratio, 0) {
-			logs = append(logs, math.Log(ratio))
+		ratio := stat.StdDev(first[column], nil) / stat.StdDev(second[column], nil)
+		if ratio > 0 && !math.IsInf(ratio, 0) {
+			ratios.logs = append(ratios.logs, math.Log(ratio))
 		}
 	}
-	return logs
+	return ratios
 }
 
-// appendLower answers a claim that some ratios are below 1, by a t-test of their logarithms at the 5% level.
-func appendLower(claims []Finding, statement, lead, rival string, logs []float64, over string) []Finding {
-	if len(logs) < 2 {
+// appendLower answers a claim that some ratios are below 1, by a paired t-test of their logarithms.
+func appendLower(claims []Finding, statement, lead, rival string, ratios logRatios) []Finding {
+	if len(ratios.logs) < 2 {
 		return claims
 	}
-	mean, variance := stat.MeanVariance(logs, nil)
-	n := float64(len(logs))
-	p := 2 * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(math.Abs(mean)/math.Sqrt(variance/n+1e-300))
-	f := finding(statement, mean < 0, "%s %s times that of %s, over %d %s (p = %s).", lead, views.Number(math.Exp(mean), 3), rival, len(logs), over, views.Number(p, 1))
-	if p >= 0.05 {
+	mean := stat.Mean(ratios.logs, nil)
+	p := experiments.PairedTTest(ratios.logs, ratios.correlation)
+	f := finding(statement, mean < 0, "%s %s times that of %s, over %d %s (p = %s).",
+		lead, views.Number(math.Exp(mean), 3), rival, len(ratios.logs), ratios.over, views.Number(p, 2))
+	if p >= experiments.Significance {
 		f.Answer = "unclear"
 	}
 	return append(claims, f)

@@ -72,6 +72,10 @@ type slide struct {
 	goals map[string]float64
 	// guessed is a column whose task may not be the published one.
 	guessed string
+	// oneSplit lists the columns whose repeats are seeds on the same rows, and folded is one whose repeats are folds of one
+	// table. Any other column has a separate sample for each repeat.
+	oneSplit []string
+	folded   string
 	// prototypes marks a table that shows its networks. Its methods are held to sizes that differ, so it tests no claim.
 	prototypes bool
 }

@@ -13,7 +13,9 @@ import (
 
 const (
 	methodsNote = "Every method chooses its size, widths and smoothing from the training rows, with its default settings. The MLP ensemble averages three networks."
-	claimsNote  = "Rows with a setting in their name lack one part of the method, to test a claim. A claim is answered by a paired t-test at the 5% level, over all columns."
+	claimsNote  = "Rows with a setting in their name lack one part of the method, to test a claim."
+	testNote    = "A claim is answered by a paired t-test at the 5% level, over the splits of all columns. " +
+		"Seeds on one split are averaged first, and the folds of one table get Nadeau and Bengio’s correction."
 )
 
 var cfa = &Reproduction{
@@ -61,7 +63,7 @@ var small = &Reproduction{
 	Protocol: []string{
 		"2D Sine: y = 0.8·sin(x1/4)·sin(x2/2) at 200 uniform points of [0, 10] × [−5, 5], with noise of deviation 0.1. It is tested on a 20 × 20 grid without noise.",
 		"Elec Circ: Friedman’s impedance √(R² + (ωL − 1/(ωC))²) at 200 points, with noise of deviation 175. It is tested on 5,000 points without noise.",
-		methodsNote, claimsNote,
+		methodsNote, claimsNote, testNote,
 	},
 	Assumptions: []string{
 		"The slides define neither the problems nor the errors. The two above follow Orr’s code, which has cos(x1/4) where we take the sine. Each has 20 samples.",
@@ -69,7 +71,8 @@ var small = &Reproduction{
 			"on a 21 × 21 grid over [−10, 10]², tested between the grid’s points, with five seeds.",
 	},
 	report: slide{
-		methods: allMethods, slack: 0.005, guessed: "LogGauss", goals: map[string]float64{"2D Sine": 0.46, "Elec Circ": 0.12},
+		methods: allMethods, slack: 0.005, guessed: "LogGauss", oneSplit: []string{"LogGauss"},
+		goals: map[string]float64{"2D Sine": 0.46, "Elec Circ": 0.12},
 		measure: func(o Outcome) float64 {
 			test := o.Summary.Metrics.Test
 			return float64(map[string]Float{"LogGauss": *test.MSE, "2D Sine": *test.MSE * Float(test.Rows), "Elec Circ": *test.SMSE}[o.Column])
@@ -101,7 +104,7 @@ func pumadyn(inputs int, goals map[string]float64, sources ...*Source) *Reproduc
 		Measure: "Test squared error over variance, by the number of training rows. Mean ± standard error. Lower is better.",
 		Protocol: []string{
 			"Half of the 8,192 rows are cut into separate training sets: eight of each size, and four of 1,024. Each is tested on its own share of the other half.",
-			methodsNote, claimsNote,
+			methodsNote, claimsNote, testNote,
 		},
 		Assumptions: []string{
 			fmt.Sprintf("The slides name neither the variant nor the error. We take %s and DELVE’s protocol, with the rows in the file’s order.", sources[0].Name),
@@ -147,13 +150,14 @@ var classification = &Reproduction{
 	Name: "prbfn-classification", Title: "Five classification problems", key: "slides_classification", plan: planClassification,
 	Summary: "Sonar echoes, spoken vowels, waveforms, hepatitis and printed letters.", Sources: []*Source{sonar, vowel, liver, letters},
 	Measure:  "Percent correct on the test rows. Mean ± standard deviation over the repeats. Higher is better.",
-	Protocol: []string{methodsNote, "Waveform is generated, and needs no file. Any other column is left empty without its table."},
+	Protocol: []string{methodsNote, testNote, "Waveform is generated, and needs no file. Any other column is left empty without its table."},
 	Assumptions: []string{
 		"The slides give no splits. Sonar: Gorman and Sejnowski’s 104 and 104, balanced by aspect angle. Vowel: 528 and 462, by speaker. Each has five seeds.",
 		"Waveform: 300 of 5,000 rows train, in five samples. Hepatitis: ten-fold cross-validation, twice. Letters: the first 16,000 rows train and the last 4,000 test, with one seed.",
 	},
 	report: slide{
-		methods: methods, slack: 0.05, percent: true, goals: map[string]float64{"Sonar": 92.3, "Vowel": 68, "Waveform": 85.8, "Hepatitis": 84.2, "Letters": 94.02},
+		methods: methods, slack: 0.05, percent: true, oneSplit: []string{"Sonar", "Vowel", "Letters"}, folded: "Hepatitis",
+		goals:   map[string]float64{"Sonar": 92.3, "Vowel": 68, "Waveform": 85.8, "Hepatitis": 84.2, "Letters": 94.02},
 		measure: func(o Outcome) float64 { return 100 * float64(*o.Summary.Metrics.Test.Accuracy) },
 	}.report,
 }
