@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -50,7 +51,7 @@ func (f *compareCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	if found.Overlay == nil {
+	if !slices.ContainsFunc(found.Entries, func(e views.Entry) bool { return e.Finished > 0 }) {
 		return errors.New("every fit failed: " + found.Entries[0].Failure)
 	}
 	found.Overlay = nil
@@ -68,5 +69,5 @@ func (c console) leaderboard(found *views.Comparison) string {
 		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\n", e.Name, views.Number(e.Error, 3), views.Number(e.Spread, 2), views.Number(e.Parameters, 3), views.Number(e.Seconds, 2))
 	}
 	_ = columns.Flush()
-	return strings.TrimSpace(text.String() + "\n" + found.Verdict)
+	return strings.TrimSpace(text.String() + "\n" + found.Split + "\n" + found.Verdict)
 }

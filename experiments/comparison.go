@@ -111,7 +111,15 @@ func (s Spec) Split() string {
 	case s.Folds > 0:
 		return fmt.Sprintf("seed %d, fold %d of %d", s.Seed, s.Fold+1, s.Folds)
 	}
-	return fmt.Sprintf("seed %d, %v%% held out", s.Seed, float32(100**s.Holdout))
+	return fmt.Sprintf("seed %d, %v%% held out", s.Seed, float32(100*s.HeldOut()))
+}
+
+// HeldOut is the share of the rows that a random split holds out, and 0 for any other split.
+func (s Spec) HeldOut() float64 {
+	if s.Holdout == nil {
+		return 0
+	}
+	return *s.Holdout
 }
 
 // Losses returns each row's squared error or, for classes, 1 if it is wrong.

@@ -58,3 +58,98 @@ func TestALeadIsBeyondNoiseOnlyWhereThereIsOne(t *testing.T) {
 		}
 	}
 }
+
+// fitAll makes a comparison's fits. opened counts how often their models are opened.
+func fitAll(t *testing.T, rows string, plan experiments.Comparison, opened *int) []views.Member {
+	t.Helper()
+	specs, err := plan.Specs(read(t, rows))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cache := new(views.Cache)
+	members := make([]views.Member, len(specs))
+	for i, spec := range specs {
+		r := run(t, rows, spec)
+		members[i] = views.Member{RunID: fmt.Sprint("run", i), Group: spec.Label(), Spec: spec, Summary: &r.Summary, Cache: cache}
+		members[i].Open = func() (*experiments.Result, error) {
+			*opened++
+			return r, nil
+		}
+	}
+	return members
+}
+
+func compare(t *testing.T, members []views.Member, along string) *views.Comparison {
+	t.Helper()
+	found, err := views.NewComparison(members, along, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+var threeFolds = experiments.Comparison{Spec: experiments.Spec{Target: "y", Folds: 3}, Models: []string{"linear", "additive"}}
+
+func TestACancelledComparisonSaysSoAndRanksOnTheSharedFolds(t *testing.T) {
+	members := fitAll(t, wave(90, 1), threeFolds, new(int))
+	members[5].Summary = nil
+	members[5].Cancelled = true
+	found := compare(t, members, "")
+	for _, want := range []string{"cancelled with 5 of 6 fits", "only the 2 of 3 splits", "t-test over 2 splits"} {
+		if !strings.Contains(found.Verdict, want) {
+			t.Errorf("%q does not say %q", found.Verdict, want)
+		}
+	}
+	linear := found.Entries[1]
+	want := (members[0].Summary.Metrics.Test.Error() + members[2].Summary.Metrics.Test.Error()) / 2
+	if linear.Name != "linear" || linear.Error != want || linear.Finished != 3 {
+		t.Errorf("got %+v, want the mean of two folds, %v", linear, want)
+	}
+	last := found.Repeats[2]
+	if last.Shared || last.Name != "seed 0, fold 3 of 3" || last.Fits[0].RunID != "run4" || last.Fits[1].Status != "cancelled" {
+		t.Errorf("the last fold is %+v", last)
+	}
+}
+
+func TestRecipesWithEqualErrorsTie(t *testing.T) {
+	members := fitAll(t, wave(90, 1), threeFolds, new(int))
+	for i := 0; i < len(members); i += 2 {
+		members[i].Summary = members[i+1].Summary
+	}
+	if got := compare(t, members, "").Verdict; !strings.HasPrefix(got, "linear and additive tie") {
+		t.Error(got)
+	}
+}
+
+// withSplitColumn holds out every third row.
+func withSplitColumn(rows string) string {
+	lines := strings.Split(rows, " / ")
+	lines[0] += ",part"
+	for i := 1; i < len(lines); i++ {
+		lines[i] += []string{",test", ",train", ",train"}[i%3]
+	}
+	return strings.Join(lines, " / ")
+}
+
+var onAColumn = experiments.Comparison{Spec: experiments.Spec{Target: "y", SplitColumn: "part"}, Models: []string{"linear", "additive"}, Seeds: 3}
+
+func TestSeedsOnASplitColumnAreNotTakenForSplits(t *testing.T) {
+	found := compare(t, fitAll(t, withSplitColumn(wave(90, 1)), onAColumn, new(int)), "")
+	if !strings.Contains(found.Verdict, "30 held-out rows") || !strings.Contains(found.Split, "part") || len(found.Repeats) != 3 {
+		t.Errorf("%s %s", found.Split, found.Verdict)
+	}
+}
+
+func TestModelsAreOpenedAgainOnlyForAnotherView(t *testing.T) {
+	opened := 0
+	members := fitAll(t, withSplitColumn(wave(90, 1)), onAColumn, &opened)
+	compare(t, members, "x")
+	opened = 0
+	compare(t, members, "x")
+	if opened > 0 {
+		t.Errorf("the same view opened %d models", opened)
+	}
+	if overlay := compare(t, members, "side").Overlay; overlay.Input != "side" || len(overlay.Curves[0]) != 2 {
+		t.Errorf("along a category of two levels, the overlay is %+v", overlay)
+	}
+}

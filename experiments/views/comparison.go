@@ -7,212 +7,173 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"basislab/experiments"
-	"basislab/models"
 )
-
-// Member is one fit of a comparison. It has a summary once it is done, or else may have failed.
-type Member struct {
-	RunID, Group, Failure string
-	Spec                  experiments.Spec
-	Summary               *experiments.Summary
-	Seconds               float64
-	// Open returns its model and detail. Only a few members are opened.
-	Open func() (*experiments.Result, error)
-}
 
 // Comparison ranks recipes that were fitted on the same splits.
 type Comparison struct {
 	Verdict string `json:"verdict"`
 	Measure string `json:"measure"`
-	// Entries is ordered, the best first. Those with no finished fit come last.
-	Entries []Entry  `json:"entries"`
+	Split   string `json:"split" doc:"Which rows the fits hold out, as a sentence."`
+	// Entries is ordered, the best first. Those that cannot be ranked come last.
+	Entries []Entry `json:"entries"`
+	// Repeats is in the order of the plan, and so are the fits of each.
+	Repeats []Repeat `json:"repeats"`
 	Overlay *Overlay `json:"overlay,omitempty"`
 }
 
-// Entry is one recipe at one size. Its figures are means over its finished fits.
+// Entry is one recipe at one size. Its figures are means over the splits for which every ranked entry has a score.
 type Entry struct {
 	Name       string  `json:"name"`
-	RunID      string  `json:"run_id,omitempty" doc:"Its first finished fit."`
-	Errors     []Float `json:"errors" doc:"Held out, for each finished fit."`
+	RunID      string  `json:"run_id,omitempty" doc:"Its fit on the first shared split."`
+	Errors     []Float `json:"errors" doc:"Held out, for each split and seed that the ranked entries share. Empty if it cannot be ranked."`
 	Error      Float   `json:"error"`
 	Spread     Float   `json:"spread" doc:"The standard deviation of errors."`
 	Parameters Float   `json:"parameters"`
 	Seconds    Float   `json:"seconds"`
+	Finished   int     `json:"finished" doc:"How many of its fits finished, on shared splits or not."`
 	Failure    string  `json:"failure,omitempty"`
 
-	done []Member
+	group *group
 }
 
-// Overlay is the leading entries' first fits along one input, with the others at typical values.
-type Overlay struct {
-	Inputs []string  `json:"inputs"`
-	Input  string    `json:"input"`
-	X      Axis      `json:"x"`
-	Y      Axis      `json:"y"`
-	Names  []string  `json:"names"`
-	Curves [][]Float `json:"curves"`
-	Points *Points   `json:"points,omitempty"`
+// Repeat is one split and seed, with each entry's fit on it.
+type Repeat struct {
+	Name   string      `json:"name"`
+	Shared bool        `json:"shared" doc:"The ranking uses it."`
+	Fits   []RepeatFit `json:"fits"`
 }
 
-const overlaid = 6
+// RepeatFit is one entry's fit on one split.
+type RepeatFit struct {
+	Entry  string `json:"entry"`
+	RunID  string `json:"run_id,omitempty"`
+	Status string `json:"status" enum:"done,failed,cancelled,pending,deleted"`
+	Error  Float  `json:"error"`
+}
 
 // NewComparison ranks the members that are done. along names the overlay's
-// input. Without the data it shows no row, no failure's text, and no curve of a model that holds rows.
+// input. Without the data it shows no row, no run's ID, no failure's text, and no curve of a model that holds rows.
 func NewComparison(members []Member, along string, withData bool) (*Comparison, error) {
-	c := &Comparison{Measure: "MSE ÷ variance", Entries: []Entry{}}
-	for _, m := range members {
-		at := slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Name == m.Group })
-		if at < 0 {
-			at, c.Entries = len(c.Entries), append(c.Entries, Entry{Name: m.Group, Errors: []Float{}})
-		}
-		e := &c.Entries[at]
-		if m.Failure != "" && !withData {
-			m.Failure = "a fit failed"
-		}
-		if e.Failure = cmp.Or(e.Failure, m.Failure); m.Summary == nil {
-			continue
-		}
-		if e.done, e.Errors = append(e.done, m), append(e.Errors, m.Summary.Metrics.Test.Error()); withData {
-			e.RunID = e.done[0].RunID
-		}
-		if m.Summary.Task == models.Classification {
-			c.Measure = "share of wrong classes"
-		}
+	if !withData {
+		members = withoutFailureTexts(members)
 	}
-	for i := range c.Entries {
-		c.Entries[i].average()
+	l := newLayout(members)
+	c := &Comparison{Measure: l.measure(), Split: l.describeSplits(), Entries: []Entry{}, Repeats: listRepeats(l, withData)}
+	for _, g := range l.groups {
+		c.Entries = append(c.Entries, newEntry(g, l.repeats, withData))
 	}
-	// cmp.Compare puts NaN first, so the order is reversed twice to put it last.
-	slices.SortStableFunc(c.Entries, func(a, b Entry) int { return cmp.Compare(-b.Error, -a.Error) })
-	ranked := slices.DeleteFunc(slices.Clone(c.Entries), func(e Entry) bool { return e.done == nil })
-	var err error
-	if len(ranked) > 1 {
-		c.Verdict, err = judgeLead(ranked[0], ranked[1])
+	leaders := sortByError(c.Entries, func(e Entry) (string, Float) { return e.Name, e.Error })
+	ranked := slices.DeleteFunc(slices.Clone(c.Entries), func(e Entry) bool { return e.group.ranked == nil })
+	lead, err := describeLead(ranked, leaders)
+	if err != nil {
+		return nil, err
 	}
-	if len(ranked) > 0 && err == nil {
-		c.Overlay, err = overlay(ranked[:min(len(ranked), overlaid)], along, withData)
+	c.Verdict = joinSentences(l.describeProgress(), l.describeSharing("recipe"), lead)
+	if len(ranked) > 0 {
+		c.Overlay, err = leadingOverlay(ranked, along, withData)
 	}
 	return c, err
 }
 
-func (e *Entry) average() {
-	// A split whose held-out targets are all equal has no relative error.
-	errors := slices.DeleteFunc(experiments.Cast[float64](e.Errors), func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-	mean, spread := stat.MeanStdDev(errors, nil)
-	if e.Error, e.Spread = Float(mean), Float(spread); len(errors) < 2 {
-		e.Spread = Float(math.NaN())
+// withoutFailureTexts hides why fits failed, since a reason may quote a cell.
+func withoutFailureTexts(members []Member) []Member {
+	members = slices.Clone(members)
+	for i := range members {
+		if members[i].Failure != "" {
+			members[i].Failure = "a fit failed"
+		}
 	}
-	for _, m := range e.done {
-		e.Parameters += Float(m.Summary.Parameters)
-		e.Seconds += Float(m.Seconds)
-	}
-	e.Parameters, e.Seconds = e.Parameters/Float(len(e.done)), e.Seconds/Float(len(e.done))
+	return members
 }
 
-// judgeLead applies a paired t-test. Over several splits, their training rows overlap,
-// so the variance gets Nadeau and Bengio's correction (2003). On one split the pairs are its rows.
-func judgeLead(best, second Entry) (string, error) {
-	var pairs [][2]Member
-	var differences []float64
-	splits := map[string]bool{}
-	for i, ours := range best.done {
-		at := slices.IndexFunc(second.done, func(m Member) bool { return m.Spec.Split() == ours.Spec.Split() && m.Spec.Seed == ours.Spec.Seed })
-		if at < 0 && len(best.done) == 1 { // runs that were ticked may have any seeds
-			at = slices.IndexFunc(second.done, func(m Member) bool { return m.Spec.Split() == ours.Spec.Split() })
+func newEntry(g *group, repeats []string, withData bool) Entry {
+	errors := g.each(Member.score)
+	e := Entry{
+		Name:       g.name,
+		Errors:     append([]Float{}, experiments.Cast[Float](errors)...),
+		Error:      Float(stat.Mean(errors, nil)),
+		Spread:     Float(math.NaN()),
+		Parameters: Float(stat.Mean(g.each(func(m Member) float64 { return float64(m.Summary.Parameters) }), nil)),
+		Seconds:    Float(stat.Mean(g.each(func(m Member) float64 { return m.Seconds }), nil)),
+		group:      g,
+	}
+	if len(errors) > 1 {
+		e.Spread = Float(stat.StdDev(errors, nil))
+	}
+	if withData && g.ranked != nil {
+		e.RunID = g.ranked[0].RunID
+	}
+	for _, repeat := range repeats {
+		e.Failure = cmp.Or(e.Failure, g.fits[repeat].Failure)
+		if g.fits[repeat].Summary != nil {
+			e.Finished++
 		}
-		if at >= 0 {
-			pairs, differences = append(pairs, [2]Member{ours, second.done[at]}), append(differences, float64(second.Errors[at]-best.Errors[i]))
-			splits[ours.Spec.Split()] = true
+	}
+	return e
+}
+
+func listRepeats(l *layout, withData bool) []Repeat {
+	repeats := make([]Repeat, len(l.repeats))
+	for i, name := range l.repeats {
+		repeats[i] = Repeat{Name: name, Shared: slices.Contains(l.shared, name)}
+		for _, g := range l.groups {
+			m, planned := g.fits[name]
+			f := RepeatFit{Entry: g.name, Status: "deleted", Error: Float(m.score())}
+			if planned {
+				f.Status = statusOf(m)
+			}
+			if withData {
+				f.RunID = m.RunID
+			}
+			repeats[i].Fits = append(repeats[i].Fits, f)
 		}
 	}
-	lead := fmt.Sprintf("%s has the lowest held-out error, %s against %s for %s.", best.Name, Number(best.Error, 3), Number(second.Error, 3), second.Name)
-	if pairs == nil {
-		return lead, nil
+	return repeats
+}
+
+func statusOf(m Member) string {
+	switch {
+	case m.Summary != nil:
+		return "done"
+	case m.Failure != "":
+		return "failed"
+	case m.Cancelled:
+		return "cancelled"
 	}
-	metrics := best.done[0].Summary.Metrics
-	overlap, over := float64(metrics.Test.Rows)/float64(metrics.Train.Rows), "splits"
-	if len(splits) == 1 {
-		var err error
-		if differences, err = rowDifferences(pairs[:min(len(pairs), 5)]); err != nil {
-			return "", err
-		}
-		overlap, over = 0, "held-out rows"
+	return "pending"
+}
+
+// describeLead tests the best entry against the second, unless they tie.
+func describeLead(ranked []Entry, leaders []string) (string, error) {
+	if len(ranked) < 2 {
+		return "", nil
 	}
-	n, p, judgement := float64(len(differences)), 1.0, "within"
-	if mean, variance := stat.MeanVariance(differences, nil); n > 1 && mean > 0 && variance >= 0 {
-		p = 2 * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(mean/math.Sqrt((1/n+overlap)*variance+1e-300))
+	best, second := ranked[0], ranked[1]
+	if len(leaders) > 1 {
+		return fmt.Sprintf("%s tie for the lowest held-out error, %s.", listNames(leaders), Number(best.Error, 3)), nil
 	}
-	if p < 0.05 {
+	contrast, err := newContrast(best.group, second.group)
+	if err != nil {
+		return "", err
+	}
+	judgement := "within"
+	if contrast.P < experiments.Significance {
 		judgement = "beyond"
 	}
-	return fmt.Sprintf("%s Its lead is %s noise (paired t-test over %.0f %s, p = %s).", lead, judgement, n, over, Number(p, 2)), nil
+	digits := digitsToTellApart(best.Error, second.Error)
+	return fmt.Sprintf("%s has the lowest held-out error, %s against %s for %s. Its lead is %s noise (%s, p = %s).",
+		best.Name, Number(best.Error, digits), Number(second.Error, digits), second.Name,
+		judgement, contrast.Test, Number(contrast.P, 2)), nil
 }
 
-// rowDifferences sums, over pairs of fits on one split, how much more each held-out row costs the second.
-func rowDifferences(pairs [][2]Member) ([]float64, error) {
-	sums, counts := map[int32]float64{}, map[int32]int{}
-	var lines []int32
-	for _, pair := range pairs {
-		for side, m := range pair {
-			r, err := m.Open()
-			if err != nil {
-				return nil, err
-			}
-			for i, loss := range r.Losses(r.Detail.Test) {
-				line := r.Detail.Test.Lines[i]
-				if sums[line] += float64(2*side-1) * loss; counts[line] == 0 {
-					lines = append(lines, line)
-				}
-				counts[line]++
-			}
-		}
-		if len(lines) < pair[0].Summary.Metrics.Test.Rows { // each seed keeps another sample of a large test set
-			break
-		}
+// digitsToTellApart returns three, or as many more as it takes to write two different numbers differently.
+func digitsToTellApart(a, b Float) int {
+	const mostDigits = 17 // of a float64
+	digits := 3
+	for digits < mostDigits && Number(a, digits) == Number(b, digits) {
+		digits++
 	}
-	var differences []float64
-	for _, line := range lines {
-		if counts[line]%2 == 0 {
-			differences = append(differences, sums[line])
-		}
-	}
-	return differences, nil
-}
-
-func overlay(entries []Entry, along string, withData bool) (*Overlay, error) {
-	var view *Overlay
-	for _, e := range entries {
-		r, err := e.done[0].Open()
-		if err != nil {
-			return nil, err
-		}
-		// Only the columns and the rows are needed, not the units that NewSource prepares.
-		m, s := r.Model, &Source{Model: r.Model, WithData: withData, detail: r.Detail}
-		if view == nil {
-			if !slices.Contains(r.Summary.Inputs, along) {
-				along = ""
-			}
-			at, _, _ := s.chooseAxes(Cut{X: along})
-			view = &Overlay{Inputs: r.Summary.Inputs, Input: m.Inputs[at].Name, X: axisOf(m.Inputs[at].Variable), Y: axisOf(m.Target), Names: []string{}, Curves: [][]Float{}}
-			if m.Classifies() {
-				view.Y = Axis{Label: "probability of " + m.Target.Levels[len(m.Target.Levels)-1], Type: "number", High: 1}
-			} else if len(m.Inputs) == 1 {
-				view.Points = s.points(r.Detail.Train, at, at)
-			}
-		}
-		at := slices.Index(r.Summary.Inputs, view.Input)
-		if at < 0 || m.HoldsRows && !withData {
-			continue
-		}
-		raw := s.grid(at, at, replayCurvePoints)
-		if view.X.Levels == nil { // each split has its own range
-			copy(raw.Row(at), linspace(view.X.Low, view.X.High, replayCurvePoints))
-		}
-		answers := m.Interpret(m.Scores(raw))
-		view.Names, view.Curves = append(view.Names, e.Name), append(view.Curves, rounded(answers.Row(answers.Rows-1)))
-	}
-	return view, nil
+	return digits
 }

@@ -1,124 +1,201 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"basislab/experiments"
-	"basislab/models/fit"
 	"basislab/models/table"
 )
-
-// Trial is one finished fit of a study.
-type Trial struct {
-	RunID string `json:"run_id"`
-	// Group is what the study varies, besides the seed.
-	Group   string              `json:"group"`
-	Seed    uint64              `json:"seed"`
-	Summary experiments.Summary `json:"-"`
-	Steps   []fit.Step          `json:"-"`
-
-	Error    Float `json:"error" doc:"Held out: MSE over variance, or the share of wrong classes."`
-	Seconds  Float `json:"seconds"`
-	Sigmoids int   `json:"sigmoids"`
-	AboveOne int   `json:"above_one"`
-	Matched  int   `json:"matched"`
-}
 
 // Study sums up fits that were repeated over seeds.
 type Study struct {
 	Verdict string  `json:"verdict"`
 	Measure string  `json:"measure"`
+	Split   string  `json:"split" doc:"Which rows the fits hold out, as a sentence."`
 	Trials  []Trial `json:"trials"`
-	// Groups is ordered, the best first.
+	// Groups is ordered, the best first. One that cannot be ranked is left out.
 	Groups []Group `json:"groups"`
 }
 
-// Group holds the medians of the trials that differ only in their seed.
+// Trial is one finished fit of a study.
+type Trial struct {
+	RunID string `json:"run_id"`
+	// Group is what the study varies, besides the seed.
+	Group    string `json:"group"`
+	Seed     uint64 `json:"seed"`
+	Ranked   bool   `json:"ranked" doc:"It counts towards its group, since every ranked group has a score for its seed."`
+	Error    Float  `json:"error" doc:"Held out: MSE over variance, or the share of wrong classes."`
+	Seconds  Float  `json:"seconds"`
+	Sigmoids int    `json:"sigmoids"`
+	AboveOne int    `json:"above_one"`
+	Matched  int    `json:"matched"`
+}
+
+// Group holds the medians of the ranked trials that differ only in their seed.
 type Group struct {
 	Name    string `json:"name"`
 	Error   Float  `json:"error"`
 	Seconds Float  `json:"seconds"`
 	// Curve is the training error at the start, and after each round.
-	Curve []Float `json:"curve"`
+	Curve         []Float        `json:"curve"`
+	AgainstRandom *AgainstRandom `json:"against_random,omitempty" doc:"For each other start of a race."`
+
+	group *group
 }
 
-// NewStudy compares the groups or, if there is only one, reports how stable its audit is.
-func NewStudy(trials []Trial) Study {
-	s, byGroup := Study{Trials: trials, Groups: []Group{}, Measure: "MSE ÷ variance"}, map[string][]Trial{}
-	for i := range trials {
-		t := &trials[i]
-		if t.Error = t.Summary.Metrics.Headline().Error(); t.Summary.Audit != nil {
-			t.Sigmoids, t.AboveOne, t.Matched = t.Summary.Audit.Sigmoids, t.Summary.Audit.AboveOne, t.Summary.Audit.Matched
-		}
-		if byGroup[t.Group] = append(byGroup[t.Group], *t); t.Summary.Metrics.Headline().Accuracy != nil {
-			s.Measure = "share of wrong classes"
-		}
-	}
-	for name, members := range byGroup {
-		s.Groups = append(s.Groups, newGroup(name, members))
-	}
-	slices.SortFunc(s.Groups, func(a, b Group) int { return cmp.Or(cmp.Compare(a.Error, b.Error), cmp.Compare(a.Name, b.Name)) })
-	if len(s.Groups) > 1 {
-		s.Verdict = describeLead(byGroup[s.Groups[0].Name], byGroup[s.Groups[1].Name], s.Groups[0], s.Groups[1])
-	} else if len(trials) > 0 {
-		s.Verdict = describeStability(trials)
-	}
-	return s
+// AgainstRandom tests a start against the random one.
+type AgainstRandom struct {
+	Contrast
+	AdjustedP Float `json:"adjusted_p" doc:"With Holm's correction for the number of starts that are tested."`
 }
 
-func newGroup(name string, trials []Trial) Group {
-	median := func(of func(Trial) Float) Float {
-		var values []float64
-		for _, t := range trials {
-			values = append(values, float64(of(t)))
+// randomStart is the usual way to start an MLP, which a race tests the others against.
+const randomStart = "random"
+
+// NewStudy compares the starts of a race or, if there is only one group, reports how stable its audit is.
+func NewStudy(members []Member) (Study, error) {
+	l := newLayout(members)
+	s := Study{Measure: l.measure(), Split: l.describeSplits(), Trials: listTrials(l), Groups: []Group{}}
+	for _, g := range l.groups {
+		if g.ranked != nil {
+			s.Groups = append(s.Groups, newGroup(g))
 		}
-		slices.Sort(values)
+	}
+	if len(l.groups) < 2 {
+		s.Verdict = joinSentences(l.describeProgress(), describeStability(s.Trials))
+		return s, nil
+	}
+	leaders := sortByError(s.Groups, func(g Group) (string, Float) { return g.Name, g.Error })
+	if err := testAgainstRandom(s.Groups); err != nil {
+		return Study{}, err
+	}
+	s.Verdict = joinSentences(l.describeProgress(), l.describeSharing("start"), describeLeaders(s.Groups, leaders), describeTests(s.Groups))
+	return s, nil
+}
+
+func listTrials(l *layout) []Trial {
+	trials := []Trial{}
+	for _, m := range l.members {
+		if m.Summary == nil {
+			continue
+		}
+		t := Trial{RunID: m.RunID, Group: m.Group, Seed: m.Spec.Seed, Error: Float(m.score()), Seconds: Float(m.Seconds)}
+		t.Ranked = m.hasScore() && slices.Contains(l.shared, l.repeatOf(m))
+		if m.Summary.Audit != nil {
+			t.Sigmoids = m.Summary.Audit.Sigmoids
+			t.AboveOne = m.Summary.Audit.AboveOne
+			t.Matched = m.Summary.Audit.Matched
+		}
+		trials = append(trials, t)
+	}
+	return trials
+}
+
+func newGroup(g *group) Group {
+	median := func(figure func(Member) float64) Float {
+		values := slices.Sorted(slices.Values(g.each(figure)))
 		return Float(values[(len(values)-1)/2]+values[len(values)/2]) / 2
 	}
-	g := Group{Name: name, Error: median(func(t Trial) Float { return t.Error }), Seconds: median(func(t Trial) Float { return t.Seconds })}
-	for round := range len(slices.MaxFunc(trials, func(a, b Trial) int { return len(a.Steps) - len(b.Steps) }).Steps) {
-		g.Curve = append(g.Curve, median(func(t Trial) Float { return Float(t.Steps[min(round, len(t.Steps)-1)].Error) })) // one that has stopped stays there
+	summary := Group{Name: g.name, Error: median(Member.score), Curve: []Float{}, group: g}
+	summary.Seconds = median(func(m Member) float64 { return m.Seconds })
+	rounds := int(slices.Max(g.each(func(m Member) float64 { return float64(len(m.Steps)) })))
+	for round := range rounds {
+		summary.Curve = append(summary.Curve, median(func(m Member) float64 { return errorAfter(m, round) }))
 	}
-	return g
+	return summary
 }
 
-// describeLead applies the sign test to the seeds that both groups have finished, which share their split.
-func describeLead(best, second []Trial, a, b Group) string {
-	var wins, losses float64
-	for _, ours := range best {
-		for _, theirs := range second {
-			if ours.Seed == theirs.Seed && ours.Error < theirs.Error {
-				wins++
-			} else if ours.Seed == theirs.Seed && ours.Error > theirs.Error {
-				losses++
-			}
+// errorAfter returns a fit's training error after a round. One that has stopped stays where it was.
+func errorAfter(m Member, round int) float64 {
+	if len(m.Steps) == 0 {
+		return math.NaN()
+	}
+	return m.Steps[min(round, len(m.Steps)-1)].Error
+}
+
+// testAgainstRandom sets AgainstRandom for each other start, if the random one is ranked and rows were held out.
+func testAgainstRandom(groups []Group) error {
+	random := slices.IndexFunc(groups, func(g Group) bool { return g.Name == randomStart })
+	if random < 0 || groups[random].group.ranked[0].Summary.Metrics.Test == nil {
+		return nil
+	}
+	var tests []*AgainstRandom
+	var p []float64
+	for i := range groups {
+		if i == random {
+			continue
+		}
+		contrast, err := newContrast(groups[i].group, groups[random].group)
+		if err != nil {
+			return err
+		}
+		groups[i].AgainstRandom = &AgainstRandom{Contrast: contrast}
+		tests = append(tests, groups[i].AgainstRandom)
+		p = append(p, float64(contrast.P))
+	}
+	for i, adjusted := range experiments.Holm(p) {
+		tests[i].AdjustedP = Float(adjusted)
+	}
+	return nil
+}
+
+func describeLeaders(groups []Group, leaders []string) string {
+	switch {
+	case len(groups) < 2:
+		return ""
+	case len(leaders) > 1:
+		return fmt.Sprintf("The %s starts tie for the lowest median error, %s.", listNames(leaders), Number(groups[0].Error, 3))
+	}
+	best, second := groups[0], groups[1]
+	digits := digitsToTellApart(best.Error, second.Error)
+	return fmt.Sprintf("The %s start has the lowest median error, %s against %s for %s.",
+		best.Name, Number(best.Error, digits), Number(second.Error, digits), second.Name)
+}
+
+// describeTests names the starts that differ from the random one beyond noise.
+func describeTests(groups []Group) string {
+	var findings []string
+	tested := 0
+	for _, g := range groups {
+		test := g.AgainstRandom
+		if test == nil {
+			continue
+		}
+		tested++
+		direction := "worse"
+		if test.Difference < 0 {
+			direction = "better"
+		}
+		if test.AdjustedP < experiments.Significance {
+			findings = append(findings, fmt.Sprintf("%s is %s (p = %s)", g.Name, direction, Number(test.AdjustedP, 2)))
 		}
 	}
-	p, judgement := 1.0, "which is within noise"
-	if wins > losses {
-		p = math.Min(2*distuv.Binomial{N: wins + losses, P: 0.5}.CDF(losses), 1)
+	switch {
+	case tested == 0:
+		return ""
+	case findings == nil:
+		return "Each start’s difference from the random one is within noise."
+	case len(findings) < tested:
+		return fmt.Sprintf("Against the random start, %s, beyond noise; any other difference is within noise.", listNames(findings))
 	}
-	if p < 0.05 {
-		judgement = "which is beyond noise"
-	}
-	return fmt.Sprintf("The %s start has the lowest median error, %s against %s for %s. It wins on %.0f seeds and loses on %.0f, %s (sign test, p = %s).",
-		a.Name, Number(a.Error, 3), Number(b.Error, 3), b.Name, wins, losses, judgement, Number(p, 2))
+	return fmt.Sprintf("Against the random start, %s, beyond noise.", listNames(findings))
 }
 
 func describeStability(trials []Trial) string {
+	if len(trials) == 0 {
+		return ""
+	}
 	var matched, aboveOne []float64
 	for _, t := range trials {
 		if t.Sigmoids > 0 {
-			matched, aboveOne = append(matched, float64(t.Matched)/float64(t.Sigmoids)), append(aboveOne, float64(t.AboveOne)/float64(t.Sigmoids))
+			matched = append(matched, float64(t.Matched)/float64(t.Sigmoids))
+			aboveOne = append(aboveOne, float64(t.AboveOne)/float64(t.Sigmoids))
 		}
 	}
 	if len(matched) == 0 {
-		return "None of these fits has a sigmoid."
+		return "No finished fit has a sigmoid."
 	}
 	span := func(shares []float64) string {
 		if slices.Min(shares) == slices.Max(shares) {
@@ -126,5 +203,6 @@ func describeStability(trials []Trial) string {
 		}
 		return Percent(slices.Min(shares)) + " to " + Percent(slices.Max(shares))
 	}
-	return fmt.Sprintf("Over %s with sigmoids, one Gaussian matches %s of them, and %s have C ≥ 1.", table.Count(len(matched), "fit"), span(matched), span(aboveOne))
+	return fmt.Sprintf("Over %s with sigmoids, one Gaussian matches %s of them, and %s have C ≥ 1.",
+		table.Count(len(matched), "fit"), span(matched), span(aboveOne))
 }

@@ -1,26 +1,114 @@
 package views
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"basislab/experiments"
+	"basislab/models"
 )
 
-func TestARaceReportsWhicheverStartWins(t *testing.T) {
-	for wins, want := range map[int]string{
-		10: "The lvq start has the lowest median error, 1 against 2 for random. It wins on 10 seeds and loses on 0, which is beyond noise (sign test, p = 0.002).",
-		7:  "within noise (sign test, p = 0.34)",
-		1:  "The random start",
-	} {
-		var trials []Trial
-		for seed := range 10 {
-			for group, smse := range map[string]Float{"random": 2, "lvq": map[bool]Float{true: 1, false: 3}[seed < wins]} {
-				trials = append(trials, Trial{Group: group, Seed: uint64(seed), Summary: experiments.Summary{Metrics: experiments.Metrics{Test: &experiments.Scores{SMSE: &smse}}}})
+// Stand-ins for the error of a fit that has none.
+const (
+	pendingFit = -1 - iota
+	cancelledFit
+	failedFit
+)
+
+// membersOf makes a group's fits, a seed each, with a fifth of 100 rows held out.
+func membersOf(group string, errors ...float64) []Member {
+	members := make([]Member, len(errors))
+	for i, wrong := range errors {
+		m := Member{Group: group, Spec: experiments.Spec{Seed: uint64(i + 1), Holdout: new(0.2)}, Cancelled: wrong == cancelledFit}
+		if wrong == failedFit {
+			m.Failure = "it broke"
+		}
+		if !(wrong < 0) {
+			test := &experiments.Scores{Rows: 20, Accuracy: new(Float(1 - wrong))}
+			m.Summary = &experiments.Summary{Task: models.Classification}
+			m.Summary.Metrics = experiments.Metrics{Train: &experiments.Scores{Rows: 80}, Test: test}
+		}
+		members[i] = m
+	}
+	return members
+}
+
+func mustStudy(t *testing.T, groups ...[]Member) Study {
+	t.Helper()
+	s, err := NewStudy(slices.Concat(groups...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func wantPhrases(t *testing.T, text string, phrases ...string) {
+	t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(text, phrase) {
+			t.Errorf("%q does not say %q", text, phrase)
+		}
+	}
+}
+
+func TestATiedRaceHasNoWinner(t *testing.T) {
+	s := mustStudy(t, membersOf("random", .1, .05, .15), membersOf("kmeans", .1, .15, .05), membersOf("lvq", .2, .1, .3))
+	wantPhrases(t, s.Verdict, "The random and kmeans starts tie for the lowest median error, 0.1.", "within noise")
+	if got := s.Groups[1].AgainstRandom; got.Wins != 1 || got.Ties != 1 || got.Losses != 1 || got.AdjustedP != 1 {
+		t.Errorf("kmeans against random is %+v", got)
+	}
+}
+
+// The p-values are R's: 2 * pt(-abs(mean(d)) / sqrt((1/6 + 20/80) * var(d)), 5), then p.adjust(p, "holm").
+func TestEachStartIsTestedAgainstTheRandomOne(t *testing.T) {
+	s := mustStudy(t,
+		membersOf("random", .30, .25, .35, .30, .40, .25),
+		membersOf("kmeans", .20, .20, .25, .25, .25, .15),
+		membersOf("lvq", .05, .05, .10, .05, .10, .05),
+		membersOf("examples", .55, .55, .60, .60, .65, .50))
+	want := map[string][2]float64{
+		"kmeans":   {0.012983263, 0.012983263},
+		"lvq":      {0.000175366, 0.00035073201},
+		"examples": {1.7365898e-05, 5.2097695e-05},
+	}
+	for _, g := range s.Groups {
+		got := g.AgainstRandom
+		if g.Name == "random" {
+			if got != nil {
+				t.Error("the random start is tested against itself")
 			}
+		} else if math.Abs(float64(got.P)/want[g.Name][0]-1) > 1e-6 || math.Abs(float64(got.AdjustedP)/want[g.Name][1]-1) > 1e-6 {
+			t.Errorf("%s has %+v, want %v", g.Name, got, want[g.Name])
 		}
-		if got := NewStudy(trials).Verdict; !strings.Contains(got, want) {
-			t.Errorf("with %d wins: %s", wins, got)
+	}
+	wantPhrases(t, s.Verdict, "The lvq start has the lowest", "lvq is better", "examples is worse")
+}
+
+func TestAnUnfinishedRaceSaysSoAndRanksOnTheSharedSeeds(t *testing.T) {
+	for missing, want := range map[float64]string{
+		cancelledFit: "It was cancelled with 5 of 9 fits finished.",
+		pendingFit:   "It is still running, with 5 of 9 fits finished.",
+		failedFit:    "4 fits failed.",
+	} {
+		// The last seed is easy, and would put random first.
+		s := mustStudy(t, membersOf("random", .2, .4, 0), membersOf("lvq", .1, .35, missing), membersOf("kmeans", missing, missing, missing))
+		wantPhrases(t, s.Verdict, want, "only the 2 of 3 splits", "1 start cannot be ranked", "The lvq start has the lowest median error, 0.225")
+		if len(s.Trials) != 5 || s.Trials[2].Ranked || !s.Trials[1].Ranked {
+			t.Errorf("the trials are %+v", s.Trials)
 		}
+	}
+}
+
+func TestACancelledStudyOfOneRecipeSaysSo(t *testing.T) {
+	wantPhrases(t, mustStudy(t, membersOf("mlp", cancelledFit, cancelledFit)).Verdict, "It was cancelled with 0 of 2 fits finished.")
+}
+
+func TestGroupsWithNoSplitInCommonAreNotRankedTogether(t *testing.T) {
+	s := mustStudy(t, membersOf("random", .2, .3, failedFit), membersOf("lvq", failedFit, math.NaN(), .1))
+	wantPhrases(t, s.Verdict, "Only random has a score to rank.")
+	if len(s.Groups) != 1 {
+		t.Errorf("the groups are %+v", s.Groups)
 	}
 }

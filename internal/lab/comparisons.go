@@ -3,7 +3,6 @@ package lab
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
-	"basislab/internal/store"
 	"basislab/models"
 	"basislab/models/table"
 )
@@ -63,22 +61,6 @@ func (l *Lab) CompareRuns(ctx context.Context, w Workspace, ids []string) (Study
 	return l.addStudy(ctx, w, Study{Kind: experiments.Compared, DatasetID: first.DatasetID, Name: "Runs for " + first.Spec.Target, Members: ids}, nil, table.Options{})
 }
 
-func (l *Lab) comparison(ctx context.Context, study Study, runs []store.StudyRun, along string, withData bool) (*views.Comparison, error) {
-	var members []views.Member
-	for i, run := range runs {
-		m := views.Member{RunID: run.ID, Group: run.Spec.Label(), Failure: run.Error, Spec: run.Spec, Summary: run.Summary}
-		if len(study.Members) > 0 && slices.ContainsFunc(runs[:i], func(r store.StudyRun) bool { return r.Spec.Label() == m.Group }) {
-			m.Group = fmt.Sprintf("%s (run %d)", m.Group, i+1)
-		}
-		if run.Summary != nil {
-			m.Seconds = run.Provenance.Seconds
-		}
-		m.Open = l.opener(ctx, run.Run)
-		members = append(members, m)
-	}
-	return views.NewComparison(members, along, withData)
-}
-
 // opener loads a finished run when it is first needed.
 func (l *Lab) opener(ctx context.Context, run Run) func() (*experiments.Result, error) {
 	return sync.OnceValues(func() (*experiments.Result, error) {
@@ -121,11 +103,14 @@ func (l *Lab) SharedComparison(ctx context.Context, token, along string) (report
 	if err != nil {
 		return report, err
 	}
-	runs, err := l.store.StudyRuns(ctx, study.WorkspaceID, study.ID)
+	members, err := l.members(ctx, study)
 	if err != nil {
 		return report, err
 	}
-	report.Study = Study{Kind: study.Kind, Name: study.Name, Runs: study.Runs, Pending: study.Pending, CreatedAt: study.CreatedAt}
-	report.Comparison, err = l.comparison(ctx, study, runs, along, false)
+	report.Study = Study{
+		Kind: study.Kind, Name: study.Name, CreatedAt: study.CreatedAt,
+		Runs: study.Runs, Pending: study.Pending, Cancelled: study.Cancelled,
+	}
+	report.Comparison, err = views.NewComparison(members, along, false)
 	return report, err
 }

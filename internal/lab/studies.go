@@ -66,25 +66,50 @@ type StudyReport struct {
 }
 
 // Study reports on a study, as far as it has come. along names the input of a comparison's overlay.
-func (l *Lab) Study(ctx context.Context, w Workspace, id, along string) (report StudyReport, err error) {
-	if report.Study, err = l.store.Study(ctx, w, id); err != nil || report.Reproduction != "" {
+func (l *Lab) Study(ctx context.Context, w Workspace, id, along string) (StudyReport, error) {
+	study, err := l.store.Study(ctx, w, id)
+	report := StudyReport{Study: withLink(ctx, study)}
+	if err != nil || study.Reproduction != "" {
 		return report, err
 	}
-	runs, err := l.store.StudyRuns(ctx, w, id)
-	if report.Study = withLink(ctx, report.Study); err == nil && report.Kind == experiments.Compared {
-		report.Comparison, err = l.comparison(ctx, report.Study, runs, along, true)
+	members, err := l.members(ctx, study)
+	if err != nil {
 		return report, err
 	}
-	trials, plan := []views.Trial{}, experiments.StudyPlan{Kind: report.Kind}
-	for _, run := range runs {
-		if report.Failure = cmp.Or(report.Failure, run.Error); run.Summary != nil {
-			trials = append(trials, views.Trial{
-				RunID: run.ID, Group: plan.Group(run.Spec), Seed: run.Spec.Seed, Summary: *run.Summary, Steps: run.Steps, Seconds: views.Float(run.Provenance.Seconds),
-			})
+	if study.Kind == experiments.Compared {
+		report.Comparison, err = views.NewComparison(members, along, true)
+		return report, err
+	}
+	for _, m := range members {
+		report.Failure = cmp.Or(report.Failure, m.Failure)
+	}
+	report.Findings, err = views.NewStudy(members)
+	return report, err
+}
+
+// members lists a study's runs, each in its group.
+func (l *Lab) members(ctx context.Context, study Study) ([]views.Member, error) {
+	runs, err := l.store.StudyRuns(ctx, study.WorkspaceID, study.ID)
+	if err != nil {
+		return nil, err
+	}
+	members := make([]views.Member, len(runs))
+	seen := map[string]bool{}
+	for i, run := range runs {
+		group := experiments.StudyPlan{Kind: study.Kind}.Group(run.Spec)
+		members[i] = views.Member{
+			RunID: run.ID, Group: group, Spec: run.Spec, Summary: run.Summary, Steps: run.Steps,
+			Failure: run.Error, Cancelled: run.Status == store.Cancelled, Open: l.opener(ctx, run.Run),
+		}
+		if len(study.Members) > 0 && seen[group] { // each run that was compared afterwards is an entry of its own
+			members[i].Group = fmt.Sprintf("%s (run %d)", group, i+1)
+		}
+		seen[group] = true
+		if run.Summary != nil {
+			members[i].Seconds = run.Provenance.Seconds
 		}
 	}
-	report.Findings = views.NewStudy(trials)
-	return report, err
+	return members, nil
 }
 
 // Studies lists a workspace's studies.
