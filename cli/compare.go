@@ -11,6 +11,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/models/table"
 )
 
 type compareCommand struct {
@@ -21,7 +22,7 @@ type compareCommand struct {
 }
 
 func (f *compareCommand) Run(c console) error {
-	t, err := readTable(f.Fits.File, f.Fits.Reading)
+	t, err := c.readTable(f.Fits.File, table.Reader{Options: f.Fits.Reading})
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func (r *reproduceCommand) Run(c console) error {
 	}
 	tables := papers.Tables{}
 	for i := 0; i < len(reproduction.Sources) && r.Data != "" && err == nil; i++ {
-		err = findTable(tables, reproduction.Sources[i], r.Data)
+		err = c.findTable(tables, reproduction.Sources[i], r.Data)
 	}
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (r *reproduceCommand) Run(c console) error {
 
 // findTable takes the first file in or below a folder whose path suggests the table, and which has its shape.
 // If there are such files and none has, it says what is wrong with the largest.
-func findTable(tables papers.Tables, source *papers.Source, folder string) error {
+func (c console) findTable(tables papers.Tables, source *papers.Source, folder string) error {
 	if _, err := os.Stat(folder); err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func findTable(tables papers.Tables, source *papers.Source, folder string) error
 		if err != nil || info.IsDir() {
 			continue
 		}
-		t, err := readTable(filepath.Join(folder, path), table.Options{})
+		t, err := c.readTable(filepath.Join(folder, path), table.Reader{})
 		if err == nil {
 			err = tables.Add(source, path, t)
 		}
