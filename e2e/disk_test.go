@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"basislab/internal/disk"
 )
 
 // smallDisk returns a folder on a file system of its own, which no other mount namespace sees.
@@ -110,6 +112,10 @@ func TestUploadsStopShortOfAFullDisk(t *testing.T) {
 	c.want(204, "DELETE /api/v1/workspace", nil)
 
 	c = s.newClient()
+	c.want(201, "POST /api/v1/datasets", bulkyTable(1))
+	if space, err := disk.Measure(s.dataDir); err != nil || space.Free < 140<<20 {
+		t.Errorf("with all but 1 MB deleted, %d MB are free: %v", space.Free>>20, err)
+	}
 	if got := atOnce(c, 30, "POST /api/v1/datasets", table); got[201]+got[507]+got[429] != 30 || got[507] == 0 {
 		t.Errorf("uploads at once ended with %v", got)
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"basislab/experiments"
 	"basislab/internal/disk"
@@ -35,9 +36,8 @@ func reserveFor(f store.Footprint, more int64) int64 {
 // fitsInGaps reports whether bytes fit once the gaps that deleted rows left in the database's files are counted.
 // A gap serves only its own table, so the disk must also hold the bytes themselves, and half of the reserve.
 func fitsInGaps(f store.Footprint, free, bytes int64) bool {
-	gaps := max(f.Files-f.Stored, 0)
 	reserve := reserveFor(f, bytes)
-	return free+gaps-bytes >= reserve && free >= max(bytes+disk.Least, reserve/2)
+	return free+f.Gaps()-bytes >= reserve && free >= max(bytes+disk.Least, reserve/2)
 }
 
 // diskLedger holds the room that was granted to writes that may not have reached the disk yet.
@@ -46,6 +46,17 @@ type diskLedger struct {
 	grants []grant
 	// reclaiming lets one request at a time vacuum the database.
 	reclaiming sync.Mutex
+	// usableGaps is how much of the database's gaps a vacuum has made usable.
+	usableGaps atomic.Int64
+}
+
+// needsVacuum reports whether much was deleted since the last vacuum.
+// New rows would then be written behind the dead ones, and the files could never shrink.
+func (d *diskLedger) needsVacuum(f store.Footprint) bool {
+	const much = 8 << 20
+	usable := min(d.usableGaps.Load(), f.Gaps())
+	d.usableGaps.Store(usable)
+	return f.Gaps() > usable+much
 }
 
 // grant lasts until the request or the fit that asked for it is done.
@@ -74,7 +85,7 @@ func (d *diskLedger) grantIf(ctx context.Context, bytes int64, fits func(total i
 
 // claimDisk refuses bytes that the database's disk has no room for. The room is the caller's until ctx ends.
 func (l *Lab) claimDisk(ctx context.Context, q store.Queries, bytes int) error {
-	if _, err := disk.Measure(l.config.DataDir); l.config.DataDir == "" || err != nil {
+	if _, err := disk.Measure(l.config.DataDir); err != nil {
 		return nil //nolint:nilerr // a disk that we cannot see is left to the database's own errors
 	}
 	grantIf := func(fits func(free, total int64) bool) bool {
@@ -90,7 +101,8 @@ func (l *Lab) claimDisk(ctx context.Context, q store.Queries, bytes int) error {
 	if err != nil {
 		return err
 	}
-	if grantIf(func(free, total int64) bool { return free-total >= reserveFor(footprint, total) }) {
+	fitsAsItIs := func(free, total int64) bool { return free-total >= reserveFor(footprint, total) }
+	if !l.ledger.needsVacuum(footprint) && grantIf(fitsAsItIs) {
 		return nil
 	}
 	if footprint, err = l.reclaim(ctx, q); err != nil {
@@ -117,7 +129,9 @@ func (l *Lab) reclaim(ctx context.Context, q store.Queries) (store.Footprint, er
 	if err := l.store.Reclaim(ctx); err != nil {
 		return store.Footprint{}, err
 	}
-	return q.Footprint(ctx)
+	footprint, err := q.Footprint(ctx)
+	l.ledger.usableGaps.Store(footprint.Gaps())
+	return footprint, err
 }
 
 // finishRun stores a run's result, if the disk has room for it.

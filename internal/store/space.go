@@ -14,6 +14,9 @@ type Footprint struct {
 	Files, Stored int64
 }
 
+// Gaps is the part of the files that deleted rows have left. PostgreSQL reuses it after a vacuum.
+func (f Footprint) Gaps() int64 { return max(f.Files-f.Stored, 0) }
+
 // Footprint measures the private database. It needs a superuser.
 func (q Queries) Footprint(ctx context.Context) (Footprint, error) {
 	// pg_column_size gives a value's size as it is stored, without reading it.
