@@ -100,6 +100,7 @@ func TestUploadsStopShortOfAFullDisk(t *testing.T) {
 	if len(stored) < 6 {
 		t.Fatalf("only %d tables of 8 MB were stored", len(stored))
 	}
+	wantDiskFull(t, browserOf(c).send("POST /datasets", table))
 	mustExecute(t, "backup", filepath.Join(t.TempDir(), "lab.zip"), "--data-dir", s.dataDir)
 	s.restart(syscall.SIGKILL)
 

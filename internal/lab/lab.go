@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
+	"basislab/experiments/views"
 	"basislab/internal/store"
 )
 
@@ -64,6 +65,8 @@ type Lab struct {
 	queue  *river.Client[pgx.Tx]
 	tables tableCache
 	ledger diskLedger
+	// studyCache spares each update of a running study from loading its models again.
+	studyCache views.Cache
 	// leased is the memory that requests and fits hold. Each fit also takes a seat, or all of them to be alone.
 	leased atomic.Int64
 	waiter atomic.Pointer[lease]
