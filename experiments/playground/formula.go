@@ -1,72 +1,258 @@
 package playground
 
 import (
+	"errors"
 	"maps"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/vm"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
 
 	"basislab/models/table"
 )
 
-// formula is arithmetic in x and y.
+const (
+	// maxTerms bounds the numbers, names and operations in a formula, and so the cost of a request.
+	maxTerms = 100
+	// maxValue leaves room to square and sum the values.
+	maxValue = 1e50
+)
+
+var (
+	functionsOfOne = map[string]func(float64) float64{
+		"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "tanh": math.Tanh, "atan": math.Atan,
+		"exp": math.Exp, "log": math.Log, "sqrt": math.Sqrt, "abs": math.Abs, "floor": math.Floor,
+	}
+	functionsOfTwo = map[string]func(a, b float64) float64{"min": math.Min, "max": math.Max}
+	arithmetic     = map[string]func(a, b float64) float64{
+		"+":  func(a, b float64) float64 { return a + b },
+		"-":  func(a, b float64) float64 { return a - b },
+		"*":  func(a, b float64) float64 { return a * b },
+		"/":  func(a, b float64) float64 { return a / b },
+		"^":  math.Pow,
+		"**": math.Pow,
+	}
+	comparisons = map[string]func(a, b float64) bool{
+		"<":  func(a, b float64) bool { return a < b },
+		">":  func(a, b float64) bool { return a > b },
+		"<=": func(a, b float64) bool { return a <= b },
+		">=": func(a, b float64) bool { return a >= b },
+	}
+	connectives = map[string]func(a, b bool) bool{
+		"and": func(a, b bool) bool { return a && b },
+		"&&":  func(a, b bool) bool { return a && b },
+		"or":  func(a, b bool) bool { return a || b },
+		"||":  func(a, b bool) bool { return a || b },
+	}
+)
+
+var (
+	errForeign      = table.Errorf("a formula holds only numbers, x, y, + - * / ^, comparisons by < or >, and functions such as sin")
+	errNotNumber    = table.Errorf("a comparison is not a number; give its two values, as in x > 0 ? 1 : 0")
+	errNotCondition = table.Errorf("a comparison must come before ?, and beside and, or and not, as in x > 0 and y > 0 ? 1 : 0")
+	errTooLong      = table.Errorf("the formula has more than %d numbers, names and operations", maxTerms)
+)
+
+// A term is a part of a formula, as a function of x and y: a number, or a condition.
+type term[T any] func(x, y float64) T
+
+// formula is arithmetic in x and y. A library parses it. Its meaning is given here, so that the rest of that library's
+// language, such as ranges and strings, is refused, and so that every refusal is in a user's words.
 type formula struct {
-	program *vm.Program
-	names   map[string]any
-	usesY   bool
-	unknown string
-	foreign bool // whether it holds more than arithmetic
+	value term[float64]
+	usesY bool
+	terms int
 }
 
 func parseFormula(source string) (*formula, error) {
-	f := &formula{names: map[string]any{
-		"x": 0.0, "y": 0.0, "pi": math.Pi, "sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "tanh": math.Tanh, "atan": math.Atan,
-		"exp": math.Exp, "log": math.Log, "sqrt": math.Sqrt, "abs": math.Abs, "floor": math.Floor, "min": math.Min, "max": math.Max,
-	}}
-	var err error
-	f.program, err = expr.Compile(source, expr.Env(f.names), expr.AsFloat64(), expr.DisableAllBuiltins(), expr.MaxNodes(100), expr.Optimize(false), expr.Patch(f))
+	if strings.TrimSpace(source) == "" {
+		return nil, table.Errorf("type a formula, such as sin(3*x), or give three points or more")
+	}
+	tree, err := parser.Parse(source)
 	if err != nil {
-		reason, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, table.Errorf("the formula cannot be read: %s", reason)
+		return nil, unreadable(source, err)
 	}
-	if f.unknown != "" {
-		return nil, table.Errorf("the formula has the unknown name %s; the names are %s", f.unknown, strings.Join(slices.Sorted(maps.Keys(f.names)), ", "))
-	}
-	if f.foreign {
-		return nil, table.Errorf("a formula holds only numbers, x, y, arithmetic, comparisons and functions such as sin")
-	}
-	return f, nil
+	f := &formula{}
+	f.value, err = f.number(tree.Node)
+	return f, err
 }
 
-// Visit refuses the rest of the library's language, such as ranges and strings, which could cost any amount.
-func (f *formula) Visit(node *ast.Node) {
-	switch n := (*node).(type) {
-	case *ast.IdentifierNode:
-		if f.usesY = f.usesY || n.Value == "y"; f.names[n.Value] == nil {
-			f.unknown = n.Value
-		}
-	case *ast.IntegerNode: // so that no product wraps around
-		ast.Patch(node, &ast.FloatNode{Value: float64(n.Value)})
-	case *ast.BinaryNode:
-		f.foreign = f.foreign || !slices.Contains([]string{"+", "-", "*", "/", "^", "**", "<", ">", "<=", ">=", "and", "or"}, n.Operator)
-	case *ast.FloatNode, *ast.UnaryNode, *ast.CallNode, *ast.ConditionalNode:
-	default:
-		f.foreign = true
+// unreadable words a syntax error.
+func unreadable(source string, err error) error {
+	if strings.Count(source, "(") != strings.Count(source, ")") {
+		return table.Errorf("the formula cannot be read: its brackets do not pair up")
 	}
+	const advice = "an operator needs a value on each side, and a product needs its *, as in 2*x"
+	characters := []rune(source)
+	if fault, ok := errors.AsType[*file.Error](err); ok && fault.From >= 0 && fault.From < len(characters) {
+		return table.Errorf("the formula cannot be read at %s; %s", table.Quote(string(characters[fault.From:])), advice)
+	}
+	return table.Errorf("the formula cannot be read to its end; %s", advice)
 }
 
 func (f *formula) at(x, y float64) (float64, error) {
-	f.names["x"], f.names["y"] = x, y
-	result, err := expr.Run(f.program, f.names)
-	if value, ok := result.(float64); err == nil && ok && math.Abs(value) < 1e50 {
+	value := f.value(x, y)
+	if math.Abs(value) < maxValue {
 		return value, nil
 	}
 	if f.usesY {
 		return 0, table.Errorf("the formula has no finite value at x = %.3g, y = %.3g", x, y)
 	}
 	return 0, table.Errorf("the formula has no finite value at x = %.3g", x)
+}
+
+// number translates a node that must give a number.
+func (f *formula) number(node ast.Node) (term[float64], error) {
+	f.terms++
+	if f.terms > maxTerms {
+		return nil, errTooLong
+	}
+	switch n := node.(type) {
+	case *ast.IntegerNode:
+		return constant(float64(n.Value)), nil
+	case *ast.FloatNode:
+		return constant(n.Value), nil
+	case *ast.IdentifierNode:
+		return f.variable(n.Value)
+	case *ast.UnaryNode:
+		return f.signed(n)
+	case *ast.BinaryNode:
+		if operation, ok := arithmetic[n.Operator]; ok {
+			return combine(operation, f.number, n.Left, n.Right)
+		}
+		if comparisons[n.Operator] != nil || connectives[n.Operator] != nil {
+			return nil, errNotNumber
+		}
+	case *ast.BuiltinNode:
+		return f.call(n.Name, n.Arguments)
+	case *ast.CallNode:
+		if name, ok := n.Callee.(*ast.IdentifierNode); ok {
+			return f.call(name.Value, n.Arguments)
+		}
+	case *ast.ConditionalNode:
+		return f.choice(n)
+	}
+	return nil, errForeign
+}
+
+// condition translates a node that must be true or false.
+func (f *formula) condition(node ast.Node) (term[bool], error) {
+	switch n := node.(type) {
+	case *ast.BinaryNode:
+		if compare, ok := comparisons[n.Operator]; ok {
+			return combine(compare, f.number, n.Left, n.Right)
+		}
+		if connect, ok := connectives[n.Operator]; ok {
+			return combine(connect, f.condition, n.Left, n.Right)
+		}
+	case *ast.UnaryNode:
+		if n.Operator == "not" || n.Operator == "!" {
+			return apply(func(holds bool) bool { return !holds }, f.condition, n.Node)
+		}
+	}
+	if _, err := f.number(node); err != nil {
+		return nil, err
+	}
+	return nil, errNotCondition
+}
+
+func (f *formula) variable(name string) (term[float64], error) {
+	switch {
+	case name == "x":
+		return func(x, _ float64) float64 { return x }, nil
+	case name == "y":
+		f.usesY = true
+		return func(_, y float64) float64 { return y }, nil
+	case name == "pi":
+		return constant(math.Pi), nil
+	case functionsOfOne[name] != nil || functionsOfTwo[name] != nil:
+		return f.call(name, nil)
+	}
+	return nil, unknown(name)
+}
+
+func (f *formula) signed(n *ast.UnaryNode) (term[float64], error) {
+	switch n.Operator {
+	case "+":
+		return f.number(n.Node)
+	case "-":
+		return apply(func(value float64) float64 { return -value }, f.number, n.Node)
+	}
+	return nil, errNotNumber
+}
+
+func (f *formula) call(name string, arguments []ast.Node) (term[float64], error) {
+	if function, ok := functionsOfOne[name]; ok {
+		if len(arguments) != 1 {
+			return nil, table.Errorf("%s takes one number, as in %[1]s(x)", name)
+		}
+		return apply(function, f.number, arguments[0])
+	}
+	if function, ok := functionsOfTwo[name]; ok {
+		if len(arguments) != 2 {
+			return nil, table.Errorf("%s takes two numbers, as in %[1]s(x, 0)", name)
+		}
+		return combine(function, f.number, arguments[0], arguments[1])
+	}
+	if _, err := f.variable(name); err != nil {
+		return nil, err
+	}
+	return nil, table.Errorf("%s is not a function; a product needs its *, as in %[1]s*(x + 1)", name)
+}
+
+func (f *formula) choice(n *ast.ConditionalNode) (term[float64], error) {
+	holds, err := f.condition(n.Cond)
+	if err != nil {
+		return nil, err
+	}
+	then, err := f.number(n.Exp1)
+	if err != nil {
+		return nil, err
+	}
+	otherwise, err := f.number(n.Exp2)
+	if err != nil {
+		return nil, err
+	}
+	return func(x, y float64) float64 {
+		if holds(x, y) {
+			return then(x, y)
+		}
+		return otherwise(x, y)
+	}, nil
+}
+
+func unknown(name string) error {
+	names := []string{"x", "y", "pi"}
+	names = append(names, slices.Sorted(maps.Keys(functionsOfOne))...)
+	names = append(names, slices.Sorted(maps.Keys(functionsOfTwo))...)
+	return table.Errorf("the formula has the unknown name %s; the names are %s", name, strings.Join(names, ", "))
+}
+
+func constant(value float64) term[float64] {
+	return func(_, _ float64) float64 { return value }
+}
+
+// apply translates a node, and returns a function of it.
+func apply[T any](function func(T) T, translate func(ast.Node) (term[T], error), node ast.Node) (term[T], error) {
+	inner, err := translate(node)
+	if err != nil {
+		return nil, err
+	}
+	return func(x, y float64) T { return function(inner(x, y)) }, nil
+}
+
+// combine translates two nodes, and returns a function of both.
+func combine[T, R any](function func(a, b T) R, translate func(ast.Node) (term[T], error), left, right ast.Node) (term[R], error) {
+	a, err := translate(left)
+	if err != nil {
+		return nil, err
+	}
+	b, err := translate(right)
+	if err != nil {
+		return nil, err
+	}
+	return func(x, y float64) R { return function(a(x, y), b(x, y)) }, nil
 }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
@@ -111,14 +112,22 @@ func (s Setup) sampledRows() (string, error) {
 	places, values := make([]string, s.Rows+testRows), make([]float64, s.Rows+testRows)
 	for r := range places {
 		x, y := 2*rng.Float64()-1, 2*rng.Float64()-1
-		if places[r] = fmt.Sprint(x); f.usesY {
+		places[r] = fmt.Sprint(x)
+		if f.usesY {
 			places[r] = fmt.Sprint(x, ",", y)
 		}
 		if values[r], err = f.at(x, y); err != nil {
 			return "", err
 		}
 	}
-	lines, deviation := []string{map[bool]string{false: "x,f,split", true: "x,y,f,split"}[f.usesY]}, stat.StdDev(values, nil)
+	if floats.Min(values) == floats.Max(values) {
+		return "", table.Errorf("the formula never varies, so there is nothing to learn")
+	}
+	lines := []string{"x,f,split"}
+	if f.usesY {
+		lines = []string{"x,y,f,split"}
+	}
+	deviation := stat.StdDev(values, nil)
 	for r, place := range places {
 		if r < s.Rows {
 			lines = append(lines, fmt.Sprintf("%s,%v,train", place, values[r]+s.Noise*deviation*rng.NormFloat64()))
