@@ -23,6 +23,8 @@ type page struct {
 
 	errors   []string
 	expected []string
+	// tolerated, if it is set, is part of the errors that may come any number of times.
+	tolerated string
 }
 
 func openBrowser(t *testing.T) *page {
@@ -53,6 +55,9 @@ func openBrowser(t *testing.T) *page {
 	t.Cleanup(func() {
 		cancel()
 		<-drained
+		if p.tolerated != "" {
+			p.errors = slices.DeleteFunc(p.errors, func(text string) bool { return strings.Contains(text, p.tolerated) })
+		}
 		if !slices.EqualFunc(p.errors, p.expected, strings.Contains) {
 			t.Errorf("the console shows %q, want %q", p.errors, p.expected)
 		}

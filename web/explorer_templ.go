@@ -87,7 +87,7 @@ func explorerPage(state explorer.State) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = prose(`$C$ = {c} gap = {gap}`).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = prose(`$\lambda$ = {lambda} $C$ = {c} gap = {gap}`).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -662,7 +662,7 @@ func profilesSection(state explorer.State) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = prose(`Any $\lambda$ gives an exact form, centred on $w/2\lambda$. Yours has $|t|$ = {chosen-length}, $C$ = {chosen-c} and a gap of {chosen-gap}.`).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = prose(`Any $\lambda$ gives an exact form, centred on $w/2\lambda$. Yours has $\lambda$ = {chosen-lambda}, $|t|$ = {chosen-length}, $C$ = {chosen-c} and a gap of {chosen-gap}.`).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -82,7 +82,8 @@ func profiles(_ context.Context, s State) (*Part, error) {
 	}
 	return &Part{LogC: Float(logC), Map: new(views.NewGapMap(10, -14, 8)), Lines: map[string]*views.Lines{"profile": profile, "family": family}, Facts: Facts{
 		"c": views.FromLog(logC), "gap": figure(sphere.Gap(logC)), "gap-on-sphere": figure(sphere.GapOnSphere(logC, norm)), "dummy": dummy,
-		"chosen-length": figure(floats.Norm(chosen.Centre, 2)), "chosen-c": views.FromLog(chosen.LogC), "chosen-gap": figure(sphere.Gap(chosen.LogC)),
+		"chosen-lambda": figure(chosen.Lambda), "chosen-length": figure(floats.Norm(chosen.Centre, 2)),
+		"chosen-c": views.FromLog(chosen.LogC), "chosen-gap": figure(sphere.Gap(chosen.LogC)),
 	}}, nil
 }
 

@@ -6,7 +6,7 @@
  * @property {HTMLElement} sourceElement
  * @property {HTMLElement} target
  * @property {(address: string, request: RequestInit) => Promise<Response>} fetch
- * @property {{status: number}} response
+ * @property {{status: number, headers: Headers}} response
  * @property {{retarget?: string, reswap?: string}} hx the response's HX- headers
  * @property {string} text
  */

@@ -1,10 +1,12 @@
 // Runs the explorer: the form is its state, the server computes each section, and the address follows.
 
+import { fetchUntilAnswered, RETRY_MILLISECONDS } from "./connection.js";
 import { show } from "./figure.js";
 import { circle, rings } from "./plots/circle.js";
 import { errorSurface, gapMap } from "./plots/gap-map.js";
 import { lines } from "./plots/lines.js";
 import { sphere } from "./plots/sphere.js";
+import { refusalSentence } from "./sentence.js";
 import { darkMode } from "./theme.js";
 
 /** @import {Drawing, Part, State} from "./types.js" */
@@ -17,6 +19,9 @@ const VIEWS = {
   map: gapMap,
   ...Object.fromEntries([3, 4, 5].map((count) => [`surface${count}`, errorSurface(count)])),
 };
+
+/** How long a section may lag behind the sliders before it is marked. An answer takes a small part of this. */
+const PATIENCE_MILLISECONDS = 400;
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("explorer"));
 const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name]")]);
@@ -31,7 +36,10 @@ function change(changes) {
 class Section {
   /** @type {Part | undefined} */
   part;
-  asked = "";
+  /** The query string that part answers. */
+  answered = "";
+  /** Whether the sliders have left it behind. */
+  stale = false;
   /** @type {Set<Element>} */
   visible = new Set();
 
@@ -48,19 +56,38 @@ class Section {
   }
 
   /** @param {string} query */
+  needs(query) {
+    return (this.answered !== query || this.stale) && (this.visible.size > 0 || !this.part);
+  }
+
+  /**
+   * Returns the server's refusal, if there is one.
+   * @param {string} query
+   */
   async load(query) {
-    this.asked = query;
-    if (this.part?.surfaces) return; // they are the same for every state
-    const response = await fetch(`/api/v1/explorer/${this.element.dataset.part}?${query}`);
-    if (!response.ok) throw new Error((await response.json()).detail);
-    this.part = await response.json();
+    const sameForEveryState = Boolean(this.part?.surfaces);
+    if (!sameForEveryState) {
+      const answer = await fetchUntilAnswered(`/api/v1/explorer/${this.element.dataset.part}?${query}`);
+      if (!answer.ok) return refusalSentence(answer);
+      this.part = JSON.parse(answer.text);
+    }
+    this.answered = query;
+    this.stale = false;
+    return "";
+  }
+
+  /** Greys the plots and withdraws the figures in the text, which belong to other values of the sliders. */
+  markStale() {
+    this.stale = true;
+    this.element.classList.add("stale");
+    for (const fact of this.element.querySelectorAll("[data-fact]")) fact.textContent = "…";
   }
 
   draw() {
     const { part } = this;
-    if (!part) return;
+    if (!part || this.stale) return;
     const state = Object.fromEntries(
-      [...new URLSearchParams(this.asked)].map(([name, value]) => [name, Number(value)]),
+      [...new URLSearchParams(this.answered)].map(([name, value]) => [name, Number(value)]),
     );
     const drawings = show(this.figures, (figure, width) => {
       const name = figure.dataset.view ?? "";
@@ -70,7 +97,8 @@ class Section {
     for (const fact of this.element.querySelectorAll("[data-fact]")) {
       fact.textContent = part.facts[fact.getAttribute("data-fact") ?? ""];
     }
-    this.element.dataset.drawn = this.asked;
+    this.element.classList.remove("stale");
+    this.element.dataset.drawn = this.answered;
   }
 }
 
@@ -93,25 +121,36 @@ function allowDragging(figure, grab) {
   };
 }
 
+const currentQuery = () => String(new URLSearchParams(fields.map((field) => [field.name, field.value])));
+
+function markStaleSections() {
+  const query = currentQuery();
+  for (const section of sections) if (section.part && section.answered !== query) section.markStale();
+}
+
 let waiting = false;
 
 /**
- * Loads the stale sections, and draws them in one frame. Only one round is under way at a time, so no
+ * Loads the sections that need it, and draws them in one frame. Only one round is under way at a time, so no
  * answer overtakes another, and the states that come and go meanwhile are never asked for.
  */
 async function refresh() {
-  const query = String(new URLSearchParams(fields.map((field) => [field.name, field.value])));
-  const stale = sections.filter(({ asked, part, visible }) => asked !== query && (visible.size || !part));
-  if (waiting || !stale.length) return;
+  const query = currentQuery();
+  const behind = sections.filter((section) => section.needs(query));
+  if (waiting || !behind.length) return;
   waiting = true;
-  const failure = (await Promise.allSettled(stale.map((section) => section.load(query)))).find(
-    (load) => load.status === "rejected",
-  );
+  const watchdog = setInterval(markStaleSections, PATIENCE_MILLISECONDS);
+  const refusal = (await Promise.all(behind.map((section) => section.load(query)))).find(Boolean);
   d3.select(form)
     .select(".error")
-    .text(failure ? `The server did not answer: ${failure.reason.message}` : "");
+    .text(refusal ?? "");
+  for (const section of behind) section.draw();
+  if (refusal) {
+    markStaleSections();
+    await new Promise((resume) => setTimeout(resume, RETRY_MILLISECONDS));
+  }
+  clearInterval(watchdog);
   waiting = false;
-  for (const section of stale) section.draw();
   refresh();
 }
 

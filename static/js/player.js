@@ -10,7 +10,7 @@ export function sliderOf(player) {
 }
 
 /** @param {Element} player */
-function stop(player) {
+export function stop(player) {
   clearTimeout(timers.get(player));
   timers.delete(player);
   player.querySelector("[data-play]")?.replaceChildren("Play");

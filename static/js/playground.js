@@ -1,8 +1,10 @@
 // Runs the playground: the form is its state, the server trains, and the address follows.
 
+import { fetchUntilAnswered } from "./connection.js";
 import { show } from "./figure.js";
-import { play, sliderOf } from "./player.js";
+import { play, sliderOf, stop } from "./player.js";
 import { after, stage } from "./plots/replay.js";
+import { refusalSentence } from "./sentence.js";
 import { darkMode } from "./theme.js";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("playground"));
@@ -31,7 +33,7 @@ function draw() {
   });
 }
 
-async function train() {
+function drawPoints() {
   d3.select(board)
     .selectAll("circle")
     .data(points().map((point) => point.split(",").map(Number)))
@@ -39,23 +41,37 @@ async function train() {
     .attr("cx", ([x]) => x)
     .attr("cy", ([, y]) => -y / 2)
     .attr("r", 0.016);
+}
+
+/**
+ * Says above the plots that they are of an earlier setup, or with no sentence that they are current.
+ * @param {string} sentence
+ */
+function markStale(sentence) {
+  player.classList.toggle("stale", sentence !== "");
+  document.getElementById("earlier")?.replaceChildren(lanes.length ? sentence : "");
+}
+
+async function train() {
+  drawPoints();
   const query = new URLSearchParams(/** @type {string[][]} */ ([...new FormData(form)].filter(([, value]) => value)));
   history.replaceState(null, "", `?${query}`);
   if (points().length < 3) query.delete("points");
   asking.abort();
   asking = new AbortController();
-  let problem = "";
-  try {
-    const response = await fetch(`/api/v1/playground?${query}`, { signal: asking.signal });
-    const answer = await response.json();
-    if (response.ok) lanes = answer;
-    else problem = answer.detail;
-  } catch (error) {
-    if (error instanceof DOMException && error.name === "AbortError") return;
-    problem = "The server did not answer. Try again.";
+  stop(player);
+  markStale("Training. Until that is done, the plots show the previous setup.");
+  const answer = await fetchUntilAnswered(`/api/v1/playground?${query}`, asking.signal).catch(() => undefined);
+  if (!answer) return; // a later setup has taken its place
+  d3.select(form)
+    .select(".error")
+    .text(answer.ok ? "" : refusalSentence(answer));
+  if (!answer.ok) {
+    markStale("This setup was refused, so the plots still show the previous one.");
+    return;
   }
-  form.querySelector(".error")?.replaceChildren(problem);
-  if (problem) return;
+  lanes = JSON.parse(answer.text);
+  markStale("");
   const last = Math.max(...lanes.map((lane) => lane.replay.steps.length)) - 1;
   sliderOf(player).max = String(last);
   play(player, matchMedia("(prefers-reduced-motion)").matches ? last : 0, 130);

@@ -1,14 +1,9 @@
 // Puts every failure of a request into its form, as a sentence.
 
 import { onRequest } from "./events.js";
+import { refusalSentence } from "./sentence.js";
 
 const MEGABYTE = 1 << 20;
-
-/** What to say of a refusal that comes without a sentence of ours, as a proxy's does. */
-const SENTENCES = new Map([
-  [413, "The request is larger than the server, or a proxy in front of it, accepts."],
-  [429, "The server is busy. Try again in a moment."],
-]);
 
 /**
  * @param {Element} form
@@ -54,10 +49,12 @@ onRequest("before:request", ":not([data-redraw])", ({ sourceElement }) => {
   sourceElement.querySelector(".error")?.replaceChildren();
 });
 
+// The lab's own refusals name their place. Any other would replace the form.
 onRequest("after:request", "*", (exchange) => {
-  const { status } = exchange.response;
-  if (status < 400 || exchange.hx.retarget) return;
-  exchange.text = SENTENCES.get(status) ?? `The server could not answer (status ${status}). Try again.`;
+  if (exchange.response.status < 400 || exchange.hx.retarget) return;
+  const line = document.createElement("p");
+  line.textContent = refusalSentence({ ...exchange.response, text: exchange.text });
+  exchange.text = line.innerHTML;
   exchange.hx.retarget = "find .error";
   exchange.hx.reswap = "innerHTML";
 });
