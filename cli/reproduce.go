@@ -63,7 +63,8 @@ func (r *reproduceCommand) Run(c console) error {
 	case r.LaTeX:
 		_, err = c.out.Write(report.LaTeX())
 	default:
-		err = c.result(r.JSON, report, reproduction.Measure+"\n\n"+report.Text())
+		caption := strings.TrimSpace(reproduction.Measure + " " + report.DescribeRepeats())
+		err = c.result(r.JSON, report, caption+"\n\n"+report.Text())
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -42,9 +43,9 @@ func (r Row) Label() string {
 
 // grid is the table as text: ours, then the published figure, for each column.
 func (r *Report) grid(lost func(string) string) [][]string {
-	lines := [][]string{{""}}
-	for _, column := range r.Columns {
-		lines[0] = append(lines[0], column, "published")
+	lines := [][]string{{r.RowHeading}}
+	for _, heading := range r.Headings {
+		lines[0] = append(lines[0], heading, "published")
 	}
 	for _, row := range r.Rows {
 		line := []string{row.Label()}
@@ -97,22 +98,53 @@ func (r *Report) CSV() []byte {
 	return file.Bytes()
 }
 
-// LaTeX is a tabular that needs no package. A dagger marks a cell that we lose.
+// latexSymbols has the characters of a table that pdflatex cannot set as text.
+var latexSymbols = map[rune]string{
+	'±': `$\pm$`, '≥': `$\ge$`, '–': "--", '†': `$^\dagger$`, 'ε': `$\varepsilon$`, '∞': `$_\infty$`, '|': `$|$`,
+}
+
+func latexText(text string) string {
+	var escaped strings.Builder
+	for _, character := range text {
+		escaped.WriteString(cmp.Or(latexSymbols[character], exchange.EscapeLaTeX(string(character))))
+	}
+	return escaped.String()
+}
+
+// LaTeX is a tabular that needs no package. Its foot explains the dagger and has the caveats, so that they are printed too.
 func (r *Report) LaTeX() []byte {
-	symbols := strings.NewReplacer("±", `$\pm$`, "≥", `$\ge$`, "–", "--", "†", `$^\dagger$`)
 	var file bytes.Buffer
-	for _, note := range append([]string{"A dagger marks a figure that is worse than the published one."}, r.Notes...) {
+	for _, note := range r.Notes {
 		fmt.Fprintf(&file, "%% %s\n", note)
 	}
 	fmt.Fprintf(&file, "\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("rr", len(r.Columns)))
 	for i, line := range r.grid(func(figure string) string { return figure + "†" }) {
 		for at, cell := range line {
-			line[at] = symbols.Replace(exchange.EscapeLaTeX(cell))
+			line[at] = latexText(cell)
 		}
-		if file.WriteString(strings.Join(line, " & ") + " \\\\\n"); i == 0 {
+		file.WriteString(strings.Join(line, " & ") + " \\\\\n")
+		if i == 0 {
 			file.WriteString("\\hline\n")
 		}
 	}
-	file.WriteString("\\hline\n\\end{tabular}\n")
+	file.WriteString("\\hline\n")
+	for _, note := range r.footnotes() {
+		fmt.Fprintf(&file, "\\multicolumn{%d}{l}{\\footnotesize %s} \\\\\n", 1+2*len(r.Columns), latexText(note))
+	}
+	file.WriteString("\\end{tabular}\n")
 	return file.Bytes()
+}
+
+func (r *Report) footnotes() []string {
+	var notes []string
+	if slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Lost }) {
+		notes = append(notes, "† Worse than the published figure.")
+	}
+	if r.Repeats.Most > 0 {
+		notes = append(notes, r.DescribeRepeats())
+	}
+	for _, caveat := range r.caveats() {
+		notes = append(notes, "Note: "+caveat+".")
+	}
+	return notes
 }

@@ -22,7 +22,7 @@ var memoTable1 = &Reproduction{
 	Measure: "ε, the squared error over the profile’s own square. Lower is better.",
 	Protocol: []string{
 		"The profile 1/(1 + C·exp(r²)) is fitted over all r ≥ 0 by a sum of Gaussians, with their heights by least squares.",
-		"Column eps has three Gaussians. Column eps_five has five, beside the same published figure.",
+		"The memo has three Gaussians. We also try five, beside the same published figure.",
 	},
 	Assumptions: []string{
 		"The memo does not print its scales. Ours rise by a factor of 1.5, and one common factor is optimised for each C.",
@@ -32,6 +32,8 @@ var memoTable1 = &Reproduction{
 
 func reportTable1(r *Report, table printed, _ []Outcome) error {
 	r.Columns = []string{"eps", "eps_five"}
+	r.RowHeading = "C"
+	r.Headings = []string{"ε with 3 Gaussians", "ε with 5 Gaussians"}
 	worst := make([]Float, 2)
 	for _, row := range table.Rows {
 		r.Rows = append(r.Rows, Row{Name: fmt.Sprint(row.C)})
@@ -126,6 +128,8 @@ func planTable2(_ Tables, count repeats) (plan Plan) {
 
 func reportTable2(r *Report, table printed, outcomes []Outcome) error {
 	r.Columns = []string{"train_linf", "train_l2", "test_linf", "test_l2"}
+	r.RowHeading = "Function, scheme, units"
+	r.Headings = []string{"Training L∞", "Training L2", "Test L∞", "Test L2"}
 	var trained, tested []float64
 	for _, row := range table.Rows {
 		name := fmt.Sprint(row.Function, " ", row.Scheme, " ", row.Centres)
@@ -161,7 +165,7 @@ var memoTable3 = &Reproduction{
 	Summary: "C and |w| of each trained unit. A sigmoid has a Gaussian’s shape only if C is well above 1.",
 	Measure: "C = exp(−(θ + |w|)) and |w|, with each network’s units in falling order of C. Medians and quartiles.",
 	Protocol: append(slices.Clone(memoProtocol),
-		"F1 has two sigmoids and the rest have three. Columns C and w_norm are from plain gradient descent, as in 1992; C_lm and w_norm_lm are from our solver."),
+		"F1 has two sigmoids and the rest have three. Each network is trained by plain gradient descent, as in 1992, and by our solver."),
 	Assumptions: []string{
 		"The memo has one network for each function, and we have 30, each on its own sample. Single units cannot be expected to agree; the share with C ≥ 1 can.",
 		"Gradient descent starts from weights uniform in [−1, 1] and takes 100,000 steps on all rows. Its rate halves whenever the error rises.",
@@ -207,6 +211,8 @@ func logC(unit sphere.Ridge) float64 { return -(unit.Theta + unit.Norm()) }
 
 func reportTable3(r *Report, table printed, outcomes []Outcome) error {
 	r.Columns = []string{"C", "w_norm", "C_lm", "w_norm_lm"}
+	r.RowHeading = "Function, unit"
+	r.Headings = []string{"C, gradient descent", "|w|, gradient descent", "C, our solver", "|w|, our solver"}
 	type place struct {
 		function, solver string
 		repeat           int

@@ -70,6 +70,8 @@ type slide struct {
 	percent, standardError bool
 	// goals are hybrid's, by column.
 	goals map[string]float64
+	// columnUnit follows each column's name in its heading.
+	columnUnit string
 	// guessed is a column whose task may not be the published one.
 	guessed string
 	// oneSplit lists the columns whose repeats are seeds on the same rows, and folded is one whose repeats are folds of one
@@ -82,6 +84,10 @@ type slide struct {
 
 func (s slide) report(r *Report, table printed, outcomes []Outcome) (err error) {
 	r.Columns = table.Columns
+	r.RowHeading = "Method"
+	for _, column := range r.Columns {
+		r.Headings = append(r.Headings, column+s.columnUnit)
+	}
 	var ours []string
 	for _, m := range s.methods {
 		row := Row{Name: m.label()}

@@ -3,12 +3,14 @@ package papers
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
+	"basislab/models/table"
 )
 
 // Float is a number that JSON can always hold.
@@ -21,12 +23,48 @@ type Report struct {
 	Name    string   `json:"name"`
 	Rows    []Row    `json:"rows"`
 	Columns []string `json:"columns"`
-	Cells   []Cell   `json:"cells"`
+	// RowHeading and Headings are for readers. Columns are the keys of the cells.
+	RowHeading string   `json:"row_heading"`
+	Headings   []string `json:"headings" doc:"One for each column."`
+	// Repeats is how many fits each figure rests on.
+	Repeats Repeats `json:"repeats"`
+	Cells   []Cell  `json:"cells"`
 	// Targets are what we hold ourselves to, and Claims are the authors'.
 	Targets []Finding `json:"targets"`
 	Claims  []Finding `json:"claims"`
 	Notes   []string  `json:"notes"`
 	Figures []Figure  `json:"figures,omitempty"`
+}
+
+// Repeats is the fewest and the most finished fits behind one figure. Both are 0 if there are none.
+type Repeats struct {
+	Fewest int `json:"fewest"`
+	Most   int `json:"most"`
+}
+
+func countRepeats(outcomes []Outcome) Repeats {
+	finished := map[[2]string]int{}
+	for _, o := range outcomes {
+		if o.Summary != nil {
+			finished[[2]string{o.Row, o.Column}]++
+		}
+	}
+	counts := slices.Collect(maps.Values(finished))
+	if len(counts) == 0 {
+		return Repeats{}
+	}
+	return Repeats{slices.Min(counts), slices.Max(counts)}
+}
+
+// DescribeRepeats says how many fits the figures rest on, which for a quick or cancelled run is not the protocol's number.
+func (r *Report) DescribeRepeats() string {
+	switch {
+	case r.Repeats.Most == 0:
+		return ""
+	case r.Repeats.Fewest == r.Repeats.Most:
+		return fmt.Sprintf("Each of our figures rests on %s.", table.Count(r.Repeats.Most, "fit"))
+	}
+	return fmt.Sprintf("Each of our figures rests on %d to %d fits.", r.Repeats.Fewest, r.Repeats.Most)
 }
 
 // Row is a row of the table.
@@ -67,6 +105,7 @@ func finding(statement string, holds bool, evidence string, args ...any) Finding
 // Report sums up the trials that have ended. With none, it holds the published figures alone.
 func (r *Reproduction) Report(outcomes []Outcome, notes []string) (*Report, error) {
 	report := &Report{Name: r.Name, Targets: []Finding{}, Claims: []Finding{}, Notes: append([]string{}, notes...)}
+	report.Repeats = countRepeats(outcomes)
 	return report, r.report(report, published()[r.key], outcomes)
 }
 

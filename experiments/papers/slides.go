@@ -21,13 +21,14 @@ const (
 var cfa = &Reproduction{
 	Name: "prbfn-cfa", Title: "Three functions with four units", key: "slides_cfa", plan: planCFA,
 	Summary: "The functions on which Gonzalez and others tested their clustering for function approximation.",
-	Measure: "NRMSE, √(Σ(y − t)²/Σ(t − mean t)²). Mean ± standard deviation over ten seeds. Lower is better.",
+	Measure: "NRMSE, √(Σ(y − t)²/Σ(t − mean t)²). Mean ± standard deviation over the seeds. Lower is better.",
 	Protocol: []string{
 		"f1 = exp(−x)·sin 2πx at 1,000 points of [0, 10]. f2 = 0.2 + 0.8(x + 0.7 sin 2πx) at 21 points of [0, 1].",
 		"f3 = h(x1)·h(x2) with h(x) = (x − 2)(2x + 1)/(1 + x²), on a 21 × 21 grid over [−5, 5]².",
 	},
 	Assumptions: []string{
-		"Points are evenly spaced and free of noise, and the error is on those same points. The slides’ caption says mean squared error, and their f3 has a factor that cancels.",
+		"Points are evenly spaced and free of noise, and the error is on those same points, with ten seeds. " +
+			"The slides’ caption says mean squared error, and their f3 has a factor that cancels.",
 		"The slides give four units for f1 alone. Here every recipe that takes a size has four, and hybrid prunes 16 networks to that.",
 		"Not so small: the ensemble has three such MLPs, two-stage has its Gaussians too, and knn and gp keep every point.",
 	},
@@ -111,7 +112,7 @@ func pumadyn(inputs int, goals map[string]float64, sources ...*Source) *Reproduc
 		},
 		plan: func(tables Tables, count repeats) Plan { return planPumadyn(tables, sources, count) },
 		report: slide{
-			methods: allMethods, slack: 0.005, standardError: true, goals: goals,
+			methods: allMethods, slack: 0.005, standardError: true, goals: goals, columnUnit: " rows",
 			measure: func(o Outcome) float64 { return float64(*o.Summary.Metrics.Test.SMSE) },
 		}.report,
 	}
