@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"basislab/experiments"
-	"basislab/internal/lab"
 	"basislab/models/table"
 )
 
@@ -69,14 +68,7 @@ func (s *server) sharedComparison(r *request) error {
 	if err != nil {
 		return err
 	}
-	return showComparison(r, report, "/c/"+r.id())
-}
-
-func showComparison(r *request, report lab.StudyReport, path string) error {
-	if r.partial() {
-		return r.render(leaderboard(report, path))
-	}
-	return r.render(comparisonPage(report, path))
+	return r.render(comparisonPage(report))
 }
 
 func showPlayground(r *request) error { return r.render(playgroundPage(r.URL.Query())) }

@@ -20,15 +20,10 @@ func (s *server) reproductions(r *request) error {
 
 func (s *server) reproduction(r *request) error {
 	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id(), r.URL.Query().Get("study"))
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !r.partial():
-		return r.render(reproductionPage(found, s.mayUpload(r)))
-	case found.Status != "running": // the rest of the page changes too
-		return r.redirect("/reproductions/"+found.Name, nil)
 	}
-	return r.render(reproductionFindings(found))
+	return r.render(reproductionPage(found, s.mayUpload(r)))
 }
 
 func (s *server) reproductionTable(r *request) error {

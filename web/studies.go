@@ -27,10 +27,7 @@ func (s *server) study(r *request) error {
 		return r.redirect("/reproductions/"+report.Reproduction+"?study="+report.ID, nil)
 	}
 	if report.Comparison != nil {
-		return showComparison(r, report, "/studies/"+report.ID)
-	}
-	if r.partial() {
-		return r.render(studyFindings(report))
+		return r.render(comparisonPage(report))
 	}
 	return r.render(studyPage(report))
 }

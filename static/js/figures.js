@@ -19,7 +19,6 @@ import { race, stability, trials } from "./plots/study.js";
 import { surface } from "./plots/surface.js";
 import { tree } from "./plots/tree.js";
 import { usage } from "./plots/usage.js";
-import { followProgress } from "./progress.js";
 import { darkMode } from "./theme.js";
 
 /** @type {Record<string, (data: never, width: number, index: number) => import("./types.js").Drawing>} */
@@ -100,7 +99,6 @@ document.addEventListener("input", ({ target }) => {
 darkMode.addEventListener("change", () => drawAll(() => true));
 document.addEventListener("pointerover", light);
 document.addEventListener("focusin", light);
-followProgress();
 
 // A saved page has all its tabs one below another; open it at the view that was shared.
 const { tab, chosen } = document.body.dataset;

@@ -46,7 +46,7 @@
  * @typedef {{norms: number[], theta: number[], levels: {gap: number, theta: number[]}[], c_one: number[], constrained: number[], dummy: number[]}} GapMap
  * @typedef {{distances: number[], sigmoid: number[], gaussian: number[], span: number[], rows?: number[]}} AuditDetail
  * @typedef {{map: GapMap, units: (UnitRef & {norm: number, theta: number, log_c: number, gap: number, error: number, detail: AuditDetail})[]}} Audit
- * @typedef {{group: string, seed: number, error: number, sigmoids: number, matched: number}} Trial
+ * @typedef {{group: string, seed: number, ranked: boolean, error: number, sigmoids: number, matched: number}} Trial
  * @typedef {{measure: string, trials: Trial[], groups: {name: string, error: number, curve: number[]}[]}} Study
  */
 

@@ -1,8 +1,11 @@
 // Recipes side by side.
 
-import { axisMargin, classColour, colour, errorScale, labelled, plot, scale } from "../theme.js";
+import { axisMargin, classColour, colour, errorScale, labelled, plot, scale, userValue } from "../theme.js";
 
 /** @import {Comparison, Drawing} from "../types.js" */
+
+/** The distance between two recipes' dots on a level, where the levels are 1 apart. */
+const DOT_SPACING = 0.08;
 
 /**
  * A colour for each of the overlaid recipes, and grey for the rest.
@@ -60,7 +63,17 @@ export function frontier(comparison, width) {
 export function overlay(comparison, width) {
   const { x, y, names, curves, points } = comparison.overlay;
   const ink = inks(comparison);
-  const along = (curves[0] ?? []).map((_, i, all) => x.low + ((x.high - x.low) * i) / (all.length - 1));
+  const along = (curves[0] ?? []).map((_, i, all) =>
+    x.levels ? i : x.low + ((x.high - x.low) * i) / (all.length - 1),
+  );
+  /** @type {(curve: number[], i: number) => import("@observablehq/plot").Markish} */
+  const asLine = (curve, i) => Plot.line(along, { x: along, y: curve, stroke: ink(names[i]), clip: true });
+  // A category has nothing between its levels, so each gets dots, side by side.
+  /** @type {typeof asLine} */
+  const asDots = (curve, i) => {
+    const offset = (i - (curves.length - 1) / 2) * DOT_SPACING;
+    return Plot.dot(along, { x: (level) => level + offset, y: curve, r: 3.5, fill: ink(names[i]), clip: true });
+  };
   const svg = plot({
     width,
     height: 330,
@@ -69,7 +82,7 @@ export function overlay(comparison, width) {
     y: { ...scale(y, 300), grid: true },
     marks: [
       points && Plot.dot(points.x, { x: points.x, y: points.target, r: 1.8, fill: colour("data"), fillOpacity: 0.3 }),
-      curves.map((curve, i) => Plot.line(along, { x: along, y: curve, stroke: ink(names[i]), clip: true })),
+      curves.map(x.levels ? asDots : asLine),
     ],
   });
   return {
@@ -77,7 +90,7 @@ export function overlay(comparison, width) {
     legend: names.map((label) => ({ label, colour: ink(label) })),
     table: () =>
       along.map((value, r) => ({
-        [x.label]: value,
+        [x.label]: userValue(x, value),
         ...Object.fromEntries(names.map((name, i) => [name, curves[i][r]])),
       })),
   };

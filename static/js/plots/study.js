@@ -8,8 +8,8 @@ import { classColour, colour, errorScale, labelled, plot } from "../theme.js";
  * A colour for each group, whatever its place in the ranking.
  * @param {Study} study
  */
-function colours({ groups }) {
-  const names = d3.sort(groups.map((group) => group.name));
+function colours({ trials }) {
+  const names = d3.sort(new Set(trials.map((trial) => trial.group)));
   return (/** @type {string} */ name) => (names.length > 1 ? classColour(names.indexOf(name)) : colour("data"));
 }
 
@@ -21,25 +21,34 @@ function colours({ groups }) {
 export function trials(study, width) {
   const ink = colours(study);
   const errors = study.trials.map((trial) => trial.error);
+  // The ranked groups come first, in their order.
+  const names = [...new Set([...study.groups.map((group) => group.name), ...study.trials.map((trial) => trial.group)])];
+  const several = names.length > 1;
   const svg = plot({
     width,
     height: 320,
-    marginLeft: 70,
+    marginLeft: several ? 70 : 14,
     x: study.measure.startsWith("MSE")
       ? errorScale(study.measure, errors)
       : { ...labelled(study.measure), grid: true, inset: 8 },
-    fy: { domain: study.groups.map((group) => group.name), label: null },
+    fy: { domain: names, label: null, axis: several ? "left" : null },
     marks: [
       Plot.tickX(study.groups, {
         x: "error",
         fy: "name",
         stroke: colour("ink"),
         strokeWidth: 2,
-        inset: study.groups.length > 1 ? 6 : 90,
+        inset: several ? 6 : 90,
       }),
       Plot.dot(
         study.trials,
-        Plot.dodgeY("middle", { x: "error", fy: "group", r: 4, fill: (trial) => ink(trial.group) }),
+        Plot.dodgeY("middle", {
+          x: "error",
+          fy: "group",
+          r: 3.5,
+          stroke: (trial) => ink(trial.group),
+          fill: (trial) => (trial.ranked ? ink(trial.group) : colour("panel")),
+        }),
       ),
     ],
   });
