@@ -109,7 +109,7 @@ func TestASocketFolderThatOthersCanEnterIsRefused(t *testing.T) {
 }
 
 func TestRootRunsBinariesFromAClosedFolder(t *testing.T) {
-	binaries := must(findBinaries(t.Context(), os.Getenv("BASISLAB_POSTGRES_BIN"), ""))
+	binaries := must(findBinaries(t.Context(), "", ""))
 	if os.Geteuid() != 0 || binaries == "" {
 		t.Skip("this needs root and an installed PostgreSQL")
 	}
