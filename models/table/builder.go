@@ -53,15 +53,15 @@ func newBuilder(job *reading, file *source, shape layout) *builder {
 		t.Columns = append(t.Columns, c)
 	}
 	texts := make([]strings.Builder, len(t.Columns))
+	for i, c := range t.Columns {
+		texts[i].Grow(c.declared.textBytes)
+	}
 	return &builder{reading: job, file: file, shape: shape, texts: texts, nextLine: shape.lastLineAbove + 1}
 }
 
 func (b *builder) add(r record) error {
 	filled := trim(r.cells)
 	if b.file.columns != nil {
-		if filled == 0 && !b.EveryRow {
-			return nil
-		}
 		return b.addRow(r)
 	}
 	if b.EveryRow {
@@ -227,11 +227,7 @@ func (b *builder) store(r record) error {
 	case b.bytes > MaxUnpackedBytes:
 		return errUnpackedTooLarge
 	}
-	cost := text + bytesPerCell*len(t.Columns)
-	if t.storesNumbers { // its text has not been charged for as bytes of the file
-		cost += (bytesPerByteRead - 1) * text
-	}
-	if err := b.meter.charge(cost); err != nil {
+	if err := b.meter.charge(text + bytesPerCell*len(t.Columns)); err != nil {
 		return err
 	}
 	for i, c := range t.Columns {

@@ -220,7 +220,7 @@ func (l *layout) name(names, units []string) {
 		}
 		taken[l.names[j]] = true
 		l.units[j] = strings.Trim(cleanText(l.units[j]), "()[]")
-		if l.units[j] == "-" {
+		if l.units[j] == "-" || l.units[j] == name && !unitPattern.MatchString(name) { // a name merged over both lines
 			l.units[j] = ""
 		}
 	}

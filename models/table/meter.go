@@ -19,10 +19,6 @@ func errTooManyColumns(columns int) error {
 	return Errorf("the file has %d columns; the limit is %d", columns, MaxColumns)
 }
 
-func errRowTooLong(line int) error {
-	return Errorf("row %d holds more than %d MB of text, which is the limit", line, maxLineBytes>>20)
-}
-
 // stringBytes is the size of a string apart from its text.
 const stringBytes = 16
 

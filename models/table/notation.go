@@ -2,9 +2,11 @@ package table
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -74,6 +76,16 @@ func parseClock(cell string) (days float64, ok bool) {
 		days = -days
 	}
 	return days, true
+}
+
+// formatClock writes a time of day or a duration as [parseClock] reads it.
+func formatClock(d time.Duration) string {
+	sign := ""
+	if d < 0 {
+		sign = "-"
+		d = -d
+	}
+	return fmt.Sprintf("%s%02d:%s", sign, d/time.Hour, time.Time{}.Add(d%time.Hour).Format("04:05.999999999"))
 }
 
 // findNotation returns the notation that most of the column's first cells have.

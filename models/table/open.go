@@ -15,7 +15,6 @@ type source struct {
 	columns []declaration
 	// isSheet marks a workbook's sheet, in which a line without a record is an empty row.
 	isSheet bool
-	close   func()
 }
 
 // declaration is what a file itself says of a column. It wins over any guess.
@@ -29,6 +28,8 @@ type declaration struct {
 	ownGaps bool
 	// unusable says why the column is no input, if the file tells.
 	unusable string
+	// textBytes is the length of all its cells, if that is known and charged for.
+	textBytes int
 }
 
 // open tells the file's format from its first bytes.

@@ -90,9 +90,6 @@ func (job *reading) readCells(from io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if file.close != nil {
-		defer file.close()
-	}
 	next := job.wanted(file)
 	head, shape, err := job.findTable(file, next)
 	if err != nil {

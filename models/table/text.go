@@ -60,7 +60,7 @@ const (
 	maxLineBytes = 8 << 20
 	// maxLineDelimiters includes those within quotes, and the spaces that align columns.
 	maxLineDelimiters = 250_000
-	// sheetColumns is the width of a spreadsheet, to which some pad their lines.
+	// sheetColumns is the width of a spreadsheet. No title or comment has more cells.
 	sheetColumns = 16_384
 )
 

@@ -1,144 +1,231 @@
 package table
 
 import (
-	"bytes"
 	"cmp"
-	"io"
+	"encoding/xml"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
-
-	"github.com/xuri/excelize/v2"
 )
 
-func (job *reading) openWorkbook(file []byte) (_ *source, err error) {
-	t := job.table
-	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: MaxUnpackedBytes})
-	if err != nil && strings.Contains(err.Error(), "unzip size") {
-		return nil, errUnpackedTooLarge
-	} else if err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			_ = book.Close()
-		}
-	}()
-	t.Sheets = book.GetSheetList()
-	shown, err := t.chooseSheet(book)
-	if err != nil {
-		return nil, err
-	}
-	stored, err := firstRows(book, t.Reading.Sheet, true)
-	if err != nil {
-		return nil, err
-	}
-	sheet := newSheetReader(shown, stored)
-	if properties, err := book.GetWorkbookProps(); err == nil && properties.Date1904 != nil {
-		sheet.from1904 = *properties.Date1904
-	}
-	if sheet.rows, err = book.Rows(t.Reading.Sheet); err != nil {
-		return nil, err
-	}
-	return &source{next: sheet.next, close: func() { _, _ = sheet.rows.Close(), book.Close() }}, nil
+// workbook is what an xlsx file's sheets share.
+type workbook struct {
+	*xlsxArchive
+	sheets   []sheetEntry
+	from1904 bool
+	// styles holds what each cell style shows a number as.
+	styles []numberFormat
+	// The shared strings lie end to end.
+	strings    strings.Builder
+	stringEnds []uint32
+	// decimal is the mark for writing stored numbers, so that they agree with any that are stored as text.
+	decimal string
 }
 
-// chooseSheet takes the sheet that was asked for, or else the first visible one
-// that looks like a table. It returns that sheet's first rows, as Excel shows them.
-func (t *Table) chooseSheet(book *excelize.File) ([][]string, error) {
-	if wanted := t.Reading.Sheet; wanted != "" {
-		at := slices.IndexFunc(t.Sheets, func(name string) bool { return strings.EqualFold(name, wanted) })
-		if at < 0 {
-			return nil, Errorf("the workbook has no sheet %s; its sheets are %s", Quote(wanted), QuoteList(t.Sheets))
-		}
-		t.Reading.Sheet = t.Sheets[at]
-		return firstRows(book, t.Sheets[at], false)
+type sheetEntry struct {
+	name, part string
+	hidden     bool
+}
+
+const maxSheets = 10_000
+
+func (job *reading) openWorkbook(whole []byte) (*source, error) {
+	archive, err := openArchive(whole, job.meter)
+	if err != nil {
+		return nil, err
 	}
-	var chosen [][]string
-	for _, name := range t.Sheets {
-		rows, err := firstRows(book, name, false)
-		if visible, _ := book.GetSheetVisible(name); err != nil || !visible || len(slices.Concat(rows...)) == 0 {
+	book := &workbook{xlsxArchive: archive, decimal: job.Options.Decimal}
+	if err := book.readSharedParts(); err != nil {
+		return nil, err
+	}
+	t := job.table
+	for _, entry := range book.sheets {
+		t.Sheets = append(t.Sheets, entry.name)
+	}
+	entry, err := book.chooseSheet(job.Options.Sheet, t.Sheets)
+	if err != nil {
+		return nil, err
+	}
+	t.Reading.Sheet = entry.name
+	if job.Options.Sheet == "" && len(t.Sheets) > 1 {
+		t.Notes = append(t.Notes, privateNotef("Read the sheet %s, of %s; the sheet setting chooses another.", Quote(entry.name), QuoteList(t.Sheets)))
+	}
+	cells, err := book.readSheet(entry, maxRecords)
+	if err != nil {
+		return nil, err
+	}
+	t.Notes = append(t.Notes, cells.formulaNotes()...)
+	next, err := cells.records()
+	return &source{next: next, isSheet: true}, err
+}
+
+func (b *workbook) readSharedParts() error {
+	root, err := b.relationshipsOf("")
+	if err != nil {
+		return err
+	}
+	main := cmp.Or(root.byType["officeDocument"], "xl/workbook.xml")
+	related, err := b.relationshipsOf(main)
+	if err != nil {
+		return err
+	}
+	if err := b.readSheetList(main, related); err != nil {
+		return err
+	}
+	if err := b.readStyles(cmp.Or(related.byType["styles"], "xl/styles.xml")); err != nil {
+		return err
+	}
+	return b.readStrings(cmp.Or(related.byType["sharedStrings"], "xl/sharedStrings.xml"))
+}
+
+func (b *workbook) readSheetList(part string, related relationships) error {
+	return b.elements(part, func(element xml.StartElement) error {
+		switch element.Name.Local {
+		case "workbookPr": // an extension may repeat it
+			from1904, _ := strconv.ParseBool(attribute(element, "date1904"))
+			b.from1904 = b.from1904 || from1904
+		case "sheet":
+			state := attribute(element, "state")
+			b.sheets = append(b.sheets, sheetEntry{
+				name:   attribute(element, "name"),
+				part:   related.byID[attribute(element, "id")],
+				hidden: state != "" && state != "visible",
+			})
+		}
+		if len(b.sheets) > maxSheets {
+			return Errorf("the workbook has more than %d sheets", maxSheets)
+		}
+		return nil
+	})
+}
+
+func (b *workbook) readStyles(part string) error {
+	custom := map[int]numberFormat{}
+	inCellStyles := false
+	return b.elements(part, func(element xml.StartElement) error {
+		id, _ := strconv.Atoi(attribute(element, "numFmtId"))
+		switch element.Name.Local {
+		case "numFmt":
+			custom[id] = formatOfCode(attribute(element, "formatCode"))
+		case "cellXfs":
+			inCellStyles = true
+		case "xf":
+			format, isCustom := custom[id]
+			if !isCustom {
+				format = builtInFormat(id)
+			}
+			if inCellStyles {
+				b.styles = append(b.styles, format)
+			}
+		case "cellStyles", "dxfs": // they follow the cells' styles
+			if inCellStyles {
+				return errEnough
+			}
+		}
+		return nil
+	})
+}
+
+func (b *workbook) readStrings(part string) error {
+	var text richText
+	return b.walk(part, MaxUnpackedBytes, func(token xml.Token) error {
+		if err := text.take(token); err != nil {
+			return err
+		}
+		if end, ok := token.(xml.EndElement); !ok || end.Name.Local != "si" {
+			return nil
+		}
+		shared := text.flush()
+		if err := b.meter.charge(bytesPerByteRead*len(shared) + stringBytes); err != nil {
+			return err
+		}
+		b.strings.WriteString(shared)
+		b.stringEnds = append(b.stringEnds, uint32(b.strings.Len()))
+		return nil
+	})
+}
+
+func (b *workbook) sharedString(index string) (string, bool) {
+	at, err := strconv.Atoi(index)
+	if err != nil || at < 0 || at >= len(b.stringEnds) {
+		return "", false
+	}
+	start := uint32(0)
+	if at > 0 {
+		start = b.stringEnds[at-1]
+	}
+	return b.strings.String()[start:b.stringEnds[at]], true
+}
+
+// richText gathers the text of a value or a string, without the phonetic readings that Japanese workbooks add.
+type richText struct {
+	text               []byte
+	inText, inPhonetic bool
+}
+
+func (r *richText) take(token xml.Token) error {
+	switch token := token.(type) {
+	case xml.StartElement:
+		r.inText = token.Name.Local == "t" || token.Name.Local == "v"
+		r.inPhonetic = r.inPhonetic || token.Name.Local == "rPh"
+	case xml.EndElement:
+		r.inText = false
+		r.inPhonetic = r.inPhonetic && token.Name.Local != "rPh"
+	case xml.CharData:
+		if r.inText && !r.inPhonetic {
+			r.text = append(r.text, token...)
+		}
+	}
+	if len(r.text) > maxTokenBytes {
+		return Errorf("a cell of the workbook holds more than %d MB", maxTokenBytes>>20)
+	}
+	return nil
+}
+
+// escapedCharacter is how a workbook writes one that XML cannot hold, such as _x000D_.
+var escapedCharacter = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
+
+// flush returns the text so far, and starts anew.
+func (r *richText) flush() string {
+	text := string(r.text)
+	r.text = r.text[:0]
+	if strings.Contains(text, "_x") {
+		text = escapedCharacter.ReplaceAllStringFunc(text, func(escape string) string {
+			code, _ := strconv.ParseUint(strings.Trim(escape, "_x"), 16, 16)
+			return string(rune(code))
+		})
+	}
+	return strings.TrimSpace(text)
+}
+
+// chooseSheet takes the sheet that was asked for, or else the first visible one that looks like a table.
+func (b *workbook) chooseSheet(wanted string, names []string) (sheetEntry, error) {
+	if wanted != "" {
+		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
+		if at < 0 {
+			return sheetEntry{}, Errorf("the workbook has no sheet %s; its sheets are %s", Quote(wanted), QuoteList(names))
+		}
+		return b.sheets[at], nil
+	}
+	var filled []sheetEntry
+	for _, entry := range b.sheets {
+		if entry.hidden {
 			continue
 		}
-		tabular := len(slices.DeleteFunc(slices.Clone(rows), func(row []string) bool { return trim(row) < 2 })) >= 3
-		if chosen == nil || tabular {
-			chosen, t.Reading.Sheet = rows, name
+		head, err := b.readSheet(entry, headRecords)
+		if err != nil {
+			return entry, err
 		}
-		if tabular {
-			break
+		if head.looksLikeTable() {
+			return entry, nil
 		}
-	}
-	if chosen == nil {
-		return nil, Errorf("the file is empty, or is an archive and not an xlsx workbook")
-	}
-	if len(t.Sheets) > 1 {
-		t.Notes = append(t.Notes, Note{Private: true, Text: "Read the sheet " + Quote(t.Reading.Sheet) + ", of " + QuoteList(t.Sheets) + "; the sheet setting chooses another."})
-	}
-	return chosen, nil
-}
-
-func firstRows(book *excelize.File, sheet string, raw bool) (head [][]string, err error) {
-	rows, err := book.Rows(sheet)
-	if err != nil {
-		return nil, err
-	}
-	for len(head) < headRecords && err == nil && rows.Next() {
-		var cells []string
-		cells, err = rows.Columns(excelize.Options{RawCellValue: raw})
-		head = append(head, cells)
-	}
-	return head, cmp.Or(err, rows.Close())
-}
-
-// sheetReader gives a sheet's stored values, which have all their digits. Only
-// the way that a cell is shown tells a date from a number.
-type sheetReader struct {
-	rows        *excelize.Rows
-	line        int
-	left, right int // the columns in use
-	dates       map[int]bool
-	from1904    bool
-}
-
-var shownAsDate = regexp.MustCompile(`(?i)^\d+[-/.]\d+[-/.]\d|^\d{4}[-/]\d\d$|^\d\d?/\d{4}$|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b|年`)
-
-func newSheetReader(shown, stored [][]string) *sheetReader {
-	s := &sheetReader{left: MaxColumns, dates: map[int]bool{}}
-	for r, row := range stored[:min(len(stored), len(shown))] {
-		for c, cell := range row {
-			if cell == "" {
-				continue
-			}
-			s.left, s.right = min(s.left, c), max(s.right, c+1)
-			if _, err := strconv.ParseFloat(cell, 64); err == nil && c < len(shown[r]) && shownAsDate.MatchString(shown[r][c]) && !IsNumber(shown[r][c]) {
-				s.dates[c] = true
-			} else if err == nil {
-				delete(s.dates, c) // the date above was part of a title
-			}
+		if len(head.rows) > 0 {
+			filled = append(filled, entry)
 		}
 	}
-	s.left = min(s.left, s.right)
-	return s
-}
-
-func (s *sheetReader) next() (record, error) {
-	if !s.rows.Next() {
-		return record{}, cmp.Or(s.rows.Error(), io.EOF)
+	if len(filled) == 0 {
+		return sheetEntry{}, Errorf("the file is empty, or is an archive and not an xlsx workbook")
 	}
-	s.line++
-	cells, err := s.rows.Columns(excelize.Options{RawCellValue: true})
-	cells = append(cells, make([]string, max(s.right-len(cells), 0))...)
-	for c := range s.dates {
-		if serial, notNumber := strconv.ParseFloat(cells[c], 64); notNumber == nil {
-			if date, beforeTime := excelize.ExcelDateToTime(serial, s.from1904); beforeTime == nil {
-				cells[c] = formatTime(date.Round(time.Millisecond))
-			}
-		}
-	}
-	if trim(cells[:s.left]) > 0 {
-		return record{}, Errorf("row %d has a cell to the left of the table", s.line)
-	}
-	return record{cells: cells[s.left:], line: s.line}, err
+	return filled[0], nil
 }
