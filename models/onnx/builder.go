@@ -1,0 +1,148 @@
+package onnx
+
+import (
+	"fmt"
+	"math"
+
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+// Builder writes an ONNX file. Its methods return the name of the tensor that they make.
+type Builder struct {
+	// Opset is the version of ONNX's own operators.
+	Opset int
+	// Doc describes the graph to its user.
+	Doc string
+
+	body  message
+	names int
+}
+
+// Node is a step to be written. Name and Domain may be empty, and so may Result, for any new name.
+type Node struct {
+	Op, Domain, Name string
+	Operands         []string
+	Result           string
+	Attributes       []Attribute
+}
+
+// Attribute is a named setting of a node.
+type Attribute struct{ encoded message }
+
+func newAttribute(name string, kind int) message {
+	return message{}.withTexts(attrName, name).withIntegers(attrType, kind)
+}
+
+// Int returns an attribute that is one integer.
+func Int(name string, value int) Attribute {
+	return Attribute{newAttribute(name, intAttribute).withIntegers(attrInt, value)}
+}
+
+// Ints returns an attribute that is a list of integers.
+func Ints(name string, values ...int) Attribute {
+	return Attribute{newAttribute(name, intsAttribute).withIntegers(attrInts, values...)}
+}
+
+// Text returns an attribute that is one string.
+func Text(name, value string) Attribute {
+	return Attribute{newAttribute(name, stringAttribute).withTexts(attrString, value)}
+}
+
+// Texts returns an attribute that is a list of strings.
+func Texts(name string, values ...string) Attribute {
+	return Attribute{newAttribute(name, stringsAttribute).withTexts(attrStrings, values...)}
+}
+
+// newName starts with a control character, which no column's name holds.
+func (b *Builder) newName() string {
+	b.names++
+	return fmt.Sprint("\t", b.names)
+}
+
+// Add writes a node.
+func (b *Builder) Add(n Node) string {
+	if n.Result == "" {
+		n.Result = b.newName()
+	}
+	node := message{}.withTexts(nodeInput, n.Operands...).withTexts(nodeOutput, n.Result)
+	node = node.withTexts(nodeName, n.Name).withTexts(nodeOp, n.Op).withTexts(nodeDomain, n.Domain)
+	for _, attribute := range n.Attributes {
+		node = node.withBytes(nodeAttribute, attribute.encoded)
+	}
+	b.body = b.body.withBytes(graphNode, node)
+	return n.Result
+}
+
+// Op writes a node that has no attribute.
+func (b *Builder) Op(op string, operands ...string) string {
+	return b.Add(Node{Op: op, Operands: operands})
+}
+
+// OpWith writes a node that has one attribute.
+func (b *Builder) OpWith(op string, attribute Attribute, operands ...string) string {
+	return b.Add(Node{Op: op, Operands: operands, Attributes: []Attribute{attribute}})
+}
+
+func (b *Builder) initializer(element Type, shape []int, elements message) string {
+	name := b.newName()
+	tensor := elements.withIntegers(tensorDims, shape...).withIntegers(tensorType, int(element)).withTexts(tensorName, name)
+	b.body = b.body.withBytes(graphInitializer, tensor)
+	return name
+}
+
+// Doubles stores a constant. With no shape it is a scalar.
+func (b *Builder) Doubles(values []float64, shape ...int) string {
+	raw := make([]byte, 0, 8*len(values))
+	for _, value := range values {
+		raw = protowire.AppendFixed64(raw, math.Float64bits(value))
+	}
+	return b.initializer(Double, shape, message{}.withBytes(tensorRaw, raw))
+}
+
+// Scalar stores one double.
+func (b *Builder) Scalar(value float64) string { return b.Doubles([]float64{value}) }
+
+// Indices stores a list of integers.
+func (b *Builder) Indices(values ...int) string {
+	return b.initializer(Int64, []int{len(values)}, message{}.withIntegers(tensorInt64s, values...))
+}
+
+// Input declares an input. In its shape, 0 stands for the number of rows.
+func (b *Builder) Input(name string, element Type, shape ...int) string {
+	return b.declare(graphInput, name, element, shape)
+}
+
+// Output declares an output, as [Builder.Input] does an input.
+func (b *Builder) Output(name string, element Type, shape ...int) string {
+	return b.declare(graphOutput, name, element, shape)
+}
+
+func (b *Builder) declare(field protowire.Number, name string, element Type, shape []int) string {
+	var dims message
+	for _, size := range shape {
+		dim := message{}.withIntegers(dimValue, size)
+		if size == 0 {
+			dim = message{}.withTexts(dimParam, "N")
+		}
+		dims = dims.withBytes(shapeDim, dim)
+	}
+	tensor := message{}.withIntegers(tensorElement, int(element)).withBytes(tensorShape, dims)
+	value := message{}.withTexts(valueName, name).withBytes(valueType, message{}.withBytes(typeTensor, tensor))
+	b.body = b.body.withBytes(field, value)
+	return name
+}
+
+// File returns what has been written.
+func (b *Builder) File() []byte {
+	const machineLearningOpset = 2
+	irVersion := 8
+	if b.Opset >= 19 { // the first opset that needs a later one
+		irVersion = 9
+	}
+	opset := func(domain string, version int) message {
+		return message{}.withTexts(opsetDomain, domain).withIntegers(opsetVersion, version)
+	}
+	model := message{}.withIntegers(modelIRVersion, irVersion).withTexts(modelProducer, "Basis Lab").withTexts(modelDoc, b.Doc)
+	model = model.withBytes(modelGraph, b.body.withTexts(graphName, "network"))
+	return model.withBytes(modelOpset, opset("", b.Opset)).withBytes(modelOpset, opset(MachineLearning, machineLearningOpset))
+}
