@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,41 +20,51 @@ type withData struct {
 	Reading table.Options `embed:"" group:"Reading the table"`
 }
 
-// table checks the output, and returns the table or nil.
 func (w withData) table(source string) (*table.Table, error) {
+	return w.readData(console{ctx: context.Background()}, source)
+}
+
+// readData checks the output, and returns the table or nil.
+func (w withData) readData(c console, source string) (*table.Table, error) {
 	if err := checkOutput(w.Out, source, w.Data); err != nil || w.Data == "" {
 		return nil, err
 	}
-	return readTable(w.Data, w.Reading)
+	return c.readTable(w.Data, table.Reader{Options: w.Reading})
 }
 
 type importCommand struct {
 	File   string   `arg:"" help:"A network with one hidden layer of sigmoid or tanh units."`
-	Inputs []string `placeholder:"a,b,c" help:"Its input columns, in its order. ONNX files name none."`
+	Inputs []string `placeholder:"a,b,c" help:"Its input columns, in its order. Most ONNX files name none."`
 	Target string   `placeholder:"COLUMN" help:"The name of what it predicts."`
 	withData
 }
 
+func readNetwork(path string) (*exchange.Import, error) {
+	file, err := os.Open(filepath.Clean(path))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return exchange.ReadFrom(file)
+}
+
 func (i *importCommand) Run(c console) error {
-	t, err := i.table(i.File)
+	t, err := i.readData(c, i.File)
 	if err != nil {
 		return err
 	}
-	file, err := os.ReadFile(filepath.Clean(i.File))
+	network, err := readNetwork(i.File)
 	if err != nil {
 		return err
 	}
-	network, err := exchange.Read(file)
-	if err == nil {
-		err = experiments.Attach(network, t, i.Inputs, i.Target)
-	}
-	if err == nil {
-		err = writeModel(i.Out, network.Model)
-	}
-	if err != nil {
+	if err := experiments.Attach(network, t, i.Inputs, i.Target); err != nil {
 		return err
 	}
-	if c.notes(network.Notes); !network.Named {
+	if err := writeModel(i.Out, network.Model); err != nil {
+		return err
+	}
+	c.notes(network.Notes)
+	if !network.Named {
 		c.tell("note: The inputs are named x1, x2 and so on; --inputs gives them your columns' names.")
 	}
 	m := network.Model

@@ -23,11 +23,7 @@ type Network struct {
 // ReadNetwork reads and checks a network against its table, which may be nil.
 // inputs names its columns, separated by commas; it and target may be empty.
 func ReadNetwork(name string, from io.Reader, upload *Upload, inputs, target string) (*Network, error) {
-	file, err := io.ReadAll(io.LimitReader(from, exchange.MaxNetworkBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	imported, err := exchange.Read(file)
+	imported, err := exchange.ReadFrom(from)
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,8 @@ func checkAnswers(t *testing.T, path string, tolerance float64) {
 			compared++
 		}
 	}
-	if compared == 0 || slices.ContainsFunc(got.Notes, func(note string) bool { return note != "" }) {
+	unexpected := func(note string) bool { return note != "" && !strings.HasSuffix(note, "was filled in") }
+	if compared == 0 || slices.ContainsFunc(got.Notes, unexpected) {
 		t.Errorf("%s: compared %d columns of %v, with the notes %q", path, compared, columns, got.Notes)
 	}
 }
@@ -147,6 +148,12 @@ func TestRefusalsGiveTheReason(t *testing.T) {
 		{strings.Replace(smallNetwork, "[[3]]", "[[3, 4]]", 1), "sizes disagree"},
 		{strings.Replace(smallNetwork, "hidden_bias", "bias", 1), `unknown field "bias"`},
 		{strings.Replace(smallNetwork, "{", `{"inputs": ["a", "a"], `, 1), "a name of its own"},
+		{strings.Replace(smallNetwork, "{", `{"classes": [1, "1"], `, 1), "a name of its own"},
+		{strings.Replace(smallNetwork, "{", `{"classes": [0, 1], "output_scale": 2, `, 1), "for a regression"},
+		{strings.Replace(smallNetwork, "{", `{"output_scale": 0, `, 1), "must be positive"},
+		{strings.Replace(smallNetwork, "[[1, 2]]", "[[1, null]]", 1), "a null"},
+		{strings.Replace(smallNetwork, "[[1, 2]]", "[1, 2]", 1), `"hidden_weights" has a value of the wrong type`},
+		{smallNetwork + smallNetwork, "more text"},
 	} {
 		if _, err := Read([]byte(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("got %v, want %q", err, c[1])
@@ -156,7 +163,7 @@ func TestRefusalsGiveTheReason(t *testing.T) {
 
 func FuzzNetworksAreReadOrRefused(f *testing.F) {
 	f.Add([]byte(smallNetwork))
-	for _, name := range []string{"multi", "reg_l2", "binary", "torch"} {
+	for _, name := range []string{"multi", "reg_l2", "binary", "torch", "float16", "exporters/frame_imputer", "exporters/torch_new_normalize"} {
 		f.Add(readFile(f, "testdata/"+name+".onnx"))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {

@@ -1,241 +1,217 @@
 package exchange
 
 import (
+	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/onnx"
 	"basislab/models/table"
 )
 
-// walker follows the data through an ONNX graph. Between activations all that
-// happens to it is one affine map, which it accumulates.
-type walker struct {
-	nodes     []message
-	constants map[string]message
-	network   plain
-
-	// The present tensor is weights·(the layer's input) + bias. While weights
-	// has no rows the map is diagonal, with gain on its diagonal.
-	weights    dense.Matrix
-	gain, bias []float64
-	// output is the activation after the second layer, if there is one.
-	output string
+// onnxReader turns a graph into a model. It finds the steps that are not affine
+// (onnx_layers.go), measures the affine maps between them (this file), accounts
+// for every declared output, and compares the model with the graph (onnx_outputs.go).
+type onnxReader struct {
+	*rowGraph
+	layers *layers
+	// scores is the tensor that the output layer makes.
+	scores  string
+	network plain
+	// scaled has an entry for each input.
+	scaled []scaledInput
+	// imputed marks the inputs in which the graph fills a gap.
+	imputed []bool
+	outputs []declaredOutput
+	// unlabelled says why a network that names no class was taken for a classifier.
+	unlabelled string
 }
 
-func decodeONNX(file []byte) (*plain, error) {
-	graph := parseMessage(file).child(modelGraph)
-	w := &walker{nodes: graph.children(graphNode), constants: map[string]message{}}
-	if len(w.nodes) == 0 {
-		return nil, table.Errorf("the file is not a network in ONNX or JSON, or it is cut short")
+func readONNX(file []byte) (*Import, error) {
+	r, err := newONNXReader(file)
+	if err != nil {
+		return nil, err
 	}
-	for _, tensor := range graph.children(graphInitializer) {
-		if w.constants[tensor.text(tensorName)] = tensor; tensor.integer(tensorElsewhere) == 1 {
-			return nil, table.Errorf("the network's weights are in a second file; export it again with external_data=False")
+	for _, step := range []func() error{r.findScores, r.checkSizes, r.readScaling, r.readGaps, r.readWeights, r.readOutputs} {
+		if err := step(); err != nil {
+			return nil, err
 		}
 	}
-	inputs := slices.DeleteFunc(graph.children(graphInput), func(in message) bool { return w.constants[in.text(valueName)] != nil })
-	if len(inputs) != 1 {
-		return nil, table.Errorf("the graph has %d inputs; export it with one, a matrix with a row for each case", len(inputs))
+	imported, err := r.network.model()
+	if err != nil {
+		return nil, err
 	}
-	dims := append([]message{nil}, inputs[0].child(valueType).child(typeTensor).child(tensorShape).children(shapeDim)...)
-	width := dims[len(dims)-1].integer(dimValue)
-	if width < 1 || width > table.MaxColumns {
-		return nil, table.Errorf("the graph's input must state its number of columns, from 1 to %d", table.MaxColumns)
+	if err := r.compare(imported.Model); err != nil {
+		return nil, err
 	}
-	w.reset(width)
-	tensor := inputs[0].text(valueName)
-	for _, node := range w.nodes { // ONNX lists nodes in an order in which they can run
-		if node.text(nodeOp) == "Constant" {
-			w.constants[node.text(nodeOutput)] = attribute(node, "value").child(attrTensor)
+	imported.FillsGaps, imported.Unlabelled = r.imputed, r.unlabelled
+	imported.Notes = r.notes()
+	return imported, nil
+}
+
+func newONNXReader(file []byte) (*onnxReader, error) {
+	graph, err := onnx.Read(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkOperators(graph); err != nil {
+		return nil, err
+	}
+	g, err := newRowGraph(graph)
+	if err != nil {
+		return nil, err
+	}
+	found, err := findLayers(graph, g.sample)
+	if err != nil {
+		return nil, err
+	}
+	r := &onnxReader{rowGraph: g, layers: found}
+	r.network = plain{Activation: found.hidden.Op, Inputs: g.names(), Normalise: found.normaliser != nil, OutputScale: 1}
+	return r, nil
+}
+
+func (r *onnxReader) notes() (notes []table.Note) {
+	if r.unlabelled != "" {
+		notes = append(notes, table.Notef("The network was taken for a classifier with the classes 0 to %d, since %s.",
+			len(r.network.Classes)-1, r.unlabelled))
+	}
+	computed := r.sample[r.layers.hidden.Result].Type
+	if computed == onnx.Float16 || computed == onnx.BFloat16 {
+		notes = append(notes, table.Notef(
+			"The graph computes in half precision and Basis Lab in double, so their answers can differ from the second or third digit."))
+	}
+	return notes
+}
+
+// checkSizes comes before the measurements, whose cost grows with these sizes.
+func (r *onnxReader) checkSizes() error {
+	for _, name := range append([]string{r.layers.hidden.Result}, r.layers.scaled...) {
+		if err := checkLayerSizes(r.width(), r.widthOf(name), r.widthOf(r.scores)); err != nil {
+			return err
 		}
-		if !slices.Contains(node.texts(nodeInput), tensor) {
-			continue
-		}
-		ended, err := w.step(node, tensor)
+	}
+	return nil
+}
+
+// scaledInput is where the graph holds one input after scaling it, as gain·x + offset.
+type scaledInput struct {
+	tensor       string
+	element      int
+	gain, offset float64
+}
+
+// findScaled returns each input's place among the scaled tensors. One that has none has a gain of 0.
+func (r *onnxReader) findScaled() ([]scaledInput, error) {
+	inputs := make([]scaledInput, r.width())
+	for _, name := range r.layers.scaled {
+		scaling, err := r.measure(theInputs, name, make([]float64, r.width()))
 		if err != nil {
 			return nil, err
 		}
-		if tensor = node.text(nodeOutput); ended {
-			break
+		for element, gains := range scaling.weights.RowSlices() {
+			isUsed := func(gain float64) bool { return gain != 0 }
+			j := slices.IndexFunc(gains, isUsed)
+			if j >= 0 && !slices.ContainsFunc(gains[j+1:], isUsed) {
+				inputs[j] = scaledInput{name, element, gains[j], scaling.bias[element]}
+			}
 		}
 	}
-	return w.finish()
+	return inputs, nil
 }
 
-func attribute(node message, name string) message {
-	for _, a := range node.children(nodeAttribute) {
-		if a.text(attrName) == name {
-			return a
+// readScaling takes the inputs' means and scales from the graph's scalers. The
+// weights are measured in those terms, so any choice gives the same function,
+// except that a normalisation must see the very vector that the graph's does.
+func (r *onnxReader) readScaling() (err error) {
+	if r.scaled, err = r.findScaled(); err != nil {
+		return err
+	}
+	normaliser := r.layers.normaliser
+	for _, in := range r.scaled {
+		if normaliser != nil && (in.gain == 0 || in.tensor != normaliser.Operands[0] || r.widthOf(in.tensor) != r.width()) {
+			return errNormalises(normaliser)
 		}
+		mean, scale := 0.0, 1.0
+		if in.gain != 0 {
+			mean, scale = 0-in.offset/in.gain, 1/math.Abs(in.gain)
+		}
+		r.network.InputMean = append(r.network.InputMean, mean)
+		r.network.InputScale = append(r.network.InputScale, scale)
 	}
 	return nil
 }
 
-func numbersOf(tensor message) []float64 {
-	return slices.Concat(tensor.fixed(tensorRaw, tensor.integer(tensorType)), tensor.fixed(tensorFloats, onnxFloat),
-		tensor.fixed(tensorDoubles, onnxDouble), tensor.integers(tensorInt32s), tensor.integers(tensorInt64s))
-}
-
-func (w *walker) reset(width int) {
-	w.weights, w.gain, w.bias = dense.Matrix{}, slices.Repeat([]float64{1}, width), make([]float64, width)
-}
-
-// matrix returns the linear part of the present map.
-func (w *walker) matrix() dense.Matrix {
-	if w.weights.Rows == 0 {
-		w.weights = dense.New(len(w.gain), len(w.gain))
-		for j, g := range w.gain {
-			w.weights.Set(j, j, g)
-		}
-	}
-	return w.weights
-}
-
-// step applies one node, and reports whether the network ends there.
-func (w *walker) step(node message, tensor string) (ended bool, err error) {
-	op, operands := node.text(nodeOp), append(node.texts(nodeInput), "", "")
-	other, second := w.constants[operands[1]], operands[1] == tensor
-	if second {
-		other = w.constants[operands[0]]
-	}
-	hidden := w.network.HiddenWeights != nil
-	switch {
-	case slices.Contains([]string{"Cast", "Identity", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Dropout"}, op):
-		return false, nil
-	case w.output != "" && (op == "MatMul" || op == "Gemm"), hidden && op == "Tanh" && w.feedsALayer(node):
-		return false, table.Errorf("the network has more than one hidden layer; the equivalence with Gaussians holds for one")
-	case w.output != "":
-		return true, nil // what follows only picks and names the class
-	case op == "Scaler":
-		if err = w.elementwise("Sub", attribute(node, "offset").fixed(attrFloats, onnxFloat)); err != nil {
-			return false, err
-		}
-		return false, w.elementwise("Mul", attribute(node, "scale").fixed(attrFloats, onnxFloat))
-	case other != nil && (op == "Add" || op == "Mul" || !second && (op == "Sub" || op == "Div")):
-		return false, w.elementwise(op, numbersOf(other))
-	case other != nil && !second && (op == "MatMul" || op == "Gemm" && attribute(node, "transA").integer(attrInt) == 0):
-		return false, w.multiply(node, other, w.constants[operands[2]])
-	case op == "Normalizer" && attribute(node, "norm").text(attrString) == "L2" && !hidden && !w.network.Normalise && w.takeScaling():
-		w.network.Normalise = true
-		return false, nil
-	case !hidden && (op == "Sigmoid" || op == "Tanh") && w.weights.Rows > 0:
-		w.network.Activation, w.network.HiddenWeights, w.network.HiddenBias = op, w.weights.RowSlices(), w.bias
-		w.reset(w.weights.Rows)
-		return false, nil
-	case hidden && (op == "Sigmoid" || op == "Softmax" || op == "LogSoftmax"):
-		w.output = op
-		return false, nil
-	case strings.Contains(strings.ToLower(op), "elu") || op == "Softplus":
-		return false, unsupportedActivation(op)
-	}
-	return false, table.Errorf("the graph has a %s step, which is no part of a sigmoid or tanh network with one hidden layer, or of a plain scaler", table.Quote(op))
-}
-
-func (w *walker) feedsALayer(node message) bool {
-	return slices.ContainsFunc(w.nodes, func(next message) bool {
-		return next.text(nodeInput) == node.text(nodeOutput) && (next.text(nodeOp) == "MatMul" || next.text(nodeOp) == "Gemm")
-	})
-}
-
-var errSizes = table.Errorf("the sizes of the graph's weights do not agree")
-
-func (w *walker) elementwise(op string, values []float64) error {
-	if len(values) == 1 {
-		values = slices.Repeat(values, len(w.bias))
-	}
-	if len(values) != len(w.bias) {
-		return errSizes
-	}
-	for i, v := range values {
-		switch op {
-		case "Add":
-			w.bias[i] += v
-		case "Sub":
-			w.bias[i] -= v
-		default:
-			if op == "Div" {
-				v = 1 / v
-			}
-			if w.bias[i] *= v; w.weights.Rows == 0 {
-				w.gain[i] *= v
-			} else {
-				floats.Scale(v, w.weights.Row(i))
-			}
-		}
-	}
-	return nil
-}
-
-// takeScaling makes the present map the inputs' scaling, if it can be one.
-func (w *walker) takeScaling() bool {
-	if w.weights.Rows > 0 || !(slices.Min(w.gain) > 0) {
-		return false
-	}
-	for j, g := range w.gain {
-		w.network.InputMean, w.network.InputScale = append(w.network.InputMean, -w.bias[j]/g), append(w.network.InputScale, 1/g)
-	}
-	w.reset(len(w.gain))
-	return true
-}
-
-func (w *walker) multiply(node, factor, addend message) error {
-	dims, values := factor.integers(tensorDims), numbersOf(factor)
-	if len(dims) != 2 || min(dims[0], dims[1]) < 1 || max(dims[0], dims[1]) > 4000 || dims[0]*dims[1] != float64(len(values)) {
-		return errSizes
-	}
-	layer := dense.From(int(dims[0]), int(dims[1]), values)
-	if attribute(node, "transB").integer(attrInt) == 0 {
-		layer = layer.Transposed()
-	}
-	if layer.Cols != len(w.bias) {
-		return errSizes
-	}
-	if w.network.InputMean == nil && w.network.HiddenWeights == nil {
-		w.takeScaling()
-	}
-	coefficient := func(name string) float64 { return append(attribute(node, name).fixed(attrFloat, onnxFloat), 1)[0] }
-	before := w.matrix()
-	weights, bias := dense.New(layer.Rows, before.Cols), dense.New(1, layer.Rows)
-	weights.AddProduct(coefficient("alpha"), layer, before)
-	bias.AddDots(coefficient("alpha"), dense.FromRows(w.bias), layer)
-	if w.weights, w.bias = weights, bias.Data; addend == nil {
+// readGaps makes the value that an imputer puts in a gap the input's mean, since that is what a model puts there.
+func (r *onnxReader) readGaps() error {
+	r.imputed = make([]bool, r.width())
+	if r.layers.imputer == nil {
 		return nil
 	}
-	shift := numbersOf(addend)
-	floats.Scale(coefficient("beta"), shift)
-	return w.elementwise("Add", shift)
-}
-
-func (w *walker) finish() (*plain, error) {
-	p := &w.network
-	switch outputs := w.weights.Rows; {
-	case p.HiddenWeights == nil || outputs == 0:
-		return nil, table.Errorf("the network has no hidden layer")
-	case w.output == "Sigmoid" && outputs > 1:
-		return nil, table.Errorf("the network has %d separate yes-or-no outputs; it must predict one number or one class", outputs)
-	case w.output != "" || outputs > 1:
-		if p.Classes = w.classes(max(outputs, 2)); w.output == "" {
-			p.notes = append(p.notes, table.Notef("The network's %d outputs were taken for the scores of classes 0 to %d.", outputs, outputs-1))
+	gaps := dense.FromRows(slices.Repeat([]float64{math.NaN()}, r.width()))
+	filled := map[string]dense.Matrix{}
+	fillsAll := true
+	for _, name := range r.layers.scaled {
+		var err error
+		if filled[name], err = r.numbers(theInputs, gaps, name); err != nil {
+			return err
+		}
+		fillsAll = fillsAll && !floats.HasNaN(filled[name].Data)
+	}
+	for j, in := range r.scaled {
+		if in.gain == 0 { // its fill cannot be read off, so the comparison will show whether it matters
+			r.imputed[j] = fillsAll
+			continue
+		}
+		if math.IsNaN(filled[in.tensor].At(0, in.element)) {
+			continue
+		}
+		r.imputed[j] = true
+		fill := (filled[in.tensor].At(0, in.element) - in.offset) / in.gain
+		if !r.network.Normalise {
+			r.network.InputMean[j] = fill
+		} else if !near(fill, r.network.InputMean[j], math.Abs(fill)+r.network.InputScale[j]) {
+			return r.layers.imputer.Errorf("fills a gap with a value other than the scaler's mean, and the %v follows; "+
+				"a model cannot express the two together", r.layers.normaliser)
 		}
 	}
-	p.OutputWeights, p.OutputBias = w.weights.RowSlices(), w.bias
-	return p, nil
+	return nil
 }
 
-// classes returns the labels that scikit-learn stores, or else 0, 1, ….
-func (w *walker) classes(count int) (classes []any) {
-	stored := w.constants["classes"]
-	for _, label := range stored.texts(tensorStrings) {
-		classes = append(classes, label)
+func (r *onnxReader) readWeights() error {
+	hidden, err := r.measureHidden()
+	if err != nil {
+		return err
 	}
-	for _, label := range numbersOf(stored) {
-		classes = append(classes, int64(label))
+	output, err := r.measure(r.layers.hidden.Result, r.scores, make([]float64, len(hidden.bias)))
+	if err != nil {
+		return err
 	}
-	for class := len(classes); class < count; class++ {
-		classes = append(classes, class)
+	r.network.HiddenWeights, r.network.HiddenBias = hidden.weights.RowSlices(), hidden.bias
+	r.network.OutputWeights, r.network.OutputBias = output.weights.RowSlices(), output.bias
+	return nil
+}
+
+// measureHidden returns the map from the model's features to the units' activation.
+func (r *onnxReader) measureHidden() (affineMap, error) {
+	activated := r.layers.hidden.Operands[0]
+	if !r.network.Normalise {
+		hidden, err := r.measure(theInputs, activated, r.network.InputMean)
+		for _, weights := range hidden.weights.RowSlices() {
+			floats.Mul(weights, r.network.InputScale)
+		}
+		return hidden, err
 	}
-	return classes
+	if r.layers.origins[activated].stage != ofNormalised || r.widthOf(r.layers.normaliser.Result) != r.width() {
+		return affineMap{}, errNormalises(r.layers.normaliser)
+	}
+	hidden, err := r.measure(r.layers.normaliser.Result, activated, make([]float64, r.width()))
+	for _, weights := range hidden.weights.RowSlices() { // the graph may have put the inputs in another order, or negated some
+		byElement := slices.Clone(weights)
+		for j, in := range r.scaled {
+			weights[j] = byElement[in.element] * math.Copysign(1, in.gain)
+		}
+	}
+	return hidden, err
 }

@@ -1,19 +1,21 @@
 package exchange
 
 import (
-	"math"
-	"slices"
-
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/onnx"
 	"basislab/models/table"
+	"math"
+	"slices"
 )
 
-// writeONNX writes a graph with one input for each column, and the outputs
-// prediction and, for classes, probabilities. Tensors have a row for each case.
+// graph is a model being written as ONNX. Tensors have a row for each case.
 // It keeps to the operators that onnxruntime has in double precision.
+type graph struct{ onnx.Builder }
+
+// writeONNX writes a graph with one input for each column, and the outputs prediction and, for classes, probabilities.
 func writeONNX(m *models.Model) ([]byte, error) {
-	g := new(graph)
+	g := &graph{onnx.Builder{Opset: 17}}
 	var features, units []string
 	for _, in := range m.Inputs {
 		features = append(features, g.features(in)...)
@@ -23,26 +25,35 @@ func writeONNX(m *models.Model) ([]byte, error) {
 		units = append(units, g.expression(b.Kind.Formula(), b, x, false))
 	}
 	n := m.Network
-	scores := g.op("MatMul", g.join(units), g.matrix(n.Weights.Transposed()))
+	scores := g.Op("MatMul", g.join(units), g.matrix(n.Weights.Transposed()))
 	if n.Bias != nil {
-		scores = g.op("Add", scores, g.doubles(n.Bias, len(n.Bias)))
+		scores = g.Op("Add", scores, g.Doubles(n.Bias, len(n.Bias)))
 	}
-	if !m.Classifies() {
-		g.node(g.declare(graphOutput, "prediction", onnxDouble, 1), "Add", "", []string{g.op("Mul", scores, g.scalar(m.Target.Scale)), g.scalar(m.Target.Mean)})
-		return g.file(), nil
+	if m.Classifies() {
+		g.classify(m, scores)
+		return g.File(), nil
 	}
-	if n.Outputs() == 1 {
-		scores = g.op("Mul", scores, g.doubles([]float64{0, 1}, 2))
-	}
-	classes := len(m.Target.Levels)
-	g.node(g.declare(graphOutput, "prediction", onnxString, 1), "LabelEncoder", machineLearning, []string{g.opWith("ArgMax", intNamed("axis", 1), scores)},
-		newAttribute("keys_int64s", intsAttribute).integers(attrInts, dense.Indices(classes)...), newAttribute("values_strings", stringsAttribute).texts(attrStrings, m.Target.Levels...))
-	g.node(g.declare(graphOutput, "probabilities", onnxDouble, classes), "Softmax", "", []string{scores})
-	return g.file(), nil
+	terms := []string{g.Op("Mul", scores, g.Scalar(m.Target.Scale)), g.Scalar(m.Target.Mean)}
+	g.Add(onnx.Node{Op: "Add", Operands: terms, Result: g.Output("prediction", onnx.Double, 0, 1)})
+	return g.File(), nil
 }
 
-func (g *graph) matrix(m dense.Matrix) string { return g.doubles(m.Clone().Data, m.Rows, m.Cols) }
-func (g *graph) join(parts []string) string   { return g.opWith("Concat", intNamed("axis", 1), parts...) }
+func (g *graph) classify(m *models.Model, scores string) {
+	if m.Network.Outputs() == 1 {
+		scores = g.Op("Mul", scores, g.Doubles([]float64{0, 1}, 2))
+	}
+	classes := m.Target.Levels
+	g.Add(onnx.Node{
+		Op: "LabelEncoder", Domain: onnx.MachineLearning,
+		Operands:   []string{g.OpWith("ArgMax", onnx.Int("axis", 1), scores)},
+		Attributes: []onnx.Attribute{onnx.Ints("keys_int64s", dense.Indices(len(classes))...), onnx.Texts("values_strings", classes...)},
+		Result:     g.Output("prediction", onnx.String, 0, 1),
+	})
+	g.Add(onnx.Node{Op: "Softmax", Operands: []string{scores}, Result: g.Output("probabilities", onnx.Double, 0, len(classes))})
+}
+
+func (g *graph) matrix(m dense.Matrix) string { return g.Doubles(m.Clone().Data, m.Rows, m.Cols) }
+func (g *graph) join(parts []string) string   { return g.OpWith("Concat", onnx.Int("axis", 1), parts...) }
 
 func (g *graph) features(in models.Input) []string {
 	name := in.Name
@@ -50,17 +61,17 @@ func (g *graph) features(in models.Input) []string {
 		name = "input_" + name
 	}
 	if in.Levels != nil {
-		return []string{g.levelFeatures(in, g.declare(graphInput, name, onnxString, 1))}
+		return []string{g.levelFeatures(in, g.Input(name, onnx.String, 0, 1))}
 	}
-	raw := g.declare(graphInput, name, onnxDouble, 1)
-	present, value := g.op("Equal", raw, raw), raw
+	raw := g.Input(name, onnx.Double, 0, 1)
+	present, value := g.Op("Equal", raw, raw), raw
 	if w := in.Warp; w != nil { // asinh u = sign(u)·ln(|u| + √(u² + 1))
-		u := g.op("Div", g.op("Sub", raw, g.scalar(w.Centre)), g.scalar(w.Width))
-		value = g.op("Mul", g.op("Sign", u), g.op("Log", g.op("Add", g.op("Abs", u), g.op("Sqrt", g.op("Add", g.op("Mul", u, u), g.scalar(1))))))
+		u := g.Op("Div", g.Op("Sub", raw, g.Scalar(w.Centre)), g.Scalar(w.Width))
+		value = g.Op("Mul", g.Op("Sign", u), g.Op("Log", g.Op("Add", g.Op("Abs", u), g.Op("Sqrt", g.Op("Add", g.Op("Mul", u, u), g.Scalar(1))))))
 	}
-	parts := []string{g.op("Where", present, g.op("Div", g.op("Sub", value, g.scalar(in.Mean)), g.scalar(in.Scale)), g.scalar(0))}
+	parts := []string{g.Op("Where", present, g.Op("Div", g.Op("Sub", value, g.Scalar(in.Mean)), g.Scalar(in.Scale)), g.Scalar(0))}
 	if in.FlagsGaps {
-		parts = append(parts, g.op("Where", present, g.scalar(0), g.scalar(1)))
+		parts = append(parts, g.Op("Where", present, g.Scalar(0), g.Scalar(1)))
 	}
 	return parts
 }
@@ -77,21 +88,23 @@ func (g *graph) levelFeatures(in models.Input, text string) string {
 			keys, rows = append(keys, mark), append(rows, gap)
 		}
 	}
-	row := g.node(g.fresh(), "LabelEncoder", machineLearning, []string{g.op("Squeeze", text, g.indices(1))}, intNamed("default_int64", gap+1),
-		newAttribute("keys_strings", stringsAttribute).texts(attrStrings, keys...), newAttribute("values_int64s", intsAttribute).integers(attrInts, rows...))
-	return g.op("Gather", g.matrix(models.Inputs{in}.Features(dense.FromRows(append(raw, math.NaN(), models.NewLevel))).Transposed()), row)
+	row := g.Add(onnx.Node{
+		Op: "LabelEncoder", Domain: onnx.MachineLearning, Operands: []string{g.Op("Squeeze", text, g.Indices(1))},
+		Attributes: []onnx.Attribute{onnx.Int("default_int64", gap+1), onnx.Texts("keys_strings", keys...), onnx.Ints("values_int64s", rows...)},
+	})
+	return g.Op("Gather", g.matrix(models.Inputs{in}.Features(dense.FromRows(append(raw, math.NaN(), models.NewLevel))).Transposed()), row)
 }
 
 func (g *graph) onSphere(s *models.Sphere, x string) string {
 	if s == nil {
 		return x
 	}
-	squares := func(x string) string { return g.op("ReduceSum", g.op("Mul", x, x), g.indices(1)) }
+	squares := func(x string) string { return g.Op("ReduceSum", g.Op("Mul", x, x), g.Indices(1)) }
 	if s.Map == models.Normalise {
-		return g.op("Div", x, g.op("Max", g.op("Sqrt", squares(x)), g.scalar(1e-300)))
+		return g.Op("Div", x, g.Op("Max", g.Op("Sqrt", squares(x)), g.Scalar(1e-300)))
 	}
-	if x = g.op("Div", x, g.scalar(s.Radius)); s.Map == models.Lift {
-		x = g.join([]string{x, g.op("Sqrt", g.op("Max", g.op("Sub", g.scalar(1), squares(x)), g.scalar(0)))})
+	if x = g.Op("Div", x, g.Scalar(s.Radius)); s.Map == models.Lift {
+		x = g.join([]string{x, g.Op("Sqrt", g.Op("Max", g.Op("Sub", g.Scalar(1), squares(x)), g.Scalar(0)))})
 	}
 	return x
 }
@@ -101,31 +114,31 @@ func (g *graph) expression(e models.Expr, b models.Block, x string, inSum bool) 
 	arg := func(i int) string { return g.expression(e.Args[i], b, x, inSum) }
 	switch e.Op {
 	case models.OpConstant:
-		return g.scalar(e.Value)
+		return g.Scalar(e.Value)
 	case models.OpFeature:
-		return g.op("Unsqueeze", x, g.indices(1))
+		return g.Op("Unsqueeze", x, g.Indices(1))
 	case models.OpParam:
 		_, values := b.FieldNamed(e.Name)
 		if inSum {
 			return g.matrix(values)
 		}
-		return g.doubles(values.Data, values.Rows)
+		return g.Doubles(values.Data, values.Rows)
 	case models.OpSumInputs:
 		if param, ok := e.Product(); ok {
 			_, values := b.FieldNamed(param)
-			return g.op("MatMul", x, g.matrix(values.Transposed()))
+			return g.Op("MatMul", x, g.matrix(values.Transposed()))
 		}
-		return g.opWith("ReduceSum", intNamed("keepdims", 0), g.expression(e.Args[0], b, x, true), g.indices(-1))
+		return g.OpWith("ReduceSum", onnx.Int("keepdims", 0), g.expression(e.Args[0], b, x, true), g.Indices(-1))
 	case models.OpSquare:
 		base := arg(0)
-		return g.op("Mul", base, base)
+		return g.Op("Mul", base, base)
 	case models.OpExp, models.OpLog, models.OpSine, models.OpShare:
-		return g.op(map[models.Op]string{models.OpExp: "Exp", models.OpLog: "Log", models.OpSine: "Sin", models.OpShare: "Softmax"}[e.Op], arg(0))
+		return g.Op(map[models.Op]string{models.OpExp: "Exp", models.OpLog: "Log", models.OpSine: "Sin", models.OpShare: "Softmax"}[e.Op], arg(0))
 	case models.OpMix:
 		_, values := b.FieldNamed(e.Name)
-		return g.op("MatMul", arg(0), g.matrix(values.Transposed()))
+		return g.Op("MatMul", arg(0), g.matrix(values.Transposed()))
 	case models.OpLogistic: // spelled out, to keep the relative precision of the far tail
-		return g.op("Div", g.scalar(1), g.op("Add", g.scalar(1), g.op("Exp", g.op("Neg", arg(0)))))
+		return g.Op("Div", g.Scalar(1), g.Op("Add", g.Scalar(1), g.Op("Exp", g.Op("Neg", arg(0)))))
 	}
-	return g.op(map[models.Op]string{models.OpAdd: "Add", models.OpSub: "Sub", models.OpMul: "Mul"}[e.Op], arg(0), arg(1))
+	return g.Op(map[models.Op]string{models.OpAdd: "Add", models.OpSub: "Sub", models.OpMul: "Mul"}[e.Op], arg(0), arg(1))
 }
