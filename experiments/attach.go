@@ -3,71 +3,172 @@ package experiments
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/exchange"
-	"basislab/models/fit"
+	"basislab/models/privacy"
 	"basislab/models/table"
 )
 
-// Attach readies an imported network for a table, which may be nil. It names
-// the inputs and the target, by default after the table's columns, and records
-// their ranges there.
+// Attach readies an imported network for a table, which may be nil. inputs and
+// target name its columns; what they and the file leave open is settled from
+// the table, with a note, or asked for. The model then learns from the table how
+// values are written, their ranges, and what to put in a gap.
 func Attach(network *exchange.Import, t *table.Table, inputs []string, target string) error {
 	m := network.Model
-	if target == "" && t != nil && t.Find(m.Target.Name) == nil {
-		target = t.Columns[len(t.Columns)-1].Name
-	}
-	if target != "" {
-		m.Target.Name = target
-	}
-	if len(inputs) == 0 && t != nil && !network.Named {
-		inputs = inputsOf(t, m)
-		network.Notes = append(network.Notes, table.Notef("The file does not name its inputs, so they were taken in the table's order: %s.", table.QuoteList(inputs)))
-	}
 	if len(inputs) > 0 {
 		if err := network.NameInputs(inputs); err != nil {
 			return err
 		}
 	}
+	if target != "" {
+		m.Target.Name = target
+		network.TargetNamed = true
+	}
 	if t == nil {
-		return nil
+		return checkTargetIsNoInput(m, func(name string) string { return name })
+	}
+	if network.ModelFile {
+		t = t.Under(m.Reading)
+	}
+	if err := assignColumns(network, t, target != ""); err != nil {
+		return err
+	}
+	if !network.ModelFile {
+		learnNotation(m, t)
 	}
 	p, err := newGivenProblem(m, t, Spec{Holdout: new(0.0)})
 	if err != nil {
-		return err
+		return explainClasses(network, t, err)
 	}
 	for i := range m.Inputs {
 		learnRange(&m.Inputs[i].Variable, p.raw.Row(i))
 	}
 	learnRange(&m.Target, p.y)
+	learnGaps(network, p.raw)
 	if m.Sphere != nil && m.Sphere.Map == models.Normalise {
 		m.Sphere.Radius = max(math.Sqrt(stat.Mean(m.Inputs.Features(p.raw).ColumnSquares(), nil)), 1e-9)
+	}
+	m.HoldsRows = privacy.HoldsRows(m, p.raw)
+	return nil
+}
+
+// checkTargetIsNoInput compares the columns that the names stand for.
+func checkTargetIsNoInput[T comparable](m *models.Model, column func(name string) T) error {
+	for _, in := range m.Inputs {
+		if column(in.Name) == column(m.Target.Name) {
+			return table.Errorf("%s cannot be both the target and an input", table.Quote(in.Name))
+		}
 	}
 	return nil
 }
 
-// inputsOf lists the columns beside the target, less the unusable ones if that gives the right number.
-func inputsOf(t *table.Table, m *models.Model) []string {
-	var all, usable []string
-	for _, c := range t.Columns {
-		if c != t.Find(m.Target.Name) && !c.IsSplit() {
-			if all = append(all, c.Name); c.Unusable() == "" {
-				usable = append(usable, c.Name)
-			}
-		}
+// explainClasses adds to an error why the network was taken for a classifier, if its target suggests a regression.
+func explainClasses(network *exchange.Import, t *table.Table, err error) error {
+	m := network.Model
+	classes, readErr := m.Target.Read(t)
+	if network.Unlabelled == "" || readErr != nil || !slices.Contains(classes, models.NewLevel) {
+		return err
 	}
-	if len(usable) == len(m.Inputs) {
-		return usable
-	}
-	return all
+	return table.Errorf("%v. The network was taken for a classifier since %s; a regression has one output, with no activation",
+		err, network.Unlabelled)
 }
 
-func learnRange(v *models.Variable, raw []float64) {
-	if present := slices.DeleteFunc(slices.Clone(raw), math.IsNaN); v.Levels == nil && !v.HasRange() && len(present) > 0 {
-		v.Low, v.High = fit.RoundOutwards(floats.Min(present), floats.Max(present))
+// spelledAsBooleans returns a target whose classes 0 and 1 are spelled as a column
+// of false and true spells them. ONNX stores scikit-learn's False and True as 0 and 1.
+func spelledAsBooleans(target models.Variable, column *table.Column) models.Variable {
+	if !slices.Equal(target.Levels, []string{"0", "1"}) || column.Type != table.Category {
+		return target
 	}
+	spellings := []string{"False", "True"}
+	for _, level := range column.Levels().Names {
+		class := slices.Index([]string{"false", "true"}, strings.ToLower(level))
+		if class < 0 {
+			return target
+		}
+		spellings[class] = level
+	}
+	target.Levels = spellings
+	return target
+}
+
+// learnNotation records how the table writes its values, so that new rows are read the same way.
+func learnNotation(m *models.Model, t *table.Table) {
+	m.Reading = t.Conventions()
+	for i, in := range m.Inputs {
+		m.Inputs[i].Unit = t.Find(in.Name).NumberUnit()
+	}
+	if !m.Classifies() {
+		m.Target.Unit = t.Find(m.Target.Name).NumberUnit()
+	}
+}
+
+func presentValues(raw []float64) []float64 { return slices.DeleteFunc(slices.Clone(raw), math.IsNaN) }
+
+func learnRange(v *models.Variable, raw []float64) {
+	present := presentValues(raw)
+	if v.Levels == nil && !v.HasRange() && len(present) > 0 {
+		v.Low, v.High = privacy.Range(present)
+	}
+}
+
+// learnGaps settles what a gap counts as in the inputs for which the network has no rule.
+//
+// A model puts an input's Mean in a gap, and the file makes that the value that its
+// scaler turns into 0: under MinMaxScaler, the column's minimum. So the column's mean
+// takes its place where there are gaps, or where it is not typical of the column.
+// Inputs that lie on a sphere stay as they are, since moving them would take them off it.
+func learnGaps(network *exchange.Import, raw dense.Matrix) {
+	m := network.Model
+	onSphere := m.Sphere != nil || models.SphereAround(m.Inputs.Features(raw)).Map == models.Rescale
+	var byMean, byScaler []string
+	for j, in := range m.Inputs {
+		if network.FillsGaps[j] {
+			continue
+		}
+		present := presentValues(raw.Row(j))
+		hasGaps := len(present) < raw.Cols
+		movable := !onSphere && len(present) > 0 && floats.Min(present) < floats.Max(present)
+		if movable && (hasGaps || isExtreme(in.Mean, present)) {
+			recentre(m, j, stat.Mean(present, nil))
+		}
+		if hasGaps && movable {
+			byMean = append(byMean, in.Name)
+		} else if hasGaps {
+			byScaler = append(byScaler, in.Name)
+		}
+	}
+	const noRule = "The network has no rule for the gaps in %s, so each counts as %s."
+	if byMean != nil {
+		note(network, noRule, table.QuoteList(byMean), "its column's mean")
+	}
+	if byScaler != nil {
+		note(network, noRule, table.QuoteList(byScaler), "the value that the network scales to 0, which may be far from the column's mean")
+	}
+}
+
+// isExtreme reports whether nearly all of some values lie to one side of x, or on it.
+func isExtreme(x float64, values []float64) bool {
+	const tail = 0.05
+	below := floats.Count(func(v float64) bool { return v < x }, values)
+	above := floats.Count(func(v float64) bool { return v > x }, values)
+	return float64(min(below, above)) < tail*float64(len(values))
+}
+
+// recentre gives input j of an imported network a new mean, and moves the
+// thresholds so that its answers stay: w·(x − m)/s + θ = w·(x − m′)/s + θ + w·(m′ − m)/s.
+func recentre(m *models.Model, j int, mean float64) {
+	units := m.Network.Blocks[0]
+	weights, thresholds := units.Field(0), units.Field(1)
+	floats.AddScaled(thresholds.Data[:units.Units], m.Inputs[j].Standardise(mean), weights.Col(j))
+	m.Inputs[j].Mean = mean
+}
+
+func note(network *exchange.Import, format string, args ...any) {
+	network.Notes = append(network.Notes, table.Notef(format, args...))
 }
