@@ -41,6 +41,7 @@ func TestSmallFilesThatUnpackToHugeTablesAreRefusedInLittleMemory(t *testing.T) 
 		{"a prefix that every row shares", fixture(t, "long_prefixes.parquet"), "larger than 1 GB when unpacked"},
 		{"a false length in the footer", "PAR1" + hugeList + "\x07\x00\x00\x00PAR1", "damaged"},
 		{"lines of millions of cells", gzipped(t, strings.Repeat(strings.Repeat("1,", 3_500_000)+"1\n", 2)), "limit of 2000 columns"},
+		{"long cells", strings.Repeat(gzipped(t, strings.Repeat("x", 4<<20)+",1\n"), 260), "larger than 1 GB when unpacked"},
 		{"a record of many lines", gzipped(t, strings.Repeat("\"\n\",", 2_000_000)), "limit of 2000 columns"},
 		{"a quote that is never closed", gzipped(t, "x\n\""+strings.Repeat("1\n", 5<<20)), "never closed"},
 		{"an ARFF row of millions of cells", "@relation r\n@attribute x real\n@data\n" + strings.Repeat("1,", 3_500_000), "line 4 has"},

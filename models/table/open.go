@@ -37,11 +37,7 @@ func (job *reading) open(file *bufio.Reader) (*source, error) {
 	magic, _ := file.Peek(4)
 	switch {
 	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
-		unpacked, err := gzip.NewReader(file)
-		if err != nil {
-			return nil, err
-		}
-		return job.openText(&limited{from: unpacked, left: MaxUnpackedBytes, tooLarge: errUnpackedTooLarge, meter: job.meter})
+		return job.openGzip(file)
 	case string(magic) == "\xd0\xcf\x11\xe0":
 		return nil, Errorf("the file is an old or encrypted Excel workbook; save it as xlsx or CSV")
 	case string(magic) == "PK\x03\x04":
@@ -50,6 +46,45 @@ func (job *reading) open(file *bufio.Reader) (*source, error) {
 		return job.openIndexed(file, "Parquet", job.openParquet)
 	}
 	return job.openText(file)
+}
+
+func (job *reading) openGzip(file io.Reader) (*source, error) {
+	packed, err := io.ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := job.checkUnpackedSize(packed); err != nil {
+		return nil, err
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	return job.openText(&limited{from: unpacked, left: MaxUnpackedBytes, tooLarge: errUnpackedTooLarge, meter: job.meter})
+}
+
+// checkUnpackedSize refuses a small file that unpacks past the limit, before any of it is kept.
+// It gives up as soon as the file shrinks no more than tables do, since it would then only slow the reading.
+func (job *reading) checkUnpackedSize(packed []byte) error {
+	const step, usualPacking = 4 << 20, 20
+	rest := bytes.NewReader(packed)
+	unpacked, err := gzip.NewReader(rest)
+	if err != nil {
+		return err
+	}
+	for size := step; size <= MaxUnpackedBytes+step; size += step {
+		_, err := io.CopyN(io.Discard, unpacked, step)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil || size < usualPacking*(len(packed)-rest.Len()) {
+			return err
+		}
+		if err := job.meter.charge(0); err != nil {
+			return err
+		}
+	}
+	return errUnpackedTooLarge
 }
 
 // openIndexed opens a format that has its index at the end, and stores numbers as numbers.
