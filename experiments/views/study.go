@@ -150,8 +150,8 @@ func describeLeaders(groups []Group, leaders []string) string {
 	}
 	best, second := groups[0], groups[1]
 	digits := digitsToTellApart(best.Error, second.Error)
-	return fmt.Sprintf("The %s start has the lowest median error, %s against %s for %s.",
-		best.Name, Number(best.Error, digits), Number(second.Error, digits), second.Name)
+	return fmt.Sprintf("The %s start has the lowest median error, %s; the next is %s.",
+		best.Name, Number(best.Error, digits), Number(second.Error, digits))
 }
 
 // describeTests names the starts that differ from the random one beyond noise.
