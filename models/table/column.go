@@ -60,7 +60,7 @@ func (c *Column) missing(cell string, in Type) bool {
 // Values reads the column as numbers, or as dates in days since 1970, with
 // NaN where a value is missing. The caller must not change the result.
 func (c *Column) Values(as Type) ([]float64, error) {
-	if as == Date {
+	if as == Date && !c.notation.clock { // a time alone is one on the first day
 		return c.dates()
 	}
 	if c.decimal == "" {

@@ -62,10 +62,10 @@ func (t *Table) settleDecimal() {
 		}
 	}
 	given := t.given.Decimal
-	if t.storesNumbers {
-		given = cmp.Or(given, "point")
-	}
 	shown := majorityMark(points, commas)
+	if t.storesNumbers {
+		shown = "point"
+	}
 	t.Reading.Decimal = cmp.Or(given, shown)
 	var inherited []string
 	for _, c := range t.Columns {
@@ -73,6 +73,8 @@ func (t *Table) settleDecimal() {
 		switch {
 		case c.declared.as == Number:
 			c.decimal = "point"
+		case t.storesNumbers && !c.declared.text: // the reader wrote its stored numbers with this mark
+			c.decimal = t.Reading.Decimal
 		case c.decimal != "":
 		case t.training.Decimal != "":
 			c.decimal = t.training.Decimal

@@ -149,14 +149,14 @@ func workbookOf(t testing.TB, sheet string, others map[string]string) string {
 	return file.String()
 }
 
-// sheetOf writes rows of cells. One that starts with an apostrophe is text, and one that starts with @ a date.
+// sheetOf writes rows of cells. One that starts with an apostrophe is text, with ; for a comma. One that starts with @ is a date.
 func sheetOf(rows string) string {
 	var xml strings.Builder
 	for row := range strings.SplitSeq(rows, " / ") {
 		xml.WriteString("<row>")
 		for cell := range strings.SplitSeq(row, ",") {
 			if text, ok := strings.CutPrefix(cell, "'"); ok {
-				xml.WriteString(`<c t="inlineStr"><is><t>` + text + "</t></is></c>")
+				xml.WriteString(`<c t="inlineStr"><is><t>` + strings.ReplaceAll(text, ";", ",") + "</t></is></c>")
 			} else if serial, ok := strings.CutPrefix(cell, "@"); ok {
 				xml.WriteString(`<c s="1"><v>` + serial + "</v></c>")
 			} else {
@@ -182,10 +182,14 @@ func TestSheets(t *testing.T) {
 	}{
 		{"a merged title and remark", sheetOf("'Trial / 'x,'y / 1,2 / 3,5 / 'Source: us") + merge("A1:B1", "A5:B5"), nil, "x[1 3] y[2 5]"},
 		{"merged names", sheetOf("'x,'Both, / ,'y,'z / 1,2,3 / 3,5,4") + merge("A1:A2", "B1:C1"), nil, "x[1 3] y[2 5] z[3 4]"},
+		{"names like units below merged ones", sheetOf("'All,'Values, / 'x,'day,'count / 1,2,3 / 3,5,4") + merge("B1:C1"), nil,
+			"x[1 3] day[2 5] count[3 4]"},
 		{"a merged block", sheetOf("'x,'y,'z / 7,,1 / ,,2 / 8,9,4") + merge("A2:B3"), nil, "x[7 7 8] y[7 7 9] z[1 2 4]"},
 		{"a range to the end", sheetOf("'x,'y / 1,2 / 3,5 / 4,") + merge("B3:XFD1048576"), nil, "x[1 3 4] y[2 5 5]"},
 		{"codes as text", sheetOf("'c,'y / '01,2 / '02,5 / '01,4"), nil, "c[01 02] [0 1 0] y[2 5 4]"},
 		{"measurements as text", sheetOf("'x / '1.5 / '2 / '3.5 / '4"), nil, "x[1.5 2 3.5 4]"},
+		{"counts as text", sheetOf("'x / '15 / '2 / '35 / '4"), nil, "x[15 2 35 4]"},
+		{"decimal commas as text", sheetOf("'x,'y / '1;5,1.234 / '2,2.5 / '3;5,3 / '4,4"), nil, "x[1.5 2 3.5 4] y[1.234 2.5 3 4]"},
 		{"a far remark", sheetOf("'x,'y / 1,2 / 3,5" + strings.Repeat(",", 16000) + "'see"), nil, "x[1 3] y[2 5] column3[see] [NaN 0]"},
 		{"dates from 1900", sheetOf("'d / @25569 / @25570.5"), nil, "d[0 1.5]"},
 		{"dates from 1904", sheetOf("'d / @24107 / @24108.5"), from1904, "d[0 1.5]"},

@@ -13,7 +13,7 @@ func (l *layout) findNames(head []record, names []string) int {
 		return -1
 	}
 	for i := range head {
-		if l.hashIsCommentMark(head, i) && len(head[i].cells) != l.leastWidth+1 {
+		if l.startsWithCommentMark(head, i) && len(head[i].cells) != l.leastWidth+1 {
 			continue
 		}
 		cells := l.headerNames(head, i)
@@ -51,7 +51,7 @@ func (l *layout) guessHeader(head []record) int {
 func (l *layout) firstFullLine(head []record) int {
 	for i, r := range head {
 		isFull := trim(r.cells) >= max(l.leastWidth-1, 1) && len(r.cells) >= l.leastWidth
-		if l.hashIsCommentMark(head, i) {
+		if l.startsWithCommentMark(head, i) {
 			isFull = len(r.cells) == l.leastWidth+1
 		}
 		if isFull {
@@ -94,7 +94,7 @@ func (l *layout) newCandidate(at int, cells []string) candidate {
 	c := candidate{at: at, hasValues: values > 0}
 	wordlike := map[string]bool{}
 	for _, cell := range cells {
-		if cell == "" || l.isGap(cell) && cell != "Na" { // sodium
+		if cell == "" || l.isGap(cell) && cell != "Na" || censored.MatchString(cell) { // Na is sodium
 			continue
 		}
 		c.names++
@@ -102,7 +102,9 @@ func (l *layout) newCandidate(at int, cells []string) candidate {
 			wordlike[cell] = true
 		}
 	}
-	c.wordlike = len(wordlike)
+	// The lines of a wider block above the table gain nothing by their width.
+	c.names = min(c.names, l.leastWidth)
+	c.wordlike = min(len(wordlike), l.leastWidth)
 	return c
 }
 
@@ -120,11 +122,12 @@ func (l *layout) fullestLine(head []record, firstRow int) int {
 		switch {
 		case len(cells) < l.leastWidth && !l.leavesLastUnnamed(head, i):
 		case next.names < best.names || l.leastWidth > 2 && trim(cells) < 2:
-		case l.hashIsCommentMark(head, i) && len(head[i].cells) != l.leastWidth+1:
+		case l.startsWithCommentMark(head, i) && len(head[i].cells) != l.leastWidth+1:
 		case isComment(head[i]) && (trim(cells) != l.leastWidth || found && !isComment(head[best.at])):
 		case l.isRowOfGaps(cells):
 		case found && l.repeatsLevel(head, i): // a row with a stray word
-		case tie && next.hasValues, adjacent && (l.isUnits(head[i]) || next.wordlike < best.wordlike):
+		case tie && next.hasValues, adjacent && next.wordlike < best.wordlike:
+		case adjacent && next.wordlike == best.wordlike && l.isUnits(head[i]):
 		default:
 			rival = -1
 			if adjacent {
@@ -214,21 +217,25 @@ func distinctCells(rows []record, j int) int {
 	return len(seen)
 }
 
-// hashIsCommentMark reports whether record i starts with a # that stands alone and is no column's name.
-// Between spaces it never is one. Between tabs it is one if the column below it could number the rows.
-func (l *layout) hashIsCommentMark(head []record, i int) bool {
-	if head[i].cells[0] != "#" {
+// commentMarks start a comment in the programs that write columns between spaces.
+var commentMarks = []string{"#", "##", "%", "//", ";", "!"}
+
+// startsWithCommentMark reports whether record i starts with such a mark, standing alone, that is no column's name.
+// Between spaces it never is a name. Between tabs it is one if the column below it could number the rows.
+func (l *layout) startsWithCommentMark(head []record, i int) bool {
+	if !slices.Contains(commentMarks, head[i].cells[0]) {
 		return false
 	}
 	rows := head[i+1:]
-	return l.delimiter == "space" || l.delimiter == "tab" && distinctCells(rows, 0) < len(rows)
+	isNoCounter := head[i].cells[0] == "#" && distinctCells(rows, 0) < len(rows)
+	return l.delimiter == "space" || l.delimiter == "tab" && isNoCounter
 }
 
 // headerNames returns the cells of record i as column names.
 func (l *layout) headerNames(head []record, i int) []string {
 	names := slices.Clone(head[i].cells)
 	switch { // NumPy writes the header as a comment
-	case names[0] == "#" && len(withoutEmptyEnd(names)) > l.leastWidth:
+	case slices.Contains(commentMarks, names[0]) && len(withoutEmptyEnd(names)) > l.leastWidth:
 		names = names[1:]
 	case strings.HasPrefix(names[0], "# "):
 		names[0] = names[0][2:]
@@ -244,7 +251,7 @@ func (l *layout) lacksOneName(r record) bool {
 }
 
 // leavesLastUnnamed reports whether a header that is one name short lacks the last, not that of R's row names:
-// the last column is empty, some rows do without it, or the first column repeats itself.
+// the last column is empty, some rows do without it, or the first column repeats itself or has fractions.
 func (l *layout) leavesLastUnnamed(head []record, i int) bool {
 	if !l.lacksOneName(head[i]) {
 		return false
@@ -257,6 +264,9 @@ func (l *layout) leavesLastUnnamed(head []record, i int) bool {
 			return true
 		}
 		if len(r.cells) == l.leastWidth {
+			if IsNumber(r.cells[0]) && strings.ContainsAny(r.cells[0], ".,") {
+				return true
+			}
 			whole = append(whole, r)
 			lastIsUsed = lastIsUsed || r.cells[l.leastWidth-1] != ""
 		}

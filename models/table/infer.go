@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -136,6 +137,7 @@ func (c *Column) takeCensus(ctx context.Context) census {
 func (c *Column) guessType(seen census) Type {
 	const (
 		fewWords, manyFractions = 2, 10
+		manyValues              = 5  // "1", "2" and ">2" are categories
 		quantitiesPerWord       = 10 // "10 mg", "20 mg" and "placebo" are categories
 	)
 	fractions := c.evidence[showsPoint] + c.evidence[showsComma]
@@ -146,18 +148,34 @@ func (c *Column) guessType(seen census) Type {
 		return Category
 	case seen.numbers >= seen.words || len(seen.distinctWords) <= fewWords && fractions >= manyFractions:
 		return Number
+	case seen.numbers > 0 && seen.wordsAreLimits() && len(c.Levels().Names) > len(seen.distinctWords)+manyValues:
+		return Number
 	}
 	return Category
 }
 
+// wordsAreLimits reports whether every word is one such as "<5".
+func (seen census) wordsAreLimits() bool {
+	for word := range seen.distinctWords {
+		if !censored.MatchString(word) {
+			return false
+		}
+	}
+	return true
+}
+
 // typeOfText serves a column that looks like numbers, but that its file stores as text. Codes such as 01 and 1.10
-// stay categories. Measurements, which have fractions and are too varied to be categories, are numbers.
+// stay categories. Measurements are numbers: they are too varied to be categories, and have fractions. In a workbook,
+// where numbers become text by accident, whole numbers count too, unless they are padded with zeros.
 func (c *Column) typeOfText(seen census) Type {
 	if c.notation.unit != "" || seen.numbers == 0 {
 		return Number
 	}
+	levels := c.Levels()
 	hasFractions := c.evidence[showsNothing] < seen.numbers
-	if hasFractions && c.Levels().areFreeText() {
+	isPadded := func(level string) bool { return len(level) > 1 && level[0] == '0' }
+	isAccident := c.table.Sheets != nil && !slices.ContainsFunc(levels.Names, isPadded)
+	if levels.areFreeText() && (hasFractions || isAccident) {
 		return Number
 	}
 	return Category

@@ -80,9 +80,9 @@ func (l *layout) startWithoutHeader(head []record) {
 	if first > 0 {
 		above := head[first-1]
 		l.lastLineAbove = above.line + above.breaks
-		if l.hashIsCommentMark(head, first-1) && len(above.cells) == l.leastWidth {
-			l.note("Line %d was taken for a comment, as it has one name too few. If # is the first column's name, set header to %d.",
-				above.line, above.line)
+		if l.startsWithCommentMark(head, first-1) && len(above.cells) == l.leastWidth {
+			l.note("Line %d was taken for a comment, as it has one name too few. If %s is the first column's name, set header to %d.",
+				above.line, above.cells[0], above.line)
 		}
 	}
 	l.name(nil, nil)
@@ -105,6 +105,13 @@ func (l *layout) startBelowHeader(head []record, everyRow bool) {
 			break
 		}
 		last = i
+	}
+	if l.lacksOneName(head[0]) {
+		unnamed := "first"
+		if l.leavesLastUnnamed(head, 0) {
+			unnamed = "last"
+		}
+		l.note("Line %d has a name too few, so the %s column was taken to be the one without a name.", l.headerLine, unnamed)
 	}
 	l.lastLineAbove = head[last].line + head[last].breaks
 	l.name(l.headerNames(head, 0), units)
@@ -134,7 +141,7 @@ func commonWidth(head []record) int {
 	counts := map[int]int{}
 	width := 0
 	for _, r := range head {
-		if r.cells[0] == "#" || strings.HasPrefix(r.cells[0], "# ") {
+		if slices.Contains(commentMarks, r.cells[0]) || strings.HasPrefix(r.cells[0], "# ") {
 			continue
 		}
 		n := len(r.cells)
@@ -187,7 +194,8 @@ func (l *layout) endsInRemark(r record) bool {
 }
 
 func isComment(r record) bool {
-	return strings.HasPrefix(r.cells[0], "#") && !isMissing(r.cells[0], Number)
+	first := r.cells[0]
+	return strings.HasPrefix(first, "#") && !isMissing(first, Number) || slices.Contains(commentMarks, first)
 }
 
 // name gives every column a distinct name.

@@ -38,6 +38,10 @@ func TestLayouts(t *testing.T) {
 	}{
 		{"a comment with a name too few", "# year month level / 1990 1 0.5 7 / 1990 2 0.7 9 / 1991 1 0.2 8", Options{},
 			"column1[1990 1990 1991] column2[1 2 1] column3[0.5 0.7 0.2] column4[7 9 8]", "set header to 1"},
+		{"the same after another mark", "% m v / 1990 1 7 / 1990 2 9 / 1991 1 8", Options{},
+			"column1[1990 1990 1991] column2[1 2 1] column3[7 9 8]", "If % is the first column's name"},
+		{"a name too few above fractions", "x y / 1.5 7 0 / 2.5 9 0 / 4 8 0", Options{}, xy, "the last column was taken"},
+		{"a wider block of words above", "Site,Device,Mode / Kiel,Z1,fast /  / x,y / 1.5,7 / 2.5,9 / 4,8", Options{}, xy, "Skipped 2 lines"},
 		{"the same between tabs", "#\tm\tv / 1990\t1\t7 / 1990\t2\t9 / 1991\t1\t8", Options{},
 			"column1[1990 1990 1991] column2[1 2 1] column3[7 9 8]", "set header to 1"},
 		{"# as a name, when told", "# x y / 1 1.5 7 / 2 2.5 9 / 3 4 8", Options{Header: 1}, xy, ""},
@@ -94,6 +98,7 @@ func TestAFaultNamesWhatMendsIt(t *testing.T) {
 		want    string
 	}{
 		{"x,y / 7,1 / <5,2 / 9,3", Options{}, `"<5" is a limit, not a number; write the limit, 5, in its place`},
+		{"x" + strings.Repeat(" / <5", 9) + " / 6 / 7 / 9 / 12 / 15 / 30", Options{}, `"<5" is a limit`},
 		{"x,y / 7,1 / > LOQ,2 / 9,3", Options{}, "write the limit in its place"},
 		{"x,y / " + strings.Repeat("1.5 kg,1 / ", 12) + "900 g,2", Options{}, `line 14, column "x": "900 g" is not a number in kg`},
 		{"1,2,3 / 1,2,3 / 1,2,3 / 1,2,3 / x,y / 1,2", Options{}, "set header to the line of the column names"},

@@ -100,7 +100,7 @@ func (t *Table) Require(name string) (*Column, error) {
 	}
 	advice := ""
 	if t.Reading.Header != 0 { // the format leaves the header to be found
-		advice = "; if the names are on another line, give its number in the header setting"
+		advice = ". If those are not its names, set header to their line, or to -1 for none"
 	}
 	return nil, Errorf("the file has no column %s; its columns are %s%s", Quote(name), QuoteList(names), advice)
 }

@@ -44,6 +44,8 @@ func (c *Column) unusableAsCategory() string {
 		return "it never varies"
 	case !levels.areFreeText():
 		return ""
+	case c.notation.unit != "" && !c.notation.doubtful:
+		return "only some of its cells are numbers in " + c.notation.unit + "; make it a number to find the others"
 	case c.declared.text && 2*c.evidence[showsNothing] > levels.present():
 		return "the file stores its digits as text, as it would an identifier; make it a number to use it"
 	}
