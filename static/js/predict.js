@@ -1,6 +1,7 @@
 // Sends a file for prediction, shows the first rows of the answer, and offers it for download.
 
 import { save } from "./download.js";
+import { refusalSentence } from "./sentence.js";
 
 const SHOWN_ROWS = 12;
 const PREVIEW_BYTES = 1 << 20;
@@ -33,29 +34,13 @@ export async function predict(form) {
     if (response.ok) {
       await show(await response.blob(), JSON.parse(response.headers.get("Basislab-Notes") ?? "[]"));
     } else {
-      error.text(await refusal(response));
+      error.text(refusalSentence({ status: response.status, headers: response.headers, text: await response.text() }));
     }
   } catch {
     if (!request.signal.aborted) error.text("The server did not answer. Try again.");
   } finally {
     if (!request.signal.aborted) form.classList.remove("htmx-request");
   }
-}
-
-/**
- * Words a refusal, which may be the lab's own sentence, a problem in JSON, or a proxy's page.
- * @param {Response} response
- * @returns {Promise<string>}
- */
-async function refusal(response) {
-  const body = await response.text();
-  if (response.headers.has("HX-Retarget")) return new DOMParser().parseFromString(body, "text/html").body.textContent;
-  if (response.headers.get("Content-Type")?.includes("json")) {
-    const detail = String(JSON.parse(body).detail);
-    return `${detail[0].toUpperCase()}${detail.slice(1)}.`;
-  }
-  if (response.status === 413) return "The file is larger than the server takes.";
-  return `The server could not answer (status ${response.status}). Try again.`;
 }
 
 /**
