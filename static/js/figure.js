@@ -1,9 +1,13 @@
 // Puts a drawing into its <figure>, with a legend and download buttons.
 
 import { downloadButtons } from "./download.js";
-import { colour, shorten, text } from "./theme.js";
+import { CHARACTER_WIDTH, shortenAll } from "./labels.js";
+import { colour, text } from "./theme.js";
 
 /** @import {Drawing, Key} from "./types.js" */
+
+/** The most characters in an entry of a legend. */
+const LONGEST_KEY = 36;
 
 /** @type {WeakMap<HTMLElement, Drawing>} */
 const shown = new WeakMap();
@@ -52,9 +56,13 @@ function addLegend(svg, keys) {
   const width = Number(svg.getAttribute("width"));
   let x = 8;
   let y = Number(svg.getAttribute("height")) + 12;
-  for (const key of keys) {
-    const label = shorten(key.label, 28);
-    const length = 28 + 6.2 * label.length;
+  const labels = shortenAll(
+    keys.map((key) => key.label),
+    Math.min(LONGEST_KEY, (width - 24) / CHARACTER_WIDTH),
+  );
+  for (const [i, key] of keys.entries()) {
+    const label = labels[i];
+    const length = 28 + CHARACTER_WIDTH * label.length;
     if (x > 8 && x + length > width) [x, y] = [8, y + 17];
     d3.select(svg)
       .append("circle")

@@ -1,6 +1,8 @@
 // Colours and the options that all plots share. Colours are read from the style sheet and written into
 // each plot as values, so that a downloaded file looks as the page does.
 
+import { CHARACTER_WIDTH, shortenAll, shortenTitle, thinTickLabels, tickFormat } from "./labels.js";
+
 /** @import {Axis, UnitRef} from "./types.js" */
 
 const FONT = "Inter, system-ui, sans-serif";
@@ -40,14 +42,6 @@ export function classLegend(target) {
 }
 
 /**
- * @param {string} text
- * @param {number} length
- */
-export function shorten(text, length) {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
-}
-
-/**
  * The margin that fits the longest of some labels.
  * @param {string[]} labels
  * @param {number} most
@@ -55,6 +49,9 @@ export function shorten(text, length) {
 export function labelMargin(labels, most) {
   return Math.min(most, 16 + 6.6 * (d3.max(labels, (label) => label.length) ?? 0));
 }
+
+/** The most characters in a category's level beside a plot. */
+const LEVEL_LENGTH = 16;
 
 const DAY = 86400000;
 
@@ -78,8 +75,9 @@ export function scale(axis, pixels) {
   const options = { ...labelled(axis.label), domain: [axis.low, axis.high] };
   const { levels } = axis;
   if (levels) {
-    const ticks = d3.range(0, levels.length, Math.ceil((levels.length * 50) / pixels));
-    return { ...options, ticks, tickFormat: (i) => shorten(levels[i], Math.max(8, pixels / ticks.length / 9)) };
+    const ticks = d3.range(0, levels.length, Math.ceil((levels.length * 60) / pixels));
+    const names = shortenAll(levels, Math.min(Math.max(8, pixels / ticks.length / 9), LEVEL_LENGTH));
+    return { ...options, ticks, tickFormat: (i) => names[i] };
   }
   if (axis.type !== "date") return options;
   const time = d3.scaleUtc([axis.low * DAY, axis.high * DAY], [0, 1]);
@@ -93,7 +91,17 @@ export function scale(axis, pixels) {
  * @returns {import("@observablehq/plot").ScaleOptions}
  */
 export function labelled(label) {
-  return { label, labelAnchor: "center", labelArrow: "none", tickSize: 3, tickSpacing: 60, type: "linear" };
+  /** @type {(tick: number, index: number, ticks?: number[]) => string} Plot passes all the ticks too */
+  const format = (tick, _, ticks = []) => tickFormat(ticks)(tick);
+  return {
+    label,
+    labelAnchor: "center",
+    labelArrow: "none",
+    tickSize: 3,
+    tickSpacing: 60,
+    type: "linear",
+    tickFormat: format,
+  };
 }
 
 /**
@@ -119,8 +127,14 @@ export function errorScale(label, errors) {
     clamp: true,
     domain,
     ticks,
-    tickFormat: (tick) => d3.format(tick >= 1000 && tick < 1e6 ? ",.0f" : ".3~g")(tick),
+    tickFormat: errorLabel,
   };
+}
+
+/** @param {number} error */
+function errorLabel(error) {
+  if (error < 1e-3 || error >= 1e6) return d3.format(".2~e")(error);
+  return d3.format(error >= 1000 ? ",.0f" : ".3~g")(error);
 }
 
 /**
@@ -128,16 +142,35 @@ export function errorScale(label, errors) {
  * @param {Axis} axis
  */
 export function axisMargin(axis) {
-  if (axis.type !== "number") return 92;
-  const ticks = d3.scaleLinear([axis.low, axis.high], [0, 1]);
-  return 16 + labelMargin(ticks.ticks(6).map(ticks.tickFormat(6)), 90);
+  const title = 16;
+  if (axis.levels) return title + labelMargin(axis.levels, 16 + CHARACTER_WIDTH * LEVEL_LENGTH);
+  if (axis.type === "date") return 92;
+  const ticks = d3.ticks(axis.low, axis.high, 8);
+  return title + labelMargin(ticks.map(tickFormat(ticks)), 140);
 }
 
-/** @param {import("@observablehq/plot").PlotOptions} options */
+/**
+ * Shortens an axis's title to its length.
+ * @param {import("@observablehq/plot").ScaleOptions | undefined} axis
+ * @param {number} pixels
+ */
+function withFittingTitle(axis, pixels) {
+  return axis?.label ? { ...axis, label: shortenTitle(axis.label, Math.floor(pixels / CHARACTER_WIDTH)) } : axis;
+}
+
+/** @param {import("@observablehq/plot").PlotOptions & {width: number, height: number}} options */
 export function plot(options) {
   const style = `max-width: 100%; height: auto; color: ${colour("muted")}; font: 11px ${FONT}; --plot-background: ${colour("panel")}`;
-  const svg = Plot.plot({ marginTop: 10, marginRight: 14, marginBottom: 38, marginLeft: 52, style, ...options });
+  const all = { marginTop: 10, marginRight: 14, marginBottom: 38, marginLeft: 52, style, ...options };
+  // A title at the top lies across the plot, clear of its download buttons.
+  const up = all.y?.labelAnchor === "top" ? all.width - 120 : all.height - all.marginBottom;
+  const svg = Plot.plot({
+    ...all,
+    x: withFittingTitle(all.x, all.width - all.marginLeft),
+    y: withFittingTitle(all.y, up),
+  });
   svg.querySelector("style")?.remove(); // adding a style sheet restyles the whole page
+  thinTickLabels(svg);
   return svg;
 }
 

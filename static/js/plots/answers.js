@@ -31,6 +31,8 @@ function scatter(fit, width, y, frame) {
     set === "training" && sets.length > 1
       ? { stroke: colour("muted"), strokeWidth: 0.8, strokeOpacity: 0.4 }
       : { fill: colour("data"), fillOpacity: 0.8 };
+  /** Plot's own format, to three decimals, would write 1e-12 as 0. */
+  const exact = (/** @type {number} */ value) => d3.format(Math.abs(value) < 1 ? ".4~g" : ",.3~f")(value);
   const svg = plot({
     width,
     height: Math.min(340, width),
@@ -46,7 +48,13 @@ function scatter(fit, width, y, frame) {
       ),
       Plot.tip(
         rows,
-        Plot.pointer({ x: "predicted", y, channels: { line: "line" }, format: { line: "d" }, fill: colour("panel") }),
+        Plot.pointer({
+          x: "predicted",
+          y,
+          channels: { line: "line" },
+          format: { line: "d", x: exact, y: exact },
+          fill: colour("panel"),
+        }),
       ),
     ],
   });

@@ -1,6 +1,7 @@
 // The confusion matrix.
 
-import { colour, labelMargin, plot, shorten } from "../theme.js";
+import { shortenAll } from "../labels.js";
+import { colour, labelMargin, plot } from "../theme.js";
 
 /**
  * @param {import("../types.js").Fit} fit
@@ -13,12 +14,13 @@ export function confusion({ summary, target }, width) {
   const cells = counts.flatMap((row, actual) =>
     row.map((rows, predicted) => ({ actual, predicted, rows, share: rows / (d3.sum(row) || 1) })),
   );
+  const names = shortenAll(levels, 15);
   const marginLeft = 18 + labelMargin(levels, 110);
   const side = Math.min(width - marginLeft - 14, Math.max(280, 22 * levels.length));
   const slanted = labelMargin(levels, 110) - 12 > side / levels.length;
   const marginBottom = slanted ? marginLeft - 10 : 38;
   /** @type {import("@observablehq/plot").ScaleOptions} */
-  const axis = { type: "band", tickSize: 0, padding: 0.04, tickFormat: (i) => shorten(levels[i], 14) };
+  const axis = { type: "band", tickSize: 0, padding: 0.04, tickFormat: (i) => names[i] };
   const svg = plot({
     width: side + marginLeft + 14,
     height: side + marginBottom + 10,

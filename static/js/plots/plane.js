@@ -1,5 +1,6 @@
 // What the plots over two inputs share: the frame, and shapes traced from the slice's grid.
 
+import { tickFormat } from "../labels.js";
 import { axisMargin, classColour, colour, custom, plot, ramp, scale, userValue } from "../theme.js";
 
 /** @import {Segments, Slice} from "../types.js" */
@@ -126,6 +127,7 @@ export function targetLegend(slice) {
   const { levels, low, high } = slice.target;
   const shade = targetColours(slice);
   if (levels) return levels.map((label, i) => ({ label, colour: shade(i) }));
-  const amounts = d3.scaleLinear([low, high], [0, 1]);
-  return amounts.ticks(5).map((amount) => ({ label: amounts.tickFormat(5)(amount), colour: shade(amount) }));
+  const amounts = d3.ticks(low, high, 5);
+  const format = tickFormat(amounts);
+  return amounts.map((amount) => ({ label: format(amount), colour: shade(amount) }));
 }

@@ -1,6 +1,6 @@
 // A unit's output over its distance or projection, with the data laid on it.
 
-import { axisMargin, colour, labelled, plot, shorten, unitColour } from "../theme.js";
+import { axisMargin, colour, labelled, plot, unitColour } from "../theme.js";
 
 /**
  * @param {import("../types.js").Units} units
@@ -20,7 +20,7 @@ export function profile({ cards }, width, index) {
     marginLeft: axisMargin({ label: "", type: "number", low: Math.min(...all), high: Math.max(...all) }) - 18,
     inset: 4,
     x: labelled(x_label),
-    y: { ...labelled(shorten(y_label, (width - 120) / 6)), labelAnchor: "top", grid: true, ticks: 4 },
+    y: { ...labelled(y_label), labelAnchor: "top", grid: true, ticks: 4 },
     marks: [
       Plot.dot(point_x, { x: point_x, y: point_y, r: 1.7, fill: colour("muted"), fillOpacity: 0.4 }),
       Plot.line(x, { x, y, stroke: unitColour(card), strokeWidth: 2.4 }),

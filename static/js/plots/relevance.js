@@ -1,6 +1,7 @@
 // How much each input matters.
 
-import { colour, labelled, labelMargin, plot, shorten } from "../theme.js";
+import { shortenAll } from "../labels.js";
+import { colour, labelled, labelMargin, plot } from "../theme.js";
 
 const SHOWN_INPUTS = 14;
 
@@ -14,6 +15,7 @@ export function relevance(fit, width) {
   const rest = fit.relevance.slice(SHOWN_INPUTS);
   if (rest.length) rows.push({ input: `the other ${rest.length}`, share: d3.sum(rest, (row) => row.share) });
   const names = rows.map((row) => row.input);
+  const short = shortenAll(names, 21);
   /** @param {{share: number}} row */
   const label = ({ share }) => (share === 0 ? "not used" : share < 0.001 ? "< 0.1%" : d3.format(".1%")(share));
   const svg = plot({
@@ -27,7 +29,7 @@ export function relevance(fit, width) {
       grid: true,
       domain: [0, d3.max(rows, (row) => row.share) || 1],
     },
-    y: { domain: names, label: null, tickSize: 0, padding: 0.3, tickFormat: (name) => shorten(name, 21) },
+    y: { domain: names, label: null, tickSize: 0, padding: 0.3, tickFormat: (_, i) => short[i] },
     marks: [
       Plot.barX(rows, { x: "share", y: "input", fill: colour("data"), rx: 2 }),
       Plot.text(rows, { x: "share", y: "input", text: label, dx: 5, textAnchor: "start" }),

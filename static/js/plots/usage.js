@@ -1,6 +1,7 @@
 // The unit-by-input heat map.
 
-import { colour, labelMargin, ofUnit, plot, shorten, unitColour } from "../theme.js";
+import { shortenAll } from "../labels.js";
+import { colour, labelMargin, ofUnit, plot, unitColour } from "../theme.js";
 
 /**
  * @param {import("../types.js").Units} view
@@ -12,6 +13,7 @@ export function usage({ usage: { units, inputs, parts } }, width) {
     inputs.map((input, i) => ({ unit: unit.number, family: unit.family, input, part: parts[u][i] })),
   );
   const marginLeft = labelMargin(inputs, Math.min(170, width / 3));
+  const short = shortenAll(inputs, marginLeft / 6.6 - 2);
   const shades = new Map(units.map((unit) => [unit.family, d3.interpolateRgb(colour("wash"), unitColour(unit))]));
   const svg = plot({
     width: Math.min(width, marginLeft + 14 + 64 * units.length),
@@ -30,7 +32,7 @@ export function usage({ usage: { units, inputs, parts } }, width) {
       label: null,
       tickSize: 0,
       padding: 0.1,
-      tickFormat: (name) => shorten(name, marginLeft / 6.6 - 1),
+      tickFormat: (_, i) => short[i],
     },
     marks: [
       Plot.cell(cells, {
