@@ -1,17 +1,14 @@
 // Sends a file for prediction, shows the first rows of the answer, and offers it for download.
 
 import { save } from "./download.js";
+import { onRequest } from "./events.js";
 import { refusalSentence } from "./sentence.js";
 
 const SHOWN_ROWS = 12;
 const PREVIEW_BYTES = 1 << 20;
 
 // The last answer must not stand beside a row that is then refused.
-document.addEventListener("htmx:before:request", (event) => {
-  if (event.target instanceof Element && event.target.id === "one-row") {
-    document.getElementById("answer")?.replaceChildren();
-  }
-});
+onRequest("before:request", "#one-row", () => document.getElementById("answer")?.replaceChildren());
 
 /** @type {AbortController | undefined} */
 let latest;
