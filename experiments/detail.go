@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -61,13 +62,13 @@ func (r Rows) Raw() dense.Matrix {
 // StrongestRows is how many rows are kept for each unit.
 const StrongestRows = 3
 
-func (p *problem) detail(fitted *fit.Fitted, seed uint64) *Detail {
+func (p *problem) detail(ctx context.Context, fitted *fit.Fitted, seed uint64) *Detail {
 	m, rng := fitted.Model, rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // repeatable by design
 	sample := func(rows []int, n int) []int { return dense.Pick(rows, dense.Sample(rng, len(rows), n)) }
 	d := &Detail{
 		Notes: p.notes, Train: p.rows(p.trainSample(m, seed)), Test: p.rows(sample(p.test, p.keptRows(m)/2)),
 		Invented: p.invented, Sphere: sphere.Around(m, p.raw),
-		Strongest: p.rows(p.strongest(m)), Relevance: relevance(m, p.raw.PickCols(sample(p.train, min(500, p.keptRows(m)))), rng),
+		Strongest: p.rows(p.strongest(m)), Relevance: relevance(ctx, m, p.raw.PickCols(sample(p.train, min(500, p.keptRows(m)))), rng),
 	}
 	for _, f := range fitted.Replay {
 		frame := Frame{Frame: f}
@@ -129,8 +130,8 @@ func (p *problem) strongest(m *models.Model) (rows []int) {
 	return slices.Compact(rows)
 }
 
-func relevance(m *models.Model, raw dense.Matrix, rng *rand.Rand) []Float {
-	changes := m.ShuffleChanges(raw, rng.Perm(raw.Cols))
+func relevance(ctx context.Context, m *models.Model, raw dense.Matrix, rng *rand.Rand) []Float {
+	changes := m.ShuffleChanges(ctx, raw, rng.Perm(raw.Cols))
 	if total := floats.Sum(changes); total > 0 {
 		floats.Scale(1/total, changes)
 	}

@@ -106,12 +106,12 @@ func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, o
 	}
 	r.Provenance = Provenance{Version(), models.InstructionSet(), time.Since(started).Seconds()}
 	if options.Detail {
-		r.Detail = p.detail(fitted, spec.Seed)
+		r.Detail = p.detail(ctx, fitted, spec.Seed)
 	}
 	if options.Audit {
 		r.Summary.Audit = new(sphere.Count(m, p.raw.PickCols(p.trainSample(m, spec.Seed))))
 	}
-	return r, nil
+	return r, ctx.Err()
 }
 
 func (p *problem) summarise(m *models.Model) Summary {

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -12,7 +13,8 @@ import (
 // ShuffleChanges returns, for each input, the mean squared change in the
 // answers when that input alone is put in the given order. It is 0 for an
 // input that no unit uses. Answers are probabilities, or standardised values.
-func (m *Model) ShuffleChanges(raw dense.Matrix, order []int) []float64 {
+// It stops early once ctx has ended, which the caller must check.
+func (m *Model) ShuffleChanges(ctx context.Context, raw dense.Matrix, order []int) []float64 {
 	used, owners := m.Network.UsedInputs(), m.Inputs.Owners()
 	network := m.Network.Remap(used)
 	if m.Sphere != nil { // there every feature moves every coordinate
@@ -27,15 +29,20 @@ func (m *Model) ShuffleChanges(raw dense.Matrix, order []int) []float64 {
 		return network.Evaluate(x).Data
 	}
 	plain, changes := answers(x), make([]float64, len(m.Inputs))
-	for _, input := range slices.Compact(dense.Pick(owners, used)) {
-		moved := x.Clone()
-		for f, feature := range used {
-			if owners[feature] == input {
-				copy(moved.Row(f), dense.Pick(x.Row(f), order))
-			}
+	usedOwners := dense.Pick(owners, used)
+	for _, input := range slices.Compact(slices.Clone(usedOwners)) {
+		if ctx.Err() != nil {
+			break
 		}
-		distance := floats.Distance(answers(moved), plain, 2)
+		// An input's features are neighbours, and owners ascends.
+		from, _ := slices.BinarySearch(usedOwners, input)
+		to, _ := slices.BinarySearch(usedOwners, input+1)
+		features := x.RowRange(from, to)
+		kept := features.Clone()
+		features.Copy(kept.PickCols(order))
+		distance := floats.Distance(answers(x), plain, 2)
 		changes[input] = distance * distance / float64(raw.Cols)
+		features.Copy(kept)
 	}
 	return changes
 }

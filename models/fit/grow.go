@@ -18,6 +18,8 @@ type grower struct {
 	learner       // over the active features
 	all     data  // over every feature
 	active  []int // ascending
+	// rows lists, ascending, the rows of the table that it grew on.
+	rows []int
 	// scores are the evidence of the last unit's candidates.
 	scores []Score
 	// screened and joined are buffers: for the candidates' values, and for the features above the units' values.

@@ -83,7 +83,8 @@ func growMember(j *job, i int, d data, minUnits int) (*grower, error) {
 	if i%4 == 3 && !d.classifies() {
 		opening = 8
 	}
-	return grow(j.ctx, d.sample(rng, maxMemberRows/max(d.y.Rows/2, 1)), growth{
+	rows := dense.Sample(rng, d.rows(), maxMemberRows/max(d.y.Rows/2, 1))
+	g, err := grow(j.ctx, d.withRows(rows), growth{
 		rng: rng, minUnits: minUnits, opening: opening, sparse: i%2 == 1 && d.x.Rows > 10,
 		report: func(g *grower, trainingError, done float64) {
 			if j.progress.step(i, g.network, trainingError, done); i == j.replayed {
@@ -92,6 +93,11 @@ func growMember(j *job, i int, d data, minUnits int) (*grower, error) {
 			}
 		},
 	})
+	if err != nil {
+		return nil, err
+	}
+	g.rows = rows
+	return g, nil
 }
 
 // member returns the grown network over all features.

@@ -69,9 +69,11 @@ func fitMemo(j *job) (*outcome, error) {
 	j.progress.step(0, n, c.data.errorOf(n.Evaluate(c.data.x)), 1)
 	found := &outcome{network: n, sphere: lift}
 	if !c.data.classifies() {
-		found.misses = grownResiduals(n, c.data)
+		unpenalised := newPrior(n.Inputs)
+		unpenalised.noise = 1 / leastNoise
+		found.misses, err = leaveOneOutMisses(j.ctx, n, c.data, unpenalised, c.rng)
 	}
-	return found, nil
+	return found, err
 }
 
 // grow also starts from the best network of one unit fewer, so that more units never train worse.

@@ -21,6 +21,9 @@ const unitPrice = 0.0015
 // maxPolishWork is the cost of a step above which a pruned network only has its output weights refitted.
 const maxPolishWork = 1e8
 
+// maxBlendedCells bounds blended rows × features, so that a small file with thousands of levels takes little memory.
+const maxBlendedCells, leastBlends = 4_000_000, 100
+
 // pruner shrinks the merged network towards its own predictions. Those have no
 // noise, so a small network can follow them without overfitting.
 type pruner struct {
@@ -91,34 +94,29 @@ func prune(j *job, t *teacher, units int) (*outcome, error) {
 	return found, nil
 }
 
-// settle trains the chosen network on the rows that no member saw, if there
-// are such, and brings the expected misses into line with it.
-func (found *outcome) settle(j *job, t *teacher, n models.Network, d data) error {
-	rng := j.stream(pruneStream)
-	large := d.rows() > maxMemberRows && !d.classifies()
-	if large {
-		j.progress.advance("Training on all rows", 0.9)
-		calm := data{x: d.x, y: tamed(d.y, n.Evaluate(d.x).Data)}
-		if err := refine(j.ctx, n, calm, t.prior, int(min(max(2e10/stepWork(n, d), 2), 20))); err != nil {
-			return err
-		}
-	}
+// settle finishes a regression. It trains the chosen network on the rows that
+// no member saw, if there are such, and brings the expected misses into line with it.
+func (found *outcome) settle(j *job, t *teacher, n models.Network, d data) (err error) {
 	if d.classifies() {
 		return nil
 	}
-	sample := d.sample(rng, 5*maxMemberRows)
-	answers := n.Evaluate(sample.x).Data
-	if large {
-		found.misses = missesOf(answers, sample.y.Row(0))
+	answers := n.Evaluate(d.x).Data
+	if d.rows() <= maxMemberRows {
+		// The network misses a row by what the teacher would, plus what it differs from the teacher.
+		teacherAnswers := t.network.Evaluate(j.data.x).Data
+		for r, m := range found.misses {
+			answers[r] += m.answer - teacherAnswers[r]
+		}
+		found.misses = missesOf(answers, d.y.Row(0))
 		return nil
 	}
-	// The network misses a row by what the teacher would, plus what it differs from the teacher.
-	teacherAnswers := t.network.Evaluate(j.data.x).Data
-	for r, m := range found.misses {
-		answers[r] += m.answer - teacherAnswers[r]
+	j.progress.advance("Training on all rows", 0.9)
+	calm := data{x: d.x, y: tamed(d.y, answers)}
+	if err := refine(j.ctx, n, calm, t.prior, int(min(max(2e10/stepWork(n, d), 2), 20))); err != nil {
+		return err
 	}
-	found.misses = missesOf(answers, d.y.Row(0))
-	return nil
+	found.misses, err = leaveOneOutMisses(j.ctx, n, d, t.prior, j.stream(pruneStream))
+	return err
 }
 
 func newPruner(j *job, d data, full models.Network, learned prior) *pruner {
@@ -129,6 +127,7 @@ func newPruner(j *job, d data, full models.Network, learned prior) *pruner {
 		metric[i] = 1 / math.Sqrt(precision)
 	}
 	teach := func(rows, blended int) (data, dense.Matrix) {
+		blended = min(blended, max(maxBlendedCells/d.x.Rows, leastBlends))
 		x := d.sample(rng, rows).x.Beside(blends(d, metric, blended, rng))
 		scores := full.Evaluate(x)
 		return data{x, d.answers(new(dense.Matrix), scores), d.scales}, scores

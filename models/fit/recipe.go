@@ -2,6 +2,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -88,7 +89,7 @@ type outcome struct {
 	holdsRows bool
 	network   models.Network
 	path      []models.Network
-	// misses estimates the errors on new rows, for a regression's interval.
+	// misses estimates the errors on new rows, for a regression's interval. If it is nil, rows are held out to find them.
 	misses []miss
 	notes  []table.Note
 }
@@ -105,44 +106,33 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	if err != nil {
 		return nil, err
 	}
-	// Features are sorted by their values, so that the order and the names of the columns change nothing.
-	order := dense.Indices(rows.x.Rows)
-	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(rows.x.Row(a), rows.x.Row(b)) })
-	restore := make([]int, len(order))
-	for position, feature := range order {
-		restore[feature] = position
-	}
+	order, restore := featureOrder(rows.x)
 	j := &job{ctx: ctx, data: rows.withFeatures(order), settings: settings, seed: task.Seed}
 	j.progress.report = task.Report
-	if r.limit != nil {
-		if err := r.limit(j); err != nil {
-			return nil, table.Errorf("%s %v; hybrid suits this table", r.Name, err)
-		}
-	}
-	found, err := r.fitStarts(j)
-	if err == nil {
-		err = ctx.Err()
-	}
+	found, err := r.find(j)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(found.network.Params(), notFinite) {
-		return nil, errOverflow
-	}
+
 	if found.network.Inputs > len(restore) { // the lifted coordinate stays last
 		restore = append(restore, len(restore))
 	}
 	model.Sphere = found.sphere
 	model.Network = found.network.Remap(restore)
+	fitted := &Fitted{Model: model, Steps: j.progress.sortedSteps(), Notes: found.notes}
 	if !model.Classifies() {
 		model.Interval = learnInterval(j, found.misses, model, task.Raw)
+		fitted.Notes = append(fitted.Notes, intervalNotes(found.misses)...)
 	}
 	if r.clearsRows && !isNoiseFree(found.misses) {
 		model.HoldsRows = clearCentres(j, model, task.Raw)
 	} else {
 		model.HoldsRows = found.holdsRows || privacy.HoldsRows(model, task.Raw)
 	}
-	fitted := &Fitted{Model: model, Steps: j.progress.sortedSteps(), Notes: found.notes}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
 	for _, n := range found.path {
 		if n.Units() == model.Network.Units() { // the model's own, whose centres may have moved
 			fitted.Path = append(fitted.Path, model.Network)
@@ -154,6 +144,38 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 		fitted.Replay = append(fitted.Replay, f.remap(restore))
 	}
 	return fitted, nil
+}
+
+// featureOrder sorts the features by their values, so that the order and the
+// names of the columns change nothing. restore undoes that order.
+func featureOrder(x dense.Matrix) (order, restore []int) {
+	order = dense.Indices(x.Rows)
+	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(x.Row(a), x.Row(b)) })
+	restore = make([]int, len(order))
+	for position, feature := range order {
+		restore[feature] = position
+	}
+	return order, restore
+}
+
+// find runs the recipe on the job's rows, and returns a network whose weights are finite.
+func (r *Recipe) find(j *job) (*outcome, error) {
+	if r.limit != nil {
+		if err := r.limit(j); err != nil {
+			return nil, table.Errorf("%s %v; hybrid suits this table", r.Name, err)
+		}
+	}
+	found, err := r.fitStarts(j)
+	if err == nil && found.misses == nil && !j.data.classifies() {
+		found.misses, err = r.heldOutMisses(j)
+	}
+	if err = cmp.Or(err, j.ctx.Err()); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(found.network.Params(), notFinite) {
+		return nil, errOverflow
+	}
+	return found, nil
 }
 
 func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }

@@ -13,7 +13,8 @@ import (
 func mergeRegressions(j *job, minUnits int) (*teacher, error) {
 	members := make([]member, networksSetting.in(j.settings))
 	j.progress.start("Growing networks", len(members))
-	judged := j.data.sample(j.stream(foldStream), maxMemberRows)
+	judgedRows := dense.Sample(j.stream(foldStream), j.data.rows(), maxMemberRows)
+	judged := j.data.withRows(judgedRows)
 	err := j.parallel(len(members), func(i int) error {
 		g, err := growMember(j, i, j.data, minUnits)
 		if err != nil {
@@ -24,11 +25,8 @@ func mergeRegressions(j *job, minUnits int) (*teacher, error) {
 			return err
 		}
 		j.progress.step(i, g.network, g.data.meanError(g.cost), 1)
-		if members[i] = g.member(); judged.rows() < j.data.rows() {
-			members[i].unseen = members[i].network.Evaluate(judged.x)
-			return nil
-		}
-		answers, err := g.leaveOneOut(j.ctx, solver)
+		members[i] = g.member()
+		answers, err := g.leftOutAnswers(j.ctx, solver, judged.x, judgedRows)
 		members[i].unseen = dense.FromRows(answers)
 		return err
 	})

@@ -46,7 +46,8 @@ func trainBestSize(j *job, all data, units int, start func(units int) []models.B
 			return nil, err
 		}
 		if !all.classifies() {
-			misses = grownResiduals(best.network, all)
+			misses, err := leaveOneOutMisses(j.ctx, best.network, all, best.prior, j.stream(intervalStream))
+			return &outcome{network: best.network, misses: misses}, err
 		}
 	}
 	return &outcome{network: best.network, misses: misses}, nil
@@ -73,7 +74,11 @@ func trainSingle(j *job, member int, d data, n models.Network) (*learner, []miss
 	report(0)
 	const rounds = 25
 	if !newtonPays(l.network, d) {
-		return l, l.descendAlone(j.ctx, rounds, report), j.ctx.Err()
+		if err := l.descendAlone(j.ctx, rounds, report); err != nil || d.classifies() {
+			return l, nil, err
+		}
+		// The descent stops short of the minimum, where leverages would hold.
+		return l, meanLeverageMisses(l.network, d, j.stream(intervalStream)), nil
 	}
 	if !d.classifies() {
 		opening, err := l.open(j.ctx)
@@ -126,28 +131,17 @@ func (l *learner) open(ctx context.Context) ([]learner, error) {
 }
 
 // descendAlone trains by L-BFGS under the prior as it stands.
-func (l *learner) descendAlone(ctx context.Context, rounds int, report func(done float64)) []miss {
+func (l *learner) descendAlone(ctx context.Context, rounds int, report func(done float64)) error {
 	const stepsPerRound = 12
 	n := l.network
-	_ = descend(ctx, n, l.data, l.prior.penalties(make([]float64, n.Size()), n.Slots()), make([]float64, n.Size()), rounds*stepsPerRound, func(step int) bool { // the caller checks ctx
+	steps := rounds * stepsPerRound
+	penalties := l.prior.penalties(make([]float64, n.Size()), n.Slots())
+	return descend(ctx, n, l.data, penalties, make([]float64, n.Size()), steps, func(step int) bool {
 		if step%stepsPerRound == 0 {
-			report(float64(step) / float64(rounds*stepsPerRound))
+			report(float64(step) / float64(steps))
 		}
 		return true
 	})
-	if l.data.classifies() {
-		return nil
-	}
-	return grownResiduals(n, l.data)
-}
-
-// grownResiduals stands in for the misses where there are no leverages: the residuals, grown by the network's size.
-func grownResiduals(n models.Network, d data) []miss {
-	misses := missesOf(n.Evaluate(d.x).Data, d.y.Row(0))
-	for r := range misses {
-		misses[r].size /= 1 - min(float64(n.Size())/float64(len(misses))/2, 0.6)
-	}
-	return misses
 }
 
 // priorAround returns a prior under which the network's hidden weights are typical.
