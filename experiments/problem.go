@@ -41,14 +41,25 @@ func Check(t *table.Table, spec Spec) (int, error) {
 	return p.memory(), nil
 }
 
-// memory allows four copies of the rows as a network sees them, and the matrices of a unit on each of 2,000 rows.
+// memory estimates the bytes that a fit, or the adoption of a model, takes at its peak.
 func (p *problem) memory() int {
+	const (
+		// tableCopies is how many copies of the rows, as a network sees them, are held at once.
+		tableCopies = 4
+		// workingRows stands for the synthetic rows and the candidate networks, each a vector over the features.
+		workingRows = 4000
+		// A method with a unit on each row holds three square matrices. Least squares holds one over the
+		// features for each part of the rows. Neither forms a matrix with a side longer than largestSide.
+		rowSquares, featureSquares, largestSide = 3, 16, 2048
+	)
 	width := 1 + len(p.target.Levels)
 	for _, v := range p.inputs {
 		width += max(len(v.Levels), 1)
 	}
-	square := min(len(p.train), 2000)
-	return 8 * (4*len(p.y)*width + 3*square*square)
+	rowSide := min(len(p.train), largestSide)
+	featureSide := min(width, rowSide)
+	squares := max(rowSquares*rowSide*rowSide, featureSquares*featureSide*featureSide)
+	return 8 * ((tableCopies*len(p.y)+workingRows)*width + squares)
 }
 
 func newProblem(t *table.Table, spec Spec) (*problem, error) {

@@ -16,17 +16,72 @@ var Yardstick = &Recipe{
 	fit:     fitLinear,
 }
 
+// maxDirectSize bounds the side of the square matrix that a linear regression
+// solves: its features or, in the dual form, its rows. Past it, descent is quicker and needs no such matrix.
+const maxDirectSize = 2048
+
 func fitLinear(j *job) (*outcome, error) {
 	d := j.data
 	j.progress.advance("Fitting the weights", 0)
-	// Plain least squares, unless rows are so few that it would make a flattering yardstick.
-	l, misses, err := fitOutputs(j.ctx, d, d.classifies() || d.rows() < 3*d.x.Rows)
+	n, misses, err := fitWeights(j)
 	if err != nil {
 		return nil, err
 	}
 	outputs := d.outputs()
-	units := models.NewBlock(models.Linear, outputs, d.x.Rows, l.network.Weights, dense.From(outputs, 1, l.network.Bias))
-	return &outcome{network: models.Network{Inputs: d.x.Rows, Blocks: []models.Block{units}, Weights: dense.Identity(outputs)}, misses: misses}, nil
+	units := models.NewBlock(models.Linear, outputs, d.x.Rows, n.Weights, dense.From(outputs, 1, n.Bias))
+	network := models.Network{Inputs: d.x.Rows, Blocks: []models.Block{units}, Weights: dense.Identity(outputs)}
+	return &outcome{network: network, misses: misses}, nil
+}
+
+// fitWeights returns a network whose output weights and bias are the linear model's.
+func fitWeights(j *job) (models.Network, []miss, error) {
+	d := j.data
+	// Plain least squares, unless rows are so few that it would make a flattering yardstick.
+	shrink := d.classifies() || d.rows() < 3*d.x.Rows
+	var space *rowSpace
+	if !d.classifies() { // many weights for classes are found by descent already
+		if min(d.rows(), d.x.Rows) > maxDirectSize {
+			return descendRidges(j)
+		}
+		space = newRowSpace(d.x)
+	}
+	if space != nil {
+		d.x = space.coordinates
+	}
+	l, misses, err := fitOutputs(j.ctx, d, shrink)
+	if err != nil {
+		return models.Network{}, nil, err
+	}
+	if space != nil {
+		l.network.Weights = space.featureWeights(l.network.Weights)
+	}
+	return l.network, misses, nil
+}
+
+// descendRidges fits a ridge regression by L-BFGS. It weakens the ridge, each fit
+// starting from the last, for as long as held-out rows gain, and then trains on all rows.
+func descendRidges(j *job) (models.Network, []miss, error) {
+	const steps = 40
+	d := j.data
+	f := d.holdOut(j.stream(foldStream))
+	n := givenNetwork(d.x.Rows, dense.New(1, d.x.Rows), []float64{0})
+	p := newPrior(0)
+	best, bestRidge, leastError := n.Clone(), 0.0, math.Inf(1)
+	// A ridge of the features' total variance suits a target that is half noise.
+	for _, share := range []float64{100, 10, 1, 0.1, 0.01, 1e-4} {
+		p.role[models.OutputWeight] = share * totalVariance(d.x)
+		if err := refineByDescent(j.ctx, n, f.train, p, steps); err != nil {
+			return n, nil, err
+		}
+		heldError := f.held.errorOf(n.Evaluate(f.held.x))
+		if heldError >= leastError {
+			break
+		}
+		best, bestRidge, leastError = n.Clone(), p.role[models.OutputWeight], heldError
+	}
+	misses := missesOf(best.Evaluate(f.held.x).Data, f.held.y.Row(0))
+	p.role[models.OutputWeight] = bestRidge
+	return best, misses, refineByDescent(j.ctx, best, d, p, steps)
 }
 
 // fitOutputs fits a weight to each feature, and a bias. With shrink, the

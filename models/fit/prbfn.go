@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,6 +11,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/regions"
+	"basislab/models/table"
 )
 
 var (
@@ -35,18 +35,63 @@ var (
 func prbfnRecipe(name, summary string, variant builder, more ...Setting) *Recipe {
 	return &Recipe{
 		Name: name, Summary: summary, Settings: append([]Setting{limitSetting, startsSetting, goalSetting, pruningSetting, placingSetting}, more...),
-		fit: func(j *job) (*outcome, error) {
-			b := variant
-			b.job, b.rng, b.pruning = j, j.stream(firstMemberStream), pruningSetting.choice(j.settings)
-			if b.pruning == "auto" { // each weight of a classifier explains little, so the tests would leave a single unit
-				b.pruning = map[bool]string{false: "lrt", true: "none"}[j.data.classifies()]
-			}
-			if j.settings[radiiSetting.Name] == "one" {
-				b.kinds = append(slices.Clone(b.kinds[:len(b.kinds)-1]), models.RoundGaussian)
-			}
-			return b.build()
-		},
+		limit: func(j *job) error { return variant.forJob(j).checkSize() },
+		fit:   func(j *job) (*outcome, error) { return variant.forJob(j).build() },
 	}
+}
+
+// forJob returns a copy of the variant with the job's settings.
+func (b builder) forJob(j *job) *builder {
+	b.job = j
+	b.rng = j.stream(firstMemberStream)
+	b.pruning = pruningSetting.choice(j.settings)
+	if b.pruning == "auto" {
+		b.pruning = "lrt"
+		if j.data.classifies() { // each weight of a classifier explains little, so the tests would leave a single unit
+			b.pruning = "none"
+		}
+	}
+	if j.settings[radiiSetting.Name] == "one" {
+		b.kinds = append(slices.Clone(b.kinds[:len(b.kinds)-1]), models.RoundGaussian)
+	}
+	return &b
+}
+
+// maxHessianSide bounds the square matrices that PRBFN inverts, at 134 MB each.
+const maxHessianSide = 4096
+
+// checkSize refuses a table on which the Fisher direction, or the pruning, would need too large a matrix.
+func (b *builder) checkSize() error {
+	d := b.job.data
+	if d.classifies() && d.x.Rows > maxHessianSide {
+		return table.Errorf("takes %d features at most, not %d", maxHessianSide, d.x.Rows)
+	}
+	perUnit := 0
+	for _, kind := range b.kinds {
+		perUnit = max(perUnit, len(models.BlankBlock(kind, 1, d.x.Rows).Params)+d.outputs())
+	}
+	if size := perUnit * b.mostUnits(min(d.rows(), maxMemberRows)); b.pruning != "none" && size > maxHessianSide {
+		return table.Errorf("prunes %d parameters at most, and this one could have %d; set fewer units, or pruning to none", maxHessianSide, size)
+	}
+	return nil
+}
+
+// mostUnits is the size at which growth on so many rows ends.
+func (b *builder) mostUnits(rows int) int {
+	const usual, perClass = 20, 6
+	d := b.job.data
+	if units := limitSetting.in(b.job.settings); units > 0 {
+		return units
+	}
+	if d.classifies() {
+		return min(max(usual, perClass*d.y.Rows), limitSetting.Max)
+	}
+	least := 3
+	if b.bayesian { // BIC picks among the sizes met, so it can afford to meet more
+		least = 6
+	}
+	perUnit := d.x.Rows + 1 + d.outputs()
+	return max(min(usual, maxNewtonSize/perUnit, rows/(2*perUnit)), least)
 }
 
 // builder constructs a PRBFN: split, give each region a unit, prune, and train.
@@ -83,7 +128,7 @@ func (b *builder) build() (*outcome, error) {
 	}
 	b.record("train", b.network, "All weights, centres and radii are trained together.")
 	found := &outcome{network: b.network}
-	if !d.classifies() {
+	if !d.classifies() && b.network.Size() <= maxLeverageSize {
 		answers, err := b.leaveOneOut(b.job.ctx, b.solverAt(b.network))
 		if err != nil {
 			return nil, err
@@ -109,12 +154,8 @@ func (b *builder) support(n models.Network) support {
 
 // grow splits the region that gains most. Its larger side keeps its unit, and the other gets a new one.
 func (b *builder) grow() error {
-	d, perUnit := b.data, b.data.x.Rows+1+b.data.outputs()
-	limit := max(min(20, maxNewtonSize/perUnit, d.rows()/(2*perUnit)), map[bool]int{false: 3, true: 6}[b.bayesian])
-	if d.classifies() {
-		limit = min(max(20, 6*d.y.Rows), limitSetting.Max)
-	}
-	limit = cmp.Or(limitSetting.in(b.job.settings), limit)
+	d := b.data
+	limit := b.mostUnits(d.rows())
 	propose := func(rows []int) regions.Split {
 		if d.classifies() {
 			return regions.ByClasses(d.x, d.y, rows, leastGroupRows, significance)

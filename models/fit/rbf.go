@@ -175,11 +175,25 @@ func fitSpline(j *job) (*outcome, error) {
 	// What the thin plates leave is the plane, and residuals that have no plane in them.
 	left := j.data.labels().Clone()
 	left.AddProduct(-1, best.weights, units.Values(j.data.x))
-	plane, outputs := leastSquares(j.data.x, left, 1e-9), left.Rows
+	plane, outputs := fitPlane(j.data.x, left), left.Rows
 	if notFinite(plane.risk) {
 		return nil, errOverflow
 	}
 	best.units = append(best.units, models.NewBlock(models.Linear, outputs, s.x.Rows, plane.weights, dense.New(outputs, 1)))
 	best.weights, best.bias = best.weights.Beside(dense.Identity(outputs)), plane.bias
 	return onRows(best.outcome(j.data)), nil
+}
+
+// fitPlane is least squares on the features, with the shortest weights where several fit alike.
+func fitPlane(x, y dense.Matrix) smoother {
+	const ridge = 1e-9
+	space := newRowSpace(x)
+	if space == nil {
+		return leastSquares(x, y, ridge)
+	}
+	plane := leastSquares(space.coordinates, y, ridge)
+	if !notFinite(plane.risk) {
+		plane.weights = space.featureWeights(plane.weights)
+	}
+	return plane
 }
