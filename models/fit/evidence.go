@@ -78,9 +78,8 @@ func (l *learner) train(ctx context.Context, rounds, steps int, adapt bool) (*op
 	solver := optim.NewSolver(newObjective(ctx, l.network, l.data), l.network.Params())
 	solver.Tolerance, solver.Negligible, solver.Damping = tolerance(l.data), negligibleCurvature, l.damping
 	for range rounds {
-		solver.Rough = l.prior.noise < roughNoise
 		l.prior.penalties(solver.Penalty, slots)
-		if _, err := solver.Run(ctx, steps); err != nil {
+		if err := l.runRound(ctx, solver, steps); err != nil {
 			return nil, err
 		}
 		l.cost, l.damping, l.evidence = solver.Cost(), solver.Damping, math.Inf(-1)
@@ -95,6 +94,19 @@ func (l *learner) train(ctx context.Context, rounds, steps int, adapt bool) (*op
 	}
 	l.network.SetParams(solver.Params)
 	return solver, nil
+}
+
+// runRound takes at most so many steps. The last forms JᵀJ in float64, since the
+// evidence, the variances and the leverages come from it. On public tables
+// float32 moved the log evidence by up to 2 nats, and some variances threefold.
+func (l *learner) runRound(ctx context.Context, solver *optim.Solver, steps int) error {
+	solver.Rough = l.prior.noise < roughNoise
+	if _, err := solver.Run(ctx, steps-1); err != nil {
+		return err
+	}
+	solver.Rough = false
+	_, err := solver.Run(ctx, 1)
+	return err
 }
 
 // tolerance ends a round when a step gains a small fraction of a nat.

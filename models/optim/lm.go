@@ -59,6 +59,7 @@ type Solver struct {
 	// of its penalty, by taking it to be independent of the others.
 	Negligible float64
 	// Rough forms JᵀJ in single precision, which suits noisy rows under a penalty.
+	// That is good enough to steer a step, but not for a [Posterior].
 	Rough bool
 
 	problem Problem
@@ -102,7 +103,8 @@ func (s *Solver) Run(ctx context.Context, steps int) (Stop, error) {
 
 // Linearise forms JᵀJ and Jᵀr at Params, unless it has them. Its only error is ctx's.
 func (s *Solver) Linearise(ctx context.Context) error {
-	if s.current {
+	preciseEnough := s.Rough || !s.normal.rough
+	if s.current && preciseEnough {
 		return ctx.Err()
 	}
 	parts := []Blocks{func(yield func(dense.Matrix, []float64) bool) { s.problem.Linearise(s.Params, yield) }}
