@@ -1,17 +1,22 @@
 package cli
 
 import (
+	"runtime"
+
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/models"
+	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/sphere"
+	"basislab/models/table"
 )
 
 type convertCommand struct {
 	Model       string  `arg:"" help:"A model file."`
 	To          string  `required:"" placeholder:"FORM" help:"radial, gaussian, multiscale, dummy or mlp."`
-	Tolerance   float64 `placeholder:"SHARE" help:"For multiscale, a share of each unit's standard deviation (0.02); for mlp, of its height (1e-7)."`
+	Tolerance   float64 `placeholder:"SHARE" help:"A share of each unit's standard deviation (gaussian 0.1, multiscale 0.02) or height (mlp 1e-7)."`
 	WholeSphere bool    `help:"Match Gaussians on the whole sphere, not where the rows lie: a tighter bound, and a looser fit."`
 	FineTune    bool    `help:"Then train all weights towards the original's answers on --data."`
 	JSON        bool    `help:"Print the report as JSON."`
@@ -27,20 +32,32 @@ func (v *convertCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	raw := dense.New(len(m.Inputs), 0)
-	if t != nil {
-		if raw, err = m.Inputs.Read(t); err != nil {
-			return err
-		}
-	}
-	inFileOrder := dense.Indices(m.Network.Units() + 1)[1:]
-	converted, err := experiments.Convert(c.ctx, m, raw, sphere.Conversion{To: v.To, Tolerance: v.Tolerance, WholeSphere: v.WholeSphere, FineTune: v.FineTune}, inFileOrder)
-	if err == nil {
-		err = writeModel(v.Out, converted.Model)
-	}
+	raw, err := rowsFor(m, t)
 	if err != nil {
 		return err
 	}
+	to := sphere.Conversion{To: v.To, Tolerance: v.Tolerance, WholeSphere: v.WholeSphere, FineTune: v.FineTune}
+	inFileOrder := dense.Indices(m.Network.Units() + 1)[1:]
+	converted, err := experiments.Convert(crew.With(c.ctx, runtime.GOMAXPROCS(0)), m, raw, to, inFileOrder)
+	if err != nil {
+		return err
+	}
+	if err := writeModel(v.Out, converted.Model); err != nil {
+		return err
+	}
 	c.notes(converted.Notes)
-	return c.result(v.JSON, converted.Report, "The new model has "+views.DescribeUnits(fit.CountUnits(converted.Model.Network))+". "+views.DescribeConversion(m.Target, &converted.Report))
+	units := views.DescribeUnits(fit.CountUnits(converted.Model.Network))
+	return c.result(v.JSON, converted.Report, "The new model has "+units+". "+views.DescribeConversion(m.Target, &converted.Report))
+}
+
+// rowsFor returns the raw values of a table as a model reads them, and none for a nil table.
+func rowsFor(m *models.Model, t *table.Table) (dense.Matrix, error) {
+	if t == nil {
+		return dense.New(len(m.Inputs), 0), nil
+	}
+	t, err := m.AsInTraining(t)
+	if err != nil {
+		return dense.Matrix{}, err
+	}
+	return m.Inputs.Read(t)
 }

@@ -88,7 +88,7 @@ func (f *fitCommand) Run(c console) error {
 	}
 	threads := f.Fit.threads()
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
-	t, err := readTable(f.Fit.File, f.Fit.Reading)
+	t, err := c.readTable(f.Fit.File, table.Reader{Options: f.Fit.Reading})
 	if err != nil {
 		return err
 	}

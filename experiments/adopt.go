@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"basislab/models"
+	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/exchange"
 	"basislab/models/fit"
+	"basislab/models/privacy"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -19,20 +21,27 @@ import (
 func Adopt(ctx context.Context, m *models.Model, t *table.Table, spec Spec, to *sphere.Conversion, options Options) (*Result, error) {
 	started := time.Now()
 	p, err := newGivenProblem(m, t, spec)
+	if err == nil && options.Reserve != nil {
+		err = options.Reserve(p.memory())
+	}
 	if err != nil {
 		return nil, err
 	}
+	rows := p.raw
+	if p.invented {
+		rows = dense.New(len(m.Inputs), 0)
+	}
 	var report *ConversionReport
 	if to != nil {
-		raw, numbers := p.raw, m.Ranks(p.raw.PickCols(p.trainSample(m, spec.Seed)))
-		if t == nil {
-			raw = dense.New(len(m.Inputs), 0)
-		}
-		converted, err := Convert(ctx, m, raw, *to, numbers)
+		numbers := m.Ranks(p.raw.PickCols(p.trainSample(m, spec.Seed)))
+		converted, err := Convert(crew.With(ctx, options.Threads), m, rows, *to, numbers)
 		if err != nil {
 			return nil, err
 		}
-		m, report, p.notes = converted.Model, &converted.Report, append(p.notes, converted.Notes...)
+		m, report = converted.Model, &converted.Report
+		p.notes = append(p.notes, converted.Notes...)
+	} else {
+		m.HoldsRows = privacy.HoldsRows(m, rows)
 	}
 	r, err := p.conclude(ctx, &fit.Fitted{Model: m}, spec, options, started)
 	if err == nil {
@@ -47,6 +56,9 @@ func newGivenProblem(m *models.Model, t *table.Table, spec Spec) (_ *problem, er
 	if t == nil {
 		p.invent(m)
 		return p, nil
+	}
+	if t, err = m.AsInTraining(t); err != nil {
+		return nil, err
 	}
 	p.lines, p.notes = t.Lines, slices.Clone(t.Notes)
 	if p.raw, err = m.Inputs.Read(t); err != nil {

@@ -11,6 +11,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
+	"basislab/models/privacy"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -20,6 +21,8 @@ import (
 type ConversionReport struct {
 	To    string `json:"to"`
 	Bound Float  `json:"bound" doc:"No point of the sphere differs by more, before any fine-tuning."`
+	// Missed is nil in a stored report that was made without it.
+	Missed []int `json:"missed,omitzero" doc:"The units whose error over all the rows exceeds the tolerance, before any fine-tuning."`
 	// Measured and FineTuned are absent without a table, and without fine-tuning.
 	Measured         *Difference `json:"measured,omitempty"`
 	FineTuned        *Difference `json:"fine_tuned,omitempty"`
@@ -40,41 +43,59 @@ type Converted struct {
 	Notes  []table.Note
 }
 
+const (
+	// fineTuningRows bounds the rows on which a converted network is trained.
+	fineTuningRows = 5000
+	// normal95 is the normal distribution's 95th percentile, which bounds a 90% interval.
+	normal95 = 1.645
+)
+
 // Convert converts a model, and measures the change on the rows of raw, of
 // which there may be none. Messages name unit k as numbers[k].
 func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.Conversion, numbers []int) (*Converted, error) {
 	if to.FineTune && raw.Cols == 0 {
 		return nil, table.Errorf("fine-tuning needs a table")
 	}
-	sample := raw.PickCols(dense.Sample(rand.New(rand.NewPCG(1, 1)), raw.Cols, 5000)) //nolint:gosec // repeatable by design
-	done, err := sphere.Convert(ctx, sphere.Place(m, sphere.Around(m, raw)), sample, to, numbers)
+	done, err := sphere.Convert(ctx, m, raw, to, numbers)
 	if err != nil {
 		return nil, err
 	}
 	c := &Converted{Model: done.Model, Notes: done.Notes, Report: ConversionReport{
-		To: to.To, Bound: Float(done.Bound * m.Target.Scale), ParametersBefore: m.Parameters(), ParametersAfter: done.Model.Parameters(),
+		To: to.To, Bound: Float(done.Bound * m.Target.Scale), Missed: done.Missed,
+		ParametersBefore: m.Parameters(), ParametersAfter: done.Model.Parameters(),
 	}}
-	added := done.Bound // to the interval's half-width
+	change := done.Bound
 	if raw.Cols > 0 {
-		c.Report.Measured = difference(m, c.Model, raw)
-		final := c.Report.Measured
-		if to.FineTune {
-			if err := fit.Imitate(ctx, c.Model.Network, c.Model.Features(sample), m.Scores(sample), m.Classifies()); err != nil {
-				return nil, err
-			}
-			final = difference(m, c.Model, raw)
-			c.Report.FineTuned = final
+		final, err := c.measure(ctx, m, raw, to.FineTune)
+		if err != nil {
+			return nil, err
 		}
-		const normal95 = 1.645
-		added = normal95 * float64(final.RMS) / m.Target.Scale
+		change = normal95 * float64(final.RMS) / m.Target.Scale
 	} else if m.Sphere == nil && !m.Inputs[0].HasRange() && m.Inputs[0].Levels == nil {
-		c.Notes = append(c.Notes, table.Notef("With no table, the sphere takes in inputs up to 3 from zero after the network's own scaling."))
+		const assumed = "With no table, the sphere takes in inputs up to 3 from zero after the network's own scaling."
+		c.Notes = append(c.Notes, table.Notef(assumed))
 	}
 	if m.Interval != nil && done.Bound > 0 {
 		widened := *m.Interval
-		widened.LogWidth, c.Model.Interval = math.Log(math.Hypot(math.Exp(widened.LogWidth), added)), &widened
+		widened.LogWidth = math.Log(math.Hypot(math.Exp(widened.LogWidth), change))
+		c.Model.Interval = &widened
 	}
+	c.Model.HoldsRows = privacy.HoldsRows(c.Model, raw)
 	return c, nil
+}
+
+// measure reports the difference from the original on the rows, before and after any fine-tuning, and returns the last.
+func (c *Converted) measure(ctx context.Context, original *models.Model, raw dense.Matrix, fineTune bool) (*Difference, error) {
+	c.Report.Measured = difference(original, c.Model, raw)
+	if !fineTune {
+		return c.Report.Measured, nil
+	}
+	sample := raw.PickCols(dense.Sample(rand.New(rand.NewPCG(1, 1)), raw.Cols, fineTuningRows)) //nolint:gosec // repeatable by design
+	if err := fit.Imitate(ctx, c.Model.Network, c.Model.Features(sample), original.Scores(sample), original.Classifies()); err != nil {
+		return nil, err
+	}
+	c.Report.FineTuned = difference(original, c.Model, raw)
+	return c.Report.FineTuned, nil
 }
 
 func difference(a, b *models.Model, raw dense.Matrix) *Difference {

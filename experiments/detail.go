@@ -32,6 +32,12 @@ type Detail struct {
 	Replay   []Frame `json:"replay,omitempty"`
 	// Sphere is where an audit places the rows.
 	Sphere *models.Sphere `json:"sphere"`
+	// Audit has an entry for each sigmoid, measured on every row of the table.
+	Audit []SigmoidAudit `json:"audit,omitempty"`
+	// Digest stands in for the rows in a copy that may not have them.
+	Digest *Digest `json:"digest,omitempty"`
+	// Ranges, if not nil, replaces those of a stored model that quote a cell, for a reader without the data.
+	Ranges [][2]Float `json:"ranges,omitempty"`
 }
 
 // Frame is a step in the network's construction, with the rows that are its anchors.
@@ -84,9 +90,22 @@ func (p *problem) detail(ctx context.Context, fitted *fit.Fitted, seed uint64) *
 	return d
 }
 
-// keptRows is fewer for many inputs or units, since a page works on rows × both.
+// keptRows is the size of the sample of training rows.
 func (p *problem) keptRows(m *models.Model) int {
-	return min(2000, 100_000/len(p.inputs)+100, 600_000/(m.Network.Units()+1)+100)
+	return min(KeptRows(len(p.inputs), m.Network.Units()), keptFeatureCells/m.Network.Inputs+leastKeptRows)
+}
+
+// A page works on the sample's rows × inputs, rows × units and rows × features, so each is bounded.
+const (
+	leastKeptRows, mostKeptRows = 100, 2000
+	keptInputCells              = 100_000
+	keptUnitCells               = 600_000
+	keptFeatureCells            = 2_000_000
+)
+
+// KeptRows is the most training rows that the detail of a model keeps.
+func KeptRows(inputs, units int) int {
+	return min(mostKeptRows, keptInputCells/inputs+leastKeptRows, keptUnitCells/(units+1)+leastKeptRows)
 }
 
 // trainSample lists the training rows from which the plots are drawn.

@@ -21,7 +21,7 @@ type Scores struct {
 	RMSE     *Float `json:"rmse,omitempty"`
 	SMSE     *Float `json:"smse,omitempty" doc:"MSE over the variance of these rows' target."`
 	R2       *Float `json:"r2,omitempty"`
-	Worst    *Float `json:"worst,omitempty" doc:"The largest error."`
+	Worst    *Float `json:"worst,omitempty" doc:"The largest error. A share without the data leaves it out."`
 	Coverage *Float `json:"coverage,omitempty" doc:"The share of rows inside their 90% interval."`
 
 	Accuracy  *Float  `json:"accuracy,omitempty"`
@@ -53,6 +53,19 @@ func (m Metrics) Headline() *Scores {
 		return m.Test
 	}
 	return m.Train
+}
+
+// WithoutCells returns the metrics less the largest error, which is one row's residual.
+func (m Metrics) WithoutCells() Metrics {
+	without := func(s *Scores) *Scores {
+		if s == nil {
+			return nil
+		}
+		copied := *s
+		copied.Worst = nil
+		return &copied
+	}
+	return Metrics{Train: without(m.Train), Test: without(m.Test), Linear: without(m.Linear)}
 }
 
 // score scores a model on some of the problem's rows, and gives nil for none.

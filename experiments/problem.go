@@ -125,6 +125,12 @@ func (p *problem) privateNote(format string, args ...any) {
 func (p *problem) read(column *table.Column, as table.Type) (models.Variable, []float64, error) {
 	v := models.Variable{Name: column.Name, Unit: column.Unit, Type: as}
 	if as != table.Category {
+		if err := column.Question(as); err != nil {
+			return v, nil, err
+		}
+		if as == table.Number {
+			v.Unit = column.NumberUnit()
+		}
 		raw, err := column.Values(as)
 		return v, raw, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"basislab/models"
+	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/sphere"
@@ -24,6 +25,7 @@ type Summary struct {
 	Metrics    Metrics        `json:"metrics"`
 	Notes      []string       `json:"notes"`
 
+	HoldsRows        bool              `json:"holds_rows,omitempty" doc:"Whether the model's numbers give back rows, so that it can be shared only with the data."`
 	TrainedElsewhere bool              `json:"trained_elsewhere,omitempty" doc:"Whether it was imported, so that which rows it has seen is unknown."`
 	Conversion       *ConversionReport `json:"conversion,omitempty"`
 	Audit            *sphere.Tally     `json:"audit,omitempty" doc:"For the fits of a study."`
@@ -90,10 +92,16 @@ func (p *problem) task(seed uint64, threads int) fit.Task {
 	return fit.Task{Inputs: p.inputs, Target: p.target, Raw: p.raw.PickCols(p.train), Y: dense.Pick(p.y, p.train), Seed: seed, Threads: threads}
 }
 
+var holdsRowsNote = table.Notef("Some of this model's weights are rows of the table, so its file and its exports hold those rows. " +
+	"It can be shared only with the data, and any link without the data is stopped.")
+
 // conclude scores a model, beside the linear one.
 func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, options Options, started time.Time) (*Result, error) {
 	m := fitted.Model
 	p.threads, p.notes = options.Threads, slices.Concat(options.Notes, p.notes, fitted.Notes)
+	if m.HoldsRows {
+		p.notes = append(p.notes, holdsRowsNote)
+	}
 	r := &Result{Model: m, Summary: p.summarise(m), Steps: fitted.Steps}
 	if m.Recipe != fit.Yardstick.Name && !p.invented {
 		yardstick, err := fit.Yardstick.Fit(ctx, p.task(spec.Seed, options.Threads), nil)
@@ -108,16 +116,38 @@ func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, o
 	if options.Detail {
 		r.Detail = p.detail(ctx, fitted, spec.Seed)
 	}
-	if options.Audit {
-		r.Summary.Audit = new(sphere.Count(m, p.raw.PickCols(p.trainSample(m, spec.Seed))))
+	if err := p.audit(crew.With(ctx, options.Threads), r, options); err != nil {
+		return nil, err
 	}
 	return r, ctx.Err()
+}
+
+// audit adds the sigmoids' errors to the detail, and their tally to the summary, as far as the options ask.
+func (p *problem) audit(ctx context.Context, r *Result, options Options) error {
+	var on *models.Sphere
+	gaussians := 1 // a tally needs no more
+	switch {
+	case options.Detail:
+		on, gaussians = r.Detail.Sphere, AuditedGaussians
+	case options.Audit:
+		on = sphere.Around(r.Model, p.raw)
+	default:
+		return nil
+	}
+	audits, err := Audit(ctx, r.Model, on, p.raw, gaussians)
+	if options.Detail {
+		r.Detail.Audit = audits
+	}
+	if options.Audit {
+		r.Summary.Audit = new(Tally(r.Model, on, audits))
+	}
+	return err
 }
 
 func (p *problem) summarise(m *models.Model) Summary {
 	s := Summary{
 		Task: m.Task(), Rows: len(p.train) + len(p.test), Units: m.Network.Units(), Kinds: fit.CountUnits(m.Network), Parameters: m.Parameters(),
-		Metrics: Metrics{Train: p.score(m, p.train), Test: p.score(m, p.test)}, Notes: []string{},
+		Metrics: Metrics{Train: p.score(m, p.train), Test: p.score(m, p.test)}, Notes: []string{}, HoldsRows: m.HoldsRows,
 	}
 	if p.invented {
 		s.Rows, s.Metrics = 0, Metrics{}

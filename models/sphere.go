@@ -15,6 +15,9 @@ type Sphere struct {
 	Map SphereMap `json:"map"`
 	// Radius divides the features. Under Normalise it is only their typical length.
 	Radius float64 `json:"radius"`
+	// Clamp divides features that are longer than Radius by their own length, which
+	// draws the row in to the sphere. Gaussians that stand in for sigmoids need it: beyond the sphere they soar.
+	Clamp bool `json:"clamp,omitempty"`
 }
 
 // SphereMap is a way onto the sphere.
@@ -46,7 +49,8 @@ func (s *Sphere) Apply(x dense.Matrix) dense.Matrix {
 	y, squares := dense.New(s.Width(x.Rows), x.Cols), x.ColumnSquares()
 	divisors := make([]float64, x.Cols)
 	for r, square := range squares {
-		if divisors[r] = s.Radius; s.Map == Normalise && square > 0 {
+		divisors[r] = s.Radius
+		if s.Map == Normalise && square > 0 || s.Clamp && square > s.Radius*s.Radius {
 			divisors[r] = math.Sqrt(square)
 		}
 		if s.Map == Lift {
@@ -77,9 +81,9 @@ func SphereAround(x dense.Matrix) *Sphere {
 	squares := x.ColumnSquares()
 	shortest, longest := math.Sqrt(floats.Min(squares)), math.Sqrt(floats.Max(squares))
 	if x.Rows > 1 && x.Cols > 2*x.Rows && shortest > (1-sphereSlack)*longest {
-		return &Sphere{Rescale, roundDigits((shortest+longest)/2, 5)}
+		return &Sphere{Map: Rescale, Radius: roundDigits((shortest+longest)/2, 5)}
 	}
-	return &Sphere{Lift, roundDigits(max(1.15*longest, 1e-9), 2)}
+	return &Sphere{Map: Lift, Radius: roundDigits(max(1.15*longest, 1e-9), 2)}
 }
 
 func roundDigits(v float64, digits int) float64 {

@@ -7,11 +7,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
+	"basislab/experiments"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/privacy"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -37,7 +36,7 @@ type AuditedUnit struct {
 	OtherLogC Float `json:"other_log_c" doc:"ln C from the opposite centre."`
 	Mirrored  bool  `json:"mirrored" doc:"Whether the centre is that of 1 − σ."`
 	Gap       Float `json:"gap"`
-	// Error is that of one Gaussian on the data, over the unit's standard deviation.
+	// Error is that of one Gaussian on all the table's rows, over the unit's standard deviation.
 	Error   Float        `json:"error"`
 	Matched bool         `json:"matched"`
 	Detail  *AuditDetail `json:"detail,omitempty"`
@@ -46,7 +45,7 @@ type AuditedUnit struct {
 // AuditDetail is the card of an audited unit.
 type AuditDetail struct {
 	Verdict string `json:"verdict"`
-	// Errors holds the error with 1, 2, 3… Gaussians.
+	// Errors holds the error with at most 1, 2, 3… Gaussians.
 	Errors []Float `json:"errors"`
 	// These are over the distance from the centre.
 	Distances []Float `json:"distances"`
@@ -62,100 +61,100 @@ type AuditDetail struct {
 	Nearest  []Row    `json:"nearest,omitempty"`
 }
 
-const auditedGaussians = 4
-
 // HasSigmoids reports whether there is anything to audit.
 func (s *Source) HasSigmoids() bool {
 	return slices.ContainsFunc(s.units, func(u unit) bool { return u.Family == "sigmoid" })
 }
 
-// Audit audits the sigmoids, and details those on one page of cards.
+// Audit reports on the sigmoids, and details those on one page of cards.
 func (s *Source) Audit(page int) Audit {
 	placed := sphere.Place(s.Model, s.detail.Sphere)
-	x := placed.Features(s.raw)
-	view, spacing := Audit{Sphere: *placed.Sphere, Units: []AuditedUnit{}}, rowSpacing(x)
-	norm, theta := 4.0, 4.0
-	for _, u := range s.units {
-		ridge, isSigmoid := sphere.SigmoidOf(placed.Network, u.index)
-		if !isSigmoid {
-			continue
+	view := Audit{Sphere: *placed.Sphere, Tally: experiments.Tally(s.Model, s.detail.Sphere, s.detail.Audit), Units: []AuditedUnit{}}
+	var rows dense.Matrix
+	if s.WithData {
+		rows = placed.Features(s.sample.raw)
+	}
+	numbers := s.unitNumbers()
+	audits := slices.SortedFunc(slices.Values(s.detail.Audit), func(a, b experiments.SigmoidAudit) int {
+		return numbers[a.Unit] - numbers[b.Unit]
+	})
+	norm, theta := leastMapExtent, leastMapExtent
+	for _, a := range audits {
+		u := s.units[numbers[a.Unit]-1]
+		ridge, _ := sphere.SigmoidOf(placed.Network, a.Unit)
+		if a.Mirrored {
+			ridge = ridge.Mirror()
 		}
-		sides, err := sphere.Sides(ridge, x)
+		radial, err := ridge.Radial()
 		if err != nil {
 			view.Constant = append(view.Constant, u.Number)
 			continue
 		}
-		single := sphere.BestMatch(sides, 1)
-		view.Tally.Add(sides, single)
-		seen := single.Ridge()
 		audited := AuditedUnit{
-			UnitRef: u.UnitRef, Norm: Float(ridge.Norm()), Theta: Float(seen.Theta), LogC: Float(single.LogC), OtherLogC: Float(seen.Theta - ridge.Norm()),
-			Mirrored: single.Mirrored, Gap: Float(sphere.Gap(single.LogC)), Error: Float(single.Error), Matched: single.Error <= sphere.Close,
+			UnitRef: u.UnitRef, Norm: Float(ridge.Norm()), Theta: Float(ridge.Theta), Mirrored: a.Mirrored,
+			LogC: Float(radial.LogC), OtherLogC: Float(ridge.Theta - ridge.Norm()), Gap: Float(sphere.Gap(radial.LogC)),
+			Error: a.Errors[0], Matched: a.Errors[0] <= sphere.Close,
 		}
 		if (u.Number-1)/CardsPerPage == page {
-			audited.Detail = s.auditDetail(placed, sides, single, spacing)
+			audited.Detail = s.auditDetail(a, radial, placed.Sphere.Radius, rows)
 		}
-		view.Units, norm, theta = append(view.Units, audited), max(norm, ridge.Norm()), max(theta, math.Abs(seen.Theta))
+		view.Units = append(view.Units, audited)
+		norm = max(norm, ridge.Norm())
+		theta = max(theta, math.Abs(ridge.Theta))
 	}
-	view.Verdict, view.Map = describeTally(view.Tally), NewGapMap(1.1*norm, -1.15*max(theta, norm/2), 1.15*max(theta, norm/2))
+	height := 1.15 * max(theta, norm/2)
+	view.Verdict = describeTally(view.Tally)
+	view.Map = NewGapMap(1.1*norm, -height, height)
 	return view
 }
+
+// leastMapExtent, in |w| and θ, keeps the line C = 1 in view.
+const leastMapExtent = 4.0
 
 func describeTally(t sphere.Tally) string {
 	return fmt.Sprintf("One Gaussian matches %d of %s within %s where the rows lie; %d meet the memo’s condition C ≥ 1 on the whole sphere.",
 		t.Matched, table.Count(t.Sigmoids, "sigmoid"), Percent(sphere.Close), t.AboveOne)
 }
 
-// rowSpacing is the squared distance within which nine in ten rows have a neighbour.
-func rowSpacing(x dense.Matrix) float64 {
-	var nearest []float64
-	for _, r := range thin(x.Cols, 60) {
-		distances := models.Shape{Centre: x.Col(r), Weights: slices.Repeat([]float64{1}, x.Rows)}.Coordinates(x)
-		if distances = slices.DeleteFunc(distances, func(d float64) bool { return d < 1e-9 }); len(distances) > 0 {
-			nearest = append(nearest, floats.Min(distances)*floats.Min(distances))
-		}
+func describeMatch(errors []Float, logC float64) string {
+	needed := 1 + slices.IndexFunc(errors, func(e Float) bool { return e <= sphere.Close })
+	switch {
+	case needed == 1 && logC >= 0:
+		return "A Gaussian, on the whole sphere"
+	case needed == 1:
+		return "A Gaussian where the rows lie"
+	case needed > 0:
+		return fmt.Sprintf("Not one Gaussian, but %d will do", needed)
 	}
-	return quantile(append(nearest, 0), 0.9)
+	return fmt.Sprintf("A true ridge: even %d Gaussians miss it", len(errors))
 }
 
-func (s *Source) auditDetail(placed *models.Model, sides [2]*sphere.Side, single sphere.Match, spacing float64) *AuditDetail {
-	d, needed, least := &AuditDetail{}, 0, single.Error
-	for count := 1; count <= auditedGaussians; count++ {
-		if count > 1 {
-			least = min(least, sphere.BestMatch(sides, count).Error)
-		}
-		if d.Errors = append(d.Errors, Float(least)); needed == 0 && least <= sphere.Close {
-			needed = count
-		}
-	}
-	switch {
-	case needed == 1 && single.LogC >= 0:
-		d.Verdict = "A Gaussian, on the whole sphere"
-	case needed == 1:
-		d.Verdict = "A Gaussian where the rows lie"
-	case needed > 0:
-		d.Verdict = fmt.Sprintf("Not one Gaussian, but %d will do", needed)
-	default:
-		d.Verdict = fmt.Sprintf("A true ridge: even %d Gaussians miss it", auditedGaussians)
-	}
-	var sigmoid, gaussian, rows []float64
-	grid := linspace(0, 2, 101)
+// auditDetail marks some of the rows, which are on the sphere, if the reader may see them.
+func (s *Source) auditDetail(a experiments.SigmoidAudit, unit sphere.Radial, radius float64, rows dense.Matrix) *AuditDetail {
+	const gridPoints, markedRows, nearestRows = 101, 150, 3
+	d := &AuditDetail{Verdict: describeMatch(a.Errors, unit.LogC), Errors: a.Errors, Span: a.Span, Outside: a.Outside}
+	d.Template, d.Leading = s.template(unit.Centre, radius)
+
+	var sigmoid, gaussian []float64
+	grid := linspace(0, 2, gridPoints)
+	ceiling := 2 * unit.ProfileAt(0) // of the plot
 	for _, r := range grid {
-		sigmoid = append(sigmoid, sphere.Logistic(-single.LogC-single.Lambda*r*r))
-		gaussian = append(gaussian, min(single.At(r*r), 2*sigmoid[0]))
+		sigmoid = append(sigmoid, unit.ProfileAt(r*r))
+		gaussian = append(gaussian, min(float64(a.Height)*math.Exp(-float64(a.Scale)*r*r), ceiling))
 	}
-	for _, square := range single.Squares {
-		rows = append(rows, math.Sqrt(max(square, 0)))
+	d.Distances, d.Sigmoid, d.Gaussian = rounded(grid), rounded(sigmoid), rounded(gaussian)
+	if !s.WithData {
+		return d
 	}
-	low, high := privacy.RoundOutwards(floats.Min(rows), floats.Max(rows))
-	d.Distances, d.Sigmoid, d.Gaussian, d.Span = rounded(grid), rounded(sigmoid), rounded(gaussian), [2]Float{Float(low), Float(min(high, 2))}
-	d.Template, d.Leading = s.template(single.Centre, placed.Sphere.Radius)
-	if d.Outside = floats.Min(single.Squares) > 1.5*spacing; s.WithData {
-		d.Rows = rounded(dense.Pick(rows, thin(len(rows), 150)))
-		floats.Scale(-1, rows)
-		for _, r := range Largest(rows, 3) {
-			d.Nearest = append(d.Nearest, s.row(s.detail.Train, r))
-		}
+
+	distances := unit.SquaresOf(rows)
+	for r, square := range distances {
+		distances[r] = math.Sqrt(max(square, 0))
+	}
+	d.Rows = rounded(dense.Pick(distances, dense.Spaced(len(distances), markedRows)))
+	floats.Scale(-1, distances)
+	for _, r := range Largest(distances, nearestRows) {
+		d.Nearest = append(d.Nearest, s.row(s.detail.Train, r))
 	}
 	return d
 }
@@ -166,22 +165,14 @@ func (s *Source) template(centre []float64, radius float64) (cells []string, lea
 	for i, in := range s.Model.Inputs {
 		features := floats.ScaleTo(make([]float64, in.Width()), radius, centre[first:first+in.Width()])
 		for j, v := range features {
-			departures[i] = max(departures[i], math.Abs(v-stat.Mean(s.features.Row(first+j), nil)))
+			departures[i] = max(departures[i], math.Abs(v-float64(s.digest.Features[first+j].Mean)))
 		}
 		cells, first = append(cells, Cell(in.Variable, in.Nearest(features), 3)), first+in.Width()
 	}
 	return cells, Largest(departures, 6)
 }
 
-// CheckConversion tries a conversion on the sample, so that a unit that it
-// cannot express is named at once.
+// CheckConversion names at once a unit that a conversion cannot express.
 func (s *Source) CheckConversion(ctx context.Context, to sphere.Conversion) error {
-	if _, err := to.Form(); err != nil {
-		return err
-	}
-	if to.To == "multiscale" { // it takes the same units, and is quicker
-		to.To = "gaussian"
-	}
-	_, err := sphere.Convert(ctx, sphere.Place(s.Model, s.detail.Sphere), s.raw, to, s.Model.Ranks(s.raw))
-	return err
+	return sphere.Check(ctx, sphere.Place(s.Model, s.detail.Sphere), to, s.unitNumbers())
 }

@@ -43,7 +43,7 @@ func (s *Source) Fit() Fit {
 	if s.WithData && !m.Classifies() {
 		view.Answers = &Answers{
 			Lines: slices.Concat(d.Train.Lines, d.Test.Lines), Actual: slices.Concat(d.Train.Target, d.Test.Target),
-			Predicted: rounded(m.Interpret(m.Scores(s.raw.Beside(d.Test.Raw()))).Data), Training: len(s.y),
+			Predicted: rounded(m.Interpret(m.Scores(s.sample.raw.Beside(d.Test.Raw()))).Data), Training: len(s.sample.y),
 		}
 	}
 	return view

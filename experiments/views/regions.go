@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/experiments"
 	"basislab/models/dense"
 	"basislab/models/regions"
 )
@@ -45,29 +46,60 @@ const (
 	leastRegionRows = 5
 )
 
-// tree splits the target, with distances weighted by each input's relevance.
-func (s *Source) tree() (tree *regions.Tree, targets dense.Matrix) {
-	targets = dense.New(max(len(s.Model.Target.Levels), 1), len(s.y))
-	for r, y := range s.y {
+// regions returns the region tree, which it grows on the sample if the digest has none.
+func (s *Source) regions() []experiments.RegionDigest {
+	if s.digest.Regions != nil {
+		return s.digest.Regions
+	}
+	tree, totalSquares := s.growTree()
+	effects := make([][]float64, len(s.units))
+	for i, u := range s.units {
+		effects[i] = u.effects(s.sample.coordinates.Row(u.index), s.sample.values.Row(u.index))
+	}
+	for _, node := range tree.Nodes {
+		region := experiments.RegionDigest{Children: node.Children, Units: carriers(effects, node.Rows)}
+		region.Share = Float(len(node.Rows)) / Float(s.digest.Sample)
+		region.Value, region.Label = s.typical(node.Rows)
+		if node.Children != 0 {
+			normal, offset := tree.Boundary(node)
+			region.Normal = experiments.Cast[Float](normal)
+			region.Offset = Float(offset)
+			region.Gain = Float(node.Gain / totalSquares)
+		}
+		s.digest.Regions = append(s.digest.Regions, region)
+		s.anchors = append(s.anchors, [2]int{node.High, node.Low})
+	}
+	return s.digest.Regions
+}
+
+// growTree splits the target, with distances weighted by each input's relevance.
+// It also returns the target's sum of squares about its mean.
+func (s *Source) growTree() (tree *regions.Tree, totalSquares float64) {
+	rows := len(s.sample.y)
+	targets := dense.New(max(len(s.Model.Target.Levels), 1), rows)
+	for r, y := range s.sample.y {
 		if s.Model.Classifies() {
 			targets.Set(int(y), r, 1)
 		} else {
 			targets.Set(0, r, s.Model.Target.Standardise(y))
 		}
 	}
+	for _, row := range targets.RowSlices() {
+		totalSquares += stat.PopVariance(row, nil) * float64(rows)
+	}
 	var metric []float64
 	for _, input := range s.Model.Inputs.Owners() {
 		metric = append(metric, math.Sqrt(float64(s.detail.Relevance[input])))
 	}
-	return regions.Grow(s.features, targets, metric, regionSplits, max(leastRegionRows, len(s.y)/100)), targets
+	return regions.Grow(s.sample.features, targets, metric, regionSplits, max(leastRegionRows, rows/100)), totalSquares
 }
 
 // leafNames letters the leaves in the order in which the tree is drawn.
-func leafNames(tree *regions.Tree) []string {
-	names, next := make([]string, len(tree.Nodes)), 'A'
+func leafNames(tree []experiments.RegionDigest) []string {
+	names, next := make([]string, len(tree)), 'A'
 	var visit func(int)
 	visit = func(i int) {
-		if first := tree.Nodes[i].Children; first != 0 {
+		if first := tree[i].Children; first != 0 {
 			visit(first)
 			visit(first + 1)
 			return
@@ -80,35 +112,33 @@ func leafNames(tree *regions.Tree) []string {
 
 // Regions returns the region tree.
 func (s *Source) Regions() Regions {
-	tree, targets := s.tree()
-	view := Regions{Nodes: make([]Region, len(tree.Nodes)), Sample: len(s.y), Target: s.targetAxis()}
-	total, names, features := 0.0, leafNames(tree), s.describeFeatures()
-	for _, row := range targets.RowSlices() {
-		total += stat.PopVariance(row, nil) * float64(len(row))
-	}
-	var effects [][]float64
-	for _, u := range s.units {
-		effects = append(effects, u.effects(s.x, s.values.Row(u.index)))
-	}
-	for i, node := range tree.Nodes {
+	tree := s.regions()
+	view := Regions{Nodes: make([]Region, len(tree)), Sample: s.digest.Sample, Target: s.targetAxis()}
+	names, features := leafNames(tree), s.describeFeatures()
+	for i, node := range tree {
 		r := &view.Nodes[i]
-		r.Name, r.Share, r.Units = names[i], Float(len(node.Rows))/Float(len(s.y)), s.carriers(effects, node.Rows)
-		r.Value, r.Label = s.typical(node.Rows)
+		r.Name, r.Share = names[i], node.Share
+		r.Value, r.Label = node.Value, node.Label
+		r.Units = []UnitRef{}
+		for _, number := range node.Units {
+			r.Units = append(r.Units, s.units[number-1].UnitRef)
+		}
 		if node.Children == 0 {
 			continue
 		}
-		r.Children, r.Gain = []int{node.Children, node.Children + 1}, Float(node.Gain/total)
-		normal, _ := tree.Boundary(node)
-		view.Nodes[node.Children].Rule, view.Nodes[node.Children+1].Rule = rule(normal, 1, features), rule(normal, -1, features)
+		r.Children, r.Gain = []int{node.Children, node.Children + 1}, node.Gain
+		normal := experiments.Cast[float64](node.Normal)
+		view.Nodes[node.Children].Rule = rule(normal, 1, features)
+		view.Nodes[node.Children+1].Rule = rule(normal, -1, features)
 		if s.WithData {
-			r.Anchors = []Row{s.row(s.detail.Train, node.High), s.row(s.detail.Train, node.Low)}
+			r.Anchors = []Row{s.row(s.detail.Train, s.anchors[i][0]), s.row(s.detail.Train, s.anchors[i][1])}
 		}
 	}
 	return view
 }
 
 func (s *Source) typical(rows []int) (Float, string) {
-	target, y := s.Model.Target, dense.Pick(s.y, rows)
+	target, y := s.Model.Target, dense.Pick(s.sample.y, rows)
 	if !s.Model.Classifies() {
 		mean := stat.Mean(y, nil)
 		return Float(mean), strings.TrimSpace(Cell(target, mean, 3) + " " + target.Unit)
@@ -121,21 +151,21 @@ func (s *Source) typical(rows []int) (Float, string) {
 	return Float(class), Number(100*counts[class]/float64(len(y)), 2) + "% " + target.Levels[class]
 }
 
-// carriers returns up to three units, by their effect on these rows.
-func (s *Source) carriers(byUnit [][]float64, rows []int) []UnitRef {
-	effects := make([]float64, len(s.units))
+// carriers returns the numbers of up to three units, by their effect on these rows.
+func carriers(byUnit [][]float64, rows []int) []int {
+	effects := make([]float64, len(byUnit))
 	for i := range effects {
 		for _, r := range rows {
 			effects[i] += byUnit[i][r]
 		}
 	}
-	refs := []UnitRef{}
+	var numbers []int
 	for _, i := range Largest(effects, 3) {
 		if effects[i] >= floats.Max(effects)/4 {
-			refs = append(refs, s.units[i].UnitRef)
+			numbers = append(numbers, i+1)
 		}
 	}
-	return refs
+	return numbers
 }
 
 // rule names the one or two features that lead to one side of a boundary.

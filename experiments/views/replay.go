@@ -62,9 +62,9 @@ func (s *Source) Replay(cut Cut) (*Replay, error) {
 		view.Y, view.Size = new(axisOf(inputs[second].Variable)), replaySide
 	}
 	view.Points = s.points(s.detail.Train, first, second)
-	x := s.Model.Features(s.grid(first, second, view.Size))
+	raw := s.grid(first, second, view.Size)
 	// room is positive inside a region, as the least of its signed borders.
-	regions, room := make([]int, x.Cols), [][]float64{slices.Repeat([]float64{math.Inf(1)}, x.Cols)}
+	regions, room := make([]int, raw.Cols), [][]float64{slices.Repeat([]float64{math.Inf(1)}, raw.Cols)}
 	finished := experiments.Frame{Frame: fit.Frame{Kind: "done", Text: "The finished network.", Network: &s.Model.Network}}
 	for _, f := range append(slices.Clip(s.detail.Replay), finished) {
 		step := Step{Kind: f.Kind, Text: f.Text, Scores: f.Scores}
@@ -72,7 +72,8 @@ func (s *Source) Replay(cut Cut) (*Replay, error) {
 			step.Anchors = s.points(*f.Rows, first, second)
 		}
 		if c := f.Cut; c != nil {
-			field, old, fresh := models.Shape{Weights: c.W, Offset: c.Theta}.Coordinates(x), room[c.Region], make([]float64, x.Cols)
+			field := s.sidesOf(c, raw)
+			old, fresh := room[c.Region], make([]float64, raw.Cols)
 			if view.Y != nil {
 				step.Boundary = zeroContour(field, old, view.Size)
 			}
@@ -84,16 +85,31 @@ func (s *Source) Replay(cut Cut) (*Replay, error) {
 			room, step.Regions = append(room, fresh), slices.Clone(regions)
 		}
 		if f.Network != nil {
-			step.State = s.stateOf(*f.Network, x, view)
+			step.State = s.stateOf(*f.Network, raw, view)
 		}
 		view.Steps = append(view.Steps, step)
 	}
 	return view, nil
 }
 
-func (s *Source) stateOf(n models.Network, x dense.Matrix, view *Replay) *State {
-	state := &State{Description: DescribeUnits(fit.CountUnits(n)), Parameters: n.NeededSize(), Error: s.errorOfScores(n.Evaluate(s.x)), Units: []SliceUnit{}}
-	if answers := s.Model.Interpret(n.Evaluate(x)); view.Y != nil && s.Model.Classifies() {
+// sidesOf returns the signed distance of each point from a cut.
+func (s *Source) sidesOf(c *fit.Cut, raw dense.Matrix) []float64 {
+	plane := models.Shape{Weights: c.W, Offset: c.Theta}
+	sides := make([]float64, raw.Cols)
+	for from, to := range dense.Blocks(raw.Cols) {
+		copy(sides[from:], plane.Coordinates(s.Model.Features(raw.ColRange(from, to))))
+	}
+	return sides
+}
+
+func (s *Source) stateOf(n models.Network, raw dense.Matrix, view *Replay) *State {
+	state := &State{Description: DescribeUnits(fit.CountUnits(n)), Parameters: n.NeededSize(), Error: Float(math.NaN()), Units: []SliceUnit{}}
+	if s.hasRows() {
+		state.Error = s.sample.errorOf(s.Model, n.Evaluate(s.sample.x))
+	}
+	on := evaluate(s.Model, n, raw)
+	answers := s.Model.Interpret(n.Weigh(on.values))
+	if view.Y != nil && s.Model.Classifies() {
 		state.Classes = models.Likeliest(answers)
 	} else {
 		for _, series := range answers.RowSlices() {
@@ -104,9 +120,9 @@ func (s *Source) stateOf(n models.Network, x dense.Matrix, view *Replay) *State 
 		b, at := n.Unit(k)
 		drawn := SliceUnit{UnitRef: UnitRef{Kind: b.Kind.Name(), Label: b.Kind.Label(), Family: b.Kind.Family()}}
 		if view.Y != nil {
-			drawn.Outline = outline(b.Kind.Shape(b, at), x, view.Size)
+			drawn.Outline = outline(b.Kind.Shape(b, at), on.coordinates.Row(k), view.Size)
 		} else {
-			drawn.Curve = rounded(b.Select([]int{at}).Values(x).Data)
+			drawn.Curve = rounded(on.values.Row(k))
 		}
 		state.Units = append(state.Units, drawn)
 	}

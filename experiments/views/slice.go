@@ -9,7 +9,6 @@ import (
 	"basislab/experiments"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/regions"
 	"basislab/models/table"
 )
 
@@ -43,6 +42,7 @@ type Slice struct {
 	Boundaries Segments    `json:"boundaries,omitempty"`
 	Units      []SliceUnit `json:"units"`
 	// Error and FullError are on the sampled training rows, with and without the units switched off.
+	// They are null for a result that has no rows.
 	Error     Float `json:"error"`
 	FullError Float `json:"full_error"`
 	// Points is nil without the data.
@@ -68,9 +68,20 @@ type Points struct {
 
 const (
 	curvePoints = 301
-	surfaceSide = 90 // less for many hundreds of units
 	drawnUnits  = 12
+
+	// A surface has surfaceSide points along each axis, or as few as leastSurfaceSide
+	// to keep its points × units, and points × units × features, within these bounds.
+	surfaceSide, leastSurfaceSide = 90, 24
+	surfaceCells, surfaceWork     = 4e6, 4e8
+	// encodingUnits is about how many units cost as much as encoding a point's features does.
+	encodingUnits = 8
 )
+
+func surfaceSideOf(units, features int) int {
+	points := min(surfaceCells/float64(units+1), surfaceWork/float64(features*(units+encodingUnits)))
+	return min(surfaceSide, max(int(math.Sqrt(points)), leastSurfaceSide))
+}
 
 // Slice returns a slice through the model.
 func (s *Source) Slice(cut Cut) (*Slice, error) {
@@ -81,13 +92,12 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	m, inputs := s.Model, s.Model.Inputs
 	view := &Slice{XName: inputs[first].Name, YName: inputs[second].Name, X: axisOf(inputs[first].Variable), Target: s.targetAxis(), Size: curvePoints}
 	if second != first {
-		view.Y, view.Size = new(axisOf(inputs[second].Variable)), min(surfaceSide, max(int(math.Sqrt(4e6/float64(len(s.units)+1))), 24))
+		view.Y, view.Size = new(axisOf(inputs[second].Variable)), surfaceSideOf(len(s.units), m.Network.Inputs)
 	}
 	raw := s.grid(first, second, view.Size)
-	features := inputs.Features(raw)
-	x, network := m.Sphere.Apply(features), s.without(cut.Off)
-	values := m.Network.Values(x)
-	scores := network.Weigh(values)
+	network := s.without(cut.Off)
+	on := evaluate(m, m.Network, raw)
+	scores := network.Weigh(on.values)
 	answers := m.Interpret(scores)
 	if view.Y != nil && m.Classifies() {
 		view.Classes = models.Likeliest(answers)
@@ -103,8 +113,8 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 		lower, upper := m.Bounds(raw, scores.Data)
 		view.Lower, view.Upper = rounded(lower), rounded(upper)
 	}
-	s.addUnits(view, x, values, cut.Off)
-	s.addRegions(view, features)
+	s.addUnits(view, on, cut.Off)
+	s.addRegions(view, raw)
 	view.Error, view.FullError = s.errorOf(network), s.errorOf(m.Network)
 	view.Points = s.points(s.detail.Train, first, second)
 	return view, nil
@@ -115,7 +125,7 @@ func (s *Source) points(rows experiments.Rows, first, second int) *Points {
 	if !s.WithData {
 		return nil
 	}
-	kept := thin(len(rows.Target), 800)
+	kept := dense.Spaced(len(rows.Target), 800)
 	points := &Points{X: dense.Pick(rows.Inputs[first], kept), Target: dense.Pick(rows.Target, kept)}
 	if second != first {
 		points.Y = dense.Pick(rows.Inputs[second], kept)
@@ -181,37 +191,29 @@ func (s *Source) without(off []int) models.Network {
 	}
 	for _, u := range s.units {
 		for o := 0; o < n.Outputs() && slices.Contains(off, u.Number); o++ {
-			n.Bias[o] += n.Weights.At(o, u.index) * u.rest
+			n.Bias[o] += n.Weights.At(o, u.index) * float64(u.onRows.Rest)
 			n.Weights.Set(o, u.index, 0)
 		}
 	}
 	return n
 }
 
-// errorOf returns a network's root mean squared error, or share of wrong classes, on the sample.
-func (s *Source) errorOf(n models.Network) Float { return s.errorOfScores(n.Weigh(s.values)) }
-
-func (s *Source) errorOfScores(scores dense.Matrix) Float {
-	answers := s.Model.Interpret(scores)
-	if !s.Model.Classifies() {
-		return Float(floats.Distance(answers.Data, s.y, 2) / math.Sqrt(float64(len(s.y))))
+// errorOf returns the error, on the sample, of the model's units under other output weights.
+func (s *Source) errorOf(n models.Network) Float {
+	if !s.hasRows() {
+		return Float(math.NaN())
 	}
-	var wrong Float
-	for r, class := range models.Likeliest(answers) {
-		if class != int(s.y[r]) {
-			wrong++
-		}
-	}
-	return wrong / Float(len(s.y))
+	return s.sample.errorOf(s.Model, n.Weigh(s.sample.values))
 }
 
-func (s *Source) addUnits(view *Slice, x, values dense.Matrix, off []int) {
+func (s *Source) addUnits(view *Slice, on evaluation, off []int) {
 	// Where no unit moves the output by this much of its deviation, the territory is nobody's.
-	strongest := slices.Repeat([]float64{0.02}, x.Cols)
-	view.Territory = make([]int, x.Cols)
+	strongest := slices.Repeat([]float64{0.02}, on.values.Cols)
+	view.Territory = make([]int, on.values.Cols)
 	for i, u := range s.units {
-		drawn, row := SliceUnit{UnitRef: u.UnitRef, Off: slices.Contains(off, u.Number)}, values.Row(u.index)
-		for r, effect := range u.effects(x, row) {
+		drawn, row := SliceUnit{UnitRef: u.UnitRef, Off: slices.Contains(off, u.Number)}, on.values.Row(u.index)
+		coordinates := on.coordinates.Row(u.index)
+		for r, effect := range u.effects(coordinates, row) {
 			if effect > strongest[r] && !drawn.Off {
 				strongest[r], view.Territory[r] = effect, u.Number
 			}
@@ -219,7 +221,7 @@ func (s *Source) addUnits(view *Slice, x, values dense.Matrix, off []int) {
 		switch {
 		case i >= drawnUnits:
 		case view.Y != nil:
-			drawn.Outline = outline(u.shape, x, view.Size)
+			drawn.Outline = outline(u.shape, coordinates, view.Size)
 		case s.Model.Classifies():
 			drawn.Curve = rounded(row)
 		default:
@@ -231,9 +233,8 @@ func (s *Source) addUnits(view *Slice, x, values dense.Matrix, off []int) {
 }
 
 // outline traces a ridge unit's midline, or where a radial unit falls to half
-// of the height that it reaches within the slice.
-func outline(shape models.Shape, x dense.Matrix, size int) Segments {
-	field := shape.Coordinates(x)
+// of the height that it reaches within the slice. It overwrites field, the unit's coordinate at each point.
+func outline(shape models.Shape, field []float64, size int) Segments {
 	if shape.Radial() {
 		peak := shape.Profile(floats.Min(field))
 		if peak < 0.02 || shape.Profile(100) > peak { // out of reach, or no bump at all
@@ -246,27 +247,59 @@ func outline(shape models.Shape, x dense.Matrix, size int) Segments {
 	return zeroContour(field, nil, size)
 }
 
-func (s *Source) addRegions(view *Slice, x dense.Matrix) {
-	tree, _ := s.tree()
-	view.Regions, view.Leaves = tree.Locate(x), s.Regions().Nodes
-	// room is positive inside a node: the least of its ancestors' signed boundaries.
-	var trace func(node regions.Node, room []float64)
-	trace = func(node regions.Node, room []float64) {
-		if node.Children == 0 {
-			return
-		}
-		normal, offset := tree.Boundary(node)
-		field := models.Shape{Weights: normal, Offset: offset}.Coordinates(x)
-		view.Boundaries = append(view.Boundaries, zeroContour(field, room, view.Size)...)
-		for child, side := range []float64{1, -1} {
-			inside := floats.ScaleTo(make([]float64, len(field)), side, field)
-			for r := range room {
-				inside[r] = min(inside[r], room[r])
+// addRegions gives each point of the grid its leaf, and traces the borders on a surface.
+func (s *Source) addRegions(view *Slice, raw dense.Matrix) {
+	tree := s.regions()
+	planes := make([]models.Shape, len(tree))
+	for i, node := range tree {
+		planes[i] = models.Shape{Weights: experiments.Cast[float64](node.Normal), Offset: float64(node.Offset)}
+	}
+	fields := dense.New(len(tree), raw.Cols)
+	for from, to := range dense.Blocks(raw.Cols) {
+		features := s.Model.Inputs.Features(raw.ColRange(from, to))
+		for i, node := range tree {
+			if node.Children != 0 {
+				copy(fields.Row(i)[from:], planes[i].Coordinates(features))
 			}
-			trace(tree.Nodes[node.Children+child], inside)
 		}
+	}
+
+	view.Leaves = s.Regions().Nodes
+	view.Regions = make([]int, raw.Cols)
+	for r := range view.Regions {
+		view.Regions[r] = leafOf(tree, fields.Col(r))
 	}
 	if view.Y != nil {
-		trace(tree.Nodes[0], nil)
+		view.Boundaries = traceBorders(tree, 0, fields, nil, view.Size)
 	}
+}
+
+// leafOf follows a point down the tree, given its signed distance from each node's border.
+func leafOf(tree []experiments.RegionDigest, sides []float64) int {
+	node := 0
+	for tree[node].Children != 0 {
+		if sides[node] >= 0 {
+			node = tree[node].Children
+		} else {
+			node = tree[node].Children + 1
+		}
+	}
+	return node
+}
+
+// traceBorders traces the borders within a node. room is positive inside it: the least of its ancestors' signed borders.
+func traceBorders(tree []experiments.RegionDigest, node int, fields dense.Matrix, room []float64, size int) Segments {
+	if tree[node].Children == 0 {
+		return nil
+	}
+	field := fields.Row(node)
+	borders := zeroContour(field, room, size)
+	for child, side := range []float64{1, -1} {
+		inside := floats.ScaleTo(make([]float64, len(field)), side, field)
+		for r := range room {
+			inside[r] = min(inside[r], room[r])
+		}
+		borders = append(borders, traceBorders(tree, tree[node].Children+child, fields, inside, size)...)
+	}
+	return borders
 }

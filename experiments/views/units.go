@@ -7,12 +7,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/privacy"
 	"basislab/models/table"
 )
 
@@ -69,22 +67,50 @@ type Usage struct {
 // CardsPerPage is how many units one request describes.
 const CardsPerPage = 24
 
+const (
+	// usageInputs is how many inputs the heat map has, and profileRows how many rows lie on a profile.
+	usageInputs = 30
+	profileRows = 250
+)
+
+// shownRows is the rows that the cards show.
+type shownRows struct {
+	// x, scores and y are of the rows that lie on the profiles.
+	x, scores dense.Matrix
+	y         []float64
+	// strongest holds each unit's value on the rows that excite some unit most.
+	strongest dense.Matrix
+}
+
+func (s *Source) showRows() *shownRows {
+	m := s.Model
+	rows := dense.Spaced(len(s.sample.y), profileRows)
+	return &shownRows{
+		x:         s.sample.x.PickCols(rows),
+		scores:    m.Network.Weigh(s.sample.values.PickCols(rows)),
+		y:         dense.Pick(s.sample.y, rows),
+		strongest: m.Network.Values(m.Features(s.detail.Strongest.Raw())),
+	}
+}
+
 // Units returns one page of cards, counting pages from 0.
 func (s *Source) Units(page int) Units {
 	first := min(min(max(page, 0), len(s.units))*CardsPerPage, len(s.units))
 	units := s.units[first:min(first+CardsPerPage, len(s.units))]
-	m, features, points := s.Model, s.describeFeatures(), thin(len(s.y), 250)
-	x, inputs := s.x.PickCols(points), s.ByRelevance()[:min(len(m.Inputs), 30)]
-	scores := m.Network.Evaluate(x)
-	strongest := m.Network.Values(m.Features(s.detail.Strongest.Raw()))
+	m, features := s.Model, s.describeFeatures()
+	inputs := s.ByRelevance()[:min(len(m.Inputs), usageInputs)]
+	var shown *shownRows
+	if s.WithData {
+		shown = s.showRows()
+	}
 	view := Units{Cards: []Card{}}
 	for _, i := range inputs {
 		view.Usage.Inputs = append(view.Usage.Inputs, m.Inputs[i].Name)
 	}
 	for _, u := range units {
-		card := Card{UnitRef: u.UnitRef, Effect: s.describeEffect(u), Terms: terms(u, features, m.Sphere), Profile: s.profile(u, x, scores, dense.Pick(s.y, points))}
-		if values := strongest.Row(u.index); s.WithData {
-			for _, r := range Largest(values, experiments.StrongestRows) {
+		card := Card{UnitRef: u.UnitRef, Effect: s.describeEffect(u), Terms: terms(u, features, m.Sphere), Profile: s.profile(u, shown)}
+		if shown != nil {
+			for _, r := range Largest(shown.strongest.Row(u.index), experiments.StrongestRows) {
 				card.Strongest = append(card.Strongest, s.row(s.detail.Strongest, r))
 			}
 		}
@@ -118,16 +144,17 @@ func (s *Source) describeEffect(u unit) string {
 	if s.Model.Classifies() {
 		return "Speaks for " + target.Levels[favoured(u)]
 	}
-	values, verb := s.values.Row(u.index), "Raises"
+	verb := "Raises"
 	if u.weights[0] < 0 {
 		verb = "Lowers"
 	}
-	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, amount(target, Float(u.size*target.Scale*(floats.Max(values)-floats.Min(values)))))
+	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, amount(target, Float(u.size*target.Scale)*u.onRows.Swing))
 }
 
-func (s *Source) profile(u unit, x, scores dense.Matrix, y []float64) UnitProfile {
-	coordinates, target := u.shape.Coordinates(x), s.Model.Target
-	low, high := privacy.RoundOutwards(quantile(coordinates, 0.005), quantile(coordinates, 0.995))
+// profile lays the shown rows, which may be nil, on the unit's curve.
+func (s *Source) profile(u unit, shown *shownRows) UnitProfile {
+	target := s.Model.Target
+	low, high := float64(u.onRows.Span[0]), float64(u.onRows.Span[1])
 	p := UnitProfile{XLabel: "projection", YLabel: "adds to " + target.Label()}
 	if u.Radial {
 		p.XLabel = "distance, in widths"
@@ -146,15 +173,16 @@ func (s *Source) profile(u unit, x, scores dense.Matrix, y []float64) UnitProfil
 	for i, coordinate := range grid {
 		curve[i] = height * u.shape.Profile(coordinate)
 	}
-	if p.X, p.Y = rounded(grid), rounded(curve); !s.WithData || u.shape.Relative {
+	p.X, p.Y = rounded(grid), rounded(curve)
+	if shown == nil || u.shape.Relative {
 		return p
 	}
 	var pointX, pointY []float64
-	for r, coordinate := range coordinates {
+	for r, coordinate := range u.shape.Coordinates(shown.x) {
 		laid := 0.0
 		if !s.Model.Classifies() {
-			laid = height*u.shape.Profile(coordinate) + y[r] - target.Restore(scores.At(0, r))
-		} else if int(y[r]) == favoured(u) {
+			laid = height*u.shape.Profile(coordinate) + shown.y[r] - target.Restore(shown.scores.At(0, r))
+		} else if int(shown.y[r]) == favoured(u) {
 			laid = 1
 		}
 		if low <= coordinate && coordinate <= high {
@@ -188,8 +216,8 @@ func (s *Source) describeFeatures() (features []feature) {
 			features = append(features, feature{in, i, in.Name + " is missing", true, 0, 1, 0, 0})
 		}
 	}
-	for j := range features {
-		features[j].mean, features[j].deviation = stat.PopMeanStdDev(s.features.Row(j), nil)
+	for j, onRows := range s.digest.Features {
+		features[j].mean, features[j].deviation = float64(onRows.Mean), float64(onRows.Deviation)
 	}
 	return features
 }

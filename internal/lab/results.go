@@ -111,10 +111,7 @@ func (l *Lab) CopyShare(ctx context.Context, w Workspace, token string) (Run, er
 	if err != nil {
 		return Run{}, err
 	}
-	detail, err := shared.Portable(ctx)
-	if err != nil {
-		return Run{}, err
-	}
+	detail := shared.Portable()
 	result := &experiments.Result{Summary: shared.Summary, Detail: detail, Provenance: shared.provenance}
 	run := Run{ID: store.NewID(), WorkspaceID: w, Name: shared.Name, Source: shared.File, Spec: experiments.Spec{Target: shared.Model.Target.Name, Model: shared.Model.Recipe}}
 	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) error { // it needs no job

@@ -45,3 +45,12 @@ func Sample(rng *rand.Rand, total, n int) []int {
 	}
 	return picked
 }
+
+// Spaced returns up to n evenly spaced ones of 0, …, total−1, ascending.
+func Spaced(total, n int) []int {
+	indices := make([]int, min(total, n))
+	for i := range indices {
+		indices[i] = i * total / len(indices)
+	}
+	return indices
+}

@@ -15,19 +15,19 @@ func RoundOutwards(low, high float64) (float64, float64) {
 	return min(g.at(math.Floor(g.steps(low))), low), max(g.at(math.Ceil(g.steps(high))), high)
 }
 
-// Range returns round numbers that enclose some values, of which none is NaN.
-//
-// Rounding alone would leave an extreme that is round already, such as the age
-// of the oldest patient, as it is. Such an end moves strictly outwards, to a
-// coarser grid. It stays if LeastSharedRows rows have it, and never crosses zero.
+// Range returns round numbers that enclose some values, of which none is NaN, and that quote no single row.
 func Range(values []float64) (low, high float64) {
-	least := floats.Min(values)
-	greatest := floats.Max(values)
-	low, high = RoundOutwards(least, greatest)
+	low, high = RoundOutwards(floats.Min(values), floats.Max(values))
+	return Conceal(low, high, values)
+}
+
+// Conceal widens a rounded range where an end is one of the values.
+//
+// Rounding leaves an extreme that is round already, such as the age of the
+// oldest patient, as it is. Such an end moves strictly outwards, to a coarser
+// grid. It stays if LeastSharedRows rows have it, and never crosses zero.
+func Conceal(low, high float64, values []float64) (float64, float64) {
 	g := gridOf(low, high)
-	if greatest > least {
-		g = gridOf(least, greatest)
-	}
 	if isRare(low, values) {
 		low = g.below(low)
 	}

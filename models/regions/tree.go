@@ -142,22 +142,6 @@ func (t *Tree) sides(n Node, x dense.Matrix) []uint8 {
 	return side
 }
 
-// Locate returns the leaf in which each column of x falls.
-func (t *Tree) Locate(x dense.Matrix) []int {
-	leaves := make([]int, x.Cols)
-	for i, n := range t.Nodes { // parents come before their children
-		if n.Children == 0 {
-			continue
-		}
-		for r, side := range t.sides(n, x) {
-			if leaves[r] == i {
-				leaves[r] = n.Children + int(side)
-			}
-		}
-	}
-	return leaves
-}
-
 func mean(values []float64) float64 { return floats.Sum(values) / float64(len(values)) }
 
 func centredSquares(values []float64) float64 {

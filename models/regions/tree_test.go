@@ -22,12 +22,12 @@ func TestFirstSplitMatchesTheReference(t *testing.T) {
 
 func TestSplittingEndsWhereAnchorsCoincide(t *testing.T) {
 	tree := Grow(dense.FromRows([]float64{0, 1, 1, 2, 3}), dense.FromRows([]float64{0, 4, 6, 3, 1}), []float64{1}, 100, 1)
-	if leaves := tree.Locate(dense.FromRows([]float64{1})); len(tree.Nodes) != 7 || !slices.Equal(tree.Nodes[leaves[0]].Rows, []int{1, 2}) {
+	if len(tree.Nodes) != 7 || !slices.Equal(leafOf(tree, []float64{1}).Rows, []int{1, 2}) {
 		t.Errorf("got %+v", tree.Nodes)
 	}
 }
 
-func TestLocateAndBoundaryAgreeWithTheRows(t *testing.T) {
+func TestTheBoundariesAgreeWithTheRows(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	x, y := dense.New(3, 200), dense.New(2, 200)
 	for _, m := range []dense.Matrix{x, y} {
@@ -39,15 +39,22 @@ func TestLocateAndBoundaryAgreeWithTheRows(t *testing.T) {
 	if len(tree.Nodes) < 5 {
 		t.Fatalf("only %d nodes", len(tree.Nodes))
 	}
-	for r, leaf := range tree.Locate(x) {
-		if rows := tree.Nodes[leaf].Rows; !slices.Contains(rows, r) || len(rows) < 5 {
+	for r := range x.Cols {
+		if rows := leafOf(tree, x.Col(r)).Rows; !slices.Contains(rows, r) || len(rows) < 5 {
 			t.Fatalf("row %d is located in a leaf with the rows %v", r, rows)
 		}
 	}
-	w, theta := tree.Boundary(tree.Nodes[0])
-	for r := range x.Cols {
-		if floats.Dot(w, x.Col(r))+theta > 0 != slices.Contains(tree.Nodes[1].Rows, r) {
-			t.Fatalf("row %d is on the wrong side of the boundary", r)
+}
+
+// leafOf follows the boundaries down the tree.
+func leafOf(tree *Tree, point []float64) Node {
+	node := tree.Nodes[0]
+	for node.Children != 0 {
+		if w, theta := tree.Boundary(node); floats.Dot(w, point)+theta >= 0 {
+			node = tree.Nodes[node.Children]
+		} else {
+			node = tree.Nodes[node.Children+1]
 		}
 	}
+	return node
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -109,7 +110,7 @@ func TestMultiscaleUsesTheFewestThatMeetTheTolerance(t *testing.T) {
 	deviation := math.Sqrt(floats.Dot(want.Data, want.Data)/1000 - math.Pow(floats.Sum(want.Data)/1000, 2))
 	for _, tolerance := range []float64{0.5, 0.05, 0.005} {
 		got := convert(t, m, rows, Conversion{To: "multiscale", Tolerance: tolerance}).Model
-		if miss := floats.Distance(got.Scores(rows).Data, want.Data, 2) / math.Sqrt(1000) / deviation; miss > 1.1*tolerance || got.Network.Units() <= units {
+		if miss := floats.Distance(got.Scores(rows).Data, want.Data, 2) / math.Sqrt(1000) / deviation; miss > tolerance || got.Network.Units() <= units {
 			t.Errorf("tolerance %v: %d Gaussians miss by %v", tolerance, got.Network.Units(), miss)
 		}
 		units = got.Network.Units()
@@ -119,8 +120,18 @@ func TestMultiscaleUsesTheFewestThatMeetTheTolerance(t *testing.T) {
 func TestTheAuditChecksBothSigns(t *testing.T) {
 	rows := (&models.Sphere{Map: models.Normalise}).Apply(randomRows(rand.New(rand.NewPCG(4, 4)), 2, 200, 1))
 	m := plainModel(2, oneUnit(models.Sigmoid, []float64{3, 4}, -8), oneUnit(models.Sigmoid, []float64{3, 4}, 8), oneUnit(models.Sigmoid, []float64{3, 4}, 0))
-	if got := Count(m, rows); got != (Tally{Sigmoids: 3, AboveOne: 2, Matched: 2}) || Around(m, rows).Map != models.Rescale {
-		t.Errorf("got %+v on %+v", got, Around(m, rows))
+	var tally Tally
+	placed := Place(m, Around(m, rows))
+	for k := range 3 {
+		unit, _ := SigmoidOf(placed.Network, k)
+		sides, err := Sides(unit, placed.Features(rows), OnRows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tally.Add(unit, slices.Collect(Matches(sides, 1))[0].Error)
+	}
+	if tally != (Tally{Sigmoids: 3, AboveOne: 2, Matched: 2}) || placed.Sphere.Map != models.Rescale {
+		t.Errorf("got %+v on %+v", tally, placed.Sphere)
 	}
 }
 

@@ -40,9 +40,10 @@ type Radial struct {
 }
 
 // At returns the unit's value.
-func (r Radial) At(x []float64) float64 {
-	return Logistic(-r.LogC - r.Lambda*squaredDistance(x, r.Centre))
-}
+func (r Radial) At(x []float64) float64 { return r.ProfileAt(squaredDistance(x, r.Centre)) }
+
+// ProfileAt returns the unit's value at a squared distance from its centre.
+func (r Radial) ProfileAt(square float64) float64 { return Logistic(-r.LogC - r.Lambda*square) }
 
 // Radial returns the radial form of σ(w·x + θ) that has the greatest C (eq. 21):
 //

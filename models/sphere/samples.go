@@ -10,7 +10,8 @@ import (
 
 // Samples is a radial profile at weighted points, to be matched by Gaussians.
 type Samples struct {
-	// Squares holds each point's r², in ascending order.
+	// Squares holds each point's r². The first point is the nearest that has a
+	// row, or a weight like a row's, and the fit is scaled to it.
 	Squares, Weights, Values []float64
 
 	// exact marks quadrature, on which the error can fall far enough to have narrow minima.
@@ -25,14 +26,19 @@ var legendreNodes, legendreWeights = func() (x, w []float64) {
 	return x, w
 }()
 
+func (s *Samples) add(unit Radial, square, weight float64) {
+	s.Squares = append(s.Squares, square)
+	s.Weights = append(s.Weights, weight)
+	s.Values = append(s.Values, unit.ProfileAt(square))
+}
+
 // integrate samples 1/(1 + C·exp(λr²)) for Gauss-Legendre quadrature between successive edges.
 func integrate(logC, lambda float64, edges []float64) Samples {
 	s := Samples{exact: true}
 	for i, to := range edges[1:] {
 		for n, x := range legendreNodes {
 			r := edges[i] + x*(to-edges[i])
-			s.Squares, s.Weights = append(s.Squares, r*r), append(s.Weights, legendreWeights[n]*(to-edges[i]))
-			s.Values = append(s.Values, Logistic(-logC-lambda*r*r))
+			s.add(Radial{Lambda: lambda, LogC: logC}, r*r, legendreWeights[n]*(to-edges[i]))
 		}
 	}
 	return s
@@ -47,26 +53,4 @@ func OnSphere(logC, lambda float64) Samples {
 func Unbounded(logC float64) Samples {
 	end := math.Sqrt(max(-logC, 0) + 16)
 	return integrate(logC, 1, append(floats.Span(make([]float64, 9), 0, end), 1.6*end, 3*end, 8*end))
-}
-
-// OnData is a unit's profile at some quantiles of the rows' squared distances
-// from its centre, the nearest and the farthest among them.
-func OnData(unit Radial, squares []float64) (s Samples) {
-	sorted := slices.Sorted(slices.Values(squares))
-	count := min(len(sorted), 64)
-	for i := range count {
-		square := sorted[i*(len(sorted)-1)/max(count-1, 1)]
-		s.Squares, s.Weights = append(s.Squares, square), append(s.Weights, 1/float64(count))
-		s.Values = append(s.Values, Logistic(-unit.LogC-unit.Lambda*square))
-	}
-	return s
-}
-
-// spread returns Σ weight·(value − mean)².
-func (s Samples) spread() (centred float64) {
-	mean := floats.Dot(s.Weights, s.Values) / floats.Sum(s.Weights)
-	for i, v := range s.Values {
-		centred += s.Weights[i] * (v - mean) * (v - mean)
-	}
-	return centred
 }

@@ -1,0 +1,138 @@
+package sphere
+
+import (
+	"iter"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/internal/simd"
+)
+
+// Close is the error, as a share of a unit's standard deviation, within which
+// Gaussians are said to match it.
+const Close = 0.1
+
+const (
+	// sphereGridPoints is how many evenly spaced distances judge a match when there are no rows.
+	sphereGridPoints = 4001
+	// leastDeviation is for a unit that is all but constant, which any wide Gaussian matches.
+	leastDeviation = 1e-6
+)
+
+// Side is a sigmoid seen from one of its two centres.
+type Side struct {
+	Radial
+	// Mirrored says that the unit is 1 less this radial form.
+	Mirrored bool
+	// Squares holds the squared distance from the centre of each point on which a match is judged.
+	Squares []float64
+
+	// values is the unit at those points, and deviation their standard deviation.
+	values    []float64
+	deviation float64
+	// samples is what Gaussians are fitted to.
+	samples Samples
+}
+
+// Match is Gaussians that stand in for a sigmoid.
+type Match struct {
+	*Side
+	Sum
+	// Error is the root mean squared error on the side's points, over the unit's standard deviation there.
+	Error float64
+}
+
+// Placement gives the points at which Gaussians are fitted to a unit, from the
+// rows' squared distances to its centre. [OnRows] and [OnNewRows] are two.
+type Placement func(unit Radial, squares []float64) Samples
+
+// OnWholeSphere is the [Placement] that ignores the rows.
+func OnWholeSphere(unit Radial, _ []float64) Samples { return OnSphere(unit.LogC, unit.Lambda) }
+
+// Sides returns a sigmoid from both its centres. Matches are judged on every
+// column of x. If there are none, they are fitted and judged on the whole sphere.
+func Sides(unit Ridge, x dense.Matrix, place Placement) (sides [2]*Side, err error) {
+	if x.Cols == 0 {
+		place = OnWholeSphere
+	}
+	for i, ridge := range []Ridge{unit, unit.Mirror()} {
+		side := &Side{Mirrored: i == 1}
+		if side.Radial, err = ridge.Radial(); err != nil {
+			return sides, err
+		}
+		side.judgeOn(x)
+		side.samples = place(side.Radial, side.Squares)
+		sides[i] = side
+	}
+	return sides, nil
+}
+
+// SquaresOf returns the squared distance of each column of x from the unit's centre, which lies on the sphere: 2 − 2x·t.
+func (r Radial) SquaresOf(x dense.Matrix) []float64 {
+	return models.Shape{Weights: scaled(-2, r.Centre), Offset: 2}.Coordinates(x)
+}
+
+func (s *Side) judgeOn(x dense.Matrix) {
+	if x.Cols > 0 {
+		s.Squares = s.SquaresOf(x)
+	} else {
+		s.Squares = floats.Span(make([]float64, sphereGridPoints), 0, 2)
+		floats.Mul(s.Squares, s.Squares)
+	}
+	s.values = scaled(-s.Lambda, s.Squares)
+	floats.AddConst(-s.LogC, s.values)
+	simd.Logistic(s.values)
+	s.deviation = max(stat.PopStdDev(s.values, nil), leastDeviation)
+}
+
+// errorOf returns a sum's [Match.Error].
+func (s *Side) errorOf(sum Sum) float64 {
+	var gaussianBuffer, missBuffer [dense.BlockSize]float64
+	total := 0.0
+	for from, to := range dense.Blocks(len(s.Squares)) {
+		gaussian, miss := gaussianBuffer[:to-from], missBuffer[:to-from]
+		copy(miss, s.values[from:to])
+		for j, scale := range sum.Scales {
+			copy(gaussian, s.Squares[from:to])
+			simd.Exp(gaussian, -scale)
+			simd.AddScaled(miss, gaussian, -sum.Heights[j])
+		}
+		total += simd.Dot(miss, miss)
+	}
+	return math.Sqrt(total/float64(len(s.Squares))) / s.deviation
+}
+
+// Matches yields the best match by one Gaussian, then by at most two, and so on
+// up to the given number. A larger sum takes the place of a smaller one only if
+// it is closer both where it was fitted and where it is judged, so the errors never rise.
+func Matches(sides [2]*Side, most int) iter.Seq[Match] {
+	return func(yield func(Match) bool) {
+		var best Match
+		for count := 1; count <= most; count++ {
+			match := closerSide(sides, count)
+			if count == 1 || match.Miss < best.Miss && match.Error < best.Error {
+				best = match
+			}
+			if !yield(best) {
+				return
+			}
+		}
+	}
+}
+
+// closerSide fits so many Gaussians from each side, and judges the closer fit.
+func closerSide(sides [2]*Side, count int) Match {
+	var best Match
+	for _, side := range sides {
+		sum := side.samples.WithRatio(count, side.Lambda)
+		if best.Side == nil || sum.Miss < best.Miss {
+			best = Match{Side: side, Sum: sum}
+		}
+	}
+	best.Error = best.errorOf(best.Sum)
+	return best
+}
