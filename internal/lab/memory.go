@@ -15,8 +15,11 @@ type lease struct {
 
 type leaseKey struct{}
 
-// patience is how long a request waits for memory.
-const patience = 2 * time.Second
+// How long a request waits for memory. A view's is soon free again, since the views that hold it are soon drawn.
+const (
+	readerPatience = 2 * time.Second
+	viewPatience   = 20 * time.Second
+)
 
 // Lease returns a context within which large tables count against the process's memory, and the function that ends it.
 func (l *Lab) Lease(ctx context.Context) (context.Context, func()) { return l.lease(ctx, false) }
@@ -24,6 +27,13 @@ func (l *Lab) Lease(ctx context.Context) (context.Context, func()) { return l.le
 func (l *Lab) lease(ctx context.Context, patient bool) (context.Context, func()) {
 	granted := &lease{patient: patient}
 	return context.WithValue(ctx, leaseKey{}, granted), func() { l.leased.Add(-granted.held) }
+}
+
+// withOwnLease is for work whose memory is free again before the caller goes on.
+func (l *Lab) withOwnLease(ctx context.Context, work func(context.Context) error) error {
+	ctx, release := l.Lease(ctx)
+	defer release()
+	return work(ctx)
 }
 
 // checkMemory refuses what could never fit. Three eighths are left for all that is not counted.
@@ -38,6 +48,14 @@ func (l *Lab) budget() int64 { return l.config.Limits.Memory << 20 / 8 * 5 }
 
 // reserve adds to the context's lease.
 func (l *Lab) reserve(ctx context.Context, bytes int) error {
+	return l.reserveWithin(ctx, bytes, readerPatience)
+}
+
+func (l *Lab) reserveForView(ctx context.Context, bytes int) error {
+	return l.reserveWithin(ctx, bytes, viewPatience)
+}
+
+func (l *Lab) reserveWithin(ctx context.Context, bytes int, patience time.Duration) error {
 	granted, _ := ctx.Value(leaseKey{}).(*lease)
 	if granted == nil {
 		return nil

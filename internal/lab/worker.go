@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -38,6 +39,9 @@ func (l *Lab) Work(ctx context.Context) error {
 			return err
 		}
 	}
+	var checking sync.WaitGroup
+	defer checking.Wait()
+	checking.Go(func() { l.recheckAll(ctx) })
 	for ctx.Err() == nil {
 		if err := l.rescue(ctx); err != nil && ctx.Err() == nil {
 			l.config.Log.Warn("cannot look for abandoned runs", "error", err)
@@ -118,13 +122,12 @@ func (l *Lab) fit(ctx context.Context, job *river.Job[fitJob]) error {
 func (l *Lab) execute(ctx context.Context, claim store.Claim, alone bool) (err error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-		} else if err != nil && ctx.Err() != nil {
+		if err != nil && ctx.Err() != nil {
 			err = context.Cause(ctx)
 		}
 		stop(nil)
 	}()
+	defer recoverAs(&err)
 	var latest atomic.Pointer[fit.Progress]
 	go func() { stop(l.beat(ctx, claim, &latest)) }()
 	seats := map[bool]int64{false: 1, true: allSeats}[alone]
@@ -149,7 +152,14 @@ func (l *Lab) execute(ctx context.Context, claim store.Claim, alone bool) (err e
 	if err != nil {
 		return err
 	}
-	return l.store.FinishRun(ctx, claim, result, model)
+	return l.finishRun(ctx, l.store.Queries, claim, result, model)
+}
+
+// recoverAs, when deferred, turns a panic into an error.
+func recoverAs(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+	}
 }
 
 func (l *Lab) compute(ctx context.Context, run Run, report func(fit.Progress)) (_ *experiments.Result, err error) {

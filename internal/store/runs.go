@@ -80,18 +80,6 @@ func (q Queries) Runs(ctx context.Context, w WorkspaceID, page Page) ([]Run, err
 	return all[Run](ctx, q, `SELECT `+runColumns+pageOf("runs", "study_id IS NULL"), w, page.After, page.Limit)
 }
 
-// Outcome is a run with what it made, which is nil until it is done.
-type Outcome struct {
-	Run
-	Model  []byte
-	Detail *experiments.Detail
-}
-
-// Outcome returns a run with its model file and detail.
-func (q Queries) Outcome(ctx context.Context, w WorkspaceID, id string) (Outcome, error) {
-	return one[Outcome](ctx, q, `SELECT `+runColumns+`, model, detail FROM runs WHERE workspace_id = $1 AND id = $2`, w, id)
-}
-
 // RenameRun changes a run's name.
 func (q Queries) RenameRun(ctx context.Context, w WorkspaceID, id, name string) (Run, error) {
 	return one[Run](ctx, q, `UPDATE runs SET name = $3 WHERE workspace_id = $1 AND id = $2 RETURNING `+runColumns, w, id, name)

@@ -11,6 +11,7 @@ type Share struct {
 	URL         string    `json:"url" db:"-"`
 	IncludeData bool      `json:"include_data"`
 	CreatedAt   time.Time `json:"created_at"`
+	Stopped     string    `json:"stopped,omitempty" db:"-" doc:"Why the link shows nothing, if it does not."`
 
 	Token string `json:"-"`
 	// View is the query string of the page from which it was shared.

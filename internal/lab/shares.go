@@ -1,0 +1,96 @@
+package lab
+
+import (
+	"context"
+	"crypto/rand"
+	"net/url"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"basislab/experiments"
+	"basislab/internal/store"
+	"basislab/models/table"
+)
+
+// AddShare makes a link to a run. view is the query string that it opens with.
+func (l *Lab) AddShare(ctx context.Context, w Workspace, runID string, includeData bool, view string) (Share, error) {
+	query, err := url.ParseQuery(view)
+	if err != nil || len(view) > 4000 {
+		return Share{}, table.Errorf("the view must be a short query string, such as tab=units")
+	}
+	if _, err := l.Preview(ctx, w, runID, includeData); err != nil {
+		return Share{}, err
+	}
+	share := Share{ID: store.NewID(), WorkspaceID: w, RunID: runID, Token: rand.Text(), IncludeData: includeData, View: query.Encode()}
+	if err := l.store.AddShare(ctx, share); err != nil {
+		return Share{}, err
+	}
+	share, err = l.store.ShareOfToken(ctx, share.Token)
+	return withURL(ctx, share), err
+}
+
+func withURL(ctx context.Context, s Share) Share {
+	s.URL = strings.TrimSuffix(Origin(ctx)+"/s/"+s.Token+"?"+s.View, "?")
+	return s
+}
+
+// Shares lists a run's links.
+func (l *Lab) Shares(ctx context.Context, w Workspace, runID string) ([]Share, error) {
+	if _, err := l.store.Run(ctx, w, runID); err != nil {
+		return nil, err
+	}
+	shares, err := l.store.Shares(ctx, w, runID)
+	if err != nil || len(shares) == 0 {
+		return shares, err
+	}
+	stored, err := l.open(ctx, w, runID, func(experiments.Summary, int) int { return 0 })
+	if err != nil {
+		return nil, err
+	}
+	for i, s := range shares {
+		shares[i] = withURL(ctx, s)
+		if stored.Model.HoldsRows && !s.IncludeData {
+			shares[i].Stopped = ErrHoldsRows.Error()
+		}
+	}
+	return shares, nil
+}
+
+// RevokeShare ends a link, and returns the ID of its run.
+func (l *Lab) RevokeShare(ctx context.Context, w Workspace, id string) (string, error) {
+	return l.store.DeleteShare(ctx, w, id)
+}
+
+// Shared opens a run for whoever holds a link's token.
+func (l *Lab) Shared(ctx context.Context, token string) (*Result, error) {
+	share, err := l.store.ShareOfToken(ctx, token)
+	if err != nil {
+		return nil, err
+	}
+	return l.Preview(ctx, share.WorkspaceID, share.RunID, share.IncludeData)
+}
+
+// CopyShare gives a workspace its own run of what a link shows. The table itself is never copied.
+func (l *Lab) CopyShare(ctx context.Context, w Workspace, token string) (Run, error) {
+	shared, err := l.Shared(ctx, token)
+	if err != nil {
+		return Run{}, err
+	}
+	result := &experiments.Result{Model: shared.Model, Summary: shared.Summary, Detail: shared.Portable(), Provenance: shared.provenance}
+	spec := experiments.Spec{Target: shared.Model.Target.Name, Model: shared.Model.Recipe}
+	run := Run{ID: store.NewID(), WorkspaceID: w, Name: shared.Name, Source: shared.File, Spec: spec}
+	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) error { // it needs no job
+		if _, err := l.admit(ctx, q, w, len(shared.File), 0); err != nil {
+			return err
+		}
+		if _, err := q.AddRun(ctx, run); err != nil {
+			return err
+		}
+		return l.finishRun(ctx, q, store.Claim{RunID: run.ID}, result, shared.File)
+	})
+	if err != nil {
+		return Run{}, err
+	}
+	return l.store.Run(ctx, w, run.ID)
+}
