@@ -21,11 +21,11 @@ var layers = [][]string{
 	{"experiments/views", "experiments/examples"},
 	{"experiments"},
 	{"models/fit", "models/exchange"},
-	{"models/sphere", "models/privacy"},
+	{"models/sphere", "models/privacy", "models/onnx"},
 	{"models"},
 	{"models/optim", "models/regions", "models/table"},
 	{"models/dense"},
-	{"models/internal/simd", "models/crew", "internal/testenv"},
+	{"models/internal/simd", "models/crew", "internal/testenv", "internal/disk"},
 }
 
 func layerOf(path string) int {

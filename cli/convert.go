@@ -24,7 +24,7 @@ type convertCommand struct {
 }
 
 func (v *convertCommand) Run(c console) error {
-	t, err := v.table(v.Model)
+	t, err := v.readData(c, v.Model)
 	if err != nil {
 		return err
 	}

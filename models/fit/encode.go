@@ -149,6 +149,3 @@ func learnScaling(v models.Variable, present []float64) models.Variable {
 	}
 	return v
 }
-
-// RoundOutwards is [privacy.RoundOutwards].
-func RoundOutwards(low, high float64) (float64, float64) { return privacy.RoundOutwards(low, high) }
