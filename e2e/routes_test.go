@@ -43,7 +43,7 @@ var routesFor = map[string]string{
 		POST /studies,POST /shares/{id}/delete,GET /trials/{id},POST /api/v1/runs,POST /api/v1/studies,PUT /api/v1/studies/{id}/link,
 		POST /workspace/keys/{id}/delete,DELETE /api/v1/workspace/keys/{id},` +
 		under("POST /datasets/{id}", "reading runs name delete comparisons") + under("POST /studies/{id}", "link cancel name delete") +
-		under("GET /runs/{id}", pageViews+" events bundle activations shares") + under("GET /runs/{id}/preview", pageViews) + under("GET /runs/{id}/preview-with-data", pageViews) +
+		under("GET /runs/{id}", pageViews+" bundle activations shares") + under("GET /runs/{id}/preview", pageViews) + under("GET /runs/{id}/preview-with-data", pageViews) +
 		under("POST /runs/{id}", "cancel refits predictions prediction name delete shares conversions studies") +
 		under("GET /trials/{id}", pageViews) + under("GET /api/v1/trials/{id}", apiViews) + // of a quick reproduction, which is not published
 		under("GET /api/v1", "datasets/{id} datasets/{id}/file runs/{id} studies/{id}") + under("GET /api/v1/runs/{id}", apiViews+" events bundle activations shares") +

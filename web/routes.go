@@ -27,7 +27,6 @@ func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 	post("/datasets/{id}/delete", s.deleteDataset)
 
 	get("/runs/{id}", s.run)
-	get("/runs/{id}/events", s.events)
 	post("/runs/{id}/cancel", s.cancel)
 	post("/runs/{id}/refits", s.refit)
 	post("/runs/{id}/predictions", s.predict)

@@ -1,9 +1,6 @@
 package web
 
 import (
-	"encoding/json"
-	"fmt"
-	"net/http"
 	"strconv"
 
 	"basislab/internal/lab"
@@ -16,8 +13,8 @@ func (s *server) run(r *request) error {
 	if err != nil {
 		return err
 	}
-	if run.Summary == nil {
-		return r.render(progressPage(run))
+	if run.Summary == nil || r.following() {
+		return showProgress(r, run)
 	}
 	return s.withResult(owner, func(r *request, page *resultPage) error {
 		page.run = &run
@@ -28,27 +25,6 @@ func (s *server) run(r *request) error {
 		}
 		return showResult(r, page)
 	})(r)
-}
-
-// events streams a run as server-sent events.
-func (s *server) events(r *request) error {
-	began := false
-	err := s.lab.Watch(r.Context(), r.workspace, r.id(), func(run lab.Run) error {
-		event, err := json.Marshal(run)
-		if err != nil {
-			return err
-		}
-		began = true
-		r.response.Header().Set("Content-Type", "text/event-stream")
-		if _, err := fmt.Fprintf(r.response, "retry: 1000\ndata: %s\n\n", event); err != nil {
-			return err
-		}
-		return http.NewResponseController(r.response).Flush()
-	})
-	if began { // too late for a status; the browser reconnects
-		return nil
-	}
-	return err
 }
 
 func (s *server) cancel(r *request) error {

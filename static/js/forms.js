@@ -48,15 +48,7 @@ async function copy(text) {
   }
 }
 
-/** @type {string[]} */
-let unfolded = [];
-document.addEventListener("htmx:before:swap", () => {
-  unfolded = [...document.querySelectorAll("details[id][open]")].map((details) => details.id);
-});
-document.addEventListener("htmx:after:swap", () => {
-  for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-  localiseTimes();
-});
+document.addEventListener("htmx:after:swap", localiseTimes);
 
 function localiseTimes() {
   for (const time of document.querySelectorAll("time")) {
