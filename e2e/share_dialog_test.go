@@ -52,7 +52,7 @@ func TestAModelThatHoldsRowsIsOfferedOnlyWithTheData(t *testing.T) {
 	p.set("#model", "knn")
 	p.click("#fit")
 	p.click("#share")
-	p.wantText("#holds-rows", "only with the data")
+	p.wantText("#needs-data", "only with the data")
 	const offers = `[...e.querySelectorAll("a, button")].filter(offer => offer.checkVisibility()).length`
 	if count := p.on("#share-choice", offers); count != "0" {
 		t.Errorf("%s things are offered without the data", count)

@@ -185,7 +185,7 @@ func shareSummary(d shareDialog) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if d.holdsRows() {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p class=\"callout without-data\" id=\"holds-rows\"><strong>This model can be shared only with the data.</strong> Some of its numbers are rows of your table, or so near to rows that a reader could recover them.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<p class=\"callout without-data\" id=\"needs-data\"><strong>This model can be shared only with the data.</strong> Some of its numbers are rows of your table, or so near to rows that a reader could recover them.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
