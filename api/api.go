@@ -32,6 +32,7 @@ func Mount(router chi.Router, l *lab.Lab) *huma.OpenAPI {
 	config.Servers = []*huma.Server{{URL: Prefix}}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer", Description: "A workspace's key."}}
 	config.Components.Schemas = newRegistry()
+	config.Transformers = append(config.Transformers, wordValidation)
 	router.Route(Prefix, func(r chi.Router) {
 		r.NotFound(func(w http.ResponseWriter, _ *http.Request) {
 			WriteProblem(w, http.StatusNotFound, "the API has no such path; "+Prefix+"/openapi.json lists them")

@@ -98,3 +98,12 @@ func TestPastedTextIsReadUpToItsLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestANumberThatIsTooLargeIsRefusedWithoutGosWords(t *testing.T) {
+	t.Parallel()
+	c := startServer(t).newClient()
+	got := c.want(422, "POST /api/v1/runs", object{"dataset_id": "any", "target": "y", "seed": 1e30})
+	if !strings.Contains(got.text, "seed must be a whole number") || strings.Contains(got.text, "uint64") {
+		t.Error(got.text)
+	}
+}
