@@ -139,7 +139,8 @@ func TestChoicesOutlastAnotherReadingModelOrSplit(t *testing.T) {
 	}
 	p.choose(`[name="setting:networks"]`, "2")
 	want[`[name="setting:networks"]`] = "2"
-	for _, detour := range [][3]string{{"#header", "-1", ""}, {"#model", "linear", "hybrid"}, {"#split", "", "part"}} {
+	detours := [][3]string{{"#delimiter", "pipe", ""}, {"#header", "-1", ""}, {"#model", "linear", "hybrid"}, {"#split", "", "part"}}
+	for _, detour := range detours {
 		p.choose(detour[0], detour[1])
 		p.choose(detour[0], detour[2])
 		p.wantValues(want)
@@ -262,5 +263,19 @@ func TestATypeWaitsForItsColumnToReturn(t *testing.T) {
 	}
 	if types := c.want(200, patch, object{"types": object{"a": ""}}).field("types"); types != "map[]" {
 		t.Errorf("after the choice is withdrawn, the types are %s", types)
+	}
+}
+
+func TestEnterPressedTwiceStartsOneFit(t *testing.T) {
+	t.Parallel()
+	p, between := openDataCheck(t, ripples(40))
+	p.click("#settings summary")
+	held := between.hold("/runs")
+	p.typeInto("#seed", "3\r\r")
+	held.await(1)
+	held.release()
+	p.text("#verdict")
+	if fits := between.posts("/runs"); fits != 1 {
+		t.Errorf("%d fits were started", fits)
 	}
 }
