@@ -103,7 +103,7 @@ torch.manual_seed(0)
 model = nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1)).double()
 write_network(model, x.columns, "number.json", mean=x.mean(), scale=x.std())
 x.assign(expected=model(torch.tensor(((x - x.mean()) / x.std()).values)).detach()[:, 0]).to_csv("number.csv", index=False)
-model = nn.Sequential(nn.Linear(2, 3), nn.Sigmoid(), nn.Linear(3, 3)).double()
+model = nn.Sequential(nn.Linear(2, 3, bias=False), nn.Sigmoid(), nn.Linear(3, 3)).double()
 write_network(model, x.columns, "class.json", classes="abc")
 x.assign(expected_p_b=model(torch.tensor(x.values)).softmax(1).detach()[:, 1]).to_csv("class.csv", index=False)
 `, "torch", "pandas")
@@ -130,6 +130,54 @@ write.csv(cbind(x, expected_p_b = net$fitted.values[, 2]), "class.csv")
 			checkAnswers(t, filepath.Join(folder, "class.json"), 1e-9)
 		})
 	}
+}
+
+func TestTheSnippetsRefuseWhatTheyWouldLose(t *testing.T) {
+	const refuses = `
+def refuses(reason, model, inputs=x.columns, **more):
+    try:
+        write_network(model, inputs, "network.json", **more)
+    except ValueError as error:
+        assert reason in str(error), error
+    else:
+        raise AssertionError("not refused: " + reason)
+`
+	t.Run("scikit-learn", func(t *testing.T) {
+		t.Parallel()
+		testenv.Python(t, t.TempDir(), snippet(t, "scikit-learn.py")+pythonRows+refuses+`
+from sklearn.preprocessing import MinMaxScaler
+small = dict(hidden_layer_sizes=(2,), activation="tanh", max_iter=2)
+refuses("activation exp", MLPRegressor(loss="poisson", **small).fit(x, x.p.abs()))
+refuses("one number or one class", MLPClassifier(**small).fit(x, (x > 3).astype(int)))
+refuses("one number or one class", MLPRegressor(**small).fit(x, x))
+refuses("StandardScaler", MLPRegressor(**small).fit(x, x.p), scaler=MinMaxScaler().fit(x))
+refuses("in order", MLPRegressor(**small).fit(x, x.p), ["q", "p"])
+`, "sklearn", "pandas")
+	})
+	t.Run("PyTorch", func(t *testing.T) {
+		t.Parallel()
+		testenv.Python(t, t.TempDir(), snippet(t, "PyTorch.py")+pythonRows+refuses+`
+class Positive(nn.Sequential):
+    def forward(self, rows):
+        return super().forward(rows).exp()
+refuses("more than its three layers", Positive(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1)))
+refuses("must be Linear", nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1), nn.Sigmoid()))
+`, "torch", "pandas")
+	})
+}
+
+func TestTheRSnippetFindsEachColumnsScaling(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	testenv.R(t, folder, snippet(t, "nnet.R")+`
+set.seed(1)
+x <- transform(data.frame(p = rnorm(50, 3, 2), q = rnorm(50)), y = 100 + p * q)
+z <- scale(x)
+net <- nnet::nnet(y ~ q + p, data.frame(z), size = 2, linout = TRUE, decay = 0.1, trace = FALSE)
+write_network(net, "network.json", z)
+write.csv(cbind(x, expected = mean(x$y) + sd(x$y) * net$fitted.values[, 1]), "network.csv")
+`, "nnet", "jsonlite")
+	checkAnswers(t, filepath.Join(folder, "network.json"), 1e-9)
 }
 
 const smallNetwork = `{"activation": "tanh", "hidden_weights": [[1, 2]], "hidden_bias": [0], "output_weights": [[3]], "output_bias": [0]}`

@@ -1,18 +1,34 @@
 import json
+from collections.abc import Iterable
+
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.preprocessing import StandardScaler
 
 
-def write_network(mlp, inputs, path, scaler=None):
-    """mlp is an MLPRegressor or MLPClassifier; scaler is its StandardScaler, if it has one."""
-    assert len(mlp.coefs_) == 2, "Basis Lab reads networks with one hidden layer"
+def write_network(mlp: MLPRegressor | MLPClassifier, inputs: Iterable[str], path: str, scaler: StandardScaler | None = None) -> None:
+    """scaler is the one that the inputs went through, if any. For other steps, export the pipeline with skl2onnx."""
+    inputs = list(inputs)
+    classifies = hasattr(mlp, "classes_")
+    if len(mlp.coefs_) != 2:
+        raise ValueError("Basis Lab reads networks with one hidden layer")
+    if not classifies and mlp.out_activation_ != "identity":
+        raise ValueError(f"a regression's output must be linear, and this one has the activation {mlp.out_activation_}")
+    if mlp.n_outputs_ > 1 and mlp.out_activation_ != "softmax":
+        raise ValueError("the network must predict one number or one class")
+    if scaler is not None and type(scaler) is not StandardScaler:
+        raise ValueError("the scaler must be a StandardScaler")
+    for step in (scaler, mlp):
+        if list(getattr(step, "feature_names_in_", inputs)) != inputs:
+            raise ValueError(f"the inputs must be those that were fitted, in order: {list(step.feature_names_in_)}")
     network = {
         "activation": mlp.activation,
-        "inputs": list(inputs),
+        "inputs": [str(name) for name in inputs],
         "hidden_weights": mlp.coefs_[0].T.tolist(),
         "hidden_bias": mlp.intercepts_[0].tolist(),
         "output_weights": mlp.coefs_[1].T.tolist(),
         "output_bias": mlp.intercepts_[1].tolist(),
     }
-    if hasattr(mlp, "classes_"):
+    if classifies:
         network["classes"] = [str(label) for label in mlp.classes_]
     if scaler is not None and scaler.with_mean:
         network["input_mean"] = scaler.mean_.tolist()
