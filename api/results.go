@@ -117,7 +117,7 @@ func (s *server) views(path, name string, access func(huma.Operation) huma.Opera
 		if err != nil {
 			return nil, err
 		}
-		format, file, err := exchange.Export(result.Model, in.Format)
+		format, file, err := exchange.ExportInOrder(result.Model, in.Format, result.UnitOrder())
 		if err != nil {
 			return nil, err
 		}
@@ -141,7 +141,15 @@ func (s *server) predict(ctx context.Context, w lab.Workspace, in *struct {
 	if err != nil {
 		return nil, err
 	}
-	return streamCSV(s.lab.Predict(ctx, w, in.ID, file, reading))
+	predicted, err := s.lab.PredictFile(ctx, w, in.ID, file, reading)
+	if err != nil {
+		return nil, err
+	}
+	return &huma.StreamResponse{Body: func(response huma.Context) {
+		response.SetHeader("Content-Type", "text/csv; charset=utf-8")
+		response.SetHeader(exchange.NotesHeader, exchange.EncodeNotes(predicted.Notes()))
+		_ = predicted.WriteCSV(response.BodyWriter()) // the client may have left
+	}}, nil
 }
 
 func answersCSV(op huma.Operation) huma.Operation {

@@ -30,6 +30,9 @@ func (e *exportCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
+	if m.HoldsRows {
+		c.tell("note: " + exchange.RowsWarning)
+	}
 	if e.Out == "" {
 		_, err = c.out.Write(file)
 		return err
@@ -58,7 +61,7 @@ func (r *repeatCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	t, err := r.table(record)
+	t, err := r.table(c, record)
 	if err != nil {
 		return err
 	}
@@ -81,7 +84,7 @@ func (r *repeatCommand) Run(c console) error {
 }
 
 // table reads the run's table, and refuses any other.
-func (r *repeatCommand) table(record bundle.Record) (*table.Table, error) {
+func (r *repeatCommand) table(c console, record bundle.Record) (*table.Table, error) {
 	if record.DataSHA256 == "" {
 		return nil, nil
 	}
@@ -95,5 +98,5 @@ func (r *repeatCommand) table(record bundle.Record) (*table.Table, error) {
 	if bundle.Checksum(file) != record.DataSHA256 {
 		return nil, fmt.Errorf("%s is not the run's table %s: their checksums differ", r.File, table.Quote(record.DataName))
 	}
-	return table.Read(bytes.NewReader(file), record.Reading)
+	return table.Reader{Options: record.Reading, NoQuestions: true}.Read(c.ctx, bytes.NewReader(file))
 }

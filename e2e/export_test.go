@@ -143,3 +143,40 @@ func TestACopyOfAModelOfRowsKeepsItsMark(t *testing.T) {
 	copied := reader.want(201, "POST /api/v1/shared/"+path.Base(link)+"/copies", nil).field("id")
 	reader.want(422, "POST /api/v1/runs/"+copied+"/shares", nil)
 }
+
+func TestEveryFileThatHoldsRowsSaysSo(t *testing.T) {
+	t.Parallel()
+	p, s := openBrowser(t), startServer(t)
+	rows := writeFile(t, "curve.csv", examples.Find("curve").CSV())
+	for recipe, want := range map[string]string{"gp": "Python,R,ONNX,LaTeX,Model file,Zip,Activations", "linear": "Zip,Activations"} {
+		model := filepath.Join(t.TempDir(), "model.json")
+		mustExecute(t, "fit", rows, "--target", "signal", "--model", recipe, "--out", model)
+		code, said, err := execute("export", model, "--format", "r")
+		holdsRows := recipe == "gp"
+		if err != nil || strings.Contains(said, "holds rows") != holdsRows || strings.Contains(code, "holds rows") != holdsRows {
+			t.Errorf("%s: the export said %q, with the error %v, and starts %.500s", recipe, said, err, code)
+		}
+
+		p.visit(s.url + "/import")
+		p.upload(`[name="file"]`, model)
+		p.upload(`[name="data"]`, rows)
+		p.click("#import")
+		p.click(`.tabs a[href$="export"]`)
+		p.wantText(`[href$="/export/python"]`, "0.39 for 39%")
+		marked := p.on("body", `[...e.querySelectorAll(".download:has(.holds-rows) strong")].map(title => title.textContent).join()`)
+		if marked != want {
+			t.Errorf("%s: the cards that speak of rows are %s", recipe, marked)
+		}
+	}
+}
+
+func TestAFormulaHasTheUnitsInThePagesOrder(t *testing.T) {
+	t.Parallel()
+	c := startServer(t).newClient()
+	network := `{"activation": "sigmoid", "hidden_weights": [[2], [3]], "hidden_bias": [0, 0], "output_weights": [[0.1, 9]], "output_bias": [0]}`
+	run := "/api/v1/runs/" + c.want(202, "POST /api/v1/imports", file{content: network}).field("id")
+	c.await(run, "done")
+	if formula := c.want(200, "GET "+run+"/export?format=latex", nil).text; !strings.Contains(formula, `9\,\phi_{1} + 0.1\,\phi_{2}`) {
+		t.Errorf("the unit with the larger share is not the first: %s", formula)
+	}
+}

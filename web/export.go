@@ -16,11 +16,19 @@ import (
 )
 
 func downloadExport(r *request, p *resultPage) error {
-	format, file, err := exchange.Export(p.Model, chi.URLParam(r.Request, "format"))
+	format, file, err := exchange.ExportInOrder(p.Model, chi.URLParam(r.Request, "format"), p.UnitOrder())
 	if err == nil {
 		r.send("application/octet-stream", "network."+format.Extension, file)
 	}
 	return err
+}
+
+// rowsWarning returns the warning for a file that holds rows, and nothing for one that does not.
+func rowsWarning(holdsRows bool, warning string) string {
+	if !holdsRows {
+		return ""
+	}
+	return warning
 }
 
 func (s *server) bundle(r *request) error {
@@ -68,7 +76,10 @@ func fitCommand(run *lab.Run, file string) string {
 	}
 	words, spec, reading := []string{"basislab fit", shellWord(file)}, run.Spec, run.Reading
 	flag := func(name string, value any) {
-		if text := fmt.Sprint(value); text != "" {
+		text := fmt.Sprint(value)
+		if strings.HasPrefix(text, "-") { // on its own, -999 would be taken for a flag
+			words = append(words, "--"+name+"="+shellWord(text))
+		} else if text != "" {
 			words = append(words, "--"+name, shellWord(text))
 		}
 	}
@@ -78,7 +89,8 @@ func fitCommand(run *lab.Run, file string) string {
 		flag("set", fmt.Sprint(name, "=", spec.Settings[name]))
 	}
 	flag("seed", spec.Seed)
-	if flag("split-column", spec.SplitColumn); spec.Holdout != nil {
+	flag("split-column", spec.SplitColumn)
+	if spec.Holdout != nil {
 		flag("holdout", *spec.Holdout)
 	}
 	if spec.Folds > 0 {
@@ -94,8 +106,12 @@ func fitCommand(run *lab.Run, file string) string {
 	flag("date-order", reading.DateOrder)
 	flag("encoding", reading.Encoding)
 	flag("sheet", reading.Sheet)
+	flag("skip", reading.Skip)
 	for _, mark := range reading.Missing {
 		flag("missing", mark)
+	}
+	for _, value := range reading.NotMissing {
+		flag("not-missing", value)
 	}
 	return strings.Join(append(words, "--out model.json"), " ")
 }

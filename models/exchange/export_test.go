@@ -228,7 +228,8 @@ func TestAFormulaIsInTheUsersUnitsWithEnoughDigits(t *testing.T) {
 }
 
 func TestFormulasKeepTextAsTextAndNeedFewDigits(t *testing.T) {
-	ours := []string{"allowdisplaybreaks", "begin", "end", "text", "phi", "sigma", "exp", "sin", "ln", "max", "operatorname", "bigl", "bigr", "qquad", "times", "ldots", "cdot", "sum", "usepackage"}
+	ours := []string{"allowdisplaybreaks", "begin", "end", "text", "phi", "sigma", "exp", "sin", "ln", "max", "operatorname", "bigl", "bigr", "qquad", "times", "ldots", "cdot", "sum", "usepackage",
+		"providecommand", "unicodeor", "ifdefined", "else", "fi"}
 	for name, m := range allModels() {
 		got := latex(t, m)
 		for _, command := range regexp.MustCompile(`\\([a-z]+)`).FindAllStringSubmatch(got, -1) {
@@ -240,5 +241,18 @@ func TestFormulasKeepTextAsTextAndNeedFewDigits(t *testing.T) {
 		if !strings.Contains(got, `a "dose" \textbackslash{}n'); \{é\} \#\_\$\%`) || regexp.MustCompile(`[1-9]\d{13}`).MatchString(strings.ReplaceAll(got, ".", "")) {
 			t.Errorf("%s: %.600s", name, got)
 		}
+	}
+}
+
+func TestFormulasCompile(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	document := `\documentclass{article}\usepackage{amsmath}\begin{document}`
+	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full"} {
+		writeFile(t, filepath.Join(folder, name+".tex"), []byte(latex(t, allModels()[name])))
+		document += `\input{` + name + "}\n\n"
+	}
+	if log := testenv.LaTeX(t, folder, document+`\end{document}`); !strings.Contains(log, "Output written") {
+		t.Errorf("pdflatex wrote no page: %s", log)
 	}
 }

@@ -3,20 +3,24 @@ package exchange
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/table"
 )
 
 // writeLaTeX writes the model as amsmath equations. It uses the fewest
 // significant digits, and at least four, with which the formula as printed
 // stays within a thousandth of the target's deviation across the inputs' ranges.
-func writeLaTeX(m *models.Model) ([]byte, error) {
+func writeLaTeX(e export) ([]byte, error) {
+	m := e.Model
 	probes := m.Inputs.Invent(40)
 	want := m.Scores(probes)
 	for digits := 4; ; digits += 1 + digits/8 {
-		f, faithful := newFormula(m, typesetter{digits}), true
+		f := newFormula(m, e.unitOrder, typesetter{digits})
+		faithful := true
 		for r := 0; r < probes.Cols && faithful; r++ {
 			for o, output := range f.outputs {
 				score := want.At(o, r)
@@ -24,7 +28,7 @@ func writeLaTeX(m *models.Model) ([]byte, error) {
 			}
 		}
 		if faithful || digits >= 15 {
-			return []byte(f.document(m)), nil
+			return []byte(f.document(e)), nil
 		}
 	}
 }
@@ -37,15 +41,7 @@ type formula struct {
 	remarks         []string
 }
 
-var latexText = strings.NewReplacer(
-	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "\n", " ", "\r", " ",
-)
-
-// EscapeLaTeX makes any text safe to typeset.
-func EscapeLaTeX(text string) string { return latexText.Replace(text) }
-
-func upright(text string) string { return `\text{` + EscapeLaTeX(text) + `}` }
+func upright(text string) string { return `\text{` + typeset(text) + `}` }
 
 // define adds an equation, and returns its left side as a symbol.
 func (f *formula) define(name string, s sum) sum {
@@ -62,7 +58,8 @@ func (f *formula) define(name string, s sum) sum {
 	})
 }
 
-func newFormula(m *models.Model, p typesetter) *formula {
+// newFormula numbers the units in the given order, or in the network's own if that is nil.
+func newFormula(m *models.Model, order []int, p typesetter) *formula {
 	f := &formula{typesetter: p}
 	var x []sum
 	for i, in := range m.Inputs {
@@ -70,24 +67,26 @@ func newFormula(m *models.Model, p typesetter) *formula {
 	}
 	x = f.onSphere(m.Sphere, x)
 	n := m.Network
-	var units []sum
+	if order == nil {
+		order = dense.Indices(n.Units())
+	}
+	units := make([]sum, n.Units())
+	for rank, k := range order {
+		b, unit := n.Unit(k)
+		units[k] = f.define(fmt.Sprintf(`\phi_{%d}`, rank+1), f.expression(b.Kind.Formula(), b, unit, x, 0))
+	}
+	first := 0
 	for i, b := range n.Blocks {
-		var whole sum
-		for unit := range b.Units {
-			units = append(units, f.define(fmt.Sprintf(`\phi_{%d}`, len(units)+1), f.expression(b.Kind.Formula(), b, unit, x, 0)))
-			whole.terms = append(whole.terms, units[len(units)-1].terms...)
-		}
 		if b.Kind.Formula().Op == models.OpShare {
-			inverse := f.apply("", "^{-1}", func(v float64) float64 { return 1 / v }, f.define(fmt.Sprintf("Z_{%d}", i+1), whole))
-			for k := len(units) - b.Units; k < len(units); k++ {
-				units[k] = f.multiply(units[k], inverse)
-			}
+			f.shareOut(fmt.Sprintf("Z_{%d}", i+1), units[first:first+b.Units])
 		}
+		first += b.Units
 	}
 	for o := range n.Outputs() {
-		output, name := sum{constant: m.Target.Mean}, upright(m.Target.Name)
-		for k, unit := range units {
-			output.terms = append(output.terms, unit.times(m.Target.Scale*n.Weights.At(o, k)).terms...)
+		output := sum{constant: m.Target.Mean}
+		name := upright(m.Target.Name)
+		for _, k := range order {
+			output.terms = append(output.terms, units[k].times(m.Target.Scale*n.Weights.At(o, k)).terms...)
 		}
 		if n.Bias != nil {
 			output.constant += m.Target.Scale * n.Bias[o]
@@ -101,13 +100,25 @@ func newFormula(m *models.Model, p typesetter) *formula {
 	return f
 }
 
+// shareOut defines the sum of some units, and divides each by it.
+func (f *formula) shareOut(name string, units []sum) {
+	var whole sum
+	for _, unit := range units {
+		whole.terms = append(whole.terms, unit.terms...)
+	}
+	inverse := f.apply("", "^{-1}", func(v float64) float64 { return 1 / v }, f.define(name, whole))
+	for k, unit := range units {
+		units[k] = f.multiply(unit, inverse)
+	}
+}
+
 func (f *formula) features(i int, in models.Input) (x []sum) {
 	name := upright(in.Name)
 	if in.Unit != "" {
-		f.remarks = append(f.remarks, fmt.Sprintf("%s is in %s.", latexText.Replace(in.Name), latexText.Replace(in.Unit)))
+		f.remarks = append(f.remarks, fmt.Sprintf("%s is in %s.", typeset(in.Name), typeset(in.Unit)))
 	}
 	if in.Type == table.Date {
-		f.remarks = append(f.remarks, latexText.Replace(in.Name)+" is in days since 1 January 1970.")
+		f.remarks = append(f.remarks, typeset(in.Name)+" is in days since 1 January 1970.")
 	}
 	if in.Levels == nil {
 		value := symbolic(name, func(raw []float64) float64 { return raw[i] })
@@ -115,7 +126,7 @@ func (f *formula) features(i int, in models.Input) (x []sum) {
 			value = f.define(fmt.Sprintf("u_{%d}", i+1), f.apply(`\operatorname{asinh}`, "", math.Asinh, value.plus(sum{constant: w.Centre}, -1).times(1/w.Width)))
 		}
 		x = append(x, value.plus(sum{constant: in.Mean}, -1).times(1/in.Scale))
-		f.remarks = append(f.remarks, fmt.Sprintf("A missing %s counts as $%s$.", latexText.Replace(in.Name), f.number(in.Restore(0))))
+		f.remarks = append(f.remarks, fmt.Sprintf("A missing %s counts as $%s$.", typeset(in.Name), f.number(in.Restore(0))))
 	}
 	var shares []string
 	for _, level := range in.FeatureLevels() {
@@ -124,7 +135,7 @@ func (f *formula) features(i int, in models.Input) (x []sum) {
 		shares = append(shares, fmt.Sprintf("$%s = %s$", indicator.terms[0].text, f.number(in.Shares[level])))
 	}
 	if shares != nil {
-		f.remarks = append(f.remarks, fmt.Sprintf("If %s is missing or new, %s.", latexText.Replace(in.Name), strings.Join(shares, ", ")))
+		f.remarks = append(f.remarks, fmt.Sprintf("If %s is missing or new, %s.", typeset(in.Name), strings.Join(shares, ", ")))
 	}
 	if in.FlagsGaps {
 		x = append(x, symbolic("["+upright(in.Name+" is missing")+"]", func([]float64) float64 { return 0 }))
@@ -158,16 +169,29 @@ func (f *formula) onSphere(s *models.Sphere, x []sum) []sum {
 	return x
 }
 
-func (f *formula) document(m *models.Model) string {
+func (f *formula) document(e export) string {
+	m := e.Model
 	remarks := []string{`Here $\sigma(z) = 1/(1 + e^{-z})$, and $[\ldots]$ is 1 if it holds and 0 if not.`}
 	switch levels := m.Target.Levels; {
 	case len(levels) == 2:
-		remarks = append(remarks, fmt.Sprintf(`The probability of %s is $\sigma(s)$.`, latexText.Replace(levels[1])))
+		remarks = append(remarks, fmt.Sprintf(`The probability of %s is $\sigma(s)$.`, typeset(levels[1])))
 	case levels != nil:
 		remarks = append(remarks, `The probability of class $c$ is $e^{s_c} / \sum_k e^{s_k}$.`)
 	case m.Target.Unit != "":
-		remarks = append(remarks, fmt.Sprintf("%s is in %s.", latexText.Replace(m.Target.Name), latexText.Replace(m.Target.Unit)))
+		remarks = append(remarks, fmt.Sprintf("%s is in %s.", typeset(m.Target.Name), typeset(m.Target.Unit)))
 	}
-	return "% A network exported by Basis Lab. It needs \\usepackage{amsmath}.\n{\\allowdisplaybreaks\n\\begin{align*}\n" +
-		strings.Join(append(f.head, f.equations...), " \\\\\n") + "\n\\end{align*}}%\n" + strings.Join(append(remarks, f.remarks...), "\n") + "\n"
+	if len(m.Reading.Missing) > 0 {
+		remarks = append(remarks, fmt.Sprintf("In the table, a missing value may be written as %s.", typeset(strings.Join(m.Reading.Missing, " or "))))
+	}
+	numbering := "The units have the numbers that they have on the run's pages."
+	if e.unitOrder == nil {
+		numbering = "The units are numbered in the order of the model file. A run's pages, and its own export, number them by their share."
+	}
+	e.Header = slices.Concat([]string{`A network exported by Basis Lab. It needs \usepackage{amsmath}.`}, e.Header, []string{numbering})
+	body := "{\\allowdisplaybreaks\n\\begin{align*}\n" + strings.Join(append(f.head, f.equations...), " \\\\\n") + "\n\\end{align*}}%\n" +
+		strings.Join(append(remarks, f.remarks...), "\n") + "\n"
+	if strings.Contains(body, unicodeCommand) {
+		body = unicodeDefinition + body
+	}
+	return e.comment("%") + body
 }

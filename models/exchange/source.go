@@ -9,7 +9,6 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/table"
 )
 
 //go:embed templates
@@ -17,7 +16,7 @@ var templates embed.FS
 
 // dialect is what differs between languages. In both, x has a row for each
 // feature and a unit's values are a row, as they are here. Users' text enters
-// the code only through quote.
+// the code only through quote, and a comment only through table.Quote.
 type dialect struct {
 	template string
 	// operations holds a format for each operation, over its arguments.
@@ -26,7 +25,9 @@ type dialect struct {
 	field, fieldAt, product string
 	// list takes the elements; matrix takes them row by row, and then the number of rows.
 	list, matrix string
-	booleans     [2]string
+	yes, no      string
+	// dates and gaps name the language's own values for those.
+	dates, gaps string
 }
 
 var python = dialect{
@@ -38,7 +39,8 @@ var python = dialect{
 		models.OpShare: "(lambda z: np.exp(z - np.logaddexp.reduce(z, axis=0)))(%s)",
 	},
 	field: `%s["%s"]`, fieldAt: `%s["%s"][:, [j]]`, product: `(%s["%s"] @ x)`,
-	list: "[%s]", matrix: "np.array([%s]).reshape(%d, -1)", booleans: [2]string{"False", "True"},
+	list: "[%s]", matrix: "np.array([%s]).reshape(%d, -1)", yes: "True", no: "False",
+	dates: "a datetime", gaps: `None, NaN or ""`,
 }
 
 var rLanguage = dialect{
@@ -50,30 +52,50 @@ var rLanguage = dialect{
 		models.OpShare: "(function(z) proportions(exp(sweep(z, 2, apply(z, 2, max))), 2))(%s)",
 	},
 	field: `%s$%s[, 1]`, fieldAt: `%s$%s[, j]`, product: `each(%s$%s %%*%% x)`,
-	list: "c(%s)", matrix: "matrix(c(%s), nrow = %d, byrow = TRUE)", booleans: [2]string{"FALSE", "TRUE"},
+	list: "c(%s)", matrix: "matrix(c(%s), nrow = %d, byrow = TRUE)", yes: "TRUE", no: "FALSE",
+	dates: "a Date or a time", gaps: `NA or ""`,
 }
 
 var infix = map[models.Op]string{models.OpAdd: "(%s + %s)", models.OpSub: "(%s - %s)", models.OpMul: "(%s * %s)"}
 
-func (d dialect) write(m *models.Model) ([]byte, error) {
+func (d dialect) write(e export) ([]byte, error) {
 	page, err := template.New(d.template).Funcs(template.FuncMap{
-		"quote": quote, "number": number, "matrix": d.writeMatrix, "formula": func(b models.Block) string { return d.expression(b.Kind.Formula(), b) },
-		"marks":   table.MissingMarks,
-		"boolean": func(b bool) string { return d.booleans[map[bool]int{true: 1}[b]] },
+		"quote":   quote,
+		"number":  number,
+		"boolean": d.writeBoolean,
 		"numbers": func(values []float64) string { return fmt.Sprintf(d.list, joinNumbers(values)) },
-		"strings": func(texts []string) string {
-			quoted := make([]string, len(texts))
-			for i, text := range texts {
-				quoted[i] = quote(text)
-			}
-			return fmt.Sprintf(d.list, strings.Join(quoted, ", "))
-		},
+		"strings": d.writeStrings,
+		"matrix":  d.writeMatrix,
+		"formula": func(b models.Block) string { return d.expression(b.Kind.Formula(), b) },
+
+		"header":            func() string { return e.comment("#") },
+		"gapMarks":          func() []string { return gapMarks(e.Model) },
+		"isNumbered":        isNumbered,
+		"looseKeys":         looseKeys,
+		"numberPattern":     func() string { return numberPattern },
+		"variantCharacters": func() string { return variantCharacters },
 	}).ParseFS(templates, "templates/"+d.template)
-	var code bytes.Buffer
-	if err == nil {
-		err = page.Execute(&code, m)
+	if err != nil {
+		return nil, err
 	}
+	var code bytes.Buffer
+	err = page.Execute(&code, e.Model)
 	return code.Bytes(), err
+}
+
+func (d dialect) writeBoolean(b bool) string {
+	if b {
+		return d.yes
+	}
+	return d.no
+}
+
+func (d dialect) writeStrings(texts []string) string {
+	quoted := make([]string, len(texts))
+	for i, text := range texts {
+		quoted[i] = quote(text)
+	}
+	return fmt.Sprintf(d.list, strings.Join(quoted, ", "))
 }
 
 func (d dialect) expression(e models.Expr, b models.Block) string {
