@@ -25,12 +25,14 @@ func (p *Predicted) WriteCSV(out io.Writer) error {
 }
 
 // PredictFile reads a table as a run's model needs it, and predicts for each of its rows.
-func (l *Lab) PredictFile(ctx context.Context, w Workspace, id string, file io.Reader, reading table.Options) (*Predicted, error) {
+func (l *Lab) PredictFile(
+ctx context.Context, w Workspace, id string, file io.Reader, options table.Options,
+) (*Predicted, error) {
 	r, err := l.Result(ctx, w, id)
 	if err != nil {
 		return nil, err
 	}
-	reader := r.Model.RowReader(reading)
+	reader := r.Model.RowReader(options)
 	reader.Reserve = l.meter(ctx)
 	t, err := reader.Read(ctx, file)
 	if err != nil {

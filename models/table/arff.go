@@ -107,7 +107,8 @@ func (a *arffReader) addAttribute(name, kind, details string) (declaration, erro
 			column.dates = newJavaDateFormat(unquote(details))
 		}
 	case "relational":
-		return declared, Errorf("line %d: the attribute %s is relational; a table has one value in each cell", a.line, Quote(name))
+		return declared, Errorf("line %d: the attribute %s is relational; a table has one value in each cell", a.line,
+			Quote(name))
 	}
 	a.columns = append(a.columns, column)
 	return declared, nil
@@ -159,7 +160,8 @@ func (a *arffReader) withoutWeight(content string) string {
 	weight, _ := strconv.ParseFloat(match[1], 64)
 	if weight != 1 && !a.weighted {
 		a.weighted = true
-		a.table.Notes = append(a.table.Notes, Notef("Rows have weights, first on line %d. They were not used: every row counts once.", a.line))
+		note := Notef("Rows have weights, first on line %d. They were not used: every row counts once.", a.line)
+		a.table.Notes = append(a.table.Notes, note)
 	}
 	return strings.TrimSpace(strings.TrimSuffix(content, match[0]))
 }

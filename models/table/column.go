@@ -64,7 +64,8 @@ func (c *Column) Values(as Type) ([]float64, error) {
 		return c.dates()
 	}
 	if c.decimal == "" {
-		return nil, c.errorAt(c.firstUnsure(), "could have a decimal mark or a thousands mark; set the decimal setting to point or comma")
+		return nil, c.errorAt(c.firstUnsure(),
+			"could have a decimal mark or a thousands mark; set the decimal setting to point or comma")
 	}
 	if c.numbers != nil {
 		return c.numbers, nil

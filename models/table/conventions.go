@@ -87,8 +87,9 @@ func (t *Table) settleDecimal() {
 		}
 	}
 	if len(inherited) > 0 {
-		t.Notes = append(t.Notes, privateNotef("The mark in %s was read as a thousands mark, since the training table had a decimal %s.",
-			QuoteList(inherited), t.training.Decimal))
+		note := privateNotef("The mark in %s was read as a thousands mark, since the training table had a decimal %s.",
+			QuoteList(inherited), t.training.Decimal)
+		t.Notes = append(t.Notes, note)
 	}
 }
 

@@ -11,7 +11,8 @@ const secondsPerDay = 86400
 var (
 	dateStart = regexp.MustCompile(`^(\d{4}[-/.]\d\d?([-/.]\d|$)|\d\d?[-/.]\d\d?[-/.]\d\d|\d\d?[ -][A-Za-z]{3,9}[ -]\d\d|[A-Za-z]{3,9} \d\d?,? \d{4})`)
 
-	clearLayouts = withTimes("2006-1-2", "2006/1/2", "2006.1.2", "2006-01", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006")
+	clearLayouts = withTimes("2006-1-2", "2006/1/2", "2006.1.2", "2006-01", "2 Jan 2006", "2 January 2006", "2-Jan-2006",
+		"2-Jan-06", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006")
 	orderLayouts = map[string][]string{
 		"day-first":   withTimes("2/1/2006", "2.1.2006", "2-1-2006", "2/1/06", "2.1.06"),
 		"month-first": withTimes("1/2/2006", "1-2-2006", "1/2/06"),
@@ -19,7 +20,8 @@ var (
 )
 
 func withTimes(dates ...string) (layouts []string) {
-	for _, clock := range []string{"", " 15:04:05", "T15:04:05Z07:00", "T15:04:05", " 15:04", "T15:04", " 15:04:05Z07:00", " 15:04:05Z07", " 15:04:05Z0700", " 3:04:05 PM", " 3:04 PM"} {
+	for _, clock := range []string{"", " 15:04:05", "T15:04:05Z07:00", "T15:04:05", " 15:04", "T15:04", " 15:04:05Z07:00",
+		" 15:04:05Z07", " 15:04:05Z0700", " 3:04:05 PM", " 3:04 PM"} {
 		for _, date := range dates {
 			layouts = append(layouts, date+clock)
 		}

@@ -109,9 +109,11 @@ func TestAFormulaWithoutAValueIsNamed(t *testing.T) {
 
 func TestNumberFormats(t *testing.T) {
 	for want, codes := range map[numberFormat][]string{
-		plainNumber:  {"General", "0.00E+00", `0 "days"`, `0\ \m`, "[Red]0.0;[Blue]-0.0", "0.0 mm", `General "m"`, "@", "[$-409]#,##0_d"},
-		calendarDate: {"yyyymmdd", "dd/mm", "mmm-yy", "mmmm", "[$-F800]dddd, mmmm dd, yyyy", `yyyy"年"m"月"`, "d/m/yy h:mm:ss.000;@"},
-		clockTime:    {"h:mm AM/PM", "[h]:mm:ss", "mm:ss.0", "[mm]", "[ss].00"},
+		plainNumber: {"General", "0.00E+00", `0 "days"`, `0\ \m`, "[Red]0.0;[Blue]-0.0", "0.0 mm", `General "m"`, "@",
+			"[$-409]#,##0_d"},
+		calendarDate: {"yyyymmdd", "dd/mm", "mmm-yy", "mmmm", "[$-F800]dddd, mmmm dd, yyyy", `yyyy"年"m"月"`,
+			"d/m/yy h:mm:ss.000;@"},
+		clockTime: {"h:mm AM/PM", "[h]:mm:ss", "mm:ss.0", "[mm]", "[ss].00"},
 	} {
 		for _, code := range codes {
 			if got := formatOfCode(code); got != want {
@@ -180,7 +182,8 @@ func TestSheets(t *testing.T) {
 		others      map[string]string
 		want        string
 	}{
-		{"a merged title and remark", sheetOf("'Trial / 'x,'y / 1,2 / 3,5 / 'Source: us") + merge("A1:B1", "A5:B5"), nil, "x[1 3] y[2 5]"},
+		{"a merged title and remark", sheetOf("'Trial / 'x,'y / 1,2 / 3,5 / 'Source: us") + merge("A1:B1", "A5:B5"), nil,
+			"x[1 3] y[2 5]"},
 		{"merged names", sheetOf("'x,'Both, / ,'y,'z / 1,2,3 / 3,5,4") + merge("A1:A2", "B1:C1"), nil, "x[1 3] y[2 5] z[3 4]"},
 		{"names like units below merged ones", sheetOf("'All,'Values, / 'x,'day,'count / 1,2,3 / 3,5,4") + merge("B1:C1"), nil,
 			"x[1 3] day[2 5] count[3 4]"},
@@ -189,8 +192,10 @@ func TestSheets(t *testing.T) {
 		{"codes as text", sheetOf("'c,'y / '01,2 / '02,5 / '01,4"), nil, "c[01 02] [0 1 0] y[2 5 4]"},
 		{"measurements as text", sheetOf("'x / '1.5 / '2 / '3.5 / '4"), nil, "x[1.5 2 3.5 4]"},
 		{"counts as text", sheetOf("'x / '15 / '2 / '35 / '4"), nil, "x[15 2 35 4]"},
-		{"decimal commas as text", sheetOf("'x,'y / '1;5,1.234 / '2,2.5 / '3;5,3 / '4,4"), nil, "x[1.5 2 3.5 4] y[1.234 2.5 3 4]"},
-		{"a far remark", sheetOf("'x,'y / 1,2 / 3,5" + strings.Repeat(",", 16000) + "'see"), nil, "x[1 3] y[2 5] column3[see] [NaN 0]"},
+		{"decimal commas as text", sheetOf("'x,'y / '1;5,1.234 / '2,2.5 / '3;5,3 / '4,4"), nil,
+			"x[1.5 2 3.5 4] y[1.234 2.5 3 4]"},
+		{"a far remark", sheetOf("'x,'y / 1,2 / 3,5" + strings.Repeat(",", 16000) + "'see"), nil,
+			"x[1 3] y[2 5] column3[see] [NaN 0]"},
 		{"dates from 1900", sheetOf("'d / @25569 / @25570.5"), nil, "d[0 1.5]"},
 		{"dates from 1904", sheetOf("'d / @24107 / @24108.5"), from1904, "d[0 1.5]"},
 	} {
@@ -214,7 +219,8 @@ func TestARFFIsReadAsWekaSpecifiesIt(t *testing.T) {
 		{"spaces without quotes", xc + "1,red clay / 2,x", "x[1 2] c[red clay x] [0 1]"},
 		{"digits as a string", "@attribute s string / @data / 01 / 1 / 01", "s[01 1] [0 1 0]"},
 		{"the year first", `@attribute d date "yy/MM/dd" / @data / 70/01/02 / 70/2/1`, "d[1 31]"},
-		{"the month first", `@attribute d DATE 'MM-dd-yyyy HH:mm' / @data / "01-02-1970 12:00" / ? / "02-01-1970 00:00"`, "d[1.5 NaN 31]"},
+		{"the month first", `@attribute d DATE 'MM-dd-yyyy HH:mm' / @data / "01-02-1970 12:00" / ? / "02-01-1970 00:00"`,
+			"d[1.5 NaN 31]"},
 		{"digits alone", "@attribute d date yyyyMMdd / @data / 19700102 / 19700201", "d[1 31]"},
 		{"ISO 8601", `@attribute d date "yyyy-MM-dd'T'HH:mm:ssZ" / @data / 1970-01-02T06:00:00+0600 / 1970-01-03T00:00:00+0000`, "d[1 2]"},
 	} {

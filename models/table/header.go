@@ -309,7 +309,8 @@ func (l *layout) describesColumns(head []record, i int, everyRow bool) bool {
 	r := head[i]
 	values, words := l.census(r.cells)
 	hasMark := slices.ContainsFunc(r.cells, func(cell string) bool { return cell != "" && l.isGap(cell) })
-	comesAgain := slices.ContainsFunc(head, func(other record) bool { return other.line != r.line && slices.Equal(other.cells, r.cells) })
+	isCopy := func(other record) bool { return other.line != r.line && slices.Equal(other.cells, r.cells) }
+	comesAgain := slices.ContainsFunc(head, isCopy)
 	if values > 0 || hasMark || isComment(r) || comesAgain || l.repeatsLevel(head, i) {
 		return false
 	}

@@ -27,7 +27,7 @@ func (t *Table) interpret(ctx context.Context) {
 	t.noteColumns("The cells of %s were read as numbers with a unit.", func(c *Column) bool {
 		return c.notation.unit != "" && !c.notation.clock
 	})
-	t.noteColumns("The times in %s were read as hours:minutes:seconds and are counted in days, so 12:00 is 0.5.", func(c *Column) bool {
+	t.noteColumns("The times in %s were read as hours:minutes and counted in days, so 12:00 is 0.5.", func(c *Column) bool {
 		return c.notation.clock
 	})
 	t.noteColumns("The file stores %s as text, which was read as numbers.", func(c *Column) bool {
@@ -96,7 +96,10 @@ func (c *Column) takeCensus(ctx context.Context) census {
 	clean := true
 	date := dateParser{order: "day-first"}
 	for row := range values {
-		if row%enoughRows == 0 && (ctx.Err() != nil || seen.numbers+seen.dates == 0 && row == enoughRows && 2*seen.words > row) {
+		if row%enoughRows == 0 && ctx.Err() != nil {
+			return seen
+		}
+		if row == enoughRows && seen.numbers+seen.dates == 0 && 2*seen.words > row {
 			return seen
 		}
 		cell := c.Text(row)

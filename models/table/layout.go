@@ -81,7 +81,8 @@ func (l *layout) startWithoutHeader(head []record) {
 		above := head[first-1]
 		l.lastLineAbove = above.line + above.breaks
 		if l.startsWithCommentMark(head, first-1) && len(above.cells) == l.leastWidth {
-			l.note("Line %d was taken for a comment, as it has one name too few. If %s is the first column's name, set header to %d.",
+			l.note("Line %d was taken for a comment, as it has one name too few. "+
+				"If %s is the first column's name, set header to %d.",
 				above.line, above.cells[0], above.line)
 		}
 	}
@@ -96,13 +97,15 @@ func (l *layout) startBelowHeader(head []record, everyRow bool) {
 	last := 0
 	for i := 1; i < len(head) && i <= maxDescriptionLines; i++ {
 		r := head[i]
-		if units == nil && l.isUnits(r) && (!everyRow || !onlyDashes(r)) {
+		isUnits := units == nil && l.isUnits(r) && (!everyRow || !onlyDashes(r))
+		if !isUnits && !l.describesColumns(head, i, everyRow) {
+			break
+		}
+		if isUnits {
 			units = r.cells
 			l.note("Line %d was read as the columns' units.", r.line)
-		} else if l.describesColumns(head, i, everyRow) {
-			l.note("Skipped line %d, which describes the columns and is no row.", r.line)
 		} else {
-			break
+			l.note("Skipped line %d, which describes the columns and is no row.", r.line)
 		}
 		last = i
 	}
@@ -224,7 +227,8 @@ func (l *layout) name(names, units []string) {
 			l.names[j] = fmt.Sprintf("%s_%d", name, copies[name]+1)
 		}
 		if l.names[j] != name {
-			l.notes = append(l.notes, privateNotef("Two columns are named %s; column %d is now %s.", Quote(name), j+1, Quote(l.names[j])))
+			l.notes = append(l.notes, privateNotef("Two columns are named %s; column %d is now %s.", Quote(name), j+1,
+				Quote(l.names[j])))
 		}
 		taken[l.names[j]] = true
 		l.units[j] = strings.Trim(cleanText(l.units[j]), "()[]")

@@ -40,11 +40,13 @@ func TestSmallFilesThatUnpackToHugeTablesAreRefusedInLittleMemory(t *testing.T) 
 		{"one string in every row", fixture(t, "long_strings.parquet"), "larger than 1 GB when unpacked"},
 		{"a prefix that every row shares", fixture(t, "long_prefixes.parquet"), "larger than 1 GB when unpacked"},
 		{"a false length in the footer", "PAR1" + hugeList + "\x07\x00\x00\x00PAR1", "damaged"},
-		{"lines of millions of cells", gzipped(t, strings.Repeat(strings.Repeat("1,", 3_500_000)+"1\n", 2)), "limit of 2000 columns"},
+		{"lines of millions of cells", gzipped(t, strings.Repeat(strings.Repeat("1,", 3_500_000)+"1\n", 2)),
+			"limit of 2000 columns"},
 		{"long cells", strings.Repeat(gzipped(t, strings.Repeat("x", 4<<20)+",1\n"), 260), "larger than 1 GB when unpacked"},
 		{"a record of many lines", gzipped(t, strings.Repeat("\"\n\",", 2_000_000)), "limit of 2000 columns"},
 		{"a quote that is never closed", gzipped(t, "x\n\""+strings.Repeat("1\n", 5<<20)), "never closed"},
-		{"an ARFF row of millions of cells", "@relation r\n@attribute x real\n@data\n" + strings.Repeat("1,", 3_500_000), "line 4 has"},
+		{"an ARFF row of millions of cells", "@relation r\n@attribute x real\n@data\n" + strings.Repeat("1,", 3_500_000),
+			"line 4 has"},
 		{"huge styles", workbookOf(t, small, map[string]string{"xl/styles.xml": padding}), `part "xl/styles.xml" unpacks to`},
 		{"a huge sheet of nothing", workbookOf(t, small+padding, nil), `part "xl/sheet.xml" unpacks to`},
 		{"a tag without end", workbookOf(t, "<a "+strings.Repeat(`b="" `, 1<<20), nil), "longer than 1 MB"},
@@ -59,7 +61,8 @@ func TestSmallFilesThatUnpackToHugeTablesAreRefusedInLittleMemory(t *testing.T) 
 }
 
 func TestPartsAndCellsThatHoldNothingCostNothing(t *testing.T) {
-	hugeTheme := workbookOf(t, sheetOf("'x,'y / 1,2 / 3,5"), map[string]string{"xl/theme/theme1.xml": strings.Repeat("<a/>", 10<<20)})
+	hugeTheme := workbookOf(t, sheetOf("'x,'y / 1,2 / 3,5"), map[string]string{"xl/theme/theme1.xml": strings.Repeat("<a/>",
+		10<<20)})
 	for _, file := range []string{hugeTheme, fixture(t, "far_cell.xlsx")} {
 		if megabytes := allocated(func() { mustRead(t, Reader{EveryRow: true}, file) }); megabytes > 10 {
 			t.Errorf("reading took %d MB", megabytes)
@@ -105,7 +108,8 @@ func TestTheFirstRecordsAreChargedFor(t *testing.T) {
 }
 
 func TestReadingStopsWhenTheContextEnds(t *testing.T) {
-	files := map[string]string{"CSV": clean, "ARFF": trialARFF, "xlsx": fixture(t, "merged.xlsx"), "Parquet": fixture(t, "index.parquet")}
+	files := map[string]string{"CSV": clean, "ARFF": trialARFF, "xlsx": fixture(t, "merged.xlsx"), "Parquet": fixture(t,
+		"index.parquet")}
 	for name, file := range files {
 		var requests int
 		mustRead(t, Reader{Reserve: func(int) error { requests++; return nil }}, file)

@@ -36,8 +36,10 @@ func (n notation) parse(cell, decimal string) (float64, evidence, bool) {
 }
 
 var (
-	quantityPattern = regexp.MustCompile(`^([-+−]?[.,]?\d(?:[\d.,']|[eE][-+]?\d)*)[ \x{a0}\x{202f}]?([\pL°‰][\pL°‰/%^²³·]{0,11}-?\d?)$`)
-	clockPattern    = regexp.MustCompile(`^(?i)(-?)(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(am|pm)?$`)
+	// A number, perhaps a space, then letters and signs such as kg, °C, m/s or cm-1.
+	quantityPattern = regexp.MustCompile(`^([-+−]?[.,]?\d(?:[\d.,']|[eE][-+]?\d)*)[ \x{a0}\x{202f}]?` +
+		`([\pL°‰][\pL°‰/%^²³·]{0,11}-?\d?)$`)
+	clockPattern = regexp.MustCompile(`^(?i)(-?)(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(am|pm)?$`)
 )
 
 // cutUnit splits a cell such as "12.5 kg". The unit is empty for any other.
@@ -118,7 +120,8 @@ func (c *Column) findNotation() notation {
 	case 2*clocks > cells:
 		return notation{unit: clockUnit, clock: true}
 	case 2*units[commonest] > cells:
-		isKnown := unitPattern.MatchString(commonest) && (utf8.RuneCountInString(commonest) > 1 || strings.Contains(c.text, " "+commonest))
+		isGluedLetter := utf8.RuneCountInString(commonest) == 1 && !strings.Contains(c.text, " "+commonest)
+		isKnown := unitPattern.MatchString(commonest) && !isGluedLetter
 		return notation{unit: commonest, doubtful: !isKnown && !hasFraction}
 	}
 	return notation{}

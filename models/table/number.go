@@ -23,7 +23,8 @@ const (
 )
 
 var (
-	typography = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'", "$", "", "€", "", "£", "", "¥", "")
+	typography = strings.NewReplacer("−", "-", "–", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "’", "'",
+		"$", "", "€", "", "£", "", "¥", "")
 	// Digits in threes, or in the Indian twos, then the fraction and the exponent.
 	pointNumber = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}(([, ']\d{3})+|(,\d\d)+,\d{3}))(\.\d*)?([eEdD][-+]?\d+)?$`)
 	commaNumber = regexp.MustCompile(`^[-+]?(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?([eEdD][-+]?\d+)?$`)

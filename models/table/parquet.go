@@ -23,7 +23,8 @@ func (job *reading) openParquet(whole []byte) (*source, error) {
 	if err := job.checkFooter(whole); err != nil {
 		return nil, err
 	}
-	file, err := parquet.OpenFile(bytes.NewReader(whole), int64(len(whole)), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := parquet.OpenFile(bytes.NewReader(whole), int64(len(whole)),
+		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
 	}

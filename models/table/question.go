@@ -51,8 +51,9 @@ func (c *Column) Question(as Type) error {
 	answered := c.numbersAmong(c.table.given.NotMissing)
 	for row, v := range values {
 		if outside[v] > 0 && standsApart(v, outside[v], low, high) && !slices.Contains(answered, v) {
-			return c.errorAt(row, fmt.Sprintf("looks like a mark for a missing value: it is in %s, and the other values lie from %.4g "+
-				"to %.4g; add %s to the missing setting or, if it is a real value, to the not-missing setting",
+			return c.errorAt(row, fmt.Sprintf("looks like a mark for a missing value: it is in %s, "+
+				"and the other values lie from %.4g to %.4g; add %s to the missing setting or, "+
+				"if it is a real value, to the not-missing setting",
 				Count(outside[v], "row"), low, high, c.Text(row)))
 		}
 	}

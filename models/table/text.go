@@ -33,7 +33,8 @@ func (job *reading) openText(r io.Reader) (*source, error) {
 		}
 		decoder = named.NewDecoder()
 	}
-	text := bufio.NewReaderSize(transform.NewReader(r, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator)), sampleBytes)
+	decoded := transform.NewReader(r, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator))
+	text := bufio.NewReaderSize(decoded, sampleBytes)
 	sample, err := text.Peek(sampleBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -124,7 +125,7 @@ func (l *lineReader) Read(p []byte) (int, error) {
 		return 0, Errorf("from line %d on, a line is longer than %d MB, or a quote is opened and never closed",
 			l.lastLine+1, maxLineBytes>>20)
 	case l.delimiters > maxLineDelimiters:
-		return 0, Errorf("from line %d on, a line has far more than the limit of %d columns, or a quote is opened and never closed",
+		return 0, Errorf("from line %d on, a line has far more than the limit of %d columns, or a quote is never closed",
 			l.lastLine+1, MaxColumns)
 	}
 	return len(text), err

@@ -49,7 +49,9 @@ func (job *reading) openWorkbook(whole []byte) (*source, error) {
 	}
 	t.Reading.Sheet = entry.name
 	if job.Options.Sheet == "" && len(t.Sheets) > 1 {
-		t.Notes = append(t.Notes, privateNotef("Read the sheet %s, of %s; the sheet setting chooses another.", Quote(entry.name), QuoteList(t.Sheets)))
+		note := privateNotef("Read the sheet %s, of %s; the sheet setting chooses another.", Quote(entry.name),
+			QuoteList(t.Sheets))
+		t.Notes = append(t.Notes, note)
 	}
 	cells, err := book.readSheet(entry, maxRecords)
 	if err != nil {

@@ -3,114 +3,16 @@ package table
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
-	"github.com/parquet-go/parquet-go/encoding/delta"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 )
-
-// The Parquet library allocates whatever size a file claims, and unpacks a page however far it goes. So each claim
-// is checked here first: a few damaged bytes would otherwise take all the memory there is.
-
-var errFalseSize = errors.New("a size in it is wrong")
-
-// checkFooter checks the file's index, and charges for what it takes once decoded.
-func (job *reading) checkFooter(whole []byte) error {
-	const (
-		trailerBytes = 8   // the footer's length, and PAR1
-		bytesPerItem = 400 // about the largest that an item of a list is in memory
-		mostItems    = 2_000_000
-	)
-	end := len(whole) - trailerBytes
-	if end < 0 || !bytes.HasSuffix(whole, []byte("PAR1")) {
-		return io.ErrUnexpectedEOF
-	}
-	size := int(binary.LittleEndian.Uint32(whole[end:]))
-	if size > end {
-		return errFalseSize
-	}
-	walk := newThriftWalk(whole[end-size : end])
-	if err := walk.value(thrift.STRUCT, 0); err != nil {
-		return err
-	}
-	if walk.items > mostItems {
-		return Errorf("the Parquet file has too many row groups or columns; write it with larger row groups")
-	}
-	return job.meter.charge(2*size + bytesPerItem*walk.items)
-}
-
-// thriftWalk passes over a Thrift value without allocating, to see that its lists are as long as they say.
-type thriftWalk struct {
-	reader thrift.Reader
-	items  int
-}
-
-func newThriftWalk(data []byte) *thriftWalk {
-	return &thriftWalk{reader: new(thrift.CompactProtocol).NewReaderFromBytes(data)}
-}
-
-func (w *thriftWalk) value(kind thrift.Type, depth int) error {
-	const deepest = 32 // Parquet's structures go about eight deep
-	var err error
-	switch {
-	case depth > deepest:
-		err = errFalseSize
-	case kind == thrift.STRUCT:
-		err = w.fields(depth)
-	case kind == thrift.LIST:
-		err = w.list(depth)
-	case kind == thrift.BINARY:
-		_, err = w.reader.ReadBytes()
-	case kind == thrift.DOUBLE:
-		_, err = w.reader.ReadFloat64()
-	case kind == thrift.I8 || kind == thrift.TRUE || kind == thrift.FALSE:
-		_, err = w.reader.ReadInt8()
-	case kind == thrift.I16 || kind == thrift.I32 || kind == thrift.I64:
-		_, err = w.reader.ReadInt64()
-	default:
-		err = fmt.Errorf("its index holds a value of type %d", kind)
-	}
-	return err
-}
-
-func (w *thriftWalk) fields(depth int) error {
-	for {
-		field, err := w.reader.ReadField()
-		if err != nil || field.Type == thrift.STOP {
-			return err
-		}
-		if field.Type == thrift.TRUE || field.Type == thrift.FALSE { // the type is the value
-			continue
-		}
-		if err := w.value(field.Type, depth+1); err != nil {
-			return err
-		}
-	}
-}
-
-func (w *thriftWalk) list(depth int) error {
-	list, err := w.reader.ReadList()
-	if err != nil {
-		return err
-	}
-	if list.Type == thrift.STRUCT || list.Type == thrift.BINARY {
-		w.items += int(list.Size)
-	}
-	for range list.Size {
-		if err := w.value(list.Type, depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // pageCheck goes through the pages of the columns that will be read.
 type pageCheck struct {
@@ -216,7 +118,11 @@ func cutPage(data []byte, leaf format.SchemaElement) (parquetPage, error) {
 	if err := thrift.Unmarshal(new(thrift.CompactProtocol), data[:headerBytes], &header); err != nil {
 		return parquetPage{}, err
 	}
-	page := parquetPage{isCompressed: true, fileBytes: headerBytes + int(header.CompressedPageSize), size: int(header.UncompressedPageSize)}
+	page := parquetPage{
+		isCompressed: true,
+		fileBytes:    headerBytes + int(header.CompressedPageSize),
+		size:         int(header.UncompressedPageSize),
+	}
 	if page.fileBytes < headerBytes || page.fileBytes > len(data) {
 		return page, errFalseSize
 	}
@@ -332,109 +238,4 @@ func (p *pageCheck) unpack(packed []byte, codec format.CompressionCodec, size in
 		return nil, errFalseSize
 	}
 	return buffer[:n], nil
-}
-
-// cutCounted splits off bytes that follow their own length.
-func cutCounted(data []byte) (counted, rest []byte, err error) {
-	const lengthBytes = 4
-	if len(data) < lengthBytes {
-		return nil, nil, errFalseSize
-	}
-	end := lengthBytes + int(binary.LittleEndian.Uint32(data))
-	if end > len(data) {
-		return nil, nil, errFalseSize
-	}
-	return data[lengthBytes:end], data[end:], nil
-}
-
-// checkValues checks the counts within the encodings that let a few bytes stand for many values. It returns
-// how many bytes the page's strings repeat of those before them. Source: Apache Parquet, "Encodings".
-func checkValues(data []byte, page parquetPage) (int, error) {
-	if len(data) == 0 || page.isDictionary && (page.encoding == format.Plain || page.encoding == format.PlainDictionary) {
-		return 0, nil
-	}
-	switch page.encoding {
-	case format.RLEDictionary, format.PlainDictionary:
-		return 0, checkRuns(data[1:], int(data[0]), page.values)
-	case format.RLE:
-		runs, _, err := cutCounted(data)
-		if err != nil {
-			return 0, err
-		}
-		return 0, checkRuns(runs, 1, page.values)
-	case format.DeltaBinaryPacked, format.DeltaLengthByteArray:
-		_, err := skipDeltas(data, page.values)
-		return 0, err
-	case format.DeltaByteArray:
-		return sumPrefixes(data, page.values)
-	}
-	return 0, nil
-}
-
-// checkRuns checks that run-length encoded data holds no more than some values, but for padding.
-func checkRuns(data []byte, bitWidth, values int) error {
-	const padding = 1 << 12 // writers fill up the last run
-	left := uint64(values + padding)
-	for len(data) > 0 {
-		header, n := binary.Uvarint(data)
-		count := header >> 1
-		if n <= 0 || count > left {
-			return errFalseSize
-		}
-		runBytes := (bitWidth + 7) / 8
-		if header&1 == 1 { // groups of eight values, bit-packed
-			runBytes = int(count) * bitWidth
-			count *= 8
-		}
-		if count > left {
-			return errFalseSize
-		}
-		left -= count
-		data = data[min(n+runBytes, len(data)):]
-	}
-	return nil
-}
-
-// skipDeltas passes over no more than some delta-encoded integers, and returns what follows them.
-func skipDeltas(data []byte, values int) ([]byte, error) {
-	const largestBlock = 1 << 16
-	from := bytes.NewBuffer(data)
-	var header [4]uint64 // values in a block, miniblocks in a block, values in all, the first value
-	for i := range header {
-		header[i], _ = binary.ReadUvarint(from)
-	}
-	block, miniblocks, total := header[0], header[1], header[2]
-	if total > uint64(values) || block > largestBlock || miniblocks == 0 || miniblocks > block {
-		return nil, errFalseSize
-	}
-	perMiniblock := int(block / miniblocks)
-	for left := int(total) - 1; left > 0; {
-		if _, err := binary.ReadUvarint(from); err != nil { // the block's least delta
-			return nil, errFalseSize
-		}
-		for _, bitWidth := range from.Next(int(miniblocks)) {
-			if left > 0 {
-				from.Next(perMiniblock * int(bitWidth) / 8)
-			}
-			left -= perMiniblock
-		}
-	}
-	return from.Bytes(), nil
-}
-
-// sumPrefixes adds up the lengths of the prefixes that strings share with their predecessors.
-func sumPrefixes(data []byte, values int) (int, error) {
-	suffixes, err := skipDeltas(data, values)
-	if err != nil {
-		return 0, err
-	}
-	if _, err := skipDeltas(suffixes, values); err != nil {
-		return 0, err
-	}
-	lengths, err := new(delta.BinaryPackedEncoding).DecodeInt32(nil, data)
-	sum := 0
-	for _, length := range lengths {
-		sum += max(int(length), 0)
-	}
-	return sum, err
 }
