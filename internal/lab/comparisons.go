@@ -6,11 +6,9 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"sync"
 
 	"basislab/experiments"
 	"basislab/experiments/views"
-	"basislab/models"
 	"basislab/models/table"
 )
 
@@ -59,18 +57,6 @@ func (l *Lab) CompareRuns(ctx context.Context, w Workspace, ids []string) (Study
 		}
 	}
 	return l.addStudy(ctx, w, Study{Kind: experiments.Compared, DatasetID: first.DatasetID, Name: "Runs for " + first.Spec.Target, Members: ids}, nil, table.Options{})
-}
-
-// opener loads a finished run when it is first needed.
-func (l *Lab) opener(ctx context.Context, run Run) func() (*experiments.Result, error) {
-	return sync.OnceValues(func() (*experiments.Result, error) {
-		outcome, err := l.store.Outcome(ctx, run.WorkspaceID, run.ID)
-		if err != nil {
-			return nil, err
-		}
-		model, err := models.Decode(outcome.Model)
-		return &experiments.Result{Model: model, Summary: *outcome.Summary, Detail: outcome.Detail}, err
-	})
 }
 
 // ShareComparison makes a comparison's one link if it has none, or revokes it.

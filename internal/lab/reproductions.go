@@ -107,7 +107,7 @@ func (l *Lab) reproductionReport(ctx context.Context, paper *papers.Reproduction
 	for _, run := range runs {
 		if run.Status == store.Done || run.Status == store.Failed {
 			outcomes = append(outcomes, papers.Outcome{
-				Trial: *run.Trial, RunID: run.ID, Summary: run.Summary, Failure: run.Error, Open: l.opener(ctx, run.Run),
+				Trial: *run.Trial, RunID: run.ID, Summary: run.Summary, Failure: run.Error, Open: l.openLater(ctx, run.Run),
 			})
 		}
 	}

@@ -101,7 +101,7 @@ func (l *Lab) members(ctx context.Context, study Study) ([]views.Member, error) 
 		group := experiments.StudyPlan{Kind: study.Kind}.Group(run.Spec)
 		members[i] = views.Member{
 			RunID: run.ID, Group: group, Spec: run.Spec, Summary: run.Summary, Steps: run.Steps,
-			Failure: run.Error, Cancelled: run.Status == store.Cancelled, Open: l.opener(ctx, run.Run), Cache: &l.studyCache,
+			Failure: run.Error, Cancelled: run.Status == store.Cancelled, Open: l.openLater(ctx, run.Run), Cache: &l.studyCache,
 		}
 		if len(study.Members) > 0 && seen[group] { // each run that was compared afterwards is an entry of its own
 			members[i].Group = fmt.Sprintf("%s (run %d)", group, i+1)
