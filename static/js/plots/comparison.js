@@ -1,8 +1,25 @@
 // Recipes side by side.
 
-import { axisMargin, classColour, colour, errorScale, labelled, plot, scale, userValue } from "../theme.js";
+import { CHARACTER_WIDTH } from "../labels.js";
+import {
+  axisMargin,
+  classColour,
+  colour,
+  custom,
+  errorScale,
+  labelled,
+  plot,
+  scale,
+  text,
+  userValue,
+} from "../theme.js";
 
 /** @import {Comparison, Drawing} from "../types.js" */
+
+/** In pixels. */
+const FRONTIER_MARGIN = 58;
+const DOT_RADIUS = 4.5;
+const LINE_HEIGHT = 11;
 
 /** The distance between two recipes' dots on a level, where the levels are 1 apart. */
 const DOT_SPACING = 0.08;
@@ -16,6 +33,34 @@ function inks({ overlay: { names } }) {
 }
 
 /**
+ * Puts each dot's name to its right or its left, the best first. A name that would cover a dot, another name or an edge
+ * is left to the legend and the dot's tooltip.
+ * @param {{name: string, x: number, y: number}[]} dots
+ * @param {number} width
+ */
+function placeNames(dots, width) {
+  const taken = dots.map(({ x, y }) => ({ left: x - DOT_RADIUS, right: x + DOT_RADIUS, y }));
+  /** @param {(typeof taken)[0]} box */
+  const isFree = ({ left, right, y }) =>
+    left >= FRONTIER_MARGIN &&
+    right <= width &&
+    taken.every((other) => other.right <= left || other.left >= right || Math.abs(other.y - y) >= LINE_HEIGHT);
+  const labels = [];
+  for (const { name, x, y } of dots) {
+    const length = CHARACTER_WIDTH * name.length;
+    const gap = 2 * DOT_RADIUS;
+    const place = [
+      { anchor: "start", x: x + gap, y, left: x + gap, right: x + gap + length },
+      { anchor: "end", x: x - gap, y, left: x - gap - length, right: x - gap },
+    ].find(isFree);
+    if (!place) continue;
+    labels.push({ name, ...place });
+    taken.push(place);
+  }
+  return labels;
+}
+
+/**
  * @param {Comparison} comparison
  * @param {number} width
  * @returns {Drawing}
@@ -24,18 +69,13 @@ export function frontier(comparison, width) {
   const { measure } = comparison;
   const entries = comparison.entries.filter((entry) => entry.error !== null);
   const ink = inks(comparison);
-  const place = { x: "parameters", y: "error" };
-  // Among many, only those that no smaller recipe beats are named; entries are ordered by error.
-  const named = entries.filter(
-    (entry, i) => entries.length < 9 || entries.slice(0, i).every((better) => better.parameters > entry.parameters),
-  );
   const errors = entries.flatMap((entry) => entry.errors);
   const sizes = entries.map((entry) => entry.parameters);
   const svg = plot({
     width,
     height: 360,
-    marginLeft: 58,
-    x: { ...errorScale("parameters", sizes), insetLeft: 14, insetRight: 80 },
+    marginLeft: FRONTIER_MARGIN,
+    x: { ...errorScale("parameters", sizes), insetLeft: 14, insetRight: 14 },
     y: { ...(measure.startsWith("MSE") ? errorScale(measure, errors) : labelled(measure)), grid: true, inset: 10 },
     marks: [
       Plot.ruleX(entries, {
@@ -45,12 +85,22 @@ export function frontier(comparison, width) {
         stroke: (entry) => ink(entry.name),
         strokeOpacity: 0.5,
       }),
-      Plot.dot(entries, { ...place, r: 4.5, title: "name", fill: (entry) => ink(entry.name) }),
-      Plot.text(named, { ...place, text: "name", textAnchor: "start", dx: 8, fill: colour("ink") }),
+      Plot.dot(entries, {
+        x: "parameters",
+        y: "error",
+        r: DOT_RADIUS,
+        title: "name",
+        fill: (entry) => ink(entry.name),
+      }),
+      custom((group, x, y) => {
+        const dots = entries.map(({ name, parameters, error }) => ({ name, x: x(parameters), y: y(error) }));
+        for (const label of placeNames(dots, width)) text(group, label.name, label.x, label.y, label.anchor);
+      }),
     ],
   });
   return {
     svg,
+    legend: comparison.overlay.names.map((label) => ({ label, colour: ink(label) })),
     table: () => entries.map(({ name, error, spread, parameters }) => ({ name, error, spread, parameters })),
   };
 }
