@@ -175,7 +175,10 @@ func TestAStepIsRefusedThoughNoProbeWouldMeetIt(t *testing.T) {
 			return s.Op("Mul", s.Op("Sigmoid", s.Op("Sub", score, s.Scalar(100))), s.Scalar(4))
 		}),
 		`"Gather" step mixes the rows`: newSketch(0, func(s *sketch) string { return s.Op("Add", s.x, s.Op("Gather", s.x, s.Indices(-1))) }, nil),
-		`attribute "broadcast"`:        newSketch(0, func(s *sketch) string { return s.OpWith("Add", onnx.Int("broadcast", 1), s.x, s.Scalar(1)) }, nil),
+		`"Mul" step mixes the rows`: newSketch(0, func(s *sketch) string { // it multiplies by their number
+			return s.Op("Mul", s.x, s.OpWith("Cast", onnx.Int("to", int(onnx.Double)), s.OpWith("Shape", onnx.Int("end", 1), s.x)))
+		}, nil),
+		`attribute "broadcast"`: newSketch(0, func(s *sketch) string { return s.OpWith("Add", onnx.Int("broadcast", 1), s.x, s.Scalar(1)) }, nil),
 		`"my.own.Identity" step`: newSketch(0, func(s *sketch) string {
 			return s.Add(onnx.Node{Op: "Identity", Domain: "my.own", Operands: []string{s.x}})
 		}, nil),

@@ -28,19 +28,17 @@ type rowGraph struct {
 }
 
 func newRowGraph(graph *onnx.Graph) (*rowGraph, error) {
-	g := &rowGraph{Graph: graph, batch: usualBatch, rng: rand.New(rand.NewPCG(1, 1))} //nolint:gosec // repeatable by design
+	g := &rowGraph{Graph: graph, rng: rand.New(rand.NewPCG(1, 1))} //nolint:gosec // repeatable by design
 	if err := g.readWidths(); err != nil {
 		return nil, err
 	}
 	declared := g.Inputs[0].Shape[0]
-	if isOneRow(g.Inputs[0]) {
-		declared = 1
-		g.batch = 1
+	if slices.ContainsFunc(g.Inputs, isOneRow) {
+		return g, g.takeSample(1, 1)
 	}
-	err := g.takeSample()
-	if err != nil && declared > 0 && declared != g.batch && declared <= onnx.MaxNumbers/g.width() {
-		g.batch = declared
-		err = g.takeSample()
+	err := g.takeSample(usualBatch, usualBatch/2)
+	if err != nil && declared > 0 && declared <= onnx.MaxNumbers/g.width() {
+		err = g.takeSample(declared, declared)
 	}
 	return g, err
 }
@@ -109,9 +107,11 @@ func (g *rowGraph) randomRows(rows, width int) dense.Matrix {
 	return x
 }
 
-// takeSample evaluates two batches that share their first row, and refuses a step that does not keep the rows apart.
-func (g *rowGraph) takeSample() (err error) {
-	first, second := g.randomRows(g.batch, g.width()), g.randomRows(g.batch, g.width())
+// takeSample settles the size of a batch. It evaluates that one and another, which has
+// the same first row, and refuses a step whose result for that row depends on the others or on their number.
+func (g *rowGraph) takeSample(batch, otherBatch int) (err error) {
+	g.batch = batch
+	first, second := g.randomRows(batch, g.width()), g.randomRows(otherBatch, g.width())
 	copy(second.Row(0), first.Row(0))
 	if g.sample, err = g.Evaluate(g.feed(first), g.Outputs...); err != nil {
 		return err
@@ -134,10 +134,13 @@ func (g *rowGraph) keepsRowsApart(a, b *onnx.Tensor) bool {
 		return a.Size() > 0
 	}
 	leading := slices.IndexFunc(a.Shape, func(size int) bool { return size != 1 })
-	if leading < 0 || a.Shape[leading] != g.batch || len(a.Numbers) != len(b.Numbers) {
+	if leading < 0 || a.Shape[leading] != g.batch {
 		return false
 	}
 	width := len(a.Numbers) / g.batch
+	if len(b.Numbers) < width {
+		return false
+	}
 	return floats.EqualFunc(a.Numbers[:width], b.Numbers[:width], func(x, y float64) bool {
 		return x == y || near(x, y, math.Abs(x)+1) || math.IsNaN(x) && math.IsNaN(y)
 	})
@@ -150,7 +153,7 @@ func (g *rowGraph) feed(rows dense.Matrix) onnx.Values {
 	for i, in := range g.Inputs {
 		shape := slices.Clone(in.Shape)
 		if !isOneRow(in) {
-			shape[0] = g.batch
+			shape[0] = rows.Rows
 		}
 		columns := rows.ColRange(first, first+g.widths[i]).Clone()
 		given[in.Name] = &onnx.Tensor{Type: in.Type, Shape: shape, Numbers: columns.Data, Varies: true}
