@@ -106,6 +106,11 @@ var allModels = sync.OnceValue(func() map[string]*models.Model {
 		mapped := *all["mlp"]
 		mapped.Sphere, all[string(way)] = &models.Sphere{Map: way, Radius: 2}, &mapped
 	}
+	for name, from := range map[string]string{"clamped-lift": "lifted", "clamped-rescale": "rescale"} {
+		clamped := *all[from]
+		clamped.Sphere = &models.Sphere{Map: clamped.Sphere.Map, Radius: 2.5, Clamp: true} // some rows lie within it, and some beyond
+		all[name] = &clamped
+	}
 	return all
 })
 
@@ -248,7 +253,7 @@ func TestFormulasCompile(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	document := `\documentclass{article}\usepackage{amsmath}\begin{document}`
-	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full"} {
+	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full", "clamped-lift"} {
 		writeFile(t, filepath.Join(folder, name+".tex"), []byte(latex(t, allModels()[name])))
 		document += `\input{` + name + "}\n\n"
 	}

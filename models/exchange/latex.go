@@ -155,18 +155,26 @@ func (f *formula) onSphere(s *models.Sphere, x []sum) []sum {
 		x[j] = f.define(fmt.Sprintf("z_{%d}", j+1), x[j])
 		squares = squares.plus(f.apply("", "^2", square, x[j]), 1)
 	}
-	switch s.Map {
-	case models.Lift:
-		root := func(v float64) float64 { return math.Sqrt(max(v, 0)) }
-		f.remarks = append(f.remarks, `$(\cdot)_+$ is 0 for a negative number.`)
-		return append(x, f.define("z_0", f.apply("", "_+^{1/2}", root, sum{constant: 1}.plus(squares, -1))))
-	case models.Normalise:
-		inverse := f.define("q", f.apply("", "^{-1/2}", func(v float64) float64 { return 1 / math.Sqrt(v) }, squares))
-		for j := range x {
-			x[j] = f.define(fmt.Sprintf("y_{%d}", j+1), f.multiply(inverse, x[j]))
-		}
+	switch {
+	case s.Map == models.Normalise:
+		f.rescale(x, f.apply("", "^{-1/2}", func(v float64) float64 { return 1 / math.Sqrt(v) }, squares))
+	case s.Clamp:
+		f.rescale(x, f.apply(`\max\{1, `, `\}^{-1/2}`, func(v float64) float64 { return 1 / math.Sqrt(max(v, 1)) }, squares))
 	}
-	return x
+	if s.Map != models.Lift {
+		return x
+	}
+	root := func(v float64) float64 { return math.Sqrt(max(v, 0)) }
+	f.remarks = append(f.remarks, `$(\cdot)_+$ is 0 for a negative number.`)
+	return append(x, f.define("z_0", f.apply("", "_+^{1/2}", root, sum{constant: 1}.plus(squares, -1))))
+}
+
+// rescale defines the factor q, and multiplies each feature by it.
+func (f *formula) rescale(x []sum, factor sum) {
+	q := f.define("q", factor)
+	for j := range x {
+		x[j] = f.define(fmt.Sprintf("y_{%d}", j+1), f.multiply(q, x[j]))
+	}
 }
 
 func (f *formula) document(e export) string {

@@ -97,8 +97,12 @@ func (g *graph) onSphere(s *models.Sphere, x string) string {
 		return g.Op("Div", x, g.Op("Max", g.Op("Sqrt", squares(x)), g.Scalar(1e-300)))
 	}
 	x = g.Op("Div", x, g.Scalar(s.Radius))
+	square := squares(x)
+	if s.Clamp {
+		x = g.Op("Div", x, g.Op("Max", g.Op("Sqrt", square), g.Scalar(1)))
+	}
 	if s.Map == models.Lift {
-		x = g.join([]string{x, g.Op("Sqrt", g.Op("Max", g.Op("Sub", g.Scalar(1), squares(x)), g.Scalar(0)))})
+		x = g.join([]string{x, g.Op("Sqrt", g.Op("Max", g.Op("Sub", g.Scalar(1), square), g.Scalar(0)))})
 	}
 	return x
 }
