@@ -193,6 +193,23 @@ func TestAPressOnCancelOutlastsAnUpdate(t *testing.T) {
 	st.wantText("#starts", "corrected resampled t-test over 2 splits")
 }
 
+func TestAnUpdateDoesNotMoveALinkFromUnderAPress(t *testing.T) {
+	t.Parallel()
+	st := newStage(t)
+	race := st.race()
+	st.withhold()
+	st.release(1)
+	st.open(race)
+	st.drawn("trials race")
+	want := st.on("#fits a", "e.pathname")
+	x, y := st.locate("#fits a", 0.5)
+	st.mouse(input.DispatchMouseEventTypeMousePressed, x, y)
+	st.release(9) // which adds a table above the link
+	st.awaitUpdate()
+	st.mouse(input.DispatchMouseEventTypeMouseReleased, x, y)
+	st.until("location.pathname === %q", want)
+}
+
 func TestAnUpdateKeepsTheMenuTheFocusAndAFormsError(t *testing.T) {
 	t.Parallel()
 	st := newStage(t)
