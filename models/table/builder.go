@@ -75,7 +75,7 @@ func (b *builder) add(r record) error {
 		b.count(skippedBlanks, r.line)
 	case filled == 0:
 		return b.addInOrder(record{line: r.line})
-	case strings.HasPrefix(r.cells[0], "#") && !b.shape.fits(r) && !b.shape.isGap(r.cells[0]):
+	case b.isComment(r):
 		b.count(skippedComments, r.line)
 	case slices.Equal(r.cells, b.shape.header):
 		b.count(skippedHeaders, r.line)
@@ -85,6 +85,17 @@ func (b *builder) add(r record) error {
 		return b.addInOrder(r)
 	}
 	return nil
+}
+
+// isComment tells a comment from a row whose first cell is a name such as #12.
+func (b *builder) isComment(r record) bool {
+	first := r.cells[0]
+	if !strings.HasPrefix(first, "#") || b.shape.isGap(first) || b.shape.fits(r) {
+		return false
+	}
+	_, words := b.shape.census(r.cells)
+	isRowOfGaps := len(r.cells) >= b.shape.leastWidth && words == 0 && !strings.HasPrefix(first, "# ")
+	return !b.EveryRow || !isRowOfGaps
 }
 
 // addBlankLinesAbove makes rows of the blank lines in a sheet or a single column. Where a row of gaps

@@ -61,6 +61,7 @@ func TestEveryRowIsKeptForAModel(t *testing.T) {
 		{"gaps first", "x,z / -,- / NA,NA / 1,0", "[NaN NaN 1] [2 3 4]"},
 		{"a mean", "x,z / 1,0 / 3,1 / , / Mean,0.5 / SD,0.7", "[1 3 NaN NaN NaN] [2 3 4 5 6]"},
 		{"a mean beside names", "id,x / a,1 / b,3 / Mean,2", "[1 3 2] [2 3 4]"},
+		{"names like comments", "id,x / #1,1 / #2,NA / #3,3", "[1 NaN 3] [2 3 4]"},
 		{"a subtotal", "x,z / 1,0 / Subtotal,0 / 3,1", "[1 NaN 3] [2 3 4]"},
 		{"a remark", "x,z / 1,0 / Source: the farm", "[1 NaN] [2 3]"},
 		{"blank lines among columns", "x,z /  / 1,0 /    / 3,1 / ", "[1 3] [3 5]"},
