@@ -76,6 +76,9 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 	return p, nil
 }
 
+// maxCautions keeps the notes on a wide table of gaps from outgrowing the table itself.
+const maxCautions = 10
+
 func (p *Predictions) noteInputs(inputs Inputs, t *table.Table, raw dense.Matrix) {
 	columns := make([]*table.Column, len(inputs))
 	for i, in := range inputs {
@@ -94,8 +97,11 @@ func (p *Predictions) noteInputs(inputs Inputs, t *table.Table, raw dense.Matrix
 				cautions = append(cautions, caution)
 			}
 		}
-		if gaps > 1 && gaps == len(inputs) {
+		switch more := len(cautions) - maxCautions; {
+		case gaps > 1 && gaps == len(inputs):
 			cautions = append(cautions[:0], "every input is missing and was filled in")
+		case more > 0:
+			cautions = append(cautions[:maxCautions], "and "+table.Count(more, "more input"))
 		}
 		if gaps > 0 && t.IsSummary(r) {
 			cautions = slices.Insert(cautions, 0, "the row looks like a total or a remark")

@@ -42,6 +42,25 @@ func TestPredictReadsAsInTrainingAndAnswersForEveryRow(t *testing.T) {
 	}
 }
 
+func TestARowsNoteNamesTenInputsAtMost(t *testing.T) {
+	const inputs = 13
+	m := &Model{Target: Variable{Type: table.Number, Scale: 1}, Network: NewNetwork(inputs, 1)}
+	var names []string
+	for i := range inputs {
+		names = append(names, fmt.Sprint("x", i))
+		m.Inputs = append(m.Inputs, Input{Variable: Variable{Name: names[i], Type: table.Number, Scale: 1}})
+	}
+	cells := make([]string, inputs)
+	cells[0] = "1"
+	p, err := m.Predict(table.OfRow(names, cells))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !strings.HasSuffix(p.Notes[0], "x10 is missing and was filled in; and 2 more inputs") {
+		t.Errorf("the note is %q", p.Notes[0])
+	}
+}
+
 func TestATypedRowIsReadAsInTraining(t *testing.T) {
 	for _, c := range []struct{ x, z, want string }{
 		{"1,234", "-999", "z is missing"},

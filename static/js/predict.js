@@ -66,6 +66,7 @@ async function show(file, notes) {
     .data((row) => row)
     .join("td")
     .text((cell, column) => (column >= header.indexOf("prediction") && /\.\d{6}/.test(cell) ? brief(cell) : cell));
+  table.selectAll("tr > :last-child").style("text-align", "left"); // the notes, which are prose
 }
 
 /** @param {string} cell */
