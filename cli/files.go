@@ -12,11 +12,6 @@ import (
 	"basislab/models/table"
 )
 
-// readTable is [console.readTable] without a way to interrupt it.
-func readTable(path string, options table.Options) (*table.Table, error) {
-	return console{ctx: context.Background()}.readTable(path, table.Reader{Options: options})
-}
-
 // readTable reads a file, or standard input for "-". It returns at an interrupt, even while a pipe keeps it waiting.
 func (c console) readTable(path string, reader table.Reader) (*table.Table, error) {
 	var t *table.Table

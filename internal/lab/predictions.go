@@ -53,9 +53,3 @@ func predictionBytes(m *models.Model) int {
 	const bytesPerNumber, otherNumbers = 8, 8
 	return bytesPerNumber * (len(m.Inputs) + 2*len(m.Target.Levels) + otherNumbers)
 }
-
-// Predict is [Lab.PredictFile] without the notes.
-func (l *Lab) Predict(ctx context.Context, w Workspace, id string, file io.Reader, reading table.Options) (func(io.Writer) error, error) {
-	predicted, err := l.PredictFile(ctx, w, id, file, reading)
-	return predicted.WriteCSV, err
-}
