@@ -68,7 +68,22 @@ func TestFromUploadToAnOpenedShareLink(t *testing.T) {
 
 	s.stop(syscall.SIGTERM)
 	second.visit("file://" + report)
-	second.drawn("relevance path surface regions territory tree usage profile places costs radial")
+	plots := "relevance path surface regions territory tree usage profile"
+	if strings.Contains(verdict, "sigmoid") { // the fit chooses its kinds of unit
+		plots += " places costs radial"
+	}
+	second.drawn(plots)
+}
+
+func TestASavedFileDrawsTheAuditOfItsSigmoids(t *testing.T) {
+	t.Parallel()
+	p, _ := openDataCheck(t, ripples(60))
+	p.choose("#model", "mlp")
+	p.choose(`[name="setting:units"]`, "2")
+	p.click("#fit")
+	p.click("#share")
+	p.visit("file://" + p.download("#report", "html"))
+	p.drawn("relevance surface regions territory tree usage profile places costs radial")
 }
 
 func TestLookingInsideAResult(t *testing.T) {

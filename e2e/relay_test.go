@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -42,6 +44,10 @@ func startRelay(t *testing.T, s *server) *relay {
 }
 
 func (r *relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	// The proxy would otherwise still be reading the body when the answer begins, which now and then breaks the answer off.
+	body, _ := io.ReadAll(request.Body)
+	request.Body = io.NopCloser(bytes.NewReader(body))
+
 	r.mutex.Lock()
 	r.sent = append(r.sent, request.Method+" "+request.URL.Path)
 	handler := r.forward
@@ -81,7 +87,7 @@ func (r *relay) posts(suffix string) (count int) {
 // heldAnswers are answers that the server has given, and that the browser has yet to get.
 type heldAnswers struct {
 	relay    *relay
-	count    atomic.Int64
+	arrived  atomic.Bool
 	released chan struct{}
 }
 
@@ -91,7 +97,7 @@ func (r *relay) hold(suffix string) *heldAnswers {
 	r.divert(suffix, func(w http.ResponseWriter, request *http.Request) {
 		answer := httptest.NewRecorder()
 		r.forward.ServeHTTP(answer, request)
-		held.count.Add(1)
+		held.arrived.Store(true)
 		select {
 		case <-held.released:
 		case <-request.Context().Done():
@@ -106,9 +112,9 @@ func (r *relay) hold(suffix string) *heldAnswers {
 	return held
 }
 
-func (h *heldAnswers) await(count int64) {
+func (h *heldAnswers) await() {
 	h.relay.t.Helper()
-	eventually(h.relay.t, "an answer to hold back", func() bool { return h.count.Load() >= count })
+	eventually(h.relay.t, "an answer to hold back", h.arrived.Load)
 }
 
 func (h *heldAnswers) release() {

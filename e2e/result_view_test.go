@@ -19,7 +19,7 @@ func TestTheSliceIsKeptAcrossTabsPrintAndASavedFile(t *testing.T) {
 	held := between.hold("/slice")
 	p.set(`.controls [name="x"]`, "north")
 	p.click(`.chip[data-unit="2"]`)
-	held.await(1)
+	held.await()
 	if saved := readFile(t, p.download("#save", "html")); !strings.Contains(saved, chosen) || !strings.Contains(saved, "Switching off") {
 		t.Error("the saved file has another slice")
 	}

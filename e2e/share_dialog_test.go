@@ -23,7 +23,7 @@ func TestWhatIsSharedFollowsTheCheckboxAndNotTheServer(t *testing.T) {
 	// The answer to a link with the data arrives after the box has been unticked.
 	held := between.hold("/shares")
 	p.click("#create-link")
-	held.await(1)
+	held.await()
 	withData := p.download(p.visibleDownload(), "html")
 	if !strings.Contains(readFile(t, withData), "The rows that excite it most") {
 		t.Error("with the box ticked, the file should hold rows")
