@@ -46,7 +46,8 @@ func (s slide) claims(outcomes []Outcome) (claims []Finding) {
 		}
 		claims = append(claims, finding("Pruning removes 90% of the parameters.", quantile(removed, 0.5) >= 0.9,
 			"It removes %s of the median network, and %s at most.", views.Percent(quantile(removed, 0.5)), views.Percent(slices.Max(removed))))
-		claims = appendLower(claims, "Pruning lowers the variance.", "The deviation, over samples, of the error of prbfn2 is", unpruned, s.spreadRatios(pairs, testError))
+		claims = appendLower(claims, "Pruning lowers the variance.",
+			"The deviation, over samples, of the error of prbfn2 is", unpruned, s.spreadRatios(pairs, testError))
 	}
 	for _, c := range []struct {
 		statement, first, second, what string

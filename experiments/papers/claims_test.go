@@ -8,7 +8,8 @@ import (
 )
 
 func TestAClaimCountsSplitsAndAllowsForTheirOverlap(t *testing.T) {
-	summary := &experiments.Summary{Metrics: experiments.Metrics{Train: &experiments.Scores{Rows: 90}, Test: &experiments.Scores{Rows: 10}}}
+	metrics := experiments.Metrics{Train: &experiments.Scores{Rows: 90}, Test: &experiments.Scores{Rows: 10}}
+	summary := &experiments.Summary{Metrics: metrics}
 	var pairs []pair
 	for column, repeats := range map[string]int{"seeds": 5, "folds": 4, "samples": 3} {
 		for range repeats {

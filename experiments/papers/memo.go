@@ -165,7 +165,8 @@ var memoTable3 = &Reproduction{
 	Summary: "C and |w| of each trained unit. A sigmoid has a Gaussian’s shape only if C is well above 1.",
 	Measure: "C = exp(−(θ + |w|)) and |w|, with each network’s units in falling order of C. Medians and quartiles.",
 	Protocol: append(slices.Clone(memoProtocol),
-		"F1 has two sigmoids and the rest have three. Each network is trained by plain gradient descent, as in 1992, and by our solver."),
+		"F1 has two sigmoids and the rest have three.",
+		"Each network is trained by plain gradient descent, as in 1992, and by our solver."),
 	Assumptions: []string{
 		"The memo has one network for each function, and we have 30, each on its own sample. Single units cannot be expected to agree; the share with C ≥ 1 can.",
 		"Gradient descent starts from weights uniform in [−1, 1] and takes 100,000 steps on all rows. Its rate halves whenever the error rises.",

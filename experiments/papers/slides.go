@@ -150,8 +150,10 @@ func planPumadyn(tables Tables, sources []*Source, count repeats) (plan Plan) {
 var classification = &Reproduction{
 	Name: "prbfn-classification", Title: "Five classification problems", key: "slides_classification", plan: planClassification,
 	Summary: "Sonar echoes, spoken vowels, waveforms, hepatitis and printed letters.", Sources: []*Source{sonar, vowel, liver, letters},
-	Measure:  "Percent correct on the test rows. Mean ± standard deviation over the repeats. Higher is better.",
-	Protocol: []string{methodsNote, testNote, "Waveform is generated, and needs no file. Any other column is left empty without its table."},
+	Measure: "Percent correct on the test rows. Mean ± standard deviation over the repeats. Higher is better.",
+	Protocol: []string{
+		methodsNote, testNote, "Waveform is generated, and needs no file. Any other column is left empty without its table.",
+	},
 	Assumptions: []string{
 		"The slides give no splits. Sonar: Gorman and Sejnowski’s 104 and 104, balanced by aspect angle. Vowel: 528 and 462, by speaker. Each has five seeds.",
 		"Waveform: 300 of 5,000 rows train, in five samples. Hepatitis: ten-fold cross-validation, twice. Letters: the first 16,000 rows train and the last 4,000 test, with one seed.",

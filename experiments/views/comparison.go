@@ -27,7 +27,7 @@ type Comparison struct {
 type Entry struct {
 	Name       string  `json:"name"`
 	RunID      string  `json:"run_id,omitempty" doc:"Its fit on the first shared split."`
-	Errors     []Float `json:"errors" doc:"Held out, for each split and seed that the ranked entries share. Empty if it cannot be ranked."`
+	Errors     []Float `json:"errors" doc:"Held out, for each shared split and seed. Empty if it cannot be ranked."`
 	Error      Float   `json:"error"`
 	Spread     Float   `json:"spread" doc:"The standard deviation of errors."`
 	Parameters Float   `json:"parameters"`

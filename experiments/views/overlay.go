@@ -10,11 +10,11 @@ import (
 
 // Overlay is the leading entries' fits on one split, along one input, with the others at typical values.
 type Overlay struct {
-	Inputs []string `json:"inputs"`
-	Input  string   `json:"input"`
-	X      Axis     `json:"x"`
-	Y      Axis     `json:"y"`
-	Names  []string `json:"names"`
+	Inputs []string  `json:"inputs"`
+	Input  string    `json:"input"`
+	X      Axis      `json:"x"`
+	Y      Axis      `json:"y"`
+	Names  []string  `json:"names"`
 	Curves [][]Float `json:"curves" doc:"At each level of x, or else at even steps from its low to its high."`
 	Points *Points   `json:"points,omitempty"`
 }

@@ -71,7 +71,8 @@ func NewStudy(members []Member) (Study, error) {
 	if err := testAgainstRandom(s.Groups); err != nil {
 		return Study{}, err
 	}
-	s.Verdict = joinSentences(l.describeProgress(), l.describeSharing("start"), describeLeaders(s.Groups, leaders), describeTests(s.Groups))
+	findings := joinSentences(describeLeaders(s.Groups, leaders), describeTests(s.Groups))
+	s.Verdict = joinSentences(l.describeProgress(), l.describeSharing("start"), findings)
 	return s, nil
 }
 

@@ -22,7 +22,9 @@ type ReproductionPlan struct {
 }
 
 // PlanReproduction reads the outside tables, which a form holds under their names, and lists the fits.
-func (l *Lab) PlanReproduction(ctx context.Context, name string, quick bool, formFile func(string) (multipart.File, *multipart.FileHeader, error)) (*ReproductionPlan, error) {
+func (l *Lab) PlanReproduction(
+	ctx context.Context, name string, quick bool, formFile func(string) (multipart.File, *multipart.FileHeader, error),
+) (*ReproductionPlan, error) {
 	paper, err := papers.Find(name)
 	if err != nil {
 		return nil, ErrNotFound

@@ -58,7 +58,9 @@ func (l *Lab) Reproduction(ctx context.Context, w Workspace, name, studyID strin
 }
 
 // findReproduction returns the one that [Lab.Reproduction] reports on. It has no ID if there is none.
-func (l *Lab) findReproduction(ctx context.Context, w Workspace, paper *papers.Reproduction, studyID string) (store.Reproduction, error) {
+func (l *Lab) findReproduction(
+	ctx context.Context, w Workspace, paper *papers.Reproduction, studyID string,
+) (store.Reproduction, error) {
 	if err := l.checkStoredReproductions(ctx); err != nil {
 		return store.Reproduction{}, err
 	}
@@ -73,7 +75,9 @@ func (l *Lab) findReproduction(ctx context.Context, w Workspace, paper *papers.R
 }
 
 func describeReproduction(paper *papers.Reproduction, stored store.Reproduction, reader Workspace) Reproduction {
-	r := Reproduction{Reproduction: paper, Credit: paper.Credit(), Status: ReproductionDone, Quick: stored.Quick, Public: stored.Published}
+	r := Reproduction{
+		Reproduction: paper, Credit: paper.Credit(), Status: ReproductionDone, Quick: stored.Quick, Public: stored.Published,
+	}
 	switch {
 	case paper.Instant():
 		r.Public = true
@@ -92,7 +96,9 @@ func describeReproduction(paper *papers.Reproduction, stored store.Reproduction,
 }
 
 // reproductionReport sums up the runs that have ended, and keeps the report once all have.
-func (l *Lab) reproductionReport(ctx context.Context, paper *papers.Reproduction, stored store.Reproduction) (*papers.Report, error) {
+func (l *Lab) reproductionReport(
+	ctx context.Context, paper *papers.Reproduction, stored store.Reproduction,
+) (*papers.Report, error) {
 	if stored.Report != nil {
 		return stored.Report, nil
 	}

@@ -23,7 +23,8 @@ type Reproduction struct {
 const published = `(public_tables IS TRUE AND NOT quick
 	AND NOT EXISTS (SELECT FROM runs WHERE study_id = studies.id AND status NOT IN ('done', 'failed')))`
 
-const reproductionColumns = studyColumns + `, quick, public_tables IS TRUE AS public_tables, ` + published + ` AS published, notes, report`
+const reproductionColumns = studyColumns + `, quick, notes, report,
+	public_tables IS TRUE AS public_tables, ` + published + ` AS published`
 
 // AddReproduction stores one with no tables or runs yet.
 func (q Queries) AddReproduction(ctx context.Context, w WorkspaceID, r Reproduction) error {
@@ -52,7 +53,8 @@ func (q Queries) ReproductionOfRun(ctx context.Context, w WorkspaceID, runID str
 
 // UncheckedReproductions lists those, of any workspace, that were stored without a check of their tables.
 func (q Queries) UncheckedReproductions(ctx context.Context) ([]Study, error) {
-	return all[Study](ctx, q, `SELECT id, workspace_id, reproduction FROM studies WHERE reproduction IS NOT NULL AND public_tables IS NULL`)
+	return all[Study](ctx, q, `SELECT id, workspace_id, reproduction FROM studies
+		WHERE reproduction IS NOT NULL AND public_tables IS NULL`)
 }
 
 // ReproductionTables lists the IDs of the datasets that a reproduction made.
