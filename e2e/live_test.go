@@ -3,66 +3,44 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"path"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
 )
 
-// gateway stands between a browser and a server, and can fail in the server's place.
-type gateway struct {
-	url string
-	// failure is the status that it answers with, or dropped, or 0 to pass requests on.
-	failure atomic.Int64
-	updates atomic.Int64
+// refuse answers every request with a status and a plain text, as a proxy would, until restore.
+func (r *relay) refuse(status int) {
+	r.divert("", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "not now", status) })
 }
 
-const dropped = -1
-
-func startGateway(t *testing.T, s *server) *gateway {
-	target, err := url.Parse(s.url)
-	if err != nil {
-		t.Fatal(err)
+// gets counts the GET requests so far for a path.
+func (r *relay) gets(path string) (count int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, request := range r.sent {
+		if request == "GET "+path {
+			count++
+		}
 	}
-	g, proxy := new(gateway), httputil.NewSingleHostReverseProxy(target)
-	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
-	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Live-Update") != "" {
-			g.updates.Add(1)
-		}
-		switch failure := g.failure.Load(); failure {
-		case 0:
-			proxy.ServeHTTP(w, r)
-		case dropped:
-			panic(http.ErrAbortHandler)
-		default:
-			http.Error(w, "not now", int(failure))
-		}
-	}))
-	t.Cleanup(front.Close)
-	g.url = front.URL
-	return g
+	return count
 }
 
 // stage is an owner's browser on a server without workers, where the test decides when each fit ends.
 type stage struct {
 	*page
-	db      database
-	server  *server
-	gateway *gateway
-	owner   *client
+	db     database
+	server *server
+	relay  *relay
+	owner  *client
 }
 
 func newStage(t *testing.T) stage {
 	db := startDatabase(t)
 	s := db.startServer("--workers", "0")
-	st := stage{db: db, server: s, gateway: startGateway(t, s), owner: s.newClient(), page: openBrowser(t)}
+	st := stage{db: db, server: s, relay: startRelay(t, s), owner: s.newClient(), page: openBrowser(t)}
 	st.tolerated = "Failed to load resource"
 	st.open("/open/" + st.owner.want(201, "POST /api/v1/workspace/links", nil).field("ticket"))
 	st.click("#enter")
@@ -70,7 +48,7 @@ func newStage(t *testing.T) stage {
 	return st
 }
 
-func (st stage) open(path string) { st.visit(st.gateway.url + path) }
+func (st stage) open(path string) { st.visit(st.relay.url + path) }
 
 // fitAll runs every queued fit to its end.
 func (st stage) fitAll() {
@@ -95,8 +73,9 @@ func (st stage) release(fits int) {
 
 // awaitUpdate waits until the page has dealt with an answer that the server gave after this call.
 func (st stage) awaitUpdate() {
-	before := st.gateway.updates.Load()
-	eventually(st.t, "an update", func() bool { return st.gateway.updates.Load() >= before+2 })
+	address := st.on("body", "location.pathname")
+	before := st.relay.gets(address)
+	eventually(st.t, "an update", func() bool { return st.relay.gets(address) >= before+2 })
 }
 
 func (st stage) wantLost() { st.wantText("#connection", "is lost") }
@@ -127,24 +106,24 @@ func TestEveryLivePageSaysThatTheServerIsLostAndResumes(t *testing.T) {
 	st.owner.want(202, "POST /api/v1/reproductions/memo-table3/studies?quick=true", nil)
 	fit := strings.TrimPrefix(st.owner.queue(ripples(30), object{"target": "y", "model": "linear"}), "/api/v1")
 	for _, c := range []struct {
-		page    string
-		failure int64
+		page string
+		fail func()
 	}{
-		{fit, dropped},
-		{comparison, http.StatusTooManyRequests},
-		{link, http.StatusNotFound}, // as some proxies answer while the server is away
-		{race, http.StatusServiceUnavailable},
-		{"/reproductions/memo-table3", http.StatusInternalServerError},
+		{fit, st.relay.cut},
+		{comparison, func() { st.relay.refuse(http.StatusTooManyRequests) }},
+		{link, func() { st.relay.refuse(http.StatusNotFound) }}, // as some proxies answer while the server is away
+		{race, func() { st.relay.refuse(http.StatusServiceUnavailable) }},
+		{"/reproductions/memo-table3", func() { st.relay.refuse(http.StatusInternalServerError) }},
 	} {
 		st.open(c.page)
-		st.gateway.failure.Store(c.failure)
+		c.fail()
 		st.wantLost()
 		st.awaitUpdate()
 		st.db.sql(`UPDATE runs SET status = 'failed', error = 'it broke' WHERE id IN (
 			SELECT DISTINCT ON (study_id) id FROM runs WHERE status = 'queued' AND study_id IS NOT NULL ORDER BY study_id, created_at)`)
 		st.db.sql(`UPDATE runs SET status = 'running', heartbeat_at = 'infinity' WHERE status = 'queued' AND study_id IS NULL`)
 		before := st.text("#stage")
-		st.gateway.failure.Store(0)
+		st.relay.restore()
 		st.wantFound()
 		st.until(`document.querySelector("#stage").textContent !== %q`, before)
 	}
@@ -220,12 +199,12 @@ func TestAnUpdateKeepsTheMenuTheFocusAndAFormsError(t *testing.T) {
 	st.release(2)
 	st.drawn("frontier overlay")
 
-	st.gateway.failure.Store(dropped)
+	st.relay.cut()
 	st.expected = append(st.expected, "htmx")
 	st.click("#cancel")
 	st.wantText("#cancel-form .error", "did not answer")
 	st.set(`[name="along"]`, "c")
-	st.gateway.failure.Store(0)
+	st.relay.restore()
 	st.wantText(`[data-plot="overlay"] h2`, "along c")
 
 	st.click(`[name="along"]`)
