@@ -35,7 +35,7 @@ type networkForm struct {
 	File   huma.FormFile `form:"file" required:"true" doc:"ONNX, plain JSON or a model file."`
 	Data   huma.FormFile `form:"data" required:"false" doc:"Its table. The reading settings of an upload apply."`
 	Inputs string        `form:"inputs" required:"false" doc:"The input columns in the network's order, separated by commas."`
-	Target string        `form:"target" required:"false"`
+	Target string        `form:"target" required:"false" doc:"The target column. By default, the one that the network's predictions match."`
 }
 
 func (s *server) equivalence() {
@@ -81,7 +81,7 @@ func (s *server) importNetwork(ctx context.Context, w lab.Workspace, in *struct 
 			return lab.Run{}, err
 		}
 	}
-	network, err := lab.ReadNetwork(form.File.Filename, form.File, upload, form.Inputs, form.Target)
+	network, err := s.lab.ReadNetwork(ctx, form.File.Filename, form.File, upload, form.Inputs, form.Target)
 	if err != nil {
 		return lab.Run{}, err
 	}

@@ -45,7 +45,7 @@ func readNetwork(path string) (*exchange.Import, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return exchange.ReadFrom(file)
+	return exchange.ReadFrom(file, nil)
 }
 
 func (i *importCommand) Run(c console) error {

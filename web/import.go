@@ -29,7 +29,7 @@ func (s *server) importNetwork(r *request) error {
 			return err
 		}
 	}
-	network, err := lab.ReadNetwork(name, file, upload, strings.TrimSpace(r.FormValue("inputs")), r.FormValue("target"))
+	network, err := s.lab.ReadNetwork(r.Context(), name, file, upload, strings.TrimSpace(r.FormValue("inputs")), r.FormValue("target"))
 	if err == nil {
 		err = s.needWorkspace(r)
 	}

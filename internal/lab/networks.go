@@ -22,8 +22,8 @@ type Network struct {
 
 // ReadNetwork reads and checks a network against its table, which may be nil.
 // inputs names its columns, separated by commas; it and target may be empty.
-func ReadNetwork(name string, from io.Reader, upload *Upload, inputs, target string) (*Network, error) {
-	imported, err := exchange.ReadFrom(from)
+func (l *Lab) ReadNetwork(ctx context.Context, name string, from io.Reader, upload *Upload, inputs, target string) (*Network, error) {
+	imported, err := exchange.ReadFrom(from, func(bytes int) error { return l.reserve(ctx, bytes) })
 	if err != nil {
 		return nil, err
 	}

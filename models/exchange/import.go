@@ -38,17 +38,23 @@ type Import struct {
 }
 
 // ReadFrom is [Read] for a stream, of which it takes no more than the limit on a file.
-func ReadFrom(from io.Reader) (*Import, error) {
+// reserve, unless it is nil, is asked for memory before the file is decoded. Its error ends the reading.
+func ReadFrom(from io.Reader, reserve func(bytes int) error) (*Import, error) {
 	file, err := io.ReadAll(io.LimitReader(from, MaxNetworkBytes+1))
 	if err != nil {
 		return nil, err
 	}
-	return Read(file)
+	return read(file, reserve)
 }
 
 // Read reads a network with one hidden layer of sigmoid or tanh units, from
 // ONNX or plain JSON, or one of our own model files. Any fault is a [table.InputError].
-func Read(file []byte) (*Import, error) {
+func Read(file []byte) (*Import, error) { return read(file, nil) }
+
+func read(file []byte, reserve func(bytes int) error) (*Import, error) {
+	if reserve == nil {
+		reserve = func(int) error { return nil }
+	}
 	text := bytes.TrimSpace(bytes.TrimPrefix(file, []byte("\ufeff")))
 	switch {
 	case len(file) > MaxNetworkBytes:
@@ -57,9 +63,15 @@ func Read(file []byte) (*Import, error) {
 		return nil, table.Errorf("this is a pickle or another saved program object, and opening one can run any code; " +
 			"write the network as ONNX or plain JSON instead")
 	case !bytes.HasPrefix(text, []byte("{")):
+		if err := reserve(memoryForONNX(file)); err != nil {
+			return nil, err
+		}
 		return readONNX(file)
 	}
 	if err := checkJSON(text); err != nil {
+		return nil, err
+	}
+	if err := reserve(memoryForJSON(text)); err != nil {
 		return nil, err
 	}
 	if isModelFile(text) {

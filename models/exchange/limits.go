@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"basislab/models"
+	"basislab/models/onnx"
 	"basislab/models/table"
 )
 
@@ -31,6 +32,18 @@ const (
 
 var errModelTooLarge = table.Errorf("the network is too large to import; the limits are %d units for a model file and %d for other files, "+
 	"%d inputs, %d features and %d million numbers", maxModelUnits, maxHiddenUnits, table.MaxColumns, maxModelUnits, maxJSONNumbers/1_000_000)
+
+// memoryForONNX estimates what reading a graph takes: one evaluation, and about ten doubles for each weight of four bytes.
+func memoryForONNX(file []byte) int {
+	const bytesPerNumber, bytesPerFileByte = 8, 20
+	return bytesPerNumber*onnx.MaxNumbers + bytesPerFileByte*len(file)
+}
+
+// memoryForJSON estimates what reading a document takes: a few copies of its text, and of each value as a double.
+func memoryForJSON(text []byte) int {
+	const copies, bytesPerValue = 4, 8
+	return copies * (len(text) + bytesPerValue*bytes.Count(text, []byte(",")))
+}
 
 func checkLayerSizes(inputs, units, outputs int) error {
 	if inputs > table.MaxColumns || units > maxHiddenUnits || outputs > maxOutputs {

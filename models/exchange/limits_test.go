@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -41,6 +42,15 @@ func TestHugeJSONIsRefusedInLittleMemory(t *testing.T) {
 		wantCheapRefusal(t, name, []byte(file), "too large to import; the limits are 50000 units", 30)
 	}
 	wantRefusal(t, "3,000 units", []byte(strings.Replace(smallNetwork, "[[1, 2]]", list("[1,2]", 3000), 1)), "3000 units")
+}
+
+func TestMemoryIsAskedForBeforeAFileIsDecoded(t *testing.T) {
+	refusal := errors.New("no memory")
+	for _, file := range []string{smallNetwork, string(readFile(t, "testdata/reg.onnx"))} {
+		if _, err := ReadFrom(strings.NewReader(file), func(int) error { return refusal }); !errors.Is(err, refusal) {
+			t.Errorf("got %v", err)
+		}
+	}
 }
 
 func TestTheLargestFittedModelsAreImportedAndStoredOnesOpen(t *testing.T) {

@@ -37,10 +37,13 @@ func newRowGraph(graph *onnx.Graph) (*rowGraph, error) {
 		return g, g.takeSample(1, 1)
 	}
 	err := g.takeSample(usualBatch, usualBatch/2)
-	if err != nil && declared > 0 && declared <= onnx.MaxNumbers/g.width() {
-		err = g.takeSample(declared, declared)
+	if err == nil || declared == 0 {
+		return g, err
 	}
-	return g, err
+	if declared > onnx.MaxNumbers/g.width() {
+		return nil, table.Errorf("%v; if the graph works only for batches of %d rows, export it with fewer, or with any number", err, declared)
+	}
+	return g, g.takeSample(declared, declared)
 }
 
 // isOneRow reports whether an input is a list of a fixed length, and so has no axis for the rows.

@@ -122,7 +122,7 @@ func gemm(c *call) (*Tensor, error) {
 
 // multiplyMatrices returns alpha·left·right, or alpha·left·rightᵀ if transposed, as a tensor of the given shape.
 func (c *call) multiplyMatrices(alpha float64, left, right dense.Matrix, transposed bool, shape []int) (*Tensor, error) {
-	const leastRows = 16 // fewer take as long, since reading the weights is then the cost
+	const leastRows = 8 // fewer take as long, since reading the weights is then the cost
 	inner, cols := right.Rows, right.Cols
 	if transposed {
 		inner, cols = cols, inner
