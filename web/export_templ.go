@@ -38,7 +38,7 @@ func exportTab(p *resultPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		modelRows := rowsWarning(p.Model.HoldsRows, "Holds rows of your data: the model’s units lie on them.")
+		modelRows := rowsWarning(p.Model.HoldsRows, "Holds rows of the data.")
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"examples\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -65,13 +65,13 @@ func exportTab(p *resultPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = downloadCard(p.base+"/bundle", "Zip", "The spec, the table’s checksum, the model, the metrics and the plots’ numbers.",
-				cmp.Or(rowsWarning(p.HasTable(), "Holds rows of your data, with their line numbers."), modelRows)).Render(ctx, templ_7745c5c3_Buffer)
+				cmp.Or(rowsWarning(p.HasTable(), "Holds rows of the data, with their line numbers."), modelRows)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			if p.run.DatasetID != "" {
 				templ_7745c5c3_Err = downloadCard(p.base+"/activations", "Activations", "Each unit’s value on every row, as CSV.",
-					"Holds values for each row of your data, from which the rows can be worked out.").Render(ctx, templ_7745c5c3_Buffer)
+					"Holds values from which the rows can be worked out.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -191,20 +191,20 @@ func downloadCard(path, title, summary, warning string, needs ...string) templ.C
 			return templ_7745c5c3_Err
 		}
 		if warning != "" {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<span class=\"callout holds-rows\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, "<b class=\"holds-rows\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(warning)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `export.templ`, Line: 50, Col: 45}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `export.templ`, Line: 50, Col: 34}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</span> ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "</b> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

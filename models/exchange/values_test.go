@@ -30,39 +30,47 @@ type valueCase struct {
 }
 
 // A name with "text" gives the cells as they are written; the others give what pandas or read.csv makes of them.
-// ONNX takes text only for a category, so any other column that pandas leaves as text cannot be given to it.
+// r-text runs in the C locale. ONNX takes text only for a category, so any other column that pandas leaves as text cannot be given to it.
 const everyWay = "python python-text r r-text onnx"
 
 var (
+	unmarked   = table.Conventions{}
 	marked     = table.Conventions{Missing: []string{"-999", "none given"}}
+	comma      = table.Conventions{Decimal: "comma", Missing: []string{"-9,9"}}
+	dayFirst   = table.Conventions{DateOrder: "day-first", Missing: []string{"-999"}}
+	monthFirst = table.Conventions{DateOrder: "month-first"}
+
 	valueCases = map[string]valueCase{
 		"marked number":   {table.Number, nil, marked, []string{"1.5", "-999", "-999.0", ""}, ""},
 		"marked by words": {table.Number, nil, marked, []string{"1.5", "none given", "-999.00"}, "onnx"},
 		"percent":         {table.Number, nil, marked, []string{"39%", "5%"}, everyWay},
-		"thousands":       {table.Number, nil, table.Conventions{}, []string{"1,234.5", "2"}, everyWay},
-		"decimal comma":   {table.Number, nil, table.Conventions{Decimal: "comma", Missing: []string{"-9,9"}}, []string{"1,5", "-9,90", "2"}, "onnx"},
+		"thousands":       {table.Number, nil, unmarked, []string{"1,234.5", "2"}, everyWay},
+		"decimal comma":   {table.Number, nil, comma, []string{"1,5", "-9,90", "2"}, "onnx"},
 
-		"zones": {table.Date, nil, table.Conventions{}, []string{"2024-03-01T10:00:00+02:00", "2024-03-01 10:00:00-0530", "2024-03-01T23:30:00.25Z",
+		"zones": {table.Date, nil, unmarked, []string{"2024-03-01T10:00:00+02:00", "2024-03-01 10:00:00-0530", "2024-03-01T23:30:00.25Z",
 			"2024-03-01 10:00:00-03", "2024-03-01 10:00", "2024/3/1", "2024-03", "2024-03-01 10:00:00 UTC", ""}, "onnx"},
-		"day first":   {table.Date, nil, table.Conventions{DateOrder: "day-first", Missing: []string{"-999"}}, []string{"01/02/2024", "3.4.2024 10:30", "-999"}, "onnx"},
-		"month first": {table.Date, nil, table.Conventions{DateOrder: "month-first"}, []string{"01/02/2024", "2024-05-06"}, "onnx"},
-		"no order":    {table.Date, nil, table.Conventions{}, []string{"21/07/2023"}, everyWay},
-		"month names": {table.Date, nil, table.Conventions{}, []string{"21 Jul 2023"}, everyWay},
+		"day first":   {table.Date, nil, dayFirst, []string{"01/02/2024", "3.4.2024 10:30", "-999"}, "onnx"},
+		"month first": {table.Date, nil, monthFirst, []string{"01/02/2024", "2024-05-06"}, "onnx"},
+		"no order":    {table.Date, nil, unmarked, []string{"21/07/2023"}, everyWay},
+		"month names": {table.Date, nil, unmarked, []string{"21 Jul 2023"}, everyWay},
 
-		"T and F":          {table.Category, []string{"F", "T"}, table.Conventions{}, []string{"T", "F", ""}, ""},
-		"F alone":          {table.Category, []string{"F", "M"}, table.Conventions{}, []string{"F", "F"}, ""},
-		"TRUE and FALSE":   {table.Category, []string{"FALSE", "TRUE"}, table.Conventions{}, []string{"TRUE", "FALSE"}, ""},
-		"True for TRUE":    {table.Category, []string{"FALSE", "TRUE"}, table.Conventions{}, []string{"True", "false"}, ""},
-		"rare spellings":   {table.Category, []string{"clay loam", "sand"}, table.Conventions{}, []string{"cLAY  loam", " sand."}, "onnx"},
-		"new level":        {table.Category, []string{"clay", "sand"}, marked, []string{"peat", "Zürich", "-999", "NA", "sand"}, ""},
-		"levels by case":   {table.Category, []string{"hId", "hid", "x"}, table.Conventions{}, []string{"hid", "hId"}, ""},
-		"accents apart":    {table.Category, []string{"café", "tea"}, table.Conventions{}, []string{"cafe\u0301"}, "r r-text onnx"},
-		"numbered":         {table.Category, []string{"1", "2", "100000"}, marked, []string{"1", "2.0", "100000", "7", "-999", ""}, ""},
-		"numbered oddly":   {table.Category, []string{"1", "2"}, table.Conventions{}, []string{"01", "2e0"}, "onnx"},
-		"numbered dressed": {table.Category, []string{"0.05", "0.1"}, table.Conventions{}, []string{"5%", "10%"}, everyWay},
-		"zeros in front":   {table.Category, []string{"01", "1", "x"}, table.Conventions{}, []string{"01", "1"}, "python r"},
-		"the level None":   {table.Category, []string{"None", "brick"}, table.Conventions{}, []string{"None", "brick"}, "python"},
-		"the level NA":     {table.Category, []string{"EU", "NA"}, table.Conventions{}, []string{"NA", "EU"}, "python r"},
+		"T and F":             {table.Category, []string{"F", "T"}, unmarked, []string{"T", "F", ""}, ""},
+		"F alone":             {table.Category, []string{"F", "M"}, unmarked, []string{"F", "F"}, ""},
+		"TRUE and FALSE":      {table.Category, []string{"FALSE", "TRUE"}, unmarked, []string{"TRUE", "FALSE"}, ""},
+		"True for TRUE":       {table.Category, []string{"FALSE", "TRUE"}, unmarked, []string{"True", "false"}, ""},
+		"rare spellings":      {table.Category, []string{"clay loam", "sand"}, unmarked, []string{"cLAY  loam", " sand."}, "onnx"},
+		"new level":           {table.Category, []string{"clay", "sand"}, marked, []string{"peat", "-999", "NA", "sand"}, ""},
+		"new accents":         {table.Category, []string{"clay", "sand"}, unmarked, []string{"Zürich"}, "r-text"},
+		"levels by case":      {table.Category, []string{"hId", "hid", "x"}, unmarked, []string{"hid", "hId"}, ""},
+		"accents":             {table.Category, []string{"café", "tea"}, unmarked, []string{"café", "tea"}, ""},
+		"accents in capitals": {table.Category, []string{"café", "tea"}, unmarked, []string{"CAFÉ"}, "r-text"},
+		"accents apart":       {table.Category, []string{"café", "tea"}, unmarked, []string{"cafe\u0301"}, "r r-text onnx"},
+		"numbered":            {table.Category, []string{"1", "2", "100000"}, marked, []string{"1", "2.0", "100000", "7", "-999", ""}, ""},
+		"numbered oddly":      {table.Category, []string{"1", "2"}, unmarked, []string{"01", "2e0"}, "onnx"},
+		"numbered dressed":    {table.Category, []string{"0.05", "0.1"}, unmarked, []string{"5%", "10%"}, everyWay},
+		"zeros in front":      {table.Category, []string{"01", "1", "x"}, unmarked, []string{"01", "1"}, "python r"},
+		"the level None":      {table.Category, []string{"None", "brick"}, unmarked, []string{"None", "brick"}, "python"},
+		"the level NA":        {table.Category, []string{"EU", "NA"}, unmarked, []string{"NA", "EU"}, "python r"},
 	}
 )
 
@@ -114,7 +122,8 @@ for path in glob.glob("*.py"):
 ways <- list(r = list(), "r-text" = list(colClasses = "character", na.strings = character()))
 for (path in Sys.glob("*.R")) for (way in names(ways)) {
   source(path)
-  rows <- do.call(read.csv, c(list(sub("R$", "csv", path), sep = ";", encoding = "UTF-8"), ways[[way]]))
+  Sys.setlocale("LC_CTYPE", if (way == "r") "C.UTF-8" else "C")
+  rows <- do.call(read.csv, c(list(sub("R$", "csv", path), sep = ";"), ways[[way]]))
   answers <- tryCatch(paste0("[", toString(sprintf("%.17g", predict(rows))), "]"), error = conditionMessage)
   cat(sub("[.]R$", "", path), "|", way, "|", answers, "\n", sep = "")
 }`)
