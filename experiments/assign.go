@@ -64,7 +64,8 @@ func assignColumns(network *exchange.Import, t *table.Table, targetGiven bool) e
 		return err
 	}
 	if !network.Named {
-		note(network, "The file does not name its inputs, so they were taken in the table's order: %s.", table.QuoteList(namesOf(chosen.inputs)))
+		note(network, "The file does not name its inputs, so they were taken in the table's order: %s.",
+			table.QuoteList(namesOf(chosen.inputs)))
 		if err := network.NameInputs(namesOf(chosen.inputs)); err != nil {
 			return err
 		}
@@ -73,7 +74,8 @@ func assignColumns(network *exchange.Import, t *table.Table, targetGiven bool) e
 	m.Target.Name = chosen.target.Name
 	network.TargetNamed = true
 	if !network.ModelFile && chosen.unexplained > 1 && !math.IsInf(chosen.unexplained, 1) {
-		note(network, "The network predicts %s worse than a constant does. Check the target, and the order and scaling of the inputs.",
+		note(network, "The network predicts %s worse than a constant does. Check the target, "+
+			"and the order and scaling of the inputs.",
 			table.Quote(m.Target.Name))
 	}
 	return checkTargetIsNoInput(m, t.Find)
@@ -164,7 +166,8 @@ func (a *assigner) withNamedTarget() (assignment, error) {
 	inputs := a.inputsBeside(target)
 	if inputs == nil {
 		others := namesOf(without(a.columns, target))
-		return assignment{}, table.Errorf("the network has %s, and beside the target the table has %s; name the inputs, in the network's order, from %s",
+		return assignment{}, table.Errorf("the network has %s, and beside the target the table has %s; name the inputs, "+
+			"in the network's order, from %s",
 			table.Count(len(a.network.Model.Inputs), "input"), table.Count(len(others), "column"), table.QuoteList(others))
 	}
 	return a.judge(target, inputs), nil
@@ -193,8 +196,9 @@ func (a *assigner) findTarget() (assignment, error) {
 	case len(targets) == 1 && !a.network.TargetNamed:
 		note(a.network, "%s was taken for the target, since no other column can be.", table.Quote(best.target.Name))
 	default:
-		return assignment{}, table.Errorf("the network's predictions do not show which column is its target; name the target, from %s, "+
-			"or import the network without the table if that has none", table.QuoteList(namesOf(targets)))
+		return assignment{}, table.Errorf("the network's predictions do not show which column is its target; "+
+			"name the target, from %s, or import the network without the table if that has none",
+			table.QuoteList(namesOf(targets)))
 	}
 	return best, nil
 }
@@ -228,7 +232,8 @@ func (a *assigner) errNoTarget() error {
 		return table.Errorf("the network has %s, and the table's columns, %s, leave none for its target; "+
 			"add the column that it predicts, or import it without the table", inputs, columns)
 	}
-	return table.Errorf("the network has %s, and the table's columns are %s; name the inputs, in the network's order, and the target", inputs, columns)
+	return table.Errorf("the network has %s, and the table's columns are %s; name the inputs, in the network's order, "+
+		"and the target", inputs, columns)
 }
 
 // judge measures how well the network predicts a target from some inputs.
@@ -254,7 +259,8 @@ func (a *assigner) judge(target *table.Column, inputs []*table.Column) assignmen
 	return judged
 }
 
-// read returns a column's raw values in the rows that judge. One that cannot be read is all gaps, and its fault is reported later.
+// read returns a column's raw values in the rows that judge. One that cannot be read is all gaps,
+// and its fault is reported later.
 func (a *assigner) read(v models.Variable, column *table.Column) []float64 {
 	v.Name = column.Name
 	values, err := v.Read(a.table)
@@ -277,8 +283,9 @@ func unexplainedShare(m *models.Model, answers dense.Matrix, y []float64) float6
 	for o, values := range truth.RowSlices() {
 		mean := stat.Mean(values, nil)
 		for r, value := range values {
-			errors += math.Pow(value-answers.At(o, r), 2)
-			deviations += math.Pow(value-mean, 2)
+			residual := value - answers.At(o, r)
+			errors += residual * residual
+			deviations += (value - mean) * (value - mean)
 		}
 	}
 	return errors / deviations

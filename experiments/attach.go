@@ -148,7 +148,8 @@ func learnGaps(network *exchange.Import, raw dense.Matrix) {
 		note(network, noRule, table.QuoteList(byMean), "its column's mean")
 	}
 	if byScaler != nil {
-		note(network, noRule, table.QuoteList(byScaler), "the value that the network scales to 0, which may be far from the column's mean")
+		note(network, noRule, table.QuoteList(byScaler),
+			"the value that the network scales to 0, which may be far from the column's mean")
 	}
 }
 

@@ -17,7 +17,8 @@ import (
 )
 
 // twoInputs is 3·tanh(a − 2·b), with room for more fields.
-const twoInputs = `{"activation": "tanh", "hidden_weights": [[1, -2]], "hidden_bias": [0], "output_weights": [[3]], "output_bias": [0]%s}`
+const twoInputs = `{"activation": "tanh", "hidden_weights": [[1, -2]], "hidden_bias": [0],
+	"output_weights": [[3]], "output_bias": [0]%s}`
 
 // networkTable has the given header. Each letter of roles says what a column holds: the
 // network's input a or b, its prediction p, p's sign as a class c or as true and false t, noise n, or the row's number i.
@@ -27,7 +28,8 @@ func networkTable(header, roles string) string {
 	for r := range 60 {
 		a, b := rng.NormFloat64(), rng.NormFloat64()
 		p := 3*math.Tanh(a-2*b) + 0.1*rng.NormFloat64()
-		cells := map[rune]any{'a': a, 'b': b, 'p': p, 'c': max(math.Copysign(1, p), 0), 't': strings.ToUpper(fmt.Sprint(p > 0)), 'n': rng.NormFloat64(), 'i': r}
+		cells := map[rune]any{'a': a, 'b': b, 'p': p, 'c': max(math.Copysign(1, p), 0), 't': strings.ToUpper(fmt.Sprint(p > 0)),
+			'n': rng.NormFloat64(), 'i': r}
 		var row []string
 		for _, role := range roles {
 			row = append(row, fmt.Sprint(cells[role]))
@@ -169,14 +171,16 @@ func TestNamesThatTheExporterChangedAreFoundInTheTable(t *testing.T) {
 }
 
 func TestASigmoidOnARegressionsOutputIsNamed(t *testing.T) {
-	_, err := attached(t, exported(t, "exporters/torch_new_sigmoid.onnx"), exported(t, "exporters/torch_new_sigmoid.csv"), table.Options{}, "expected_p_1")
+	_, err := attached(t, exported(t, "exporters/torch_new_sigmoid.onnx"), exported(t, "exporters/torch_new_sigmoid.csv"),
+		table.Options{}, "expected_p_1")
 	if err == nil || !strings.Contains(err.Error(), `ends with a "Sigmoid" step`) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAModelFileKeepsItsOwnReading(t *testing.T) {
-	first, err := attached(t, fmt.Sprintf(twoInputs, ""), networkTable("x,y,z", "abp"), table.Options{Missing: []string{"-999"}}, "")
+	first, err := attached(t, fmt.Sprintf(twoInputs, ""), networkTable("x,y,z", "abp"),
+		table.Options{Missing: []string{"-999"}}, "")
 	if err != nil {
 		t.Fatal(err)
 	}

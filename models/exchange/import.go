@@ -99,7 +99,8 @@ func readModelFile(text []byte) (*Import, error) {
 	if err := checkModelSize(m); err != nil {
 		return nil, err
 	}
-	imported := &Import{Model: m, Named: true, TargetNamed: true, ModelFile: true, FillsGaps: slices.Repeat([]bool{true}, len(m.Inputs))}
+	imported := &Import{Model: m, Named: true, TargetNamed: true, ModelFile: true}
+	imported.FillsGaps = slices.Repeat([]bool{true}, len(m.Inputs))
 	if m.Recipe == Imported && !slices.ContainsFunc(m.Variables(), models.Variable.HasRange) { // it has never met a table
 		imported.Named = m.Inputs[0].Name != placeholderInput(0)
 		imported.TargetNamed = m.Target.Name != placeholderTarget(m.Inputs)
@@ -111,7 +112,8 @@ func readModelFile(text []byte) (*Import, error) {
 func (i *Import) NameInputs(names []string) error {
 	inputs := i.Model.Inputs
 	if len(names) != len(inputs) {
-		return table.Errorf("the network has %s, and %d names were given: %s", table.Count(len(inputs), "input"), len(names), table.QuoteList(names))
+		return table.Errorf("the network has %s, and %d names were given: %s", table.Count(len(inputs), "input"), len(names),
+			table.QuoteList(names))
 	}
 	for j, name := range names {
 		name = strings.TrimSpace(name)

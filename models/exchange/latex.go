@@ -15,22 +15,31 @@ import (
 // significant digits, and at least four, with which the formula as printed
 // stays within a thousandth of the target's deviation across the inputs' ranges.
 func writeLaTeX(e export) ([]byte, error) {
-	m := e.Model
-	probes := m.Inputs.Invent(40)
-	want := m.Scores(probes)
-	for digits := 4; ; digits += 1 + digits/8 {
-		f := newFormula(m, e.unitOrder, typesetter{digits})
-		faithful := true
-		for r := 0; r < probes.Cols && faithful; r++ {
-			for o, output := range f.outputs {
-				score := want.At(o, r)
-				faithful = faithful && math.Abs(m.Target.Standardise(output.value(probes.Col(r)))-score) <= 1e-3*max(1, math.Abs(score))
-			}
-		}
-		if faithful || digits >= 15 {
+	const leastDigits, mostDigits = 4, 15
+	probes := e.Inputs.Invent(40)
+	scores := e.Scores(probes)
+	for digits := leastDigits; ; digits += 1 + digits/8 {
+		f := newFormula(e.Model, e.unitOrder, typesetter{digits})
+		if digits >= mostDigits || f.gives(e.Target, probes, scores) {
 			return []byte(f.document(e)), nil
 		}
 	}
+}
+
+// gives reports whether the formula as printed has the model's scores, on some raw rows.
+func (f *formula) gives(target models.Variable, raw, scores dense.Matrix) bool {
+	const tolerance = 1e-3
+	for r := range raw.Cols {
+		row := raw.Col(r)
+		for o, output := range f.outputs {
+			score := scores.At(o, r)
+			difference := math.Abs(target.Standardise(output.value(row)) - score)
+			if math.IsNaN(difference) || difference > tolerance*max(1, math.Abs(score)) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // formula is a model's equations.
@@ -123,14 +132,20 @@ func (f *formula) features(i int, in models.Input) (x []sum) {
 	if in.Levels == nil {
 		value := symbolic(name, func(raw []float64) float64 { return raw[i] })
 		if w := in.Warp; w != nil {
-			value = f.define(fmt.Sprintf("u_{%d}", i+1), f.apply(`\operatorname{asinh}`, "", math.Asinh, value.plus(sum{constant: w.Centre}, -1).times(1/w.Width)))
+			value = f.define(fmt.Sprintf("u_{%d}", i+1),
+				f.apply(`\operatorname{asinh}`, "", math.Asinh, value.plus(sum{constant: w.Centre}, -1).times(1/w.Width)))
 		}
 		x = append(x, value.plus(sum{constant: in.Mean}, -1).times(1/in.Scale))
 		f.remarks = append(f.remarks, fmt.Sprintf("A missing %s counts as $%s$.", typeset(in.Name), f.number(in.Restore(0))))
 	}
 	var shares []string
 	for _, level := range in.FeatureLevels() {
-		indicator := symbolic("["+name+" = "+upright(in.Levels[level])+"]", func(raw []float64) float64 { return map[bool]float64{true: 1}[raw[i] == float64(level)] })
+		indicator := symbolic("["+name+" = "+upright(in.Levels[level])+"]", func(raw []float64) float64 {
+			if raw[i] == float64(level) {
+				return 1
+			}
+			return 0
+		})
 		x = append(x, indicator.plus(sum{constant: in.Shares[level]}, -1).times(1/in.Scale))
 		shares = append(shares, fmt.Sprintf("$%s = %s$", indicator.terms[0].text, f.number(in.Shares[level])))
 	}
@@ -189,15 +204,19 @@ func (f *formula) document(e export) string {
 		remarks = append(remarks, fmt.Sprintf("%s is in %s.", typeset(m.Target.Name), typeset(m.Target.Unit)))
 	}
 	if len(m.Reading.Missing) > 0 {
-		remarks = append(remarks, fmt.Sprintf("In the table, a missing value may be written as %s.", typeset(strings.Join(m.Reading.Missing, " or "))))
+		remarks = append(remarks, fmt.Sprintf("In the table, a missing value may be written as %s.",
+			typeset(strings.Join(m.Reading.Missing, " or "))))
 	}
 	numbering := "The units have the numbers that they have on the run's pages."
 	if e.unitOrder == nil {
-		numbering = "The units are numbered in the order of the model file. A run's pages, and its own export, number them by their share."
+		numbering = "The units are numbered in the order of the model file. A run's pages, and its own export, " +
+			"number them by their share."
 	}
-	e.Header = slices.Concat([]string{`A network exported by Basis Lab. It needs \usepackage{amsmath}.`}, e.Header, []string{numbering})
-	body := "{\\allowdisplaybreaks\n\\begin{align*}\n" + strings.Join(append(f.head, f.equations...), " \\\\\n") + "\n\\end{align*}}%\n" +
-		strings.Join(append(remarks, f.remarks...), "\n") + "\n"
+	title := `A network exported by Basis Lab. It needs \usepackage{amsmath}.`
+	e.Header = slices.Concat([]string{title}, e.Header, []string{numbering})
+	equations := strings.Join(append(f.head, f.equations...), " \\\\\n")
+	prose := strings.Join(append(remarks, f.remarks...), "\n")
+	body := "{\\allowdisplaybreaks\n\\begin{align*}\n" + equations + "\n\\end{align*}}%\n" + prose + "\n"
 	if strings.Contains(body, unicodeCommand) {
 		body = unicodeDefinition + body
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 func TestAFormulaNumbersItsUnitsAsThePagesDo(t *testing.T) {
-	imported, err := Read([]byte(`{"activation": "sigmoid", "inputs": ["x"], "hidden_weights": [[2], [3], [4]], "hidden_bias": [0, 0, 0],
+	imported, err := Read([]byte(`{"activation": "sigmoid", "inputs": ["x"],
+		"hidden_weights": [[2], [3], [4]], "hidden_bias": [0, 0, 0],
 		"output_weights": [[5, 6, 7]], "output_bias": [0]}`))
 	if err != nil {
 		t.Fatal(err)
@@ -19,7 +20,8 @@ func TestAFormulaNumbersItsUnitsAsThePagesDo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`7\,\phi_{1} + 5\,\phi_{2} + 6\,\phi_{3}`, `\phi_{1} &= \sigma\bigl(4\,`, `\phi_{3} &= \sigma\bigl(3\,`, "on the run's pages"} {
+	for _, want := range []string{`7\,\phi_{1} + 5\,\phi_{2} + 6\,\phi_{3}`, `\phi_{1} &= \sigma\bigl(4\,`,
+		`\phi_{3} &= \sigma\bigl(3\,`, "on the run's pages"} {
 		if !strings.Contains(string(file), want) {
 			t.Errorf("%s lacks %s", file, want)
 		}

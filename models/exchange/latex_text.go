@@ -8,13 +8,15 @@ import (
 
 var latexText = strings.NewReplacer(
 	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "\n", " ", "\r", " ",
+	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "\n",
+	" ", "\r", " ",
 )
 
 // EscapeLaTeX keeps any text from being read as commands.
 func EscapeLaTeX(text string) string { return latexText.Replace(text) }
 
-// unicodeCommand prints its first argument under XeTeX and LuaTeX, and its second under pdfTeX, which stops at a character that it lacks.
+// unicodeCommand prints its first argument under XeTeX and LuaTeX, and its second under pdfTeX,
+// which stops at a character that it lacks.
 const (
 	unicodeCommand    = `\unicodeor`
 	unicodeDefinition = `\providecommand{\unicodeor}[2]{\ifdefined\Umathchar#1\else#2\fi}%` + "\n"
@@ -29,7 +31,8 @@ var mathCharacters = map[rune]string{
 	'α': `\alpha`, 'β': `\beta`, 'γ': `\gamma`, 'δ': `\delta`, 'ε': `\varepsilon`, 'ζ': `\zeta`, 'η': `\eta`, 'θ': `\theta`,
 	'ι': `\iota`, 'κ': `\kappa`, 'λ': `\lambda`, 'μ': `\mu`, 'ν': `\nu`, 'ξ': `\xi`, 'π': `\pi`, 'ρ': `\rho`, 'σ': `\sigma`,
 	'τ': `\tau`, 'υ': `\upsilon`, 'φ': `\varphi`, 'χ': `\chi`, 'ψ': `\psi`, 'ω': `\omega`,
-	'Γ': `\Gamma`, 'Δ': `\Delta`, 'Θ': `\Theta`, 'Λ': `\Lambda`, 'Ξ': `\Xi`, 'Π': `\Pi`, 'Σ': `\Sigma`, 'Φ': `\Phi`, 'Ψ': `\Psi`, 'Ω': `\Omega`,
+	'Γ': `\Gamma`, 'Δ': `\Delta`, 'Θ': `\Theta`, 'Λ': `\Lambda`, 'Ξ': `\Xi`, 'Π': `\Pi`, 'Σ': `\Sigma`, 'Φ': `\Phi`,
+	'Ψ': `\Psi`, 'Ω': `\Omega`,
 	'₀': `_0`, '₁': `_1`, '₂': `_2`, '₃': `_3`, '₄': `_4`, '₅': `_5`, '₆': `_6`, '₇': `_7`, '₈': `_8`, '₉': `_9`,
 	'⁰': `^0`, '⁴': `^4`, '⁵': `^5`, '⁶': `^6`, '⁷': `^7`, '⁸': `^8`, '⁹': `^9`, '⁺': `^+`, '⁻': `^-`,
 	'−': `-`, '≤': `\le`, '≥': `\ge`, '≈': `\approx`, '∞': `\infty`,

@@ -30,8 +30,10 @@ const (
 	maxJSONObjects = 4 * maxModelUnits
 )
 
-var errModelTooLarge = table.Errorf("the network is too large to import; the limits are %d units for a model file and %d for other files, "+
-	"%d inputs, %d features and %d million numbers", maxModelUnits, maxHiddenUnits, table.MaxColumns, maxModelUnits, maxJSONNumbers/1_000_000)
+var errModelTooLarge = table.Errorf("the network is too large to import; "+
+	"the limits are %d units for a model file and %d for other files, "+
+	"%d inputs, %d features and %d million numbers", maxModelUnits, maxHiddenUnits, table.MaxColumns, maxModelUnits,
+	maxJSONNumbers/1_000_000)
 
 // memoryForONNX estimates what reading a graph takes: one evaluation, and about ten doubles for each weight of four bytes.
 func memoryForONNX(file []byte) int {
@@ -48,7 +50,8 @@ func memoryForJSON(text []byte) int {
 func checkLayerSizes(inputs, units, outputs int) error {
 	if inputs > table.MaxColumns || units > maxHiddenUnits || outputs > maxOutputs {
 		return table.Errorf("the network has %s, %s and %s; the limits are %d, %d and %d",
-			table.Count(inputs, "input"), table.Count(units, "unit"), table.Count(outputs, "output"), table.MaxColumns, maxHiddenUnits, maxOutputs)
+			table.Count(inputs, "input"), table.Count(units, "unit"), table.Count(outputs, "output"), table.MaxColumns,
+			maxHiddenUnits, maxOutputs)
 	}
 	return nil
 }
@@ -58,6 +61,11 @@ func checkModelSize(m *models.Model) error {
 	n := m.Network
 	if len(m.Inputs) > table.MaxColumns || n.Inputs > maxModelUnits || n.Units()*n.Inputs > maxModelWeights {
 		return errModelTooLarge
+	}
+	for _, in := range m.Inputs {
+		if len(in.Levels) > table.MaxLevels {
+			return table.Errorf("input %s has %d categories; the limit is %d", table.Quote(in.Name), len(in.Levels), table.MaxLevels)
+		}
 	}
 	if n.Outputs() > maxOutputs {
 		return table.Errorf("the network has %d classes; the limit is %d", n.Outputs(), maxOutputs)

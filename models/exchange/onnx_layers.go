@@ -106,7 +106,8 @@ func (l *layers) follow(step *onnx.Step) (origin, error) {
 	}
 	for _, name := range sources[1:] {
 		if l.origins[name].stage != from.stage {
-			return from, step.Errorf("joins values from two layers, as a skip connection or a gated unit does, and is no part of %s", accepted)
+			return from, step.Errorf("joins values from two layers, as a skip connection or a gated unit does, "+
+				"and is no part of %s", accepted)
 		}
 		from.weighted = from.weighted || l.origins[name].weighted
 	}
@@ -128,7 +129,8 @@ func (l *layers) followAffine(step *onnx.Step, from origin) (origin, error) {
 		return from, nil
 	}
 	if from.stage == ofHead {
-		return from, l.head.Errorf("feeds another layer, so the network has more than one hidden layer; the equivalence with Gaussians holds for one")
+		return from, l.head.Errorf("feeds another layer, so the network has more than one hidden layer; " +
+			"the equivalence with Gaussians holds for one")
 	}
 	if from.stage == ofInputs && !from.weighted {
 		l.scaled = append(l.scaled, step.Sources(l.sample)[0])
@@ -151,7 +153,8 @@ func (l *layers) followInputs(step *onnx.Step, from origin) (origin, error) {
 	case unweighted && step.Op == "ReduceL2":
 		return origin{stage: ofLength, measured: step.Operands[0]}, nil
 	case step.Op == "Cast" || step.Op == "CastLike":
-		return from, step.Errorf("rounds the inputs to whole numbers; make every column floating-point, and export the network again")
+		return from, step.Errorf("rounds the inputs to whole numbers; make every column floating-point, " +
+			"and export the network again")
 	case isSigmoidal(step) && from.weighted && l.hidden == nil:
 		l.hidden = step
 		return origin{stage: ofUnits}, nil

@@ -27,7 +27,8 @@ func (g *graph) levelFeatures(m *models.Model, in models.Input, input string) st
 	spellings, rows := spellingsOf(m, in)
 	row := g.Add(onnx.Node{
 		Op: "LabelEncoder", Domain: onnx.MachineLearning, Operands: []string{text},
-		Attributes: []onnx.Attribute{onnx.Int("default_int64", unknown), onnx.Texts("keys_strings", spellings...), onnx.Ints("values_int64s", rows...)},
+		Attributes: []onnx.Attribute{onnx.Int("default_int64", unknown), onnx.Texts("keys_strings", spellings...),
+			onnx.Ints("values_int64s", rows...)},
 	})
 	refused := g.Op("And", g.Op("Equal", row, g.Indices(unknown)), g.inDoubt(m, in, text))
 
@@ -38,9 +39,10 @@ func (g *graph) levelFeatures(m *models.Model, in models.Input, input string) st
 	raw.Set(0, gap, math.NaN())
 	raw.Set(0, unknown, models.NewLevel)
 	return g.Add(onnx.Node{
-		Op:       "Gather",
-		Name:     "a value of " + input + " must be spelled as in the training table",
-		Operands: []string{g.matrix(models.Inputs{in}.Features(raw).Transposed()), g.Op("Where", refused, g.Indices(unknown+1), row)},
+		Op:   "Gather",
+		Name: "a value of " + input + " must be spelled as in the training table",
+		Operands: []string{g.matrix(models.Inputs{in}.Features(raw).Transposed()),
+			g.Op("Where", refused, g.Indices(unknown+1), row)},
 	})
 }
 

@@ -89,7 +89,8 @@ func (r *onnxReader) errOutput(name string) error {
 		return table.Errorf("the graph ends with the steps %s, which do not give the probabilities of classes; "+
 			"a regression's output must be linear, with no activation", table.QuoteList(r.layers.since(name)))
 	}
-	return from.step.Errorf("gives %s, which is not the network's one prediction; export a graph with that output alone", table.Quote(name))
+	return from.step.Errorf("gives %s, which is not the network's one prediction; export a graph with that output alone",
+		table.Quote(name))
 }
 
 // readOutputs finds the classes, if there are any, and what each declared output holds.
@@ -138,7 +139,8 @@ func (r *onnxReader) readClasses() error {
 		}
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(labels))))
 		if len(labels) != count || distinct != count || classes != nil && !slices.Equal(labels, classes) {
-			return r.layers.origins[name].step.Errorf("does not give each of the network's %d classes one name of its own", count)
+			return r.layers.origins[name].step.Errorf("does not give each of the network's %d classes one name of its own",
+				count)
 		}
 		classes = labels
 	}
@@ -251,7 +253,8 @@ func (r *onnxReader) compare(m *models.Model) error {
 			return err
 		}
 		if !output.states(values, answers.Transposed().RowSlices(), size) {
-			return r.layers.origins[output.name].step.Errorf("gives other numbers than the network that was read from the graph, so that is not imported")
+			return r.layers.origins[output.name].step.Errorf("gives other numbers than the network that was read from the " +
+				"graph, so that is not imported")
 		}
 	}
 	return nil

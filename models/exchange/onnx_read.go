@@ -80,7 +80,8 @@ func (r *onnxReader) notes() (notes []table.Note) {
 	computed := r.sample[r.layers.hidden.Result].Type
 	if computed == onnx.Float16 || computed == onnx.BFloat16 {
 		notes = append(notes, table.Notef(
-			"The graph computes in half precision and Basis Lab in double, so their answers can differ from the second or third digit."))
+			"The graph computes in half precision and Basis Lab in double, "+
+				"so their answers can differ from the second or third digit."))
 	}
 	return notes
 }

@@ -137,7 +137,8 @@ func TestAnyAffineStepsAreFoldedIn(t *testing.T) {
 		want float64
 	}{
 		"negated and swapped inputs, normalised": {newSketch(0, func(s *sketch) string {
-			return s.Op("LpNormalization", s.OpWith("Gather", onnx.Int("axis", 1), s.Op("Mul", s.x, s.Doubles([]float64{-1, 1}, 2)), s.Indices(1, 0)))
+			return s.Op("LpNormalization", s.OpWith("Gather", onnx.Int("axis", 1),
+				s.Op("Mul", s.x, s.Doubles([]float64{-1, 1}, 2)), s.Indices(1, 0)))
 		}, nil), []float64{a, b}, network(b/0.5, -a/0.5)},
 		"a mean far above the spread": {newSketch(0, func(s *sketch) string { return s.Op("Sub", s.x, s.Scalar(1<<40)) }, nil),
 			[]float64{1<<40 + 0.25, 1<<40 - 0.5}, network(0.25, -0.5)},
@@ -145,9 +146,14 @@ func TestAnyAffineStepsAreFoldedIn(t *testing.T) {
 			return s.Op("Add", score, s.Op("Neg", s.Op("Mul", score, s.Scalar(3))))
 		}),
 			[]float64{a, b}, -2 * network(a, b)},
-		"a batch of a fixed size": {newSketch(100, nil, func(s *sketch, score string) string { return s.Op("Reshape", score, s.Indices(100)) }),
+		"a batch of a fixed size": {newSketch(100, nil, func(s *sketch, score string) string {
+			return s.Op("Reshape", score, s.Indices(100))
+		}),
 			[]float64{a, b}, network(a, b)},
-		"a step that feeds no output": {newSketch(0, nil, func(s *sketch, score string) string { s.Op("Relu", score); return score }),
+		"a step that feeds no output": {newSketch(0, nil, func(s *sketch, score string) string {
+			s.Op("Relu", score)
+			return score
+		}),
 			[]float64{a, b}, network(a, b)},
 	} {
 		imported, err := Read(c.file)
@@ -170,15 +176,22 @@ func TestAStepIsRefusedThoughNoProbeWouldMeetIt(t *testing.T) {
 		`"Add" step joins`: newSketch(0, nil, func(s *sketch, score string) string {
 			return s.Op("Add", score, s.Op("MatMul", s.x, s.Doubles([]float64{1e-12, 0}, 2, 1)))
 		}),
-		`"Tanh" step is an activation on the network's output`: newSketch(0, nil, func(s *sketch, score string) string { return s.Op("Tanh", score) }),
+		`"Tanh" step is an activation on the network's output`: newSketch(0, nil, func(s *sketch, score string) string {
+			return s.Op("Tanh", score)
+		}),
 		`"Sigmoid", "Mul"`: newSketch(0, nil, func(s *sketch, score string) string { // its output is near 0 for every row
 			return s.Op("Mul", s.Op("Sigmoid", s.Op("Sub", score, s.Scalar(100))), s.Scalar(4))
 		}),
-		`"Gather" step mixes the rows`: newSketch(0, func(s *sketch) string { return s.Op("Add", s.x, s.Op("Gather", s.x, s.Indices(-1))) }, nil),
-		`"Mul" step mixes the rows`: newSketch(0, func(s *sketch) string { // it multiplies by their number
-			return s.Op("Mul", s.x, s.OpWith("Cast", onnx.Int("to", int(onnx.Double)), s.OpWith("Shape", onnx.Int("end", 1), s.x)))
+		`"Gather" step mixes the rows`: newSketch(0, func(s *sketch) string {
+			return s.Op("Add", s.x, s.Op("Gather", s.x, s.Indices(-1)))
 		}, nil),
-		`attribute "broadcast"`: newSketch(0, func(s *sketch) string { return s.OpWith("Add", onnx.Int("broadcast", 1), s.x, s.Scalar(1)) }, nil),
+		`"Mul" step mixes the rows`: newSketch(0, func(s *sketch) string { // it multiplies by their number
+			return s.Op("Mul", s.x, s.OpWith("Cast", onnx.Int("to", int(onnx.Double)),
+				s.OpWith("Shape", onnx.Int("end", 1), s.x)))
+		}, nil),
+		`attribute "broadcast"`: newSketch(0, func(s *sketch) string {
+			return s.OpWith("Add", onnx.Int("broadcast", 1), s.x, s.Scalar(1))
+		}, nil),
 		`"my.own.Identity" step`: newSketch(0, func(s *sketch) string {
 			return s.Add(onnx.Node{Op: "Identity", Domain: "my.own", Operands: []string{s.x}})
 		}, nil),
@@ -201,21 +214,31 @@ func TestHugeGraphsAreRefusedInLittleMemory(t *testing.T) {
 		}, nil)
 	}
 	wide := &sketch{Builder: onnx.Builder{Opset: 18}}
-	units := wide.Op("Tanh", wide.Op("MatMul", wide.Input("x", onnx.Double, 0, 1), wide.Doubles(make([]float64, 1_000_000), 1, 1_000_000)))
+	units := wide.Op("Tanh", wide.Op("MatMul", wide.Input("x", onnx.Double, 0, 1),
+		wide.Doubles(make([]float64, 1_000_000), 1, 1_000_000)))
 	wide.Output(wide.Op("MatMul", units, wide.Doubles(make([]float64, 1_000_000), 1_000_000, 1)), onnx.Double, 0, 1)
 	emptyNodes := bytes.Repeat([]byte{0x0a, 0}, 1<<20)
 	for name, c := range map[string]struct {
 		file []byte
 		want string
 	}{
-		"a million units":  {wide.File(), "too large"},
-		"a huge constant":  {newSketch(0, func(s *sketch) string { return s.Op("Add", s.x, s.Op("Expand", s.Scalar(1), s.Indices(1<<30, 1<<30))) }, nil), "too large"},
+		"a million units": {wide.File(), "too large"},
+		"a huge constant": {newSketch(0, func(s *sketch) string {
+			return s.Op("Add", s.x, s.Op("Expand", s.Scalar(1), s.Indices(1<<30, 1<<30)))
+		}, nil), "too large"},
 		"many large steps": {chain(1000, "Neg"), "too large"},
 		"too many steps":   {chain(onnx.MaxSteps, "Identity"), "too large"},
-		"a false shape":    {newSketch(0, func(s *sketch) string { return s.Op("Add", s.x, s.Doubles(nil, 3000, 3000)) }, nil), "has 0 elements"},
-		"a huge batch":     {newSketch(1<<40, nil, func(s *sketch, score string) string { return s.Op("Reshape", score, s.Indices(1<<40)) }), `"Reshape" step`},
-		"a cycle":          {newSketch(0, func(s *sketch) string { return s.Add(onnx.Node{Op: "Neg", Operands: []string{"z"}, Result: "z"}) }, nil), `needs "z"`},
-		"a million nodes":  {slices.Concat(newSketch(0, nil, nil), []byte{0x3a, 0x82, 0x80, 0x80, 0x01, 0x62, 0}, emptyNodes), "graph is too large"},
+		"a false shape": {newSketch(0, func(s *sketch) string {
+			return s.Op("Add", s.x, s.Doubles(nil, 3000, 3000))
+		}, nil), "has 0 elements"},
+		"a huge batch": {newSketch(1<<40, nil, func(s *sketch, score string) string {
+			return s.Op("Reshape", score, s.Indices(1<<40))
+		}), `"Reshape" step`},
+		"a cycle": {newSketch(0, func(s *sketch) string {
+			return s.Add(onnx.Node{Op: "Neg", Operands: []string{"z"}, Result: "z"})
+		}, nil), `needs "z"`},
+		"a million nodes": {slices.Concat(newSketch(0, nil, nil), []byte{0x3a, 0x82, 0x80, 0x80, 0x01, 0x62, 0}, emptyNodes),
+			"graph is too large"},
 	} {
 		wantCheapRefusal(t, name, c.file, c.want, 120)
 	}

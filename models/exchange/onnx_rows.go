@@ -41,7 +41,8 @@ func newRowGraph(graph *onnx.Graph) (*rowGraph, error) {
 		return g, err
 	}
 	if declared > onnx.MaxNumbers/g.width() {
-		return nil, table.Errorf("%v; if the graph works only for batches of %d rows, export it with fewer, or with any number", err, declared)
+		return nil, table.Errorf("%v; if the graph works only for batches of %d rows, export it with fewer, or with any number",
+			err, declared)
 	}
 	return g, g.takeSample(declared, declared)
 }
@@ -126,7 +127,8 @@ func (g *rowGraph) takeSample(batch, otherBatch int) (err error) {
 	for _, step := range g.Steps {
 		a, b := g.sample[step.Result], other[step.Result]
 		if a.Varies && !g.keepsRowsApart(a, b) {
-			return step.Errorf("mixes the rows, or gives several answers for each; a network must predict one number or one class for each row")
+			return step.Errorf("mixes the rows, or gives several answers for each; " +
+				"a network must predict one number or one class for each row")
 		}
 	}
 	return nil

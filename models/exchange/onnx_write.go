@@ -45,9 +45,10 @@ func (g *graph) classify(m *models.Model, scores string) {
 	classes := m.Target.Levels
 	g.Add(onnx.Node{
 		Op: "LabelEncoder", Domain: onnx.MachineLearning,
-		Operands:   []string{g.OpWith("ArgMax", onnx.Int("axis", 1), scores)},
-		Attributes: []onnx.Attribute{onnx.Ints("keys_int64s", dense.Indices(len(classes))...), onnx.Texts("values_strings", classes...)},
-		Result:     g.Output("prediction", onnx.String, 0, 1),
+		Operands: []string{g.OpWith("ArgMax", onnx.Int("axis", 1), scores)},
+		Attributes: []onnx.Attribute{onnx.Ints("keys_int64s", dense.Indices(len(classes))...),
+			onnx.Texts("values_strings", classes...)},
+		Result: g.Output("prediction", onnx.String, 0, 1),
 	})
 	g.Add(onnx.Node{Op: "Softmax", Operands: []string{scores}, Result: g.Output("probabilities", onnx.Double, 0, len(classes))})
 }

@@ -60,7 +60,8 @@ func errNotPlain(err error) error {
 }
 
 func unsupportedActivation(name string) error {
-	return table.Errorf("the hidden units are %s; only sigmoid and tanh units have a radial form that is like a Gaussian", table.Quote(name))
+	return table.Errorf("the hidden units are %s; only sigmoid and tanh units have a radial form that is like a Gaussian",
+		table.Quote(name))
 }
 
 func (p *plain) classNames() (names []string) {
@@ -73,7 +74,8 @@ func (p *plain) classNames() (names []string) {
 func (p *plain) checkLayers() error {
 	units, outputs := len(p.HiddenWeights), len(p.OutputWeights)
 	if units == 0 || len(p.HiddenWeights[0]) == 0 || outputs == 0 {
-		return table.Errorf("the network needs hidden_weights, with a row for each unit, and output_weights, with a row for each output")
+		return table.Errorf("the network needs hidden_weights, with a row for each unit, and output_weights, " +
+			"with a row for each output")
 	}
 	if !slices.Contains([]string{"sigmoid", "logistic", "tanh"}, strings.ToLower(p.Activation)) {
 		return unsupportedActivation(p.Activation)
@@ -85,8 +87,10 @@ func (p *plain) checkLayers() error {
 	wide := func(rows [][]float64, n int) bool {
 		return !slices.ContainsFunc(rows, func(row []float64) bool { return len(row) != n })
 	}
-	if !wide(p.HiddenWeights, inputs) || len(p.HiddenBias) != units || !wide(p.OutputWeights, units) || len(p.OutputBias) != outputs {
-		return table.Errorf("the sizes disagree: hidden_weights has %s of %s, so hidden_bias and each row of output_weights need %d numbers, "+
+	if !wide(p.HiddenWeights, inputs) || len(p.HiddenBias) != units || !wide(p.OutputWeights, units) ||
+		len(p.OutputBias) != outputs {
+		return table.Errorf("the sizes disagree: hidden_weights has %s of %s, "+
+			"so hidden_bias and each row of output_weights need %d numbers, "+
 			"and output_bias %d", table.Count(units, "unit"), table.Count(inputs, "input"), units, outputs)
 	}
 	return nil
@@ -131,7 +135,8 @@ func (p *plain) model() (*Import, error) {
 		}
 	}
 	m := &models.Model{Format: models.Format, Recipe: Imported, Inputs: p.inputs(), Network: p.network()}
-	m.Target = models.Variable{Name: cmp.Or(p.Target, placeholderTarget(m.Inputs)), Type: table.Number, Mean: p.OutputMean, Scale: p.OutputScale}
+	m.Target = models.Variable{Type: table.Number, Mean: p.OutputMean, Scale: p.OutputScale}
+	m.Target.Name = cmp.Or(p.Target, placeholderTarget(m.Inputs))
 	if len(p.Classes) > 0 {
 		m.Target.Type = table.Category
 		m.Target.Levels = p.classNames()

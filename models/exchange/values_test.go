@@ -30,7 +30,8 @@ type valueCase struct {
 }
 
 // A name with "text" gives the cells as they are written; the others give what pandas or read.csv makes of them.
-// r-text runs in the C locale. ONNX takes text only for a category, so any other column that pandas leaves as text cannot be given to it.
+// r-text runs in the C locale. ONNX takes text only for a category, so any other column that
+// pandas leaves as text cannot be given to it.
 const everyWay = "python python-text r r-text onnx"
 
 var (
@@ -47,30 +48,33 @@ var (
 		"thousands":       {table.Number, nil, unmarked, []string{"1,234.5", "2"}, everyWay},
 		"decimal comma":   {table.Number, nil, comma, []string{"1,5", "-9,90", "2"}, "onnx"},
 
-		"zones": {table.Date, nil, unmarked, []string{"2024-03-01T10:00:00+02:00", "2024-03-01 10:00:00-0530", "2024-03-01T23:30:00.25Z",
+		"zones": {table.Date, nil, unmarked, []string{"2024-03-01T10:00:00+02:00", "2024-03-01 10:00:00-0530",
+			"2024-03-01T23:30:00.25Z",
 			"2024-03-01 10:00:00-03", "2024-03-01 10:00", "2024/3/1", "2024-03", "2024-03-01 10:00:00 UTC", ""}, "onnx"},
 		"day first":   {table.Date, nil, dayFirst, []string{"01/02/2024", "3.4.2024 10:30", "-999"}, "onnx"},
 		"month first": {table.Date, nil, monthFirst, []string{"01/02/2024", "2024-05-06"}, "onnx"},
 		"no order":    {table.Date, nil, unmarked, []string{"21/07/2023"}, everyWay},
 		"month names": {table.Date, nil, unmarked, []string{"21 Jul 2023"}, everyWay},
 
-		"T and F":             {table.Category, []string{"F", "T"}, unmarked, []string{"T", "F", ""}, ""},
-		"F alone":             {table.Category, []string{"F", "M"}, unmarked, []string{"F", "F"}, ""},
-		"TRUE and FALSE":      {table.Category, []string{"FALSE", "TRUE"}, unmarked, []string{"TRUE", "FALSE"}, ""},
-		"True for TRUE":       {table.Category, []string{"FALSE", "TRUE"}, unmarked, []string{"True", "false"}, ""},
-		"rare spellings":      {table.Category, []string{"clay loam", "sand"}, unmarked, []string{"cLAY  loam", " sand."}, "onnx"},
+		"T and F":        {table.Category, []string{"F", "T"}, unmarked, []string{"T", "F", ""}, ""},
+		"F alone":        {table.Category, []string{"F", "M"}, unmarked, []string{"F", "F"}, ""},
+		"TRUE and FALSE": {table.Category, []string{"FALSE", "TRUE"}, unmarked, []string{"TRUE", "FALSE"}, ""},
+		"True for TRUE":  {table.Category, []string{"FALSE", "TRUE"}, unmarked, []string{"True", "false"}, ""},
+		"rare spellings": {table.Category, []string{"clay loam", "sand"}, unmarked, []string{"cLAY  loam", " sand."},
+			"onnx"},
 		"new level":           {table.Category, []string{"clay", "sand"}, marked, []string{"peat", "-999", "NA", "sand"}, ""},
 		"new accents":         {table.Category, []string{"clay", "sand"}, unmarked, []string{"Zürich"}, "r-text"},
 		"levels by case":      {table.Category, []string{"hId", "hid", "x"}, unmarked, []string{"hid", "hId"}, ""},
 		"accents":             {table.Category, []string{"café", "tea"}, unmarked, []string{"café", "tea"}, ""},
 		"accents in capitals": {table.Category, []string{"café", "tea"}, unmarked, []string{"CAFÉ"}, "r-text"},
 		"accents apart":       {table.Category, []string{"café", "tea"}, unmarked, []string{"cafe\u0301"}, "r r-text onnx"},
-		"numbered":            {table.Category, []string{"1", "2", "100000"}, marked, []string{"1", "2.0", "100000", "7", "-999", ""}, ""},
-		"numbered oddly":      {table.Category, []string{"1", "2"}, unmarked, []string{"01", "2e0"}, "onnx"},
-		"numbered dressed":    {table.Category, []string{"0.05", "0.1"}, unmarked, []string{"5%", "10%"}, everyWay},
-		"zeros in front":      {table.Category, []string{"01", "1", "x"}, unmarked, []string{"01", "1"}, "python r"},
-		"the level None":      {table.Category, []string{"None", "brick"}, unmarked, []string{"None", "brick"}, "python"},
-		"the level NA":        {table.Category, []string{"EU", "NA"}, unmarked, []string{"NA", "EU"}, "python r"},
+		"numbered": {table.Category, []string{"1", "2", "100000"}, marked,
+			[]string{"1", "2.0", "100000", "7", "-999", ""}, ""},
+		"numbered oddly":   {table.Category, []string{"1", "2"}, unmarked, []string{"01", "2e0"}, "onnx"},
+		"numbered dressed": {table.Category, []string{"0.05", "0.1"}, unmarked, []string{"5%", "10%"}, everyWay},
+		"zeros in front":   {table.Category, []string{"01", "1", "x"}, unmarked, []string{"01", "1"}, "python r"},
+		"the level None":   {table.Category, []string{"None", "brick"}, unmarked, []string{"None", "brick"}, "python"},
+		"the level NA":     {table.Category, []string{"EU", "NA"}, unmarked, []string{"NA", "EU"}, "python r"},
 	}
 )
 
@@ -89,7 +93,8 @@ func (c valueCase) model() *models.Model {
 	}
 	unit := models.NewBlock(models.Sigmoid, 1, in.Width(), weights, dense.New(1, 1))
 	return &models.Model{
-		Format: models.Format, Inputs: models.Inputs{in}, Target: models.Variable{Name: "y", Type: table.Number, Scale: 1}, Reading: c.reading,
+		Format: models.Format, Inputs: models.Inputs{in}, Target: models.Variable{Name: "y", Type: table.Number, Scale: 1},
+		Reading: c.reading,
 		Network: models.NewNetwork(in.Width(), 1).With(unit, dense.FromRows([]float64{1})),
 	}
 }
@@ -210,7 +215,8 @@ func TestAnExportsHeaderSaysWhatItNeedsAndHolds(t *testing.T) {
 			if err != nil || strings.Contains(string(file), exchange.RowsWarning) != holdsRows {
 				t.Errorf("%s, for a model with HoldsRows %v: %v, %.400s", format.Name, holdsRows, err, file)
 			}
-			want := map[string]string{"python": "or 21/07/2023", "r": "or 21/07/2023", "onnx": "days since 1970", "latex": "written as -999"}
+			want := map[string]string{"python": "or 21/07/2023", "r": "or 21/07/2023", "onnx": "days since 1970",
+				"latex": "written as -999"}
 			if !strings.Contains(string(file), want[format.Name]) {
 				t.Errorf("%s lacks %q: %.600s", format.Name, want[format.Name], file)
 			}

@@ -67,7 +67,9 @@ func (g *Graph) foldConstants(stored int) error {
 	room := MaxNumbers - stored
 	var rest []*Step
 	for _, step := range g.Steps {
-		needsInput := slices.ContainsFunc(step.Operands, func(name string) bool { return name != "" && g.constants[name] == nil })
+		needsInput := slices.ContainsFunc(step.Operands, func(name string) bool {
+			return name != "" && g.constants[name] == nil
+		})
 		if needsInput || !step.Known() {
 			rest = append(rest, step)
 			continue

@@ -18,7 +18,8 @@ func evaluate(t *testing.T, opset int, steps func(b *Builder, x string) string) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	values, err := g.Evaluate(Values{"x": {Type: Double, Shape: []int{2, 3}, Numbers: []float64{1, 2, 3, 4, 5, 6}, Varies: true}}, result)
+	values, err := g.Evaluate(Values{"x": {Type: Double, Shape: []int{2, 3}, Numbers: []float64{1, 2, 3, 4, 5, 6},
+		Varies: true}}, result)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +36,9 @@ func TestOperatorsFollowTheSpecification(t *testing.T) {
 		"both sides broadcast": {func(b *Builder, _ string) string {
 			return b.Op("Sub", b.Doubles([]float64{10, 20}, 2, 1), b.Doubles([]float64{1, 2}, 2))
 		}, []int{2, 2}, []float64{9, 8, 19, 18}},
-		"integers divide towards zero": {func(b *Builder, _ string) string { return b.Op("Div", b.Indices(7, -7), b.Indices(2)) },
+		"integers divide towards zero": {func(b *Builder, _ string) string {
+			return b.Op("Div", b.Indices(7, -7), b.Indices(2))
+		},
 			[]int{2}, []float64{3, -3}},
 		"Gemm with A transposed": {func(b *Builder, x string) string {
 			return b.OpWith("Gemm", Int("transA", 1), x, b.Doubles([]float64{1, 10}, 2, 1), b.Scalar(0.5))
@@ -45,8 +48,12 @@ func TestOperatorsFollowTheSpecification(t *testing.T) {
 		"Slice to the end, by twos": {func(b *Builder, x string) string {
 			return b.Op("Slice", x, b.Indices(-3), b.Indices(math.MaxInt64), b.Indices(1), b.Indices(2))
 		}, []int{2, 2}, []float64{1, 3, 4, 6}},
-		"Transpose":           {func(b *Builder, x string) string { return b.Op("Transpose", x) }, []int{3, 2}, []float64{1, 4, 2, 5, 3, 6}},
-		"Reshape by 0 and -1": {func(b *Builder, x string) string { return b.Op("Reshape", x, b.Indices(0, 1, -1)) }, []int{2, 1, 3}, []float64{1, 2, 3, 4, 5, 6}},
+		"Transpose": {func(b *Builder, x string) string {
+			return b.Op("Transpose", x)
+		}, []int{3, 2}, []float64{1, 4, 2, 5, 3, 6}},
+		"Reshape by 0 and -1": {func(b *Builder, x string) string {
+			return b.Op("Reshape", x, b.Indices(0, 1, -1))
+		}, []int{2, 1, 3}, []float64{1, 2, 3, 4, 5, 6}},
 		"a reduction down the columns": {func(b *Builder, x string) string {
 			return b.OpWith("ReduceSumSquare", Int("keepdims", 0), x, b.Indices(0))
 		},
@@ -85,7 +92,8 @@ func TestStoredNumbersAreReadByTheirType(t *testing.T) {
 		for _, bits := range c.bits {
 			raw = append(raw, byte(bits), byte(bits>>8))
 		}
-		for _, elements := range []message{message{}.withBytes(tensorRaw, raw), message{}.withIntegers(tensorInt32s, c.bits...)} {
+		for _, elements := range []message{message{}.withBytes(tensorRaw, raw),
+			message{}.withIntegers(tensorInt32s, c.bits...)} {
 			got := evaluate(t, 18, func(b *Builder, _ string) string {
 				return b.Op("Identity", b.initializer(c.element, []int{len(c.bits)}, elements))
 			})

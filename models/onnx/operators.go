@@ -27,10 +27,11 @@ var operators = map[string]operator{
 	"Sqrt": {run: unary(math.Sqrt), least: 1, most: 1},
 	"Clip": {run: clip, least: 1, most: 3, attributes: "min max"},
 
-	"MatMul":             {run: matMul, least: 2, most: 2, affine: inOneFactor},
-	"Gemm":               {run: gemm, least: 2, most: 3, attributes: "alpha beta transA transB", affine: inOneFactor},
-	"BatchNormalization": {run: batchNormalise, least: 5, most: 5, attributes: "epsilon momentum training_mode", affine: inFirst},
-	"Dropout":            {run: dropout, least: 1, most: 3, attributes: "ratio seed", affine: inFirst},
+	"MatMul": {run: matMul, least: 2, most: 2, affine: inOneFactor},
+	"Gemm":   {run: gemm, least: 2, most: 3, attributes: "alpha beta transA transB", affine: inOneFactor},
+	"BatchNormalization": {run: batchNormalise, least: 5, most: 5, attributes: "epsilon momentum training_mode",
+		affine: inFirst},
+	"Dropout": {run: dropout, least: 1, most: 3, attributes: "ratio seed", affine: inFirst},
 
 	"Sigmoid":    {run: unary(func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }), least: 1, most: 1},
 	"Tanh":       {run: unary(math.Tanh), least: 1, most: 1},
@@ -62,7 +63,8 @@ var operators = map[string]operator{
 	"Imputer":               {run: imputer, least: 1, most: 1, attributes: "imputed_value_floats replaced_value_float"},
 	"FeatureVectorizer":     {run: featureVectorizer, least: 1, most: MaxSteps, attributes: "inputdimensions", affine: always},
 	"ArrayFeatureExtractor": {run: arrayFeatureExtractor, least: 2, most: 2, affine: inFirst, takesText: true},
-	"ZipMap":                {run: zipMap, least: 1, most: 1, attributes: "classlabels_int64s classlabels_strings", affine: always},
+	"ZipMap": {run: zipMap, least: 1, most: 1, attributes: "classlabels_int64s classlabels_strings",
+		affine: always},
 }
 
 // read returns the operands whose elements the operator reads.

@@ -17,7 +17,8 @@ const maxParts = 20 * MaxSteps
 
 var (
 	errDamaged  = table.Errorf("the file is not a network in ONNX or JSON, or it is cut short")
-	errTooLarge = table.Errorf("the graph is too large; the limits are %d steps and %d million numbers", MaxSteps, MaxNumbers/1_000_000)
+	errTooLarge = table.Errorf("the graph is too large; the limits are %d steps and %d million numbers", MaxSteps,
+		MaxNumbers/1_000_000)
 )
 
 // Read reads an ONNX file, and keeps the steps and the inputs that its outputs need.
@@ -70,7 +71,8 @@ func (g *Graph) checkNames() error {
 	for _, step := range g.Steps {
 		for _, name := range step.Operands {
 			if !made[name] {
-				return step.Errorf("needs %s, which is not an input, a weight or the first result of an earlier step", table.Quote(name))
+				return step.Errorf("needs %s, which is not an input, a weight or the first result of an earlier step",
+					table.Quote(name))
 			}
 		}
 		if made[step.Result] {

@@ -5,7 +5,9 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
 
-def write_network(mlp: MLPRegressor | MLPClassifier, inputs: Iterable[str], path: str, scaler: StandardScaler | None = None) -> None:
+def write_network(
+    mlp: MLPRegressor | MLPClassifier, inputs: Iterable[str], path: str, scaler: StandardScaler | None = None
+) -> None:
     """scaler is the one that the inputs went through, if any. For other steps, export the pipeline with skl2onnx."""
     inputs = list(inputs)
     classifies = hasattr(mlp, "classes_")
