@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,10 +17,6 @@ type withData struct {
 	Data    string        `placeholder:"FILE" help:"A table of rows like those that the network is used on."`
 	Out     string        `required:"" placeholder:"MODEL" help:"Write the model file here."`
 	Reading table.Options `embed:"" group:"Reading the table"`
-}
-
-func (w withData) table(source string) (*table.Table, error) {
-	return w.readData(console{ctx: context.Background()}, source)
 }
 
 // readData checks the output, and returns the table or nil.
