@@ -26,7 +26,7 @@ func (p *Predicted) WriteCSV(out io.Writer) error {
 
 // PredictFile reads a table as a run's model needs it, and predicts for each of its rows.
 func (l *Lab) PredictFile(
-ctx context.Context, w Workspace, id string, file io.Reader, options table.Options,
+	ctx context.Context, w Workspace, id string, file io.Reader, options table.Options,
 ) (*Predicted, error) {
 	r, err := l.Result(ctx, w, id)
 	if err != nil {
