@@ -22,7 +22,8 @@ import (
 
 const (
 	// Clearance is the tolerance of a centre that spans ManyInputs or more.
-	Clearance  = 0.2
+	Clearance = 0.2
+	// ManyInputs is where a centre stops coming that near to a row by chance.
 	ManyInputs = 8
 
 	// LeastSharedRows is how many rows must share a value before it counts as

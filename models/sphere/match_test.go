@@ -54,7 +54,7 @@ func TestAMatchHasItsErrorOnEveryRowAndMoreGaussiansAreNoWorse(t *testing.T) {
 		for match := range Matches(sides, 4) {
 			got := make([]float64, x.Cols)
 			for r := range got {
-				got[r] = match.Sum.At(squaredDistance(x.Col(r), match.Centre))
+				got[r] = match.At(squaredDistance(x.Col(r), match.Centre))
 				if match.Mirrored {
 					got[r] = 1 - got[r]
 				}
