@@ -31,7 +31,8 @@ def write_network(
         network[f"{name}_weights"] = layer.weight.tolist()
         network[f"{name}_bias"] = [0] * layer.out_features if layer.bias is None else layer.bias.tolist()
     if classes is not None:
-        network["classes"] = [str(label) for label in (classes.tolist() if torch.is_tensor(classes) else classes)]
+        labels = classes.tolist() if hasattr(classes, "tolist") else classes  # a tensor's items print as tensor(0)
+        network["classes"] = [str(label) for label in labels]
     if mean is not None:
         network["input_mean"] = [float(v) for v in mean]
     if scale is not None:

@@ -20,8 +20,9 @@ def write_network(
     if scaler is not None and type(scaler) is not StandardScaler:
         raise ValueError("the scaler must be a StandardScaler")
     for step in (scaler, mlp):
-        if list(getattr(step, "feature_names_in_", inputs)) != inputs:
-            raise ValueError(f"the inputs must be those that were fitted, in order: {list(step.feature_names_in_)}")
+        fitted = list(getattr(step, "feature_names_in_", inputs))
+        if fitted != inputs:
+            raise ValueError(f"the inputs must be those that were fitted, in order: {fitted}")
     network = {
         "activation": mlp.activation,
         "inputs": [str(name) for name in inputs],
