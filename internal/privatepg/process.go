@@ -122,6 +122,10 @@ func (p *process) awaitReady(ctx context.Context, address, logPath string) error
 		if refused && !strings.HasPrefix(refusal.Code, notYet) {
 			return fmt.Errorf("PostgreSQL did not start: %w", refusal)
 		}
+		// Its socket may be cleaned away before the first ping gets through. Then [process.watch] starts it again.
+		if saysReady(logPath) && p.lostAFile() {
+			return nil
+		}
 		select {
 		case <-p.exited:
 			text, _ := os.ReadFile(filepath.Clean(logPath))
@@ -135,10 +139,6 @@ func (p *process) awaitReady(ctx context.Context, address, logPath string) error
 
 // watch returns when ctx ends, the server exits, or a file that it needs is gone.
 func (p *process) watch(ctx context.Context) {
-	gone := func(path string) bool {
-		_, err := os.Lstat(path)
-		return errors.Is(err, fs.ErrNotExist)
-	}
 	for {
 		select {
 		case <-ctx.Done():
@@ -147,10 +147,23 @@ func (p *process) watch(ctx context.Context) {
 			return
 		case <-time.After(checkEvery):
 		}
-		if slices.ContainsFunc(p.needed, gone) {
+		if p.lostAFile() {
 			return
 		}
 	}
+}
+
+func (p *process) lostAFile() bool {
+	return slices.ContainsFunc(p.needed, func(path string) bool {
+		_, err := os.Lstat(path)
+		return errors.Is(err, fs.ErrNotExist)
+	})
+}
+
+// saysReady reports whether the log, which is emptied at each start, says that the server has made its socket and listens.
+func saysReady(logPath string) bool {
+	text, _ := os.ReadFile(filepath.Clean(logPath))
+	return strings.Contains(string(text), "ready to accept connections")
 }
 
 func (p *process) end() {

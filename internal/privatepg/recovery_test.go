@@ -3,6 +3,7 @@
 package privatepg
 
 import (
+	"context"
 	"io"
 	"os"
 	"os/exec"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 )
 
 func must[T any](value T, err error) T {
@@ -90,6 +92,20 @@ func TestTheServerComesBackWhenItsSocketIsCleanedAway(t *testing.T) {
 		if address, err := Find(t.Context(), config.DataDir); address != server.URL {
 			t.Fatalf("without %s, Find gives %q: %v", cleaned, address, err)
 		}
+	}
+}
+
+func TestAStartDoesNotWaitForEverForASocketThatIsGone(t *testing.T) {
+	folder := t.TempDir()
+	logPath := filepath.Join(folder, logFile)
+	if err := os.WriteFile(logPath, []byte("LOG:  database system is ready to accept connections\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	p := &process{needed: []string{filepath.Join(folder, socketFile)}}
+	if err := p.awaitReady(ctx, socketURL(folder), logPath); err != nil {
+		t.Error(err)
 	}
 }
 
