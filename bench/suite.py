@@ -21,15 +21,17 @@ from timing import print_table, run
 
 # Added to both errors of a ratio, so that a table which every method solves counts for little.
 ERROR_FLOOR = 0.005
+# One seed moves the mean ratio by up to a twentieth, so each table's figures are means over several.
+SEEDS = 5
 
 
-def fit_and_predict(program: str, train: pd.DataFrame, test: pd.DataFrame) -> tuple[dict, pd.DataFrame]:
+def fit_and_predict(program: str, train: pd.DataFrame, test: pd.DataFrame, seed: int) -> tuple[dict, pd.DataFrame]:
     """Return the fit's summary, and the predictions for rows whose targets it never saw."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         train.to_csv(folder / "train.csv", index=False)
         test.drop(columns="target").to_csv(folder / "test.csv", index=False)
-        flags = ["--target", "target", "--holdout", 0, "--threads", 1, "--json", "--out", folder / "model.json"]
+        flags = ["--target", "target", "--holdout", 0, "--seed", seed, "--threads", 1, "--json", "--out", folder / "model.json"]
         fitted = run(program, "fit", folder / "train.csv", *flags)
         predicted = run(program, "predict", folder / "model.json", folder / "test.csv")
     summary = json.loads(fitted.output) | {"seconds": fitted.cpu_seconds}
@@ -41,11 +43,11 @@ def relative_error(answers: np.ndarray, truth: np.ndarray) -> float:
     return float(((answers - truth) ** 2).sum() / ((truth - truth.mean(axis=0)) ** 2).sum())
 
 
-def measure(program: str, path: Path) -> dict:
+def measure(program: str, path: Path, seed: int) -> dict:
     rows = pd.read_csv(path, dtype=str, keep_default_na=False)
     folds = rows.pop("fold")
     held_out = sorted(set(folds) - {"0"})
-    fits = [fit_and_predict(program, rows[folds != fold], rows[folds == fold]) for fold in held_out]
+    fits = [fit_and_predict(program, rows[folds != fold], rows[folds == fold], seed) for fold in held_out]
     summaries = pd.DataFrame([summary for summary, _ in fits])
     predictions = pd.concat([predicted for _, predicted in fits], ignore_index=True)
     target = pd.concat([rows.target[folds == fold] for fold in held_out], ignore_index=True)
@@ -75,8 +77,9 @@ def report(task: str, ours: pd.DataFrame, peers: pd.DataFrame) -> None:
         ["Median units", round(ours.units.median())],
         ["Median numbers", round(ours.parameters.median())],
         ["CPU seconds", gmean(ours.seconds)],
-        ["Rows within their 90% interval", ours.covered.mean()],
     ]
+    if ours.covered.notna().any():
+        figures.append(["Rows within their 90% interval", ours.covered.mean()])
     for peer, errors in peers.dropna(axis=1, how="all").items():
         figures.append([f"Error over that of {peer}", gmean(((ours.error + ERROR_FLOOR) / (errors + ERROR_FLOOR)).dropna())])
     print_table([task, "Figure"], figures)
@@ -84,8 +87,10 @@ def report(task: str, ours: pd.DataFrame, peers: pd.DataFrame) -> None:
 
 def main(program: str, folder: str) -> None:
     peers = pd.read_csv(Path(folder) / "peers.csv").pivot(index="table", columns="peer", values="error")
-    results = pd.DataFrame(measure(program, path) for path in sorted(Path(folder).glob("*.csv.gz"))).set_index("table")
-    for task, ours in results.groupby("task"):
+    paths = sorted(Path(folder).glob("*.csv.gz"))
+    results = pd.DataFrame(measure(program, path, seed) for path in paths for seed in range(SEEDS))
+    for task, fits in results.groupby("task"):
+        ours = fits.drop(columns="task").groupby("table").mean()
         report(str(task), ours, peers.loc[ours.index])
 
 
