@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/x448/float16"
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
@@ -56,26 +57,7 @@ func fromInteger[T int64 | int32 | int16 | int8 | uint8](bits uint64) float64 {
 
 func fromFloat32(bits uint64) float64 { return float64(math.Float32frombits(uint32(bits))) }
 
-// fromFloat16 reads IEEE 754's binary16: a sign, 5 bits of exponent with a bias of 15, and 10 bits of fraction.
-func fromFloat16(bits uint64) float64 {
-	exponent := int(bits >> 10 & 0x1f)
-	fraction := float64(bits&0x3ff) / 0x400
-	var value float64
-	switch {
-	case exponent == 0:
-		value = math.Ldexp(fraction, -14)
-	case exponent < 0x1f:
-		value = math.Ldexp(1+fraction, exponent-15)
-	case fraction == 0:
-		value = math.Inf(1)
-	default:
-		value = math.NaN()
-	}
-	if bits&0x8000 != 0 {
-		return -value
-	}
-	return value
-}
+func fromFloat16(bits uint64) float64 { return float64(float16.Frombits(uint16(bits)).Float32()) }
 
 // Floating reports whether the type holds fractions.
 func (t Type) Floating() bool { return storages[t].precision > 0 }

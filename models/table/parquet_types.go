@@ -11,6 +11,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/x448/float16"
 )
 
 // parquetType returns what a Parquet type declares, and how to write its values as a CSV would have them.
@@ -37,7 +38,8 @@ func parquetType(t parquet.Type, element format.SchemaElement) (declaration, fun
 		return number, func(v parquet.Value) string { return decimalDigits(v) + exponent }
 	case *format.Float16Type:
 		return number, func(v parquet.Value) string {
-			return strconv.FormatFloat(halfPrecision(binary.LittleEndian.Uint16(v.ByteArray())), 'g', -1, 64)
+			half := float16.Frombits(binary.LittleEndian.Uint16(v.ByteArray()))
+			return strconv.FormatFloat(float64(half.Float32()), 'g', -1, 64)
 		}
 	case *format.IntType:
 		if !logical.IsSigned {
@@ -82,27 +84,6 @@ func sparkTimestamp(v parquet.Value) string {
 	const julian1970 = 2440588
 	words := v.Int96()
 	return formatTime(time.Unix((int64(words[2])-julian1970)*secondsPerDay, int64(words[1])<<32|int64(words[0])))
-}
-
-// halfPrecision reads IEEE 754 binary16: a sign, five bits of exponent with a bias of 15, and ten of fraction.
-func halfPrecision(bits uint16) float64 {
-	exponent := int(bits >> 10 & 0x1f)
-	fraction := float64(bits&0x3ff) / (1 << 10)
-	var size float64
-	switch {
-	case exponent == 0:
-		size = math.Ldexp(fraction, -14)
-	case exponent < 0x1f:
-		size = math.Ldexp(1+fraction, exponent-15)
-	case fraction == 0:
-		size = math.Inf(1)
-	default:
-		return math.NaN()
-	}
-	if bits>>15 == 1 {
-		return -size
-	}
-	return size
 }
 
 // decimalDigits writes a decimal's integer, which may be stored as big-endian bytes in two's complement.
