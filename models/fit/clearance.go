@@ -86,7 +86,7 @@ func groupCentres(x dense.Matrix, metric []float64, centres [][]float64) [][]flo
 			floats.ArgsortStable(squares, order)
 			members = order[:min(leastGroupRows, x.Cols)]
 		}
-		_, means[c] = centred(x.PickCols(members))
+		means[c] = privacy.Mean(x.PickCols(members))
 	}
 	return means
 }

@@ -9,6 +9,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/privacy"
 )
 
 // A grown network commits to the few effects that the rows prove. A pool hedges:
@@ -91,10 +92,7 @@ func broadUnits(d data, relevance []float64, rng *rand.Rand) (choices [][]models
 func groupMeans(d data, metric []float64, count int, rng *rand.Rand) [][]float64 {
 	near, means := newNeighbours(d.x, metric, rng), make([][]float64, count)
 	for c := range means {
-		means[c] = make([]float64, d.x.Rows)
-		for _, row := range near.group(leastGroupRows, rng) {
-			floats.AddScaled(means[c], 1.0/leastGroupRows, near.rows.Col(row))
-		}
+		means[c] = privacy.Mean(near.rows.PickCols(near.group(leastGroupRows, rng)))
 	}
 	return means
 }

@@ -74,13 +74,49 @@ func TestExposureAgreesWithTheDefinition(t *testing.T) {
 		}
 		for _, e := range exposures {
 			exposed++
-			if got := clearanceOf(e.Clear, raw); math.Abs(got-clearStep) > 1e-9 {
+			if got := clearanceOf(e.Clear, raw); math.Abs(got-math.Hypot(clearStep, sideStep)) > 1e-9 {
 				t.Fatalf("trial %d: the cleared centre has a clearance of %v", trial, got)
 			}
 		}
 	}
 	if exposed < 50 || exposed > 150 {
 		t.Errorf("%d of 200 centres were exposed, so the trials hardly test both answers", exposed)
+	}
+}
+
+func TestClearedCentresCannotBeSolvedForTheirRows(t *testing.T) {
+	raw := normalRows(rand.New(rand.NewPCG(5, 5)), 20, 50)
+	for f := range raw.Rows { // rows 0 and 1 are each other's nearest
+		raw.Set(f, 1, raw.At(f, 0)+0.3*raw.At(f, 1))
+	}
+	exposures := Exposures(modelOf(20, gaussianAt(raw.Col(0)), gaussianAt(raw.Col(1))), raw)
+	if len(exposures) != 2 {
+		t.Fatalf("got %v", exposures)
+	}
+	// No point on the line through the two centres comes near either row.
+	for _, along := range floats.Span(make([]float64, 401), -2, 2) {
+		guess := scaled(1-along, exposures[0].Clear)
+		floats.AddScaled(guess, along, exposures[1].Clear)
+		if clearance := clearanceOf(guess, raw); clearance < Clearance {
+			t.Fatalf("the blend at %v has a clearance of %v", along, clearance)
+		}
+	}
+}
+
+func TestMeansThatDifferByOneRowDoNotTellIt(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	for _, size := range []int{3, 4, 10} {
+		group := normalRows(rng, 30, size)
+		guess := scaled(float64(size), Mean(group))
+		floats.AddScaled(guess, -float64(size-1), Mean(group.ColRange(1, size)))
+		if clearance := clearanceOf(guess, group); clearance < 2*Clearance {
+			t.Errorf("%d rows: the guess has a clearance of %v", size, clearance)
+		}
+		reversed := dense.Indices(group.Rows)
+		slices.Reverse(reversed)
+		if !slices.Equal(Mean(group.PickRows(reversed)), dense.Pick(Mean(group), reversed)) {
+			t.Errorf("%d rows: the order of the features changes the mean", size)
+		}
 	}
 }
 

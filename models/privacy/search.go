@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/models"
 	"basislab/models/dense"
 )
@@ -27,17 +29,33 @@ type hit struct {
 	row, neighbour []float64
 }
 
-// clearStep is how far a cleared centre lies along the way from the row to its
-// neighbour. Every other row is then at least twice as far from it as the row
-// is, so one step gives it a clearance of exactly this share.
-const clearStep = 1.0 / 3
+// A cleared centre lies clearStep of the way from the row to its neighbour, and
+// sideStep of that distance to the side, in a direction that only the rows tell.
+// Together that is under half the distance, so the row stays the nearest, and one move is enough.
+const (
+	clearStep = 1.0 / 3
+	sideStep  = 1.0 / 4
+)
 
 // clear returns the probe's point, moved off the row.
 func (h hit) clear() []float64 {
+	step := floats.SubTo(make([]float64, len(h.row)), h.neighbour, h.row)
+	floats.Mul(step, h.mask)
+	spacing := floats.Norm(step, 2)
+
+	side := noiseOf(dense.FromRows(h.row, h.neighbour).Transposed())
+	floats.Mul(side, h.mask)
+	drawn := floats.Norm(side, 2)
+	floats.AddScaled(side, -floats.Dot(side, step)/(spacing*spacing), step)
+	sideScale := 0.0
+	if length := floats.Norm(side, 2); length > 1e-9*drawn { // along one feature there is no side
+		sideScale = sideStep * spacing / length
+	}
+
 	point := slices.Clone(h.point)
 	for f, compared := range h.mask {
 		if compared != 0 {
-			point[f] = h.row[f] + clearStep*(h.neighbour[f]-h.row[f])
+			point[f] = h.row[f] + clearStep*step[f] + sideScale*side[f]
 		}
 	}
 	return point
