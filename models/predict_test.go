@@ -42,6 +42,21 @@ func TestPredictReadsAsInTrainingAndAnswersForEveryRow(t *testing.T) {
 	}
 }
 
+func TestARowWhoseNameStartsLikeACommentIsAnswered(t *testing.T) {
+	for text, want := range map[string]int{
+		"id;x;z\n#1;1;0\n#2;2;0\n3;3;1\n": 3,
+		"x;z\n1;0\n#2;0\n3;1\n":           2, // a row that was commented out
+	} {
+		rows, err := lineModel().RowReader(table.Options{}).Read(t.Context(), strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if rows.Rows() != want {
+			t.Errorf("%q has %d rows, want %d", text, rows.Rows(), want)
+		}
+	}
+}
+
 func TestARowsNoteNamesTenInputsAtMost(t *testing.T) {
 	const inputs = 13
 	m := &Model{Target: Variable{Type: table.Number, Scale: 1}, Network: NewNetwork(inputs, 1)}

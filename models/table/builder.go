@@ -93,9 +93,16 @@ func (b *builder) isComment(r record) bool {
 	if !strings.HasPrefix(first, "#") || b.shape.isGap(first) || b.shape.fits(r) {
 		return false
 	}
-	_, words := b.shape.census(r.cells)
-	isRowOfGaps := len(r.cells) >= b.shape.leastWidth && words == 0 && !strings.HasPrefix(first, "# ")
-	return !b.EveryRow || !isRowOfGaps
+	if !b.EveryRow || len(r.cells) < b.shape.leastWidth || strings.HasPrefix(first, "# ") {
+		return true
+	}
+	// For a model, a whole line is a row, though it may be all gaps. What stands in a column that it does not use has no say.
+	cells := r.cells
+	if !slices.ContainsFunc(b.Names, func(name string) bool { return strings.EqualFold(name, b.shape.names[0]) }) {
+		cells = slices.Concat([]string{""}, cells[1:])
+	}
+	_, words := b.shape.census(cells)
+	return words > 0
 }
 
 // addBlankLinesAbove makes rows of the blank lines in a sheet or a single column. Where a row of gaps
