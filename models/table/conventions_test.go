@@ -93,3 +93,13 @@ func TestAModelsNamesFindTheHeader(t *testing.T) {
 		t.Errorf("a comment with a name too few was taken for the header: %s", notes)
 	}
 }
+
+func TestTheQuestionAboutACodeGivesTheTrueRangeOfTheRest(t *testing.T) {
+	prices, err := Read(strings.NewReader("price\n9\n19\n49\n99\n199\n999\n"), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := prices.Columns[0].Question(Number); err == nil || !strings.Contains(err.Error(), "from 9 to 199") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -49,15 +49,18 @@ func (c *Column) Question(as Type) error {
 		}
 	}
 	answered := c.numbersAmong(c.table.given.NotMissing)
-	for row, v := range values {
-		if outside[v] > 0 && standsApart(v, outside[v], low, high) && !slices.Contains(answered, v) {
-			return c.errorAt(row, fmt.Sprintf("looks like a mark for a missing value: it is in %s, "+
-				"and the other values lie from %.4g to %.4g; add %s to the missing setting or, "+
-				"if it is a real value, to the not-missing setting",
-				Count(outside[v], "row"), low, high, c.Text(row)))
-		}
+	isSuspect := func(v float64) bool {
+		return outside[v] > 0 && standsApart(v, outside[v], low, high) && !slices.Contains(answered, v)
 	}
-	return nil
+	row := slices.IndexFunc(values, isSuspect)
+	if row < 0 {
+		return nil
+	}
+	least, greatest := extremes(values, func(v float64) bool { return !isSuspect(v) })
+	return c.errorAt(row, fmt.Sprintf("looks like a mark for a missing value: it is in %s, "+
+		"and the other values lie from %.4g to %.4g; add %s to the missing setting or, "+
+		"if it is a real value, to the not-missing setting",
+		Count(outside[values[row]], "row"), least, greatest, c.Text(row)))
 }
 
 func isGapCode(v float64) bool { return gapCodes[math.Abs(v)] }
