@@ -64,7 +64,7 @@ func DescribeConversion(target models.Variable, c *experiments.ConversionReport)
 		text = "Before fine-tuning, " + strings.ToLower(text[:1]) + text[1:] + ". After it, by " + measured(c.FineTuned) + ", and the bound does not apply"
 	}
 	if len(c.Missed) > 0 {
-		text += ". The Gaussians miss the tolerance for " + table.Count(len(c.Missed), "unit") + ", which the notes name"
+		text += ". The Gaussians miss the tolerance for " + table.Count(len(c.Missed), "unit") + " of the original, which the notes name"
 	}
 	return fmt.Sprintf("%s. It has %d parameters, where the original has %d.", text, c.ParametersAfter, c.ParametersBefore)
 }

@@ -188,7 +188,7 @@ func (c *converter) assemble(units []int, pieces []piece, kept []int) (n models.
 // report lists the units that miss the tolerance, and tells of them and of the constant ones.
 func (c *converter) report(units []int, pieces []piece) (missed []int, notes []table.Note) {
 	missed = []int{}
-	worst := 0.0
+	misses := map[int]float64{}
 	for i, p := range pieces {
 		number := c.numbers[units[i]]
 		if p.block.Units == 0 {
@@ -196,17 +196,22 @@ func (c *converter) report(units []int, pieces []piece) (missed []int, notes []t
 		}
 		if !(p.miss <= c.tolerance) {
 			missed = append(missed, number)
-			worst = max(worst, p.miss)
+			misses[number] = p.miss
 		}
 	}
 	if len(missed) == 0 {
 		return missed, notes
 	}
 	slices.Sort(missed)
+	var named []string
+	for _, number := range missed {
+		named = append(named, fmt.Sprintf("unit %d (%.3g%%)", number, 100*misses[number]))
+	}
 	where := "on the table's rows"
 	if c.x.Cols == 0 {
 		where = "on the whole sphere"
 	}
-	text := "The Gaussians miss the tolerance of %.3g%% for unit %s. The largest error %s is %.3g%% of a unit's standard deviation."
-	return missed, append(notes, table.Notef(text, 100*c.tolerance, listNumbers(missed), where, 100*worst))
+	const text = "The Gaussians miss the tolerance of %.3g%% for the original's %s. " +
+		"Each error is %s, over the unit's standard deviation."
+	return missed, append(notes, table.Notef(text, 100*c.tolerance, strings.Join(named, ", "), where))
 }
