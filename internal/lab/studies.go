@@ -3,9 +3,7 @@ package lab
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -121,18 +119,9 @@ func (l *Lab) Studies(ctx context.Context, w Workspace, page Page) (List[Study],
 
 // CancelStudy stops the runs that have not ended, and keeps the rest.
 func (l *Lab) CancelStudy(ctx context.Context, w Workspace, id string) (Study, error) {
-	ctx = context.WithoutCancel(ctx) // a user who leaves the page must not leave half of a large study running
-	runs, err := l.store.StudyRuns(ctx, w, id)
-	if err != nil {
+	// A fit in progress stops at its next heartbeat, and the job of one that waits finds nothing to do.
+	if err := l.store.CancelStudyRuns(ctx, w, id); err != nil {
 		return Study{}, err
-	}
-	for _, run := range slices.Backward(runs) { // the last first, so that no freed worker starts one
-		if run.Status.Ended() {
-			continue
-		}
-		if _, err := l.CancelRun(ctx, w, run.ID); err != nil && !errors.Is(err, ErrNotFound) {
-			return Study{}, err
-		}
 	}
 	return l.store.Study(ctx, w, id)
 }

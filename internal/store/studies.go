@@ -75,6 +75,13 @@ func (q Queries) StudyRuns(ctx context.Context, w WorkspaceID, id string) ([]Stu
 		AND (study_id = $2 OR id = ANY ((SELECT members FROM studies WHERE id = $2)::text[])) ORDER BY created_at`, w, id)
 }
 
+// CancelStudyRuns cancels, at one stroke, those of a study's runs that have not ended.
+func (q Queries) CancelStudyRuns(ctx context.Context, w WorkspaceID, id string) error {
+	_, err := q.db.Exec(ctx, `UPDATE runs SET status = 'cancelled', progress = NULL
+		WHERE workspace_id = $1 AND study_id = $2 AND status IN ('queued', 'running')`, w, id)
+	return translate(err)
+}
+
 // RenameStudy changes a study's name.
 func (q Queries) RenameStudy(ctx context.Context, w WorkspaceID, id, name string) (Study, error) {
 	return one[Study](ctx, q, `UPDATE studies SET name = $3 WHERE workspace_id = $1 AND id = $2 RETURNING `+studyColumns, w, id, name)
