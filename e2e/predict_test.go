@@ -99,6 +99,12 @@ func TestThePagePredictsAsItTrainedAndKeepsNoStaleAnswer(t *testing.T) {
 	p.set(`[name="input-1"]`, "-999")
 	p.click("#one-row button")
 	p.wantText("#answer", "x is missing")
+	p.typeInto(`[name="input-1"]`, "1")
+	if answer := p.text("#answer"); answer != "" {
+		t.Errorf("beside an edited row stands the answer %q", answer)
+	}
+	p.click("#one-row button")
+	p.until(`document.querySelector("#answer").textContent !== ""`)
 	p.set(`[name="input-1"]`, "much")
 	p.click("#one-row button")
 	p.wantText("#one-row .error", "is not a number")

@@ -1,14 +1,16 @@
 // Sends a file for prediction, shows the first rows of the answer, and offers it for download.
 
 import { save } from "./download.js";
-import { onRequest } from "./events.js";
+import { on, onRequest } from "./events.js";
 import { refusalSentence } from "./sentence.js";
 
 const SHOWN_ROWS = 12;
 const PREVIEW_BYTES = 1 << 20;
 
-// The last answer must not stand beside a row that is then refused.
-onRequest("before:request", "#one-row", () => document.getElementById("answer")?.replaceChildren());
+// The last answer must not stand beside a row that has been edited, or is then refused.
+const withdrawAnswer = () => document.getElementById("answer")?.replaceChildren();
+on("input", "#one-row", withdrawAnswer);
+onRequest("before:request", "#one-row", withdrawAnswer);
 
 /** @type {AbortController | undefined} */
 let latest;
