@@ -11,6 +11,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/lab"
+	"basislab/models/exchange"
 	"basislab/models/fit"
 	"basislab/models/table"
 )
@@ -57,6 +58,9 @@ func newFitForm(d lab.Dataset, typed url.Values) fitForm {
 func fieldsOf(spec experiments.Spec) url.Values {
 	fields := url.Values{}
 	fields.Set("target", spec.Target)
+	if spec.Model == exchange.Imported { // it was never fitted here, so its model and its split are no choices of the user's
+		return fields
+	}
 	fields.Set("model", spec.Model)
 	fields.Set("split", spec.SplitColumn)
 	fields.Set("seed", strconv.FormatUint(spec.Seed, 10))
