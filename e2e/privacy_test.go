@@ -125,6 +125,32 @@ func TestACopyOfAShareWithoutDataHasItsFiguresAndNoRow(t *testing.T) {
 	}
 }
 
+func TestACopysPagesClaimNoRowsAndSayWhenRowsAreAssumed(t *testing.T) {
+	t.Parallel()
+	c := startServer(t).newClient()
+	run := c.queue(ripples(100), object{"target": "y", "model": "mlp", "settings": object{"units": 2}})
+	c.await(run, "done")
+	p := openBrowser(t)
+	p.visit(c.want(201, "POST "+run+"/shares", nil).field("url"))
+	p.click("#copy")
+	p.wantText(".callout", "This is a copy")
+	address := p.on("body", "location.origin + location.pathname")
+
+	p.visit(address + "?tab=regions&off=2")
+	p.wantText("#slice", "Switched off: unit 2")
+	p.wantText("#cost", "has no rows")
+	p.visit(address + "?tab=export")
+	p.click("#share")
+	p.wantText("#share-choice", "no row of your table")
+	if claims := p.count(".holds-rows, #include_data"); claims != "0" {
+		t.Errorf("%s elements claim that the copy has rows", claims)
+	}
+
+	p.visit(address + "?tab=equivalence")
+	p.click("#convert .primary")
+	p.wantText("#assumed", "assumed rows")
+}
+
 func TestAnImportWhoseWeightsAreRowsIsNotSharedWithoutThem(t *testing.T) {
 	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 1))

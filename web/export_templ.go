@@ -65,7 +65,7 @@ func exportTab(p *resultPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = downloadCard(p.base+"/bundle", "Zip", "The spec, the table’s checksum, the model, the metrics and the plots’ numbers.",
-				cmp.Or(rowsWarning(p.HasTable(), "Holds rows of the data, with their line numbers."), modelRows)).Render(ctx, templ_7745c5c3_Buffer)
+				cmp.Or(rowsWarning(p.WithData, "Holds rows of the data, with their line numbers."), modelRows)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

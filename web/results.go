@@ -168,3 +168,12 @@ func showReplay(r *request, p *resultPage) error {
 	}
 	return r.render(replayPanel(replay))
 }
+
+// listNumbers writes "1, 4, 5".
+func listNumbers(numbers []int) string {
+	texts := make([]string, len(numbers))
+	for i, number := range numbers {
+		texts[i] = strconv.Itoa(number)
+	}
+	return strings.Join(texts, ", ")
+}

@@ -18,6 +18,9 @@ type shareDialog struct {
 // holdsRows reports whether the model gives rows away, so that nothing may be offered without the data.
 func (d shareDialog) holdsRows() bool { return d.result.Model.HoldsRows }
 
+// hasData reports whether there is anything to include. An import without a table has no rows, nor has a copy of a share without data.
+func (d shareDialog) hasData() bool { return d.result.WithData || d.holdsRows() }
+
 // previewPath leads to what a reader will see.
 func (d shareDialog) previewPath(by reader, part string) string {
 	return by.path(d.runID) + part + "?" + d.view
