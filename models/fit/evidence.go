@@ -96,16 +96,20 @@ func (l *learner) train(ctx context.Context, rounds, steps int, adapt bool) (*op
 	return solver, nil
 }
 
-// runRound takes at most so many steps. The last forms JᵀJ in float64, since the
+// runRound takes at most so many steps, and ends with JᵀJ in float64, since the
 // evidence, the variances and the leverages come from it. On public tables
 // float32 moved the log evidence by up to 2 nats, and some variances threefold.
 func (l *learner) runRound(ctx context.Context, solver *optim.Solver, steps int) error {
 	solver.Rough = l.prior.noise < roughNoise
-	if _, err := solver.Run(ctx, steps-1); err != nil {
+	stop, err := solver.Run(ctx, steps-1)
+	if err != nil {
 		return err
 	}
 	solver.Rough = false
-	_, err := solver.Run(ctx, 1)
+	if stop != optim.StepLimit {
+		return solver.Sharpen(ctx)
+	}
+	_, err = solver.Run(ctx, 1)
 	return err
 }
 

@@ -12,6 +12,11 @@ import (
 
 // Wide sigmoids are nearly collinear, which is where single precision shows in a determinant.
 func TestThePosteriorHasDoublePrecision(t *testing.T) {
+	t.Run("after the last step", func(t *testing.T) { checkPosteriorPrecision(t, 2) })
+	t.Run("after converging early", func(t *testing.T) { checkPosteriorPrecision(t, 100) })
+}
+
+func checkPosteriorPrecision(t *testing.T, steps int) {
 	task := functionTask(1, 2000, 2, 0.1, stepAndBump)
 	d := data{x: task.Raw, y: dense.FromRows(task.Y)}
 	values := randomSigmoids(d.x, 30, rand.New(rand.NewPCG(1, 1))).Values(d.x)
@@ -19,7 +24,7 @@ func TestThePosteriorHasDoublePrecision(t *testing.T) {
 	l.prior.noise = roughNoise / 2
 	l.prior.role[models.OutputWeight] = 0.01
 
-	solver, err := l.train(t.Context(), 1, 4, false)
+	solver, err := l.train(t.Context(), 1, steps, false)
 	if err != nil {
 		t.Fatal(err)
 	}

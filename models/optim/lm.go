@@ -107,9 +107,27 @@ func (s *Solver) Linearise(ctx context.Context) error {
 	if s.current && preciseEnough {
 		return ctx.Err()
 	}
-	parts := []Blocks{func(yield func(dense.Matrix, []float64) bool) { s.problem.Linearise(s.Params, yield) }}
+	s.lineariseAt(ctx, s.Params)
+	s.current = ctx.Err() == nil
+	return ctx.Err()
+}
+
+// Sharpen forms the latest linearisation again in double precision, if it was
+// in single precision and Rough is now off. Its only error is ctx's.
+func (s *Solver) Sharpen(ctx context.Context) error {
+	if s.current {
+		return s.Linearise(ctx)
+	}
+	if s.normal.rough && !s.Rough {
+		s.lineariseAt(ctx, s.trial) // after a step, trial holds the point that it left
+	}
+	return ctx.Err()
+}
+
+func (s *Solver) lineariseAt(ctx context.Context, params []float64) {
+	parts := []Blocks{func(yield func(dense.Matrix, []float64) bool) { s.problem.Linearise(params, yield) }}
 	if divisible, ok := s.problem.(Divisible); ok {
-		parts = divisible.Parts(s.Params)
+		parts = divisible.Parts(params)
 	}
 	s.normal.rough = s.Rough
 	coupled := dense.Indices(len(s.Params))
@@ -120,8 +138,6 @@ func (s *Solver) Linearise(ctx context.Context) error {
 		coupled = slices.DeleteFunc(coupled, func(i int) bool { return s.normal.diagonal[i] < s.Negligible*s.Penalty[i] })
 	}
 	s.normal.form(ctx, parts, len(s.Params), coupled)
-	s.current = ctx.Err() == nil
-	return ctx.Err()
 }
 
 // fewParams is the size up to which sorting out the parameters costs more than it saves.
