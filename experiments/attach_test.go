@@ -41,7 +41,7 @@ func networkTable(header, roles string) string {
 
 func attached(t *testing.T, file, rows string, options table.Options, target string) (*exchange.Import, error) {
 	t.Helper()
-	network, err := exchange.Read([]byte(file))
+	network, err := exchange.Read([]byte(file), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -222,7 +222,7 @@ func TestAFormulaIsInTheUsersUnitsWithEnoughDigits(t *testing.T) {
 		`\sigma\bigl(0.0004\,\text{x} - 5\bigr)`: `"input_mean": [12500], "input_scale": [2500]`,
 		`\sigma\bigl(\text{x} - 1234567\bigr)`:   `"input_mean": [1234567], "input_scale": [1]`,
 	} {
-		imported, err := exchange.Read([]byte(`{"activation": "sigmoid", "inputs": ["x"], "hidden_weights": [[1]], "hidden_bias": [0], "output_weights": [[1]], "output_bias": [0], ` + network + `}`))
+		imported, err := exchange.Read([]byte(`{"activation": "sigmoid", "inputs": ["x"], "hidden_weights": [[1]], "hidden_bias": [0], "output_weights": [[1]], "output_bias": [0], `+network+`}`), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

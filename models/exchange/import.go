@@ -44,14 +44,13 @@ func ReadFrom(from io.Reader, reserve func(bytes int) error) (*Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	return read(file, reserve)
+	return Read(file, reserve)
 }
 
 // Read reads a network with one hidden layer of sigmoid or tanh units, from
 // ONNX or plain JSON, or one of our own model files. Any fault is a [table.InputError].
-func Read(file []byte) (*Import, error) { return read(file, nil) }
-
-func read(file []byte, reserve func(bytes int) error) (*Import, error) {
+// reserve, if not nil, is told of the memory that reading is about to take.
+func Read(file []byte, reserve func(bytes int) error) (*Import, error) {
 	if reserve == nil {
 		reserve = func(int) error { return nil }
 	}

@@ -29,7 +29,7 @@ func readFile(t testing.TB, path string) []byte {
 // expected_p_CLASS columns of the CSV beside it.
 func checkAnswers(t *testing.T, path string, tolerance float64) {
 	t.Helper()
-	imported, err := Read(readFile(t, path))
+	imported, err := Read(readFile(t, path), nil)
 	if err == nil && !imported.Named {
 		err = imported.NameInputs([]string{"a", "b", "c", "d"})
 	}
@@ -203,7 +203,7 @@ func TestRefusalsGiveTheReason(t *testing.T) {
 		{strings.Replace(smallNetwork, "[[1, 2]]", "[1, 2]", 1), `"hidden_weights" has a value of the wrong type`},
 		{smallNetwork + smallNetwork, "more text"},
 	} {
-		if _, err := Read([]byte(c[0])); err == nil || !strings.Contains(err.Error(), c[1]) {
+		if _, err := Read([]byte(c[0]), nil); err == nil || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("got %v, want %q", err, c[1])
 		}
 	}
@@ -215,7 +215,7 @@ func FuzzNetworksAreReadOrRefused(f *testing.F) {
 		f.Add(readFile(f, "testdata/"+name+".onnx"))
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		imported, err := Read(file)
+		imported, err := Read(file, nil)
 		if _, worded := errors.AsType[*table.InputError](err); worded {
 			return
 		}

@@ -12,7 +12,8 @@ import (
 func TestAFormulaNumbersItsUnitsAsThePagesDo(t *testing.T) {
 	imported, err := Read([]byte(`{"activation": "sigmoid", "inputs": ["x"],
 		"hidden_weights": [[2], [3], [4]], "hidden_bias": [0, 0, 0],
-		"output_weights": [[5, 6, 7]], "output_bias": [0]}`))
+		"output_weights": [[5, 6, 7]], "output_bias": [0]}`), nil)
+
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -60,7 +60,7 @@ func TestTheLargestFittedModelsAreImportedAndStoredOnesOpen(t *testing.T) {
 		"knn":      modelFile(t, models.Neighbour, 20_000, 10),
 		"additive": modelFile(t, models.Curve, 40_000, 10),
 	} {
-		if _, err := Read(file); err != nil {
+		if _, err := Read(file, nil); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 
 func wantRefusal(t *testing.T, name string, file []byte, want string) {
 	t.Helper()
-	_, err := Read(file)
+	_, err := Read(file, nil)
 	if _, worded := errors.AsType[*table.InputError](err); !worded || !strings.Contains(err.Error(), want) {
 		t.Errorf("%s: got %v, want %q", name, err, want)
 	}
@@ -59,7 +59,7 @@ func TestUnusualGraphsAnswerAsOnnxruntimeDoes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, tolerance := range map[string]float64{"float16": 3e-3, "identity_bias": 2e-6, "double_normalizer": 2e-6} {
-		imported, err := Read(readFile(t, "testdata/"+name+".onnx"))
+		imported, err := Read(readFile(t, "testdata/"+name+".onnx"), nil)
 		if err != nil {
 			t.Fatal(name, err)
 		}
@@ -156,7 +156,7 @@ func TestAnyAffineStepsAreFoldedIn(t *testing.T) {
 		}),
 			[]float64{a, b}, network(a, b)},
 	} {
-		imported, err := Read(c.file)
+		imported, err := Read(c.file, nil)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue

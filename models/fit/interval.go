@@ -97,5 +97,6 @@ func intervalNotes(misses []miss) []table.Note {
 	if conformalRank(len(misses)) <= len(misses) {
 		return nil
 	}
-	return []table.Note{table.Notef("The 90%% interval rests on only %s, so it assumes that the errors are normal.", table.Count(len(misses), "error"))}
+	const text = "The 90%% interval rests on only %s, so it assumes that the errors are normal."
+	return []table.Note{table.Notef(text, table.Count(len(misses), "error"))}
 }
