@@ -78,13 +78,14 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
+	reading := t.Conventions() // the table's last use, so that its text can be freed during the fit
 	task := p.task(spec.Seed, options.Threads)
 	task.Report = options.Report
 	fitted, err := recipe.Fit(ctx, task, spec.Settings)
 	if err != nil {
 		return nil, err
 	}
-	fitted.Model.Reading = t.Conventions()
+	fitted.Model.Reading = reading
 	return p.conclude(ctx, fitted, spec, options, started)
 }
 

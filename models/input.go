@@ -170,11 +170,12 @@ func (inputs Inputs) Owners() (owners []int) {
 
 // Features turns raw values (inputs × rows) into the network's inputs.
 func (inputs Inputs) Features(raw dense.Matrix) (features dense.Matrix) {
-	inputs.encode(&features, raw)
+	inputs.Encode(&features, raw)
 	return features
 }
 
-func (inputs Inputs) encode(dst *dense.Matrix, raw dense.Matrix) {
+// Encode is [Inputs.Features] into a buffer that the caller reuses.
+func (inputs Inputs) Encode(dst *dense.Matrix, raw dense.Matrix) {
 	dst.Resize(len(inputs.Owners()), raw.Cols)
 	first := 0
 	for i, in := range inputs {

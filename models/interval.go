@@ -72,7 +72,7 @@ func (m *Model) Bounds(raw dense.Matrix, scores []float64) (lower, upper []float
 	var features dense.Matrix
 	for from, to := range dense.Blocks(raw.Cols) {
 		if m.Interval.Cover != nil {
-			m.Inputs.encode(&features, raw.ColRange(from, to))
+			m.Inputs.Encode(&features, raw.ColRange(from, to))
 			m.Interval.Cover.addRemoteness(squares[from:to], features)
 		}
 	}

@@ -50,7 +50,7 @@ func (m *Model) Scores(raw dense.Matrix) dense.Matrix {
 	scores, pass := dense.New(m.Network.Outputs(), raw.Cols), Pass{Network: m.Network}
 	var features dense.Matrix
 	for from, to := range dense.Blocks(raw.Cols) {
-		m.Inputs.encode(&features, raw.ColRange(from, to))
+		m.Inputs.Encode(&features, raw.ColRange(from, to))
 		pass.Forward(m.Sphere.Apply(features))
 		scores.ColRange(from, to).Copy(pass.Outputs)
 	}

@@ -61,25 +61,33 @@ func (h hit) clear() []float64 {
 	return point
 }
 
-// rowBlocks yields a table's rows a block at a time (features × rows), so that a search never holds them all.
+// rowBlocks yields a table's rows a block at a time (features × rows), each in the storage of the one before.
 type rowBlocks = iter.Seq[dense.Matrix]
 
 func standardised(inputs models.Inputs, raw dense.Matrix) rowBlocks {
 	return func(yield func(dense.Matrix) bool) {
+		var block dense.Matrix
 		for from, to := range dense.Blocks(raw.Cols) {
-			if !yield(inputs.Features(raw.ColRange(from, to))) {
+			inputs.Encode(&block, raw.ColRange(from, to))
+			if !yield(block) {
 				return
 			}
 		}
 	}
 }
 
-// normalised yields the standardised rows, each scaled to length 1.
+// normalised yields the standardised rows, each scaled to length 1. A row of zeros stays as it is.
 func normalised(inputs models.Inputs, raw dense.Matrix) rowBlocks {
-	toUnitLength := &models.Sphere{Map: models.Normalise, Radius: 1}
 	return func(yield func(dense.Matrix) bool) {
 		for block := range standardised(inputs, raw) {
-			if !yield(toUnitLength.Apply(block)) {
+			factors := block.ColumnSquares()
+			for r, square := range factors {
+				factors[r] = 1 / math.Sqrt(max(square, 1e-300))
+			}
+			for f := range block.Rows {
+				floats.Mul(block.Row(f), factors)
+			}
+			if !yield(block) {
 				return
 			}
 		}
