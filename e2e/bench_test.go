@@ -69,7 +69,7 @@ func BenchmarkLoad(b *testing.B) {
 				example := examples.All[rng.IntN(len(examples.All))]
 				dataset := send("POST /api/v1/datasets", file{content: example.CSV()}).field("id")
 				run := "/runs/" + send("POST /api/v1/runs", object{"dataset_id": dataset, "target": example.Target, "seed": rng.IntN(1000)}).field("id")
-				send("GET "+run+"/events", nil)
+				send("GET /api/v1"+run+"/events", nil)
 				for _, page := range []string{"/", "/workspace", "/datasets/" + dataset, "/api/v1/explorer/cut", send("POST /api/v1"+run+"/shares", nil).field("url")} {
 					send("GET "+page, nil)
 				}
