@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"models"},
 	{"models/optim", "models/regions", "models/table"},
 	{"models/dense"},
-	{"models/internal/simd", "models/crew", "internal/testenv", "internal/disk"},
+	{"models/internal/simd", "internal/parallel", "internal/message", "internal/testenv", "internal/disk"},
 }
 
 func layerOf(path string) int {

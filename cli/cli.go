@@ -12,8 +12,8 @@ import (
 	"github.com/willabides/kongplete"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/internal/privatepg"
-	"basislab/models/table"
 )
 
 type commands struct {
@@ -77,7 +77,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 // tell writes a line of progress or a note. There is nowhere to report its failure.
 func (c console) tell(format string, args ...any) { _, _ = fmt.Fprintf(c.log, format+"\n", args...) }
 
-func (c console) notes(notes []table.Note) {
+func (c console) notes(notes []message.Note) {
 	for _, note := range notes {
 		c.tell("note: %s", note.Text)
 	}

@@ -5,8 +5,8 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/sphere"
@@ -38,7 +38,7 @@ func (v *convertCommand) Run(c console) error {
 	}
 	to := sphere.Conversion{To: v.To, Tolerance: v.Tolerance, WholeSphere: v.WholeSphere, FineTune: v.FineTune}
 	inFileOrder := dense.Indices(m.Network.Units() + 1)[1:]
-	converted, err := experiments.Convert(crew.With(c.ctx, runtime.GOMAXPROCS(0)), m, raw, to, inFileOrder)
+	converted, err := experiments.Convert(parallel.WithThreads(c.ctx, runtime.GOMAXPROCS(0)), m, raw, to, inFileOrder)
 	if err != nil {
 		return err
 	}

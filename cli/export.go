@@ -11,6 +11,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/bundle"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/models/exchange"
 	"basislab/models/table"
 )
@@ -89,14 +90,14 @@ func (r *repeatCommand) table(c console, record bundle.Record) (*table.Table, er
 		return nil, nil
 	}
 	if r.File == "" {
-		return nil, errors.New("give the run's table too; it was named " + table.Quote(record.DataName))
+		return nil, errors.New("give the run's table too; it was named " + message.Quote(record.DataName))
 	}
 	file, err := os.ReadFile(filepath.Clean(r.File))
 	if err != nil {
 		return nil, err
 	}
 	if bundle.Checksum(file) != record.DataSHA256 {
-		return nil, fmt.Errorf("%s is not the run's table %s: their checksums differ", r.File, table.Quote(record.DataName))
+		return nil, fmt.Errorf("%s is not the run's table %s: their checksums differ", r.File, message.Quote(record.DataName))
 	}
 	return table.Reader{Options: record.Reading, NoQuestions: true}.Read(c.ctx, bytes.NewReader(file))
 }

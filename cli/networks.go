@@ -7,6 +7,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/models/exchange"
 	"basislab/models/fit"
 	"basislab/models/table"
@@ -63,6 +64,6 @@ func (i *importCommand) Run(c console) error {
 		c.tell("note: The inputs are named x1, x2 and so on; --inputs gives them your columns' names.")
 	}
 	m := network.Model
-	_, err = fmt.Fprintf(c.out, "Imported a network of %s on %s.\n", views.DescribeUnits(fit.CountUnits(m.Network)), table.Count(len(m.Inputs), "input"))
+	_, err = fmt.Fprintf(c.out, "Imported a network of %s on %s.\n", views.DescribeUnits(fit.CountUnits(m.Network)), message.Count(len(m.Inputs), "input"))
 	return err
 }

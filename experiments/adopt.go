@@ -5,8 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"basislab/internal/message"
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/exchange"
 	"basislab/models/fit"
@@ -34,7 +35,7 @@ func Adopt(ctx context.Context, m *models.Model, t *table.Table, spec Spec, to *
 	var report *ConversionReport
 	if to != nil {
 		numbers := m.Ranks(p.raw.PickCols(p.trainSample(m, spec.Seed)))
-		converted, err := Convert(crew.With(ctx, options.Threads), m, rows, *to, numbers)
+		converted, err := Convert(parallel.WithThreads(ctx, options.Threads), m, rows, *to, numbers)
 		if err != nil {
 			return nil, err
 		}
@@ -68,8 +69,8 @@ func newGivenProblem(m *models.Model, t *table.Table, spec Spec) (_ *problem, er
 		return nil, err
 	}
 	if r := slices.Index(p.y, models.NewLevel); r >= 0 && m.Classifies() {
-		return nil, table.Errorf("line %d, column %s: %s is none of the network's classes, which are %s",
-			t.Lines[r], table.Quote(m.Target.Name), table.Quote(t.Find(m.Target.Name).Text(r)), table.QuoteList(m.Target.Levels))
+		return nil, message.Errorf("line %d, column %s: %s is none of the network's classes, which are %s",
+			t.Lines[r], message.Quote(m.Target.Name), message.Quote(t.Find(m.Target.Name).Text(r)), message.QuoteList(m.Target.Levels))
 	}
 	return p, p.split(t, spec)
 }

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/exchange"
@@ -65,7 +66,7 @@ func assignColumns(network *exchange.Import, t *table.Table, targetGiven bool) e
 	}
 	if !network.Named {
 		note(network, "The file does not name its inputs, so they were taken in the table's order: %s.",
-			table.QuoteList(namesOf(chosen.inputs)))
+			message.QuoteList(namesOf(chosen.inputs)))
 		if err := network.NameInputs(namesOf(chosen.inputs)); err != nil {
 			return err
 		}
@@ -76,7 +77,7 @@ func assignColumns(network *exchange.Import, t *table.Table, targetGiven bool) e
 	if !network.ModelFile && chosen.unexplained > 1 && !math.IsInf(chosen.unexplained, 1) {
 		note(network, "The network predicts %s worse than a constant does. Check the target, "+
 			"and the order and scaling of the inputs.",
-			table.Quote(m.Target.Name))
+			message.Quote(m.Target.Name))
 	}
 	return checkTargetIsNoInput(m, t.Find)
 }
@@ -124,7 +125,7 @@ func (a *assigner) findInput(in *models.Input) (*table.Column, error) {
 	if len(alike) != 1 || slices.Contains(a.named, alike[0]) {
 		return nil, err
 	}
-	note(a.network, "The network's input %s was taken for the column %s.", table.Quote(in.Name), table.Quote(alike[0].Name))
+	note(a.network, "The network's input %s was taken for the column %s.", message.Quote(in.Name), message.Quote(alike[0].Name))
 	in.Name = alike[0].Name
 	return alike[0], nil
 }
@@ -166,9 +167,9 @@ func (a *assigner) withNamedTarget() (assignment, error) {
 	inputs := a.inputsBeside(target)
 	if inputs == nil {
 		others := namesOf(without(a.columns, target))
-		return assignment{}, table.Errorf("the network has %s, and beside the target the table has %s; name the inputs, "+
+		return assignment{}, message.Errorf("the network has %s, and beside the target the table has %s; name the inputs, "+
 			"in the network's order, from %s",
-			table.Count(len(a.network.Model.Inputs), "input"), table.Count(len(others), "column"), table.QuoteList(others))
+			message.Count(len(a.network.Model.Inputs), "input"), message.Count(len(others), "column"), message.QuoteList(others))
 	}
 	return a.judge(target, inputs), nil
 }
@@ -192,13 +193,13 @@ func (a *assigner) findTarget() (assignment, error) {
 	rivalled := len(ranked) > 1 && ranked[1].unexplained <= min(mostUnexplained, clearMargin*best.unexplained)
 	switch {
 	case best.unexplained <= mostUnexplained && !rivalled:
-		note(a.network, "%s was taken for the target, since the network's predictions match it.", table.Quote(best.target.Name))
+		note(a.network, "%s was taken for the target, since the network's predictions match it.", message.Quote(best.target.Name))
 	case len(targets) == 1 && !a.network.TargetNamed:
-		note(a.network, "%s was taken for the target, since no other column can be.", table.Quote(best.target.Name))
+		note(a.network, "%s was taken for the target, since no other column can be.", message.Quote(best.target.Name))
 	default:
-		return assignment{}, table.Errorf("the network's predictions do not show which column is its target; "+
+		return assignment{}, message.Errorf("the network's predictions do not show which column is its target; "+
 			"name the target, from %s, or import the network without the table if that has none",
-			table.QuoteList(namesOf(targets)))
+			message.QuoteList(namesOf(targets)))
 	}
 	return best, nil
 }
@@ -226,13 +227,13 @@ func (a *assigner) possibleTargets() (targets []*table.Column) {
 }
 
 func (a *assigner) errNoTarget() error {
-	inputs := table.Count(len(a.network.Model.Inputs), "input")
-	columns := table.QuoteList(namesOf(a.columns))
+	inputs := message.Count(len(a.network.Model.Inputs), "input")
+	columns := message.QuoteList(namesOf(a.columns))
 	if a.named != nil || len(a.usable) <= len(a.network.Model.Inputs) {
-		return table.Errorf("the network has %s, and the table's columns, %s, leave none for its target; "+
+		return message.Errorf("the network has %s, and the table's columns, %s, leave none for its target; "+
 			"add the column that it predicts, or import it without the table", inputs, columns)
 	}
-	return table.Errorf("the network has %s, and the table's columns are %s; name the inputs, in the network's order, "+
+	return message.Errorf("the network has %s, and the table's columns are %s; name the inputs, in the network's order, "+
 		"and the target", inputs, columns)
 }
 

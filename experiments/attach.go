@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/exchange"
@@ -62,7 +63,7 @@ func Attach(network *exchange.Import, t *table.Table, inputs []string, target st
 func checkTargetIsNoInput[T comparable](m *models.Model, column func(name string) T) error {
 	for _, in := range m.Inputs {
 		if column(in.Name) == column(m.Target.Name) {
-			return table.Errorf("%s cannot be both the target and an input", table.Quote(in.Name))
+			return message.Errorf("%s cannot be both the target and an input", message.Quote(in.Name))
 		}
 	}
 	return nil
@@ -75,7 +76,7 @@ func explainClasses(network *exchange.Import, t *table.Table, err error) error {
 	if network.Unlabelled == "" || readErr != nil || !slices.Contains(classes, models.NewLevel) {
 		return err
 	}
-	return table.Errorf("%v. The network was taken for a classifier since %s; a regression has one output, with no activation",
+	return message.Errorf("%v. The network was taken for a classifier since %s; a regression has one output, with no activation",
 		err, network.Unlabelled)
 }
 
@@ -145,10 +146,10 @@ func learnGaps(network *exchange.Import, raw dense.Matrix) {
 	}
 	const noRule = "The network has no rule for the gaps in %s, so each counts as %s."
 	if byMean != nil {
-		note(network, noRule, table.QuoteList(byMean), "its column's mean")
+		note(network, noRule, message.QuoteList(byMean), "its column's mean")
 	}
 	if byScaler != nil {
-		note(network, noRule, table.QuoteList(byScaler),
+		note(network, noRule, message.QuoteList(byScaler),
 			"the value that the network scales to 0, which may be far from the column's mean")
 	}
 }
@@ -171,5 +172,5 @@ func recentre(m *models.Model, j int, mean float64) {
 }
 
 func note(network *exchange.Import, format string, args ...any) {
-	network.Notes = append(network.Notes, table.Notef(format, args...))
+	network.Notes = append(network.Notes, message.Notef(format, args...))
 }

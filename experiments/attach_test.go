@@ -14,6 +14,8 @@ import (
 	"basislab/models/table"
 
 	"gonum.org/v1/gonum/floats"
+
+	"basislab/internal/message"
 )
 
 // twoInputs is 3·tanh(a − 2·b), with room for more fields.
@@ -138,7 +140,7 @@ func TestAGapCountsAsTheMeanUnlessTheNetworkFillsIt(t *testing.T) {
 	if math.Abs(got[0]-got[1]) > 1e-12 || math.Abs(got[2] - -0.3125894) > 1e-5 {
 		t.Errorf("a gap, the mean, and a row that scikit-learn answers with -0.3125894 give %v", got)
 	}
-	if !slices.ContainsFunc(network.Notes, func(note table.Note) bool {
+	if !slices.ContainsFunc(network.Notes, func(note message.Note) bool {
 		return strings.Contains(note.Text, `gaps in "a", so each counts as its column's mean`)
 	}) {
 		t.Errorf("the notes are %v", network.Notes)

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/privacy"
 	"basislab/models/sphere"
@@ -51,7 +51,7 @@ func Audit(ctx context.Context, m *models.Model, on *models.Sphere, raw dense.Ma
 	placed := sphere.Place(m, on)
 	x := placed.Features(raw)
 	spacing := rowSpacing(x)
-	crew.Each(ctx, len(audits), func(i int) {
+	parallel.Each(ctx, len(audits), func(i int) {
 		if ctx.Err() == nil {
 			unit, _ := sphere.SigmoidOf(placed.Network, audits[i].Unit)
 			audits[i].match(unit, x, gaussians, spacing)

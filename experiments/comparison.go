@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"basislab/internal/message"
 	"basislab/models/fit"
 	"basislab/models/table"
 )
@@ -34,9 +35,9 @@ func (c Comparison) Specs(t *table.Table) (specs []Spec, err error) {
 	seeds, folds := cmp.Or(c.Seeds, 1), max(c.Folds, 1)
 	switch {
 	case len(variants) < 2:
-		return nil, table.Errorf("choose at least two recipes or sizes to compare")
+		return nil, message.Errorf("choose at least two recipes or sizes to compare")
 	case seeds < 1 || float64(seeds)*float64(folds*len(variants)) > MaxComparedFits || folds > MaxFolds:
-		return nil, table.Errorf("a comparison has at most %d fits (recipes × sizes × seeds × folds), at least one seed, and at most %d folds", MaxComparedFits, MaxFolds)
+		return nil, message.Errorf("a comparison has at most %d fits (recipes × sizes × seeds × folds), at least one seed, and at most %d folds", MaxComparedFits, MaxFolds)
 	}
 	for seed := range uint64(seeds) {
 		for fold := range folds {
@@ -51,7 +52,7 @@ func (c Comparison) Specs(t *table.Table) (specs []Spec, err error) {
 	}
 	p, err := newProblem(t, specs[0])
 	if err == nil && len(p.test) == 0 {
-		err = table.Errorf("a comparison needs held-out rows, and this split has none")
+		err = message.Errorf("a comparison needs held-out rows, and this split has none")
 	}
 	return specs, err
 }
@@ -85,7 +86,7 @@ func (c Comparison) variants() (variants []Spec, err error) {
 		}
 	}
 	if len(unused) > 0 {
-		return nil, table.Errorf("none of these recipes has the setting %s", table.QuoteList(slices.Sorted(maps.Keys(unused))))
+		return nil, message.Errorf("none of these recipes has the setting %s", message.QuoteList(slices.Sorted(maps.Keys(unused))))
 	}
 	return variants, nil
 }

@@ -8,12 +8,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/privacy"
 	"basislab/models/sphere"
-	"basislab/models/table"
 )
 
 // ConversionReport says how far a converted model is from the original, in the
@@ -40,7 +40,7 @@ type Difference struct {
 type Converted struct {
 	Model  *models.Model
 	Report ConversionReport
-	Notes  []table.Note
+	Notes  []message.Note
 }
 
 const (
@@ -54,7 +54,7 @@ const (
 // which there may be none. Messages name unit k as numbers[k].
 func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.Conversion, numbers []int) (*Converted, error) {
 	if to.FineTune && raw.Cols == 0 {
-		return nil, table.Errorf("fine-tuning needs a table")
+		return nil, message.Errorf("fine-tuning needs a table")
 	}
 	done, err := sphere.Convert(ctx, m, raw, to, numbers)
 	if err != nil {
@@ -73,7 +73,7 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.C
 		change = normal95 * float64(final.RMS) / m.Target.Scale
 	} else if m.Sphere == nil && !m.Inputs[0].HasRange() && m.Inputs[0].Levels == nil {
 		const assumed = "With no table, the sphere takes in inputs up to 3 from zero after the network's own scaling."
-		c.Notes = append(c.Notes, table.Notef(assumed))
+		c.Notes = append(c.Notes, message.Notef(assumed))
 	}
 	if m.Interval != nil && done.Bound > 0 {
 		widened := *m.Interval

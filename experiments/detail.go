@@ -7,18 +7,18 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/sphere"
-	"basislab/models/table"
 )
 
 // Detail is what, with the model, every plot is computed from. Its size does
 // not grow with the table's.
 type Detail struct {
-	Notes []table.Note `json:"notes"`
-	Path  []PathPoint  `json:"path"`
+	Notes []message.Note `json:"notes"`
+	Path  []PathPoint    `json:"path"`
 	// Relevance is each input's share of the change that shuffling inputs, one
 	// at a time, makes to the answers.
 	Relevance []Float `json:"relevance"`

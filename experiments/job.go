@@ -3,6 +3,7 @@ package experiments
 import (
 	"context"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/sphere"
 	"basislab/models/table"
@@ -18,7 +19,7 @@ type Job struct {
 // Do runs the job. Only an adoption can do without a table.
 func (j Job) Do(ctx context.Context, t *table.Table, options Options) (*Result, error) {
 	if j.Source == nil && t == nil {
-		return nil, table.Errorf("a fit needs its table")
+		return nil, message.Errorf("a fit needs its table")
 	}
 	if j.Source == nil {
 		return Run(ctx, t, j.Spec, options)

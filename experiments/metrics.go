@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 )
 
@@ -106,7 +106,7 @@ func (p *problem) score(m *models.Model, rows []int) *Scores {
 func (p *problem) answer(m *models.Model, rows []int) (dense.Matrix, int64) {
 	const share = 4 * dense.BlockSize
 	outputs, covered := dense.New(m.Network.Outputs(), len(rows)), new(atomic.Int64)
-	crew.Each(crew.With(context.Background(), p.threads), (len(rows)+share-1)/share, func(i int) {
+	parallel.Each(parallel.WithThreads(context.Background(), p.threads), (len(rows)+share-1)/share, func(i int) {
 		part := rows[i*share : min((i+1)*share, len(rows))]
 		raw := p.raw.PickCols(part)
 		scores := m.Scores(raw)

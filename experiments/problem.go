@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
@@ -21,7 +22,7 @@ type problem struct {
 	y           []float64
 	lines       []int32
 	train, test []int
-	notes       []table.Note
+	notes       []message.Note
 	// invented marks rows that stand in for a table.
 	invented bool
 	threads  int // for scoring
@@ -86,7 +87,7 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 		return nil, err
 	}
 	if !fit.Varies(dense.Pick(p.y, p.train)) {
-		return nil, table.Errorf("the target %s never varies in the training rows, so there is nothing to learn", table.Quote(target.Name))
+		return nil, message.Errorf("the target %s never varies in the training rows, so there is nothing to learn", message.Quote(target.Name))
 	}
 	var values [][]float64
 	for _, column := range t.Columns {
@@ -94,7 +95,7 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 			continue
 		}
 		if reason := column.Unusable(); reason != "" && (chosen[column] == "" || column.IsSplit()) {
-			p.privateNote("Left out %s: %s.", table.Quote(column.Name), reason)
+			p.privateNote("Left out %s: %s.", message.Quote(column.Name), reason)
 			continue
 		}
 		raw, err := p.readInput(column, cmp.Or(chosen[column], column.Type))
@@ -106,19 +107,19 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 		}
 	}
 	if len(values) == 0 {
-		return nil, table.Errorf("no column is left to predict %s from: the others are ignored, constant, or name the rows", table.Quote(target.Name))
+		return nil, message.Errorf("no column is left to predict %s from: the others are ignored, constant, or name the rows", message.Quote(target.Name))
 	}
 	p.raw = dense.FromRows(values...)
 	return p, nil
 }
 
 func (p *problem) note(format string, args ...any) {
-	p.notes = append(p.notes, table.Notef(format, args...))
+	p.notes = append(p.notes, message.Notef(format, args...))
 }
 
 // privateNote is for a note that tells of a row, or of a column that is not in the model.
 func (p *problem) privateNote(format string, args ...any) {
-	p.notes = append(p.notes, table.Note{Text: fmt.Sprintf(format, args...), Private: true})
+	p.notes = append(p.notes, message.Note{Text: fmt.Sprintf(format, args...), Private: true})
 }
 
 // read returns a column as a variable, with its raw values.
@@ -136,7 +137,7 @@ func (p *problem) read(column *table.Column, as table.Type) (models.Variable, []
 	}
 	levels := column.Levels()
 	if len(levels.Names) > table.MaxLevels {
-		return v, nil, table.Errorf("column %s has %d categories; the limit is %d", table.Quote(v.Name), len(levels.Names), table.MaxLevels)
+		return v, nil, message.Errorf("column %s has %d categories; the limit is %d", message.Quote(v.Name), len(levels.Names), table.MaxLevels)
 	}
 	v.Levels, p.notes = levels.Names, append(p.notes, levels.Notes...)
 	return v, levels.Codes, nil
@@ -147,18 +148,18 @@ const maxClasses = 200
 
 func (p *problem) readTarget(column *table.Column, as table.Type) (err error) {
 	if as == table.Date {
-		return table.Errorf("the target %s holds dates; it must hold numbers or classes", table.Quote(column.Name))
+		return message.Errorf("the target %s holds dates; it must hold numbers or classes", message.Quote(column.Name))
 	}
 	if p.target, p.y, err = p.read(column, as); err != nil {
 		return err
 	}
 	switch classes := len(p.target.Levels); {
 	case !slices.ContainsFunc(p.y, func(v float64) bool { return !math.IsNaN(v) }):
-		return table.Errorf("the target %s has no values", table.Quote(column.Name))
+		return message.Errorf("the target %s has no values", message.Quote(column.Name))
 	case !fit.Varies(p.y):
-		return table.Errorf("the target %s never varies, so there is nothing to learn", table.Quote(column.Name))
+		return message.Errorf("the target %s never varies, so there is nothing to learn", message.Quote(column.Name))
 	case classes > maxClasses || classes > 20 && 2*classes > len(p.y):
-		return table.Errorf("the target %s has %d different values in %d rows: too many for classes, and they are not all numbers", table.Quote(column.Name), classes, len(p.y))
+		return message.Errorf("the target %s has %d different values in %d rows: too many for classes, and they are not all numbers", message.Quote(column.Name), classes, len(p.y))
 	}
 	return nil
 }
@@ -178,11 +179,11 @@ func (p *problem) readInput(column *table.Column, as table.Type) ([]float64, err
 		}
 	}
 	if gaps == len(p.train) {
-		p.privateNote("Left out %s: it has no value in the training rows.", table.Quote(v.Name))
+		p.privateNote("Left out %s: it has no value in the training rows.", message.Quote(v.Name))
 		return nil, nil
 	}
 	if gaps > 0 {
-		p.privateNote("Filled %s in %s with the average; the first is on line %d.", table.Count(gaps, "missing training value"), table.Quote(v.Name), firstGap)
+		p.privateNote("Filled %s in %s with the average; the first is on line %d.", message.Count(gaps, "missing training value"), message.Quote(v.Name), firstGap)
 	}
 	if slices.Contains(trained, false) { // a level that only test rows have is new to the model
 		codes, all := make([]float64, len(trained)), v.Levels

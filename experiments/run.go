@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"basislab/internal/message"
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/sphere"
@@ -60,11 +61,11 @@ type Options struct {
 	// Reserve, if not nil, is told how many bytes a fit is about to take, and may wait or refuse.
 	Reserve func(bytes int) error
 	// Notes join the result's own.
-	Notes []table.Note
+	Notes []message.Note
 }
 
 // Run fits a spec to a table and scores the model on the held-out rows. A
-// fault in either is a [table.InputError].
+// fault in either is a [message.InputError].
 func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Result, error) {
 	started := time.Now()
 	spec, recipe, err := spec.Normalise()
@@ -93,7 +94,7 @@ func (p *problem) task(seed uint64, threads int) fit.Task {
 	return fit.Task{Inputs: p.inputs, Target: p.target, Raw: p.raw.PickCols(p.train), Y: dense.Pick(p.y, p.train), Seed: seed, Threads: threads}
 }
 
-var holdsRowsNote = table.Notef("Some of this model's weights are rows of the table, so its file and its exports hold those rows. " +
+var holdsRowsNote = message.Notef("Some of this model's weights are rows of the table, so its file and its exports hold those rows. " +
 	"It can be shared only with the data, and any link without the data is stopped.")
 
 // conclude scores a model, beside the linear one.
@@ -117,7 +118,7 @@ func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, o
 	if options.Detail {
 		r.Detail = p.detail(ctx, fitted, spec.Seed)
 	}
-	if err := p.audit(crew.With(ctx, options.Threads), r, options); err != nil {
+	if err := p.audit(parallel.WithThreads(ctx, options.Threads), r, options); err != nil {
 		return nil, err
 	}
 	return r, ctx.Err()

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"basislab/internal/message"
 	"basislab/models/fit"
 	"basislab/models/table"
 )
@@ -51,17 +52,17 @@ func (s Spec) Normalise() (Spec, *fit.Recipe, error) {
 	}
 	switch {
 	case s.Target == "":
-		err = table.Errorf("choose the target: the column to predict")
+		err = message.Errorf("choose the target: the column to predict")
 	case s.Seed > MaxSeed:
-		err = table.Errorf("the seed must be at most %d", uint64(MaxSeed))
+		err = message.Errorf("the seed must be at most %d", uint64(MaxSeed))
 	case s.Holdout != nil && s.SplitColumn != "":
-		err = table.Errorf("give a holdout or a split column, not both")
+		err = message.Errorf("give a holdout or a split column, not both")
 	case s.Folds != 0 && (s.Holdout != nil || s.SplitColumn != ""):
-		err = table.Errorf("folds take the place of a holdout or a split column")
+		err = message.Errorf("folds take the place of a holdout or a split column")
 	case s.Folds < 0 || s.Folds == 1 || s.Folds > MaxFolds || s.Fold < 0 || s.Fold >= max(s.Folds, 1):
-		err = table.Errorf("there are from 2 to %d folds, which count from 0", MaxFolds)
+		err = message.Errorf("there are from 2 to %d folds, which count from 0", MaxFolds)
 	case s.Holdout != nil && !(*s.Holdout >= 0 && *s.Holdout <= 0.9):
-		err = table.Errorf("the holdout is a share of the rows from 0 to 0.9, not %v", *s.Holdout)
+		err = message.Errorf("the holdout is a share of the rows from 0 to 0.9, not %v", *s.Holdout)
 	default:
 		err = CheckTypes(s.Columns)
 	}
@@ -72,7 +73,7 @@ func (s Spec) Normalise() (Spec, *fit.Recipe, error) {
 func CheckTypes(columns map[string]table.Type) error {
 	for _, name := range slices.Sorted(maps.Keys(columns)) {
 		if !slices.Contains([]table.Type{table.Number, table.Date, table.Category, Ignore}, columns[name]) {
-			return table.Errorf("column %s can be a number, date, category or ignore, not %s", table.Quote(name), table.Quote(string(columns[name])))
+			return message.Errorf("column %s can be a number, date, category or ignore, not %s", message.Quote(name), message.Quote(string(columns[name])))
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/table"
 )
@@ -17,7 +18,7 @@ const LeastRowsToSplit = 10
 func (p *problem) split(t *table.Table, spec Spec) error {
 	rows := slices.DeleteFunc(dense.Indices(len(p.y)), func(r int) bool { return math.IsNaN(p.y[r]) })
 	if missing := len(p.y) - len(rows); missing > 0 {
-		p.note("Left out %s without a value for %s.", table.Count(missing, "row"), table.Quote(p.target.Name))
+		p.note("Left out %s without a value for %s.", message.Count(missing, "row"), message.Quote(p.target.Name))
 	}
 	tested := make([]bool, len(p.y))
 	switch {
@@ -26,7 +27,7 @@ func (p *problem) split(t *table.Table, spec Spec) error {
 			return err
 		}
 	case spec.Folds > len(rows):
-		return table.Errorf("%d rows cannot fill %d folds", len(rows), spec.Folds)
+		return message.Errorf("%d rows cannot fill %d folds", len(rows), spec.Folds)
 	case spec.Folds > 0:
 		// Dealing the classes out in turn gives every fold its share of each.
 		for i, r := range slices.Concat(p.shuffledGroups(rows, spec.Seed)...) {
@@ -45,7 +46,7 @@ func (p *problem) split(t *table.Table, spec Spec) error {
 		}
 	}
 	if len(p.train) < 2 {
-		return table.Errorf("a fit needs at least 2 training rows, and the split leaves %d", len(p.train))
+		return message.Errorf("a fit needs at least 2 training rows, and the split leaves %d", len(p.train))
 	}
 	if spec.Holdout == nil || *spec.Holdout > 0 {
 		p.noteLopsidedClasses()
@@ -59,12 +60,12 @@ func readSplit(tested []bool, t *table.Table, spec Spec, rows []int) error {
 		return err
 	}
 	if column == t.Find(spec.Target) {
-		return table.Errorf("%s cannot be both the target and the split column", table.Quote(column.Name))
+		return message.Errorf("%s cannot be both the target and the split column", message.Quote(column.Name))
 	}
 	for _, r := range rows {
 		cell := column.Text(r)
 		if tested[r] = strings.EqualFold(cell, "test"); !tested[r] && !strings.EqualFold(cell, "train") {
-			return table.Errorf("line %d, column %s: a split column holds only train and test, not %s", t.Lines[r], table.Quote(column.Name), table.Quote(cell))
+			return message.Errorf("line %d, column %s: a split column holds only train and test, not %s", t.Lines[r], message.Quote(column.Name), message.Quote(cell))
 		}
 	}
 	return nil
@@ -115,9 +116,9 @@ func (p *problem) noteLopsidedClasses() {
 		}
 	}
 	if untested != nil {
-		p.privateNote("Class %s stayed in training and was not tested.", table.QuoteList(untested))
+		p.privateNote("Class %s stayed in training and was not tested.", message.QuoteList(untested))
 	}
 	if untrained != nil {
-		p.privateNote("Class %s has no training row, so it cannot be learned.", table.QuoteList(untrained))
+		p.privateNote("Class %s has no training row, so it cannot be learned.", message.QuoteList(untrained))
 	}
 }

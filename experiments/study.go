@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/fit"
 	"basislab/models/table"
@@ -48,7 +49,7 @@ func (p StudyPlan) Group(spec Spec) string {
 func (p StudyPlan) Specs(t *table.Table, base Spec, done Summary) (specs []Spec, err error) {
 	seeds := cmp.Or(p.Seeds, 10)
 	if seeds < 2 || seeds > MaxStudySeeds || p.Kind != Race && p.Kind != Stability {
-		return nil, table.Errorf("a study is a race or stability, over 2 to %d seeds", MaxStudySeeds)
+		return nil, message.Errorf("a study is a race or stability, over 2 to %d seeds", MaxStudySeeds)
 	}
 	if done.TrainedElsewhere {
 		base.Model, base.Settings, base.Columns = "mlp", fit.Settings{"units": done.Units}, onlyColumns(t, done)

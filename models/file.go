@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/table"
 )
@@ -23,10 +24,10 @@ func (m *Model) Encode() ([]byte, error) {
 func Decode(file []byte) (*Model, error) {
 	var version struct{ Format int }
 	if err := json.Unmarshal(file, &version); err != nil || version.Format < 1 {
-		return nil, table.Errorf("this is not a Basis Lab model file, or it is cut short")
+		return nil, message.Errorf("this is not a Basis Lab model file, or it is cut short")
 	}
 	if version.Format > Format {
-		return nil, table.Errorf("the model file has format %d and this program reads up to %d; upgrade Basis Lab", version.Format, Format)
+		return nil, message.Errorf("the model file has format %d and this program reads up to %d; upgrade Basis Lab", version.Format, Format)
 	}
 	m := new(Model)
 	err := json.Unmarshal(file, m)
@@ -34,7 +35,7 @@ func Decode(file []byte) (*Model, error) {
 		err = m.check()
 	}
 	if err != nil {
-		return nil, table.Errorf("the model file is damaged: %v", err)
+		return nil, message.Errorf("the model file is damaged: %v", err)
 	}
 	return m, nil
 }
@@ -45,7 +46,7 @@ func (m *Model) check() error {
 			return err
 		}
 		if len(in.Shares) != len(in.Levels) {
-			return fmt.Errorf("input %s needs a share for each level", table.Quote(in.Name))
+			return fmt.Errorf("input %s needs a share for each level", message.Quote(in.Name))
 		}
 	}
 	outputs := 1
@@ -68,7 +69,7 @@ func (m *Model) check() error {
 func (v Variable) check() error {
 	known := v.Type == table.Number || v.Type == table.Date || v.Type == table.Category
 	if !known || v.Scale <= 0 || v.Warp != nil && v.Warp.Width <= 0 || (v.Type == table.Category) != (len(v.Levels) > 0) {
-		return fmt.Errorf("column %s has no valid type and scaling", table.Quote(v.Name))
+		return fmt.Errorf("column %s has no valid type and scaling", message.Quote(v.Name))
 	}
 	return nil
 }
@@ -127,7 +128,7 @@ func (n *Network) UnmarshalJSON(data []byte) error {
 func (stored blockFile) block(inputs int) (Block, error) {
 	kind := KindNamed(stored.Kind)
 	if kind == nil {
-		return Block{}, fmt.Errorf("the unit kind %s is not known to this version", table.Quote(stored.Kind))
+		return Block{}, fmt.Errorf("the unit kind %s is not known to this version", message.Quote(stored.Kind))
 	}
 	b := Block{Kind: kind, Units: stored.Units, Inputs: inputs}
 	for _, f := range b.Kind.Fields() {

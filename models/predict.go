@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/table"
 )
@@ -19,7 +20,7 @@ type Predictions struct {
 	// Notes says, row by row, why an answer deserves less trust.
 	Notes []string
 	// TableNotes says how the table was read.
-	TableNotes []table.Note
+	TableNotes []message.Note
 }
 
 // RowReader returns the reader of a file to predict for. It keeps every row, so that the answers line up with the file.
@@ -63,7 +64,7 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 	scores := m.Scores(raw)
 	overflow := slices.IndexFunc(scores.Data, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
 	if overflow >= 0 {
-		return nil, table.Errorf("line %d: the prediction overflows", t.Lines[overflow%raw.Cols])
+		return nil, message.Errorf("line %d: the prediction overflows", t.Lines[overflow%raw.Cols])
 	}
 	p := &Predictions{Answers: m.Interpret(scores), Notes: make([]string, raw.Cols), TableNotes: t.Notes}
 	if m.Interval != nil {
@@ -101,7 +102,7 @@ func (p *Predictions) noteInputs(inputs Inputs, t *table.Table, raw dense.Matrix
 		case gaps > 1 && gaps == len(inputs):
 			cautions = append(cautions[:0], "every input is missing and was filled in")
 		case more > 0:
-			cautions = append(cautions[:maxCautions], "and "+table.Count(more, "more input"))
+			cautions = append(cautions[:maxCautions], "and "+message.Count(more, "more input"))
 		}
 		if gaps > 0 && t.IsSummary(r) {
 			cautions = slices.Insert(cautions, 0, "the row looks like a total or a remark")
@@ -125,7 +126,7 @@ func (in *Input) caution(value float64, column *table.Column, row int) string {
 	case math.IsNaN(value):
 		return in.Name + " is missing and was filled in"
 	case in.Type == table.Category && value == NewLevel:
-		return fmt.Sprintf("%s has the new category %s and was taken as average", in.Name, table.Quote(column.Text(row)))
+		return fmt.Sprintf("%s has the new category %s and was taken as average", in.Name, message.Quote(column.Text(row)))
 	case in.HasRange() && (value < in.Low || value > in.High):
 		return in.Name + " is outside the training range"
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"basislab/experiments"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 func (s *server) compare(r *request) error {
@@ -32,7 +32,7 @@ func (f fitForm) comparison() (plan experiments.Comparison, err error) {
 	whole := func(text string) int {
 		number, fault := strconv.Atoi(text)
 		if fault != nil && err == nil {
-			err = table.Errorf("sizes, seeds, folds and starts are whole numbers, not %s", table.Quote(text))
+			err = message.Errorf("sizes, seeds, folds and starts are whole numbers, not %s", message.Quote(text))
 		}
 		return number
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"basislab/internal/lab"
+	"basislab/internal/message"
 	"basislab/models/table"
 )
 
@@ -73,7 +74,7 @@ func (s *server) changeReading(r *request) error {
 // inferred, so the result does not depend on which earlier requests arrived, or which answers the form has seen.
 func (s *server) applyReading(r *request) (lab.Dataset, error) {
 	if err := r.ParseForm(); err != nil {
-		return lab.Dataset{}, table.Errorf("the form could not be read")
+		return lab.Dataset{}, message.Errorf("the form could not be read")
 	}
 	reading, err := table.ParseOptions(r.Form)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/lab"
+	"basislab/internal/message"
 	"basislab/models/exchange"
 	"basislab/models/fit"
 	"basislab/models/table"
@@ -148,7 +149,7 @@ func (f fitForm) value(field string, otherwise any) string {
 func (f fitForm) holdoutPercent() (float64, error) {
 	percent, err := strconv.ParseFloat(f.value("holdout", defaultHoldoutPercent), 64)
 	if err != nil || !(percent >= 0 && percent <= maxHoldoutPercent) {
-		return 0, table.Errorf("the rows held out must be a percentage from 0 to %d", maxHoldoutPercent)
+		return 0, message.Errorf("the rows held out must be a percentage from 0 to %d", maxHoldoutPercent)
 	}
 	return percent, nil
 }
@@ -162,7 +163,7 @@ func (f fitForm) describe() string {
 	percent, err := f.holdoutPercent()
 	switch {
 	case f.split != "":
-		return task + ", testing on the rows that " + table.Quote(f.split) + " marks"
+		return task + ", testing on the rows that " + message.Quote(f.split) + " marks"
 	case err != nil:
 		return task + ", but " + err.Error()
 	case percent == 0:
@@ -181,7 +182,7 @@ func (f fitForm) spec() (spec experiments.Spec, err error) {
 		spec.Settings[s.Name] = f.typed.Get(settingField(s))
 	}
 	if spec.Seed, err = strconv.ParseUint(f.value("seed", 0), 10, 64); err != nil {
-		return spec, table.Errorf("the seed must be a whole number, 0 or more")
+		return spec, message.Errorf("the seed must be a whole number, 0 or more")
 	}
 	if f.split != "" {
 		return spec, nil

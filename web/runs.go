@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"basislab/internal/lab"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // run shows a run's progress, or its result once there is one.
@@ -37,7 +37,7 @@ func (s *server) refit(r *request) error {
 	if r.Form.Has("units") {
 		units, err := strconv.Atoi(r.FormValue("units"))
 		if err != nil {
-			return table.Errorf("the number of units must be a whole number")
+			return message.Errorf("the number of units must be a whole number")
 		}
 		change.Units = &units
 	}

@@ -5,14 +5,14 @@ import (
 	"strconv"
 
 	"basislab/experiments"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 func (s *server) addStudy(r *request) error {
 	seeds, seedsErr := strconv.Atoi(r.FormValue("seeds"))
 	units, unitsErr := strconv.Atoi(cmp.Or(r.FormValue("units"), "0"))
 	if seedsErr != nil || unitsErr != nil {
-		return table.Errorf("the numbers of seeds and units must be whole")
+		return message.Errorf("the numbers of seeds and units must be whole")
 	}
 	study, err := s.lab.AddStudy(r.Context(), r.workspace, r.id(), experiments.StudyPlan{Kind: r.FormValue("kind"), Seeds: seeds, Units: units})
 	return r.redirect("/studies/"+study.ID, err)

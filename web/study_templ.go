@@ -16,7 +16,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/lab"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 func studyPage(s lab.StudyReport) templ.Component {
@@ -205,9 +205,9 @@ func studyProgress(s lab.Study) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var10 string
-			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(table.Count(s.Runs, "fit"))
+			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(message.Count(s.Runs, "fit"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `study.templ`, Line: 37, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `study.templ`, Line: 37, Col: 78}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {

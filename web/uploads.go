@@ -7,6 +7,7 @@ import (
 	"mime/multipart"
 
 	"basislab/internal/lab"
+	"basislab/internal/message"
 	"basislab/models/table"
 )
 
@@ -17,7 +18,7 @@ const (
 	fileBytesInMemory = 1 << 20
 )
 
-var errPastedTooLarge = table.Errorf("the pasted text is larger than %d MB; save it as a file, and choose that", maxPastedBytes>>20)
+var errPastedTooLarge = message.Errorf("the pasted text is larger than %d MB; save it as a file, and choose that", maxPastedBytes>>20)
 
 // tableFile returns a form's file or pasted text, which the caller must close, and how to read it.
 func (r *request) tableFile() (file io.ReadCloser, name string, reading table.Options, err error) {

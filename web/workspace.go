@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"basislab/internal/lab"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // needWorkspace starts a workspace when there is first something to keep.
@@ -93,10 +93,10 @@ func deletionQuestion(subject string, loss lab.Loss) string {
 		question = "Delete " + subject + ", with its " + listInWords(parts) + "?"
 	}
 	if loss.Comparisons > 0 {
-		question += " It also disappears from " + table.Count(loss.Comparisons, "comparison") + "."
+		question += " It also disappears from " + message.Count(loss.Comparisons, "comparison") + "."
 	}
 	if loss.Compared > 0 {
-		question += " The " + table.Count(loss.Compared, "run") + " that it compares will stay."
+		question += " The " + message.Count(loss.Compared, "run") + " that it compares will stay."
 	}
 	return question + " This cannot be undone."
 }

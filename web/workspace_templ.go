@@ -15,7 +15,7 @@ import (
 
 	"basislab/experiments/views"
 	"basislab/internal/lab"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 func workspacePage(v workspaceView) templ.Component {
@@ -198,7 +198,7 @@ func workspacePage(v workspaceView) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = entry("/datasets/"+d.ID, d.Name, table.Count(d.Rows, "row")+", "+table.Count(d.Runs, "run"), d.CreatedAt,
+					templ_7745c5c3_Err = entry("/datasets/"+d.ID, d.Name, message.Count(d.Rows, "row")+", "+message.Count(d.Runs, "run"), d.CreatedAt,
 						deletionQuestion("this table", v.losses[d.ID])).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -266,7 +266,7 @@ func workspacePage(v workspaceView) templ.Component {
 }
 
 func describeStudyEntry(study lab.Study) string {
-	fits := table.Count(study.Runs, "fit")
+	fits := message.Count(study.Runs, "fit")
 	if study.Pending > 0 {
 		return fits + ", running"
 	}
@@ -282,7 +282,7 @@ func describeRun(run lab.Run) string {
 	}
 	scores, where := run.Summary.Metrics.Headline(), "held out"
 	if scores == nil {
-		return run.Spec.Model + ", " + table.Count(run.Summary.Units, "unit")
+		return run.Spec.Model + ", " + message.Count(run.Summary.Units, "unit")
 	} else if run.Summary.Metrics.Test == nil {
 		where = "in training"
 	}
@@ -290,7 +290,7 @@ func describeRun(run lab.Run) string {
 	if scores.Accuracy != nil {
 		score = views.Percent(*scores.Accuracy) + " right"
 	}
-	return fmt.Sprintf("%s, %s, %s %s", run.Spec.Model, table.Count(run.Summary.Units, "unit"), score, where)
+	return fmt.Sprintf("%s, %s, %s %s", run.Spec.Model, message.Count(run.Summary.Units, "unit"), score, where)
 }
 
 func entry(path, name, description string, made time.Time, question string) templ.Component {

@@ -16,6 +16,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/models/exchange"
 	"basislab/models/table"
 )
@@ -84,7 +85,7 @@ func Pack(record Record, model []byte, result *views.Source) ([]byte, error) {
 
 // Unpack returns a bundle's record and its model file.
 func Unpack(file []byte) (record Record, model []byte, err error) {
-	notBundle := table.Errorf("this is not a run's zip from Basis Lab, or it is damaged")
+	notBundle := message.Errorf("this is not a run's zip from Basis Lab, or it is damaged")
 	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	if err != nil {
 		return record, nil, notBundle
@@ -93,7 +94,7 @@ func Unpack(file []byte) (record Record, model []byte, err error) {
 		return record, nil, notBundle
 	}
 	if record.Format > format {
-		return record, nil, table.Errorf("the zip has format %d and this program reads up to %d; upgrade Basis Lab", record.Format, format)
+		return record, nil, message.Errorf("the zip has format %d and this program reads up to %d; upgrade Basis Lab", record.Format, format)
 	}
 	record.Source = read(archive, "source.json")
 	return record, read(archive, "model.json"), nil

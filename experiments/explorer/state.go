@@ -12,8 +12,8 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/models/sphere"
-	"basislab/models/table"
 )
 
 // Float is a number that JSON can always hold.
@@ -59,13 +59,13 @@ func ParseState(query url.Values) (State, error) {
 		if text := query.Get(c.Name); text != "" {
 			value, err := strconv.ParseFloat(text, 64)
 			if s.Numbers[c.Name] = value; err != nil || !(value >= c.Min && value <= c.Max) {
-				return s, table.Errorf("%s must be a number from %v to %v, not %s", c.Name, c.Min, c.Max, table.Quote(text))
+				return s, message.Errorf("%s must be a number from %v to %v, not %s", c.Name, c.Min, c.Max, message.Quote(text))
 			}
 		}
 	}
 	if query.Has("scheme") {
 		if s.Scheme = query.Get("scheme"); !slices.Contains(Schemes, s.Scheme) {
-			return s, table.Errorf("scheme must be one of %s", strings.Join(Schemes, ", "))
+			return s, message.Errorf("scheme must be one of %s", strings.Join(Schemes, ", "))
 		}
 	}
 	return s, nil

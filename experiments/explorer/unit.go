@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -28,16 +29,16 @@ func NewEquivalence(w, theta string) (*Equivalence, error) {
 	for text := range strings.SplitSeq(w+","+theta, ",") {
 		value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if numbers = append(numbers, value); err != nil || !(math.Abs(value) <= 1e100) || strings.Contains(theta, ",") {
-			return nil, table.Errorf("w is numbers separated by commas and theta is one number, each at most 1e100 in size; %s is not", table.Quote(text))
+			return nil, message.Errorf("w is numbers separated by commas and theta is one number, each at most 1e100 in size; %s is not", message.Quote(text))
 		}
 		if len(numbers) > table.MaxColumns+1 {
-			return nil, table.Errorf("w has more than %d numbers", table.MaxColumns)
+			return nil, message.Errorf("w has more than %d numbers", table.MaxColumns)
 		}
 	}
 	unit := sphere.Ridge{W: numbers[:len(numbers)-1], Theta: numbers[len(numbers)-1]}
 	radial, err := unit.Radial()
 	if err != nil {
-		return nil, table.Errorf("%v", err)
+		return nil, message.Errorf("%v", err)
 	}
 	e := &Equivalence{
 		Centre: experiments.Cast[Float](radial.Centre), Lambda: Float(radial.Lambda), LogC: Float(radial.LogC), MirrorLogC: Float(unit.Theta - unit.Norm()),

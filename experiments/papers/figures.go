@@ -8,6 +8,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/table"
@@ -58,7 +59,7 @@ var drawn sync.Map
 // MemoFigures are the memo's figures 9 to 14: the targets, and each trained network unit by unit.
 func MemoFigures(ctx context.Context, view MemoView) ([]Figure, error) {
 	if view.Sample < 1 || view.Sample > 30 {
-		return nil, table.Errorf("the sample is a number from 1 to 30")
+		return nil, message.Errorf("the sample is a number from 1 to 30")
 	}
 	if figures, ok := drawn.Load(view); ok {
 		return figures.([]Figure), nil

@@ -13,7 +13,8 @@ import (
 	"sync/atomic"
 
 	"basislab/experiments"
-	"basislab/models/crew"
+	"basislab/internal/message"
+	"basislab/internal/parallel"
 	"basislab/models/table"
 )
 
@@ -45,7 +46,7 @@ func Find(name string) (*Reproduction, error) {
 			return r, nil
 		}
 	}
-	return nil, table.Errorf("there is no reproduction %s; they are %s", table.Quote(name), strings.Join(names, ", "))
+	return nil, message.Errorf("there is no reproduction %s; they are %s", message.Quote(name), strings.Join(names, ", "))
 }
 
 // Credit names the published table.
@@ -113,7 +114,7 @@ func (r *Reproduction) Plan(tables Tables, quick bool) (Plan, error) {
 	}
 	plan := r.plan(tables, repeats{quick})
 	if len(plan.Batches) == 0 {
-		return plan, table.Errorf("%s needs the table %s, which is published at %s", r.Name, r.Sources[0].Name, r.Sources[0].Address)
+		return plan, message.Errorf("%s needs the table %s, which is published at %s", r.Name, r.Sources[0].Name, r.Sources[0].Address)
 	}
 	if quick {
 		plan.Notes = append(plan.Notes, QuickNote)
@@ -139,7 +140,7 @@ func (r *Reproduction) Run(ctx context.Context, plan Plan, threads int, tell fun
 		fits, tables = append(fits, batch.Fits...), append(tables, slices.Repeat([]func() (*table.Table, error){read}, len(batch.Fits))...)
 	}
 	outcomes, done := make([]Outcome, len(fits)), new(atomic.Int64)
-	crew.Each(crew.With(ctx, threads), len(fits), func(i int) {
+	parallel.Each(parallel.WithThreads(ctx, threads), len(fits), func(i int) {
 		if ctx.Err() != nil {
 			return
 		}

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // Float is a number that JSON can always hold.
@@ -62,7 +62,7 @@ func (r *Report) DescribeRepeats() string {
 	case r.Repeats.Most == 0:
 		return ""
 	case r.Repeats.Fewest == r.Repeats.Most:
-		return fmt.Sprintf("Each of our figures rests on %s.", table.Count(r.Repeats.Most, "fit"))
+		return fmt.Sprintf("Each of our figures rests on %s.", message.Count(r.Repeats.Most, "fit"))
 	}
 	return fmt.Sprintf("Each of our figures rests on %d to %d fits.", r.Repeats.Fewest, r.Repeats.Most)
 }

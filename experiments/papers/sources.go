@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"basislab/internal/message"
 	"basislab/models/table"
 )
 
@@ -60,7 +61,7 @@ type outside struct {
 // Add checks that t is the source's table, and keeps it.
 func (tables Tables) Add(s *Source, fileName string, t *table.Table) error {
 	if t.Rows() != s.rows {
-		return table.Errorf("%s has %d rows, and %s has %d", s.Name, s.rows, table.Quote(fileName), t.Rows())
+		return message.Errorf("%s has %d rows, and %s has %d", s.Name, s.rows, message.Quote(fileName), t.Rows())
 	}
 	o, columns := &outside{noisy: strings.Contains(squashed(fileName), "noisy")}, slices.Clone(t.Columns)
 	if at := slices.IndexFunc(columns, (*table.Column).IsSplit); at >= 0 {
@@ -74,7 +75,7 @@ func (tables Tables) Add(s *Source, fileName string, t *table.Table) error {
 		target--
 	}
 	if target < 0 || len(columns) <= s.inputs || s.classes == 0 && len(columns) != s.inputs+1 {
-		return table.Errorf("%s is not %s, which has %d inputs and its target", table.Quote(fileName), s.Name, s.inputs)
+		return message.Errorf("%s is not %s, which has %d inputs and its target", message.Quote(fileName), s.Name, s.inputs)
 	}
 	answers := columns[target]
 	columns = slices.Delete(columns, target, target+1)

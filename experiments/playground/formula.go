@@ -11,7 +11,7 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 const (
@@ -50,10 +50,10 @@ var (
 )
 
 var (
-	errForeign      = table.Errorf("a formula holds only numbers, x, y, + - * / ^, comparisons by < or >, and functions such as sin")
-	errNotNumber    = table.Errorf("a comparison is not a number; give its two values, as in x > 0 ? 1 : 0")
-	errNotCondition = table.Errorf("a comparison must come before ?, and beside and, or and not, as in x > 0 and y > 0 ? 1 : 0")
-	errTooLong      = table.Errorf("the formula has more than %d numbers, names and operations", maxTerms)
+	errForeign      = message.Errorf("a formula holds only numbers, x, y, + - * / ^, comparisons by < or >, and functions such as sin")
+	errNotNumber    = message.Errorf("a comparison is not a number; give its two values, as in x > 0 ? 1 : 0")
+	errNotCondition = message.Errorf("a comparison must come before ?, and beside and, or and not, as in x > 0 and y > 0 ? 1 : 0")
+	errTooLong      = message.Errorf("the formula has more than %d numbers, names and operations", maxTerms)
 )
 
 // A term is a part of a formula, as a function of x and y: a number, or a condition.
@@ -69,7 +69,7 @@ type formula struct {
 
 func parseFormula(source string) (*formula, error) {
 	if strings.TrimSpace(source) == "" {
-		return nil, table.Errorf("type a formula, such as sin(3*x), or give three points or more")
+		return nil, message.Errorf("type a formula, such as sin(3*x), or give three points or more")
 	}
 	tree, err := parser.Parse(source)
 	if err != nil {
@@ -83,14 +83,14 @@ func parseFormula(source string) (*formula, error) {
 // unreadable words a syntax error.
 func unreadable(source string, err error) error {
 	if strings.Count(source, "(") != strings.Count(source, ")") {
-		return table.Errorf("the formula cannot be read: its brackets do not pair up")
+		return message.Errorf("the formula cannot be read: its brackets do not pair up")
 	}
 	const advice = "an operator needs a value on each side, and a product needs its *, as in 2*x"
 	characters := []rune(source)
 	if fault, ok := errors.AsType[*file.Error](err); ok && fault.From >= 0 && fault.From < len(characters) {
-		return table.Errorf("the formula cannot be read at %s; %s", table.Quote(string(characters[fault.From:])), advice)
+		return message.Errorf("the formula cannot be read at %s; %s", message.Quote(string(characters[fault.From:])), advice)
 	}
-	return table.Errorf("the formula cannot be read to its end; %s", advice)
+	return message.Errorf("the formula cannot be read to its end; %s", advice)
 }
 
 func (f *formula) at(x, y float64) (float64, error) {
@@ -99,9 +99,9 @@ func (f *formula) at(x, y float64) (float64, error) {
 		return value, nil
 	}
 	if f.usesY {
-		return 0, table.Errorf("the formula has no finite value at x = %.3g, y = %.3g", x, y)
+		return 0, message.Errorf("the formula has no finite value at x = %.3g, y = %.3g", x, y)
 	}
-	return 0, table.Errorf("the formula has no finite value at x = %.3g", x)
+	return 0, message.Errorf("the formula has no finite value at x = %.3g", x)
 }
 
 // number translates a node that must give a number.
@@ -187,20 +187,20 @@ func (f *formula) signed(n *ast.UnaryNode) (term[float64], error) {
 func (f *formula) call(name string, arguments []ast.Node) (term[float64], error) {
 	if function, ok := functionsOfOne[name]; ok {
 		if len(arguments) != 1 {
-			return nil, table.Errorf("%s takes one number, as in %[1]s(x)", name)
+			return nil, message.Errorf("%s takes one number, as in %[1]s(x)", name)
 		}
 		return apply(function, f.number, arguments[0])
 	}
 	if function, ok := functionsOfTwo[name]; ok {
 		if len(arguments) != 2 {
-			return nil, table.Errorf("%s takes two numbers, as in %[1]s(x, 0)", name)
+			return nil, message.Errorf("%s takes two numbers, as in %[1]s(x, 0)", name)
 		}
 		return combine(function, f.number, arguments[0], arguments[1])
 	}
 	if _, err := f.variable(name); err != nil {
 		return nil, err
 	}
-	return nil, table.Errorf("%s is not a function; a product needs its *, as in %[1]s*(x + 1)", name)
+	return nil, message.Errorf("%s is not a function; a product needs its *, as in %[1]s*(x + 1)", name)
 }
 
 func (f *formula) choice(n *ast.ConditionalNode) (term[float64], error) {
@@ -228,7 +228,7 @@ func unknown(name string) error {
 	names := []string{"x", "y", "pi"}
 	names = append(names, slices.Sorted(maps.Keys(functionsOfOne))...)
 	names = append(names, slices.Sorted(maps.Keys(functionsOfTwo))...)
-	return table.Errorf("the formula has the unknown name %s; the names are %s", name, strings.Join(names, ", "))
+	return message.Errorf("the formula has the unknown name %s; the names are %s", name, strings.Join(names, ", "))
 }
 
 func constant(value float64) term[float64] {

@@ -13,6 +13,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/models/fit"
 	"basislab/models/table"
 )
@@ -92,12 +93,12 @@ func (s Setup) drawnRows() (string, error) {
 	for point := range strings.FieldsSeq(s.Points) {
 		var x, y float64
 		if _, err := fmt.Sscanf(point, "%g,%g", &x, &y); err != nil || !(math.Abs(x) <= 1 && math.Abs(y) <= 1) {
-			return "", table.Errorf("a point is two numbers from -1 to 1, such as 0.5,-0.2, not %s", table.Quote(point))
+			return "", message.Errorf("a point is two numbers from -1 to 1, such as 0.5,-0.2, not %s", message.Quote(point))
 		}
 		lines = append(lines, fmt.Sprintf("%v,%v,train", x, y))
 	}
 	if len(lines) < 4 || len(lines) > 401 {
-		return "", table.Errorf("draw from 3 to 400 points")
+		return "", message.Errorf("draw from 3 to 400 points")
 	}
 	return strings.Join(lines, "\n"), nil
 }
@@ -121,7 +122,7 @@ func (s Setup) sampledRows() (string, error) {
 		}
 	}
 	if floats.Min(values) == floats.Max(values) {
-		return "", table.Errorf("the formula never varies, so there is nothing to learn")
+		return "", message.Errorf("the formula never varies, so there is nothing to learn")
 	}
 	lines := []string{"x,f,split"}
 	if f.usesY {

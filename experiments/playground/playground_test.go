@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 func TestEachLaneLearnsTheFormula(t *testing.T) {
@@ -31,7 +31,7 @@ func TestBadSetupsAreNamed(t *testing.T) {
 	} {
 		setup.Rows, setup.Units = 20, 2
 		_, err := Run(t.Context(), setup)
-		if _, ok := errors.AsType[*table.InputError](err); !ok || !strings.Contains(err.Error(), want) {
+		if _, ok := errors.AsType[*message.InputError](err); !ok || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gave %v, want %q", setup, err, want)
 		}
 	}

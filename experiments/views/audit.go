@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/sphere"
-	"basislab/models/table"
 )
 
 // Audit answers which of a network's sigmoids are really Gaussians.
@@ -113,7 +113,7 @@ const leastMapExtent = 4.0
 
 func describeTally(t sphere.Tally) string {
 	return fmt.Sprintf("One Gaussian matches %d of %s within %s where the rows lie; %d meet the memo’s condition C ≥ 1 on the whole sphere.",
-		t.Matched, table.Count(t.Sigmoids, "sigmoid"), Percent(sphere.Close), t.AboveOne)
+		t.Matched, message.Count(t.Sigmoids, "sigmoid"), Percent(sphere.Close), t.AboveOne)
 }
 
 func describeMatch(errors []Float, logC float64) string {

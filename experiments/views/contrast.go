@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // Contrast sets one group's held-out errors against a rival's, on the splits and seeds that they share.
@@ -47,7 +47,7 @@ func newContrast(ours, rival *group) (Contrast, error) {
 		return c, err
 	}
 	share := stat.Mean(ours.each(func(m Member) float64 { return m.Summary.Metrics.TestShare() }), nil)
-	c.Test = "corrected resampled t-test over " + table.Count(len(differences), "split")
+	c.Test = "corrected resampled t-test over " + message.Count(len(differences), "split")
 	c.P = Float(experiments.PairedTTest(differences, share))
 	return c, nil
 }
@@ -62,14 +62,14 @@ func (c *Contrast) testOnOneSplit(ours, rival []Member, bySeed []float64) error 
 	if err != nil {
 		return err
 	}
-	c.Test = "paired t-test over " + table.Count(len(byRow), "held-out row")
+	c.Test = "paired t-test over " + message.Count(len(byRow), "held-out row")
 	c.P = Float(experiments.PairedTTest(byRow, 0))
 	if stat.Mean(byRow, nil)*float64(c.Difference) <= 0 { // a sample of the rows or seeds that points the other way is no support
 		c.P = 1
 	}
 	overSeeds := Float(experiments.PairedTTest(bySeed, 0))
 	if !experiments.Tied(slices.Min(bySeed), slices.Max(bySeed)) && overSeeds > c.P {
-		c.Test = "paired t-test over " + table.Count(len(bySeed), "seed")
+		c.Test = "paired t-test over " + message.Count(len(bySeed), "seed")
 		c.P = overSeeds
 	}
 	return nil

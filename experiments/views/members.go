@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/fit"
-	"basislab/models/table"
 )
 
 // Member is one fit of a comparison or a study. It has a summary once it is done. Without one it has failed, was
@@ -141,7 +141,7 @@ func (l *layout) describeProgress() string {
 	done := l.count(func(m Member) bool { return m.Summary != nil })
 	failed := l.count(func(m Member) bool { return m.Failure != "" })
 	cancelled := l.count(func(m Member) bool { return m.Cancelled })
-	planned := table.Count(len(l.members), "fit")
+	planned := message.Count(len(l.members), "fit")
 	var sentences []string
 	if done+failed+cancelled < len(l.members) {
 		sentences = append(sentences, fmt.Sprintf("It is still running, with %d of %s finished.", done, planned))
@@ -149,7 +149,7 @@ func (l *layout) describeProgress() string {
 		sentences = append(sentences, fmt.Sprintf("It was cancelled with %d of %s finished.", done, planned))
 	}
 	if failed > 0 {
-		sentences = append(sentences, table.Count(failed, "fit")+" failed.")
+		sentences = append(sentences, message.Count(failed, "fit")+" failed.")
 	}
 	return joinSentences(sentences...)
 }
@@ -170,10 +170,10 @@ func (l *layout) describeSharing(noun string) string {
 			repeat = "seed"
 		}
 		sentences = append(sentences, fmt.Sprintf("The ranking uses only the %d of %s for which each ranked %s has a score.",
-			len(l.shared), table.Count(len(l.repeats), repeat), noun))
+			len(l.shared), message.Count(len(l.repeats), repeat), noun))
 	}
 	if len(ranked) < len(l.groups) {
-		sentences = append(sentences, table.Count(len(l.groups)-len(ranked), noun)+" cannot be ranked.")
+		sentences = append(sentences, message.Count(len(l.groups)-len(ranked), noun)+" cannot be ranked.")
 	}
 	return joinSentences(sentences...)
 }
@@ -190,10 +190,10 @@ func (l *layout) describeSplits() string {
 	seeds := fmt.Sprintf("seeds %d to %d", first.Seed, last.Seed)
 	switch {
 	case first.SplitColumn != "" && len(l.repeats) == 1:
-		return fmt.Sprintf("Every fit holds out the rows that column %s marks as test.", table.Quote(first.SplitColumn))
+		return fmt.Sprintf("Every fit holds out the rows that column %s marks as test.", message.Quote(first.SplitColumn))
 	case first.SplitColumn != "":
 		return fmt.Sprintf("Every fit holds out the rows that column %s marks as test, so %s change only the fits’ random choices.",
-			table.Quote(first.SplitColumn), seeds)
+			message.Quote(first.SplitColumn), seeds)
 	case len(l.repeats) == 1:
 		return fmt.Sprintf("There is one random split: %s.", l.repeats[0])
 	case first.Folds == 0:

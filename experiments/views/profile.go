@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/table"
 )
@@ -77,7 +78,7 @@ func NewProfile(t *table.Table, types map[string]table.Type) Profile {
 	for r := range min(t.Rows(), previewRows) {
 		row := Row{Line: int(t.Lines[r])}
 		for _, c := range t.Columns {
-			row.Cells = append(row.Cells, table.Shorten(c.Text(r)))
+			row.Cells = append(row.Cells, message.Shorten(c.Text(r)))
 		}
 		p.Preview = append(p.Preview, row)
 	}
@@ -87,12 +88,12 @@ func NewProfile(t *table.Table, types map[string]table.Type) Profile {
 	return p
 }
 
-func (p *ColumnProfile) countLevels(c *table.Column, rows int) []table.Note {
+func (p *ColumnProfile) countLevels(c *table.Column, rows int) []message.Note {
 	levels := c.Levels()
-	p.Missing, p.Range = rows, table.Count(len(levels.Names), "level")
+	p.Missing, p.Range = rows, message.Count(len(levels.Names), "level")
 	for i, count := range levels.Counts {
 		p.Missing -= count
-		p.Bins = append(p.Bins, Bin{table.Shorten(levels.Names[i]), count})
+		p.Bins = append(p.Bins, Bin{message.Shorten(levels.Names[i]), count})
 	}
 	slices.SortStableFunc(p.Bins, func(a, b Bin) int { return cmp.Compare(b.Count, a.Count) })
 	if p.Bins = p.Bins[:min(len(p.Bins), histogramBins)]; len(levels.Names) <= 4 && len(levels.Names) > 0 {

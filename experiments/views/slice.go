@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/table"
 )
 
 // Cut chooses a slice through the model.
@@ -143,7 +143,7 @@ func (s *Source) chooseAxes(cut Cut) (first, second int, err error) {
 	find := func(name string, fallback int) int {
 		at := slices.IndexFunc(inputs, func(in models.Input) bool { return in.Name == name })
 		if at < 0 && name != "" {
-			err = table.Errorf("the model has no input %s", table.Quote(name))
+			err = message.Errorf("the model has no input %s", message.Quote(name))
 		}
 		if at < 0 {
 			return fallback

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/models"
-	"basislab/models/table"
 )
 
 // Float is a number that JSON can always hold.
@@ -118,7 +118,7 @@ func (s *Source) Portable() *experiments.Detail {
 	}
 	s.regions()
 	portable := &experiments.Detail{Path: d.Path, Relevance: d.Relevance, Sphere: d.Sphere, Audit: d.Audit, Digest: s.digest}
-	portable.Notes = slices.DeleteFunc(slices.Clone(d.Notes), func(note table.Note) bool { return note.Private })
+	portable.Notes = slices.DeleteFunc(slices.Clone(d.Notes), func(note message.Note) bool { return note.Private })
 	return portable
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"basislab/experiments"
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // Study sums up fits that were repeated over seeds.
@@ -205,5 +205,5 @@ func describeStability(trials []Trial) string {
 		return Percent(slices.Min(shares)) + " to " + Percent(slices.Max(shares))
 	}
 	return fmt.Sprintf("Over %s with sigmoids, one Gaussian matches %s of them, and %s have C ≥ 1.",
-		table.Count(len(matched), "fit"), span(matched), span(aboveOne))
+		message.Count(len(matched), "fit"), span(matched), span(aboveOne))
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/models"
-	"basislab/models/table"
 )
 
 // Verdict says in one sentence how good a model is, beside the linear one.
@@ -21,11 +21,11 @@ func Verdict(target models.Variable, s experiments.Summary) string {
 	case scores == nil:
 		return fmt.Sprintf("%s predicts %s. It came without a table, so it has no scores.", network, target.Name)
 	case s.TrainedElsewhere && s.Metrics.Test == nil:
-		rows = table.Count(scores.Rows, "row") + ", which it may have been trained on"
+		rows = message.Count(scores.Rows, "row") + ", which it may have been trained on"
 	case s.Metrics.Test == nil:
-		rows = table.Count(scores.Rows, "training row")
+		rows = message.Count(scores.Rows, "training row")
 	default:
-		rows = table.Count(scores.Rows, "held-out row")
+		rows = message.Count(scores.Rows, "held-out row")
 	}
 	if linear == nil {
 		network = "The linear model"
@@ -64,7 +64,7 @@ func DescribeConversion(target models.Variable, c *experiments.ConversionReport)
 		text = "Before fine-tuning, " + strings.ToLower(text[:1]) + text[1:] + ". After it, by " + measured(c.FineTuned) + ", and the bound does not apply"
 	}
 	if len(c.Missed) > 0 {
-		text += ". The Gaussians miss the tolerance for " + table.Count(len(c.Missed), "unit") + " of the original, which the notes name"
+		text += ". The Gaussians miss the tolerance for " + message.Count(len(c.Missed), "unit") + " of the original, which the notes name"
 	}
 	return fmt.Sprintf("%s. It has %d parameters, where the original has %d.", text, c.ParametersAfter, c.ParametersBefore)
 }
@@ -77,7 +77,7 @@ func amount(of models.Variable, v Float) string {
 func DescribeUnits(kinds map[string]int) string {
 	var parts []string
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(kinds))) {
-		parts = append(parts, table.Count(kinds[kind], models.KindNamed(kind).Label()))
+		parts = append(parts, message.Count(kinds[kind], models.KindNamed(kind).Label()))
 	}
 	return strings.Join(parts, " and ")
 }

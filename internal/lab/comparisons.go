@@ -9,6 +9,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/models/table"
 )
 
@@ -35,7 +36,7 @@ func (l *Lab) Compare(ctx context.Context, w Workspace, datasetID string, plan e
 // CompareRuns sets finished runs side by side, if they held out the same rows.
 func (l *Lab) CompareRuns(ctx context.Context, w Workspace, ids []string) (Study, error) {
 	if ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) < 2 || len(ids) > 50 {
-		return Study{}, table.Errorf("choose from 2 to 50 runs to compare")
+		return Study{}, message.Errorf("choose from 2 to 50 runs to compare")
 	}
 	var first Run
 	for i, id := range ids {
@@ -49,11 +50,11 @@ func (l *Lab) CompareRuns(ctx context.Context, w Workspace, ids []string) (Study
 		case run.Summary == nil:
 			return Study{}, ErrNotDone
 		case run.Adopted || run.Summary.Metrics.Test == nil:
-			return Study{}, table.Errorf("%s was not fitted here with rows held out, so it cannot be compared", table.Quote(run.Name))
+			return Study{}, message.Errorf("%s was not fitted here with rows held out, so it cannot be compared", message.Quote(run.Name))
 		case run.DatasetID != first.DatasetID || run.Spec.Target != first.Spec.Target || run.Summary.Task != first.Summary.Task || !reflect.DeepEqual(run.Reading, first.Reading):
-			return Study{}, table.Errorf("%s and %s differ in their table or their target", table.Quote(first.Name), table.Quote(run.Name))
+			return Study{}, message.Errorf("%s and %s differ in their table or their target", message.Quote(first.Name), message.Quote(run.Name))
 		case run.Spec.Split() != first.Spec.Split():
-			return Study{}, table.Errorf("the runs held out different rows: one has %s, and another %s", first.Spec.Split(), run.Spec.Split())
+			return Study{}, message.Errorf("the runs held out different rows: one has %s, and another %s", first.Spec.Split(), run.Spec.Split())
 		}
 	}
 	return l.addStudy(ctx, w, Study{Kind: experiments.Compared, DatasetID: first.DatasetID, Name: "Runs for " + first.Spec.Target, Members: ids}, nil, table.Options{})
@@ -66,7 +67,7 @@ func (l *Lab) ShareComparison(ctx context.Context, w Workspace, id string, share
 		return study, err
 	}
 	if study.Kind != experiments.Compared {
-		return study, table.Errorf("only a comparison has a link; share one of this study's runs")
+		return study, message.Errorf("only a comparison has a link; share one of this study's runs")
 	}
 	if !shared {
 		study.Token = ""

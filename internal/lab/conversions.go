@@ -3,8 +3,8 @@ package lab
 import (
 	"context"
 
+	"basislab/internal/message"
 	"basislab/models/sphere"
-	"basislab/models/table"
 )
 
 // Convert queues a run that converts another's model.
@@ -21,7 +21,7 @@ func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Con
 		return Run{}, err
 	}
 	if to.FineTune && run.DatasetID == "" {
-		return Run{}, table.Errorf("fine-tuning needs a table; import the network with one")
+		return Run{}, message.Errorf("fine-tuning needs a table; import the network with one")
 	}
 	run.Name, run.Source, run.Conversion, run.StudyID, run.Trial = run.Name+", "+to.To+" form", result.File, &to, "", nil
 	return l.enqueueOne(ctx, run)

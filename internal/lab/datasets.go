@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -100,7 +101,7 @@ func tidyName(name string) string {
 
 func checkName(name string) (string, error) {
 	if tidyName(name) == "" || len([]rune(name)) > maxNameLength {
-		return "", table.Errorf("a name has 1 to %d characters", maxNameLength)
+		return "", message.Errorf("a name has 1 to %d characters", maxNameLength)
 	}
 	return tidyName(name), nil
 }

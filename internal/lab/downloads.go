@@ -6,8 +6,8 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/bundle"
+	"basislab/internal/message"
 	"basislab/models/exchange"
-	"basislab/models/table"
 )
 
 func jobOf(run Run) experiments.Job {
@@ -46,7 +46,7 @@ func (l *Lab) Activations(ctx context.Context, w Workspace, id string) (func(io.
 		return nil, err
 	}
 	if run.DatasetID == "" {
-		return nil, table.Errorf("the run has no table, and so no activations")
+		return nil, message.Errorf("the run has no table, and so no activations")
 	}
 	t, err := l.table(ctx, w, run.DatasetID, run.Reading)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"syscall"
 
+	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -39,7 +40,7 @@ func BrokenUpload(err error) error {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || isDiskFull(err) {
 		return err
 	}
-	return table.Errorf("no whole file arrived; choose one and try again")
+	return message.Errorf("no whole file arrived; choose one and try again")
 }
 
 // isDiskFull reports whether we, the system or the database refused a write for lack of room.
@@ -61,8 +62,8 @@ const statusClientLeft = 499
 
 // Explain is the one place where an error becomes a status and a message for
 // the user. A failure of our own is logged, and its text is not shown.
-func (l *Lab) Explain(err error) (status int, message string) {
-	if fault, ok := errors.AsType[*table.InputError](err); ok {
+func (l *Lab) Explain(err error) (status int, text string) {
+	if fault, ok := errors.AsType[*message.InputError](err); ok {
 		return http.StatusUnprocessableEntity, fault.Message
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {

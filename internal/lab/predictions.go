@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/exchange"
 	"basislab/models/table"
@@ -17,7 +18,7 @@ type Predicted struct {
 }
 
 // Notes says how the table was read.
-func (p *Predicted) Notes() []table.Note { return p.predictions.TableNotes }
+func (p *Predicted) Notes() []message.Note { return p.predictions.TableNotes }
 
 // WriteCSV writes a line for each row of the table.
 func (p *Predicted) WriteCSV(out io.Writer) error {

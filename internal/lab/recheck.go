@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -112,7 +113,7 @@ func (l *Lab) tableToCheck(ctx context.Context, run Run, features int) (*table.T
 	if err == nil {
 		err = l.reserve(ctx, bytesPerFeature*features*t.Rows())
 	}
-	_, unreadable := errors.AsType[*table.InputError](err)
+	_, unreadable := errors.AsType[*message.InputError](err)
 	refused, isRefusal := errors.AsType[*refusal](err)
 	if unreadable || isRefusal && refused.status == http.StatusRequestEntityTooLarge {
 		return nil, nil

@@ -6,9 +6,9 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models"
-	"basislab/models/table"
 )
 
 // Result is a finished run, as one reader may see it.
@@ -22,7 +22,7 @@ type Result struct {
 }
 
 // ErrHoldsRows is for a reader who may not see the data, of a model that would show it.
-var ErrHoldsRows = table.Errorf("this model's weights are rows of the data, so it can be shared only with the data included; " +
+var ErrHoldsRows = message.Errorf("this model's weights are rows of the data, so it can be shared only with the data included; " +
 	"its owner can fit it again with the default recipe, which keeps no row")
 
 // Result opens a run for its owner.
@@ -37,7 +37,7 @@ func (l *Lab) Preview(ctx context.Context, w Workspace, id string, includeData b
 		return nil, err
 	}
 	if stored.Detail == nil {
-		return nil, table.Errorf("of a reproduction's repeats, only the first keeps what its pages draw")
+		return nil, message.Errorf("of a reproduction's repeats, only the first keeps what its pages draw")
 	}
 	if !includeData && stored.Model.HoldsRows {
 		return nil, ErrHoldsRows

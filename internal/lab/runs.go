@@ -13,6 +13,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/examples"
+	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -43,7 +44,7 @@ func (l *Lab) Refit(ctx context.Context, w Workspace, id string, change Variatio
 	}
 	if earlier.Adopted {
 		if change != (Variation{}) {
-			return Run{}, table.Errorf("an imported or converted network is not fitted here, so it has no other size or rows")
+			return Run{}, message.Errorf("an imported or converted network is not fitted here, so it has no other size or rows")
 		}
 		return l.enqueueOne(ctx, earlier)
 	}

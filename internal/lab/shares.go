@@ -9,15 +9,15 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/internal/store"
-	"basislab/models/table"
 )
 
 // AddShare makes a link to a run. view is the query string that it opens with.
 func (l *Lab) AddShare(ctx context.Context, w Workspace, runID string, includeData bool, view string) (Share, error) {
 	query, err := url.ParseQuery(view)
 	if err != nil || len(view) > 4000 {
-		return Share{}, table.Errorf("the view must be a short query string, such as tab=units")
+		return Share{}, message.Errorf("the view must be a short query string, such as tab=units")
 	}
 	if _, err := l.Preview(ctx, w, runID, includeData); err != nil {
 		return Share{}, err

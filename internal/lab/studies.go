@@ -9,6 +9,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -22,7 +23,7 @@ func (l *Lab) AddStudy(ctx context.Context, w Workspace, runID string, plan expe
 	case run.Summary == nil:
 		return Study{}, ErrNotDone
 	case run.DatasetID == "":
-		return Study{}, table.Errorf("a study needs a table; import the network again with one")
+		return Study{}, message.Errorf("a study needs a table; import the network again with one")
 	}
 	t, err := l.table(ctx, w, run.DatasetID, run.Reading)
 	if err != nil {

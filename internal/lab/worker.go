@@ -13,6 +13,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"basislab/experiments"
+	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/fit"
 	"basislab/models/table"
@@ -142,7 +143,7 @@ func (l *Lab) execute(ctx context.Context, claim store.Claim, alone bool) (err e
 	l.Metrics.waits.Observe(time.Since(run.CreatedAt).Seconds())
 	limit := l.config.Limits.FitTime
 	defer time.AfterFunc(limit, func() {
-		stop(table.Errorf("the fit took longer than this server's limit of %v; use fewer rows or a quicker model, or the command line", limit))
+		stop(message.Errorf("the fit took longer than this server's limit of %v; use fewer rows or a quicker model, or the command line", limit))
 	}).Stop()
 	result, err := l.compute(ctx, run, func(p fit.Progress) { latest.Store(&p) })
 	if err != nil {

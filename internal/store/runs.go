@@ -6,6 +6,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/papers"
+	"basislab/internal/message"
 	"basislab/models/fit"
 	"basislab/models/sphere"
 	"basislab/models/table"
@@ -51,8 +52,8 @@ type Run struct {
 	// Trial is the run's place in a reproduction.
 	Trial *papers.Trial `json:"-"`
 	// Source is an adopted run's model file, and Notes are from reading it. Only [Queries.RunSource] loads them.
-	Source []byte       `json:"-"`
-	Notes  []table.Note `json:"-"`
+	Source []byte         `json:"-"`
+	Notes  []message.Note `json:"-"`
 }
 
 const runColumns = `id, status, name, coalesce(dataset_id, '') AS dataset_id, coalesce(study_id, '') AS study_id, source IS NOT NULL AS adopted,

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"basislab/internal/message"
 	"basislab/models"
-	"basislab/models/table"
 )
 
 // Format is a way to take a model elsewhere. Each carries the scaling, the
@@ -51,11 +51,11 @@ func Export(m *models.Model, name string) (*Format, []byte, error) {
 // ExportInOrder is [Export] for a run, whose pages number the units. unitOrder lists the network's units in that order.
 func ExportInOrder(m *models.Model, name string, unitOrder []int) (*Format, []byte, error) {
 	if !HasFormula(m) {
-		return nil, nil, table.Errorf("nearest neighbours are a search, not a formula, so they leave only as a model file")
+		return nil, nil, message.Errorf("nearest neighbours are a search, not a formula, so they leave only as a model file")
 	}
 	at := slices.IndexFunc(Formats, func(f *Format) bool { return f.Name == name })
 	if at < 0 {
-		return nil, nil, table.Errorf("a model exports as onnx, python, r or latex, not %s", table.Quote(name))
+		return nil, nil, message.Errorf("a model exports as onnx, python, r or latex, not %s", message.Quote(name))
 	}
 	format := Formats[at]
 	e := export{Model: m, Header: format.Needs(m), unitOrder: unitOrder}

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"basislab/internal/message"
 	"basislab/models"
-	"basislab/models/table"
 )
 
 // Imported is the recipe's name in a model that another program trained.
@@ -34,7 +34,7 @@ type Import struct {
 	FillsGaps []bool
 	// Unlabelled says why a network that names no class was taken for a classifier. It is empty for any other.
 	Unlabelled string
-	Notes      []table.Note
+	Notes      []message.Note
 }
 
 // ReadFrom is [Read] for a stream, of which it takes no more than the limit on a file.
@@ -48,7 +48,7 @@ func ReadFrom(from io.Reader, reserve func(bytes int) error) (*Import, error) {
 }
 
 // Read reads a network with one hidden layer of sigmoid or tanh units, from
-// ONNX or plain JSON, or one of our own model files. Any fault is a [table.InputError].
+// ONNX or plain JSON, or one of our own model files. Any fault is a [message.InputError].
 // reserve, if not nil, is told of the memory that reading is about to take.
 func Read(file []byte, reserve func(bytes int) error) (*Import, error) {
 	if reserve == nil {
@@ -57,9 +57,9 @@ func Read(file []byte, reserve func(bytes int) error) (*Import, error) {
 	text := bytes.TrimSpace(bytes.TrimPrefix(file, []byte("\ufeff")))
 	switch {
 	case len(file) > MaxNetworkBytes:
-		return nil, table.Errorf("the network's file is larger than %d MB", MaxNetworkBytes>>20)
+		return nil, message.Errorf("the network's file is larger than %d MB", MaxNetworkBytes>>20)
 	case isPickle(file):
-		return nil, table.Errorf("this is a pickle or another saved program object, and opening one can run any code; " +
+		return nil, message.Errorf("this is a pickle or another saved program object, and opening one can run any code; " +
 			"write the network as ONNX or plain JSON instead")
 	case !bytes.HasPrefix(text, []byte("{")):
 		if err := reserve(memoryForONNX(file)); err != nil {
@@ -111,13 +111,13 @@ func readModelFile(text []byte) (*Import, error) {
 func (i *Import) NameInputs(names []string) error {
 	inputs := i.Model.Inputs
 	if len(names) != len(inputs) {
-		return table.Errorf("the network has %s, and %d names were given: %s", table.Count(len(inputs), "input"), len(names),
-			table.QuoteList(names))
+		return message.Errorf("the network has %s, and %d names were given: %s", message.Count(len(inputs), "input"), len(names),
+			message.QuoteList(names))
 	}
 	for j, name := range names {
 		name = strings.TrimSpace(name)
 		if name == "" || hasInput(inputs[:j], name) {
-			return table.Errorf("input %d needs a name of its own, not %s", j+1, table.Quote(name))
+			return message.Errorf("input %d needs a name of its own, not %s", j+1, message.Quote(name))
 		}
 		inputs[j].Name = name
 	}

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/internal/testenv"
 	"basislab/models"
 	"basislab/models/table"
@@ -216,7 +217,7 @@ func FuzzNetworksAreReadOrRefused(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		imported, err := Read(file, nil)
-		if _, worded := errors.AsType[*table.InputError](err); worded {
+		if _, worded := errors.AsType[*message.InputError](err); worded {
 			return
 		}
 		if err == nil {

@@ -3,6 +3,7 @@ package exchange
 import (
 	"bytes"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/onnx"
 	"basislab/models/table"
@@ -30,7 +31,7 @@ const (
 	maxJSONObjects = 4 * maxModelUnits
 )
 
-var errModelTooLarge = table.Errorf("the network is too large to import; "+
+var errModelTooLarge = message.Errorf("the network is too large to import; "+
 	"the limits are %d units for a model file and %d for other files, "+
 	"%d inputs, %d features and %d million numbers", maxModelUnits, maxHiddenUnits, table.MaxColumns, maxModelUnits,
 	maxJSONNumbers/1_000_000)
@@ -49,8 +50,8 @@ func memoryForJSON(text []byte) int {
 
 func checkLayerSizes(inputs, units, outputs int) error {
 	if inputs > table.MaxColumns || units > maxHiddenUnits || outputs > maxOutputs {
-		return table.Errorf("the network has %s, %s and %s; the limits are %d, %d and %d",
-			table.Count(inputs, "input"), table.Count(units, "unit"), table.Count(outputs, "output"), table.MaxColumns,
+		return message.Errorf("the network has %s, %s and %s; the limits are %d, %d and %d",
+			message.Count(inputs, "input"), message.Count(units, "unit"), message.Count(outputs, "output"), table.MaxColumns,
 			maxHiddenUnits, maxOutputs)
 	}
 	return nil
@@ -64,11 +65,11 @@ func checkModelSize(m *models.Model) error {
 	}
 	for _, in := range m.Inputs {
 		if len(in.Levels) > table.MaxLevels {
-			return table.Errorf("input %s has %d categories; the limit is %d", table.Quote(in.Name), len(in.Levels), table.MaxLevels)
+			return message.Errorf("input %s has %d categories; the limit is %d", message.Quote(in.Name), len(in.Levels), table.MaxLevels)
 		}
 	}
 	if n.Outputs() > maxOutputs {
-		return table.Errorf("the network has %d classes; the limit is %d", n.Outputs(), maxOutputs)
+		return message.Errorf("the network has %d classes; the limit is %d", n.Outputs(), maxOutputs)
 	}
 	return nil
 }
@@ -103,7 +104,7 @@ func checkJSON(text []byte) error {
 			}
 		case 'n':
 			if previous != ':' && bytes.HasPrefix(text[at:], []byte("null")) {
-				return table.Errorf("the network has a null in one of its lists")
+				return message.Errorf("the network has a null in one of its lists")
 			}
 		}
 		previous = text[at]

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"basislab/internal/message"
 	"basislab/models/onnx"
-	"basislab/models/table"
 )
 
 // stage says what a tensor is an affine function of.
@@ -85,7 +85,7 @@ func findLayers(g *onnx.Graph, sample onnx.Values) (*layers, error) {
 		l.origins[step.Result] = from
 	}
 	if !slices.ContainsFunc(g.Steps, func(step *onnx.Step) bool { return l.weighs(step, ofUnits) }) {
-		return nil, table.Errorf("the network has no hidden layer")
+		return nil, message.Errorf("the network has no hidden layer")
 	}
 	return l, nil
 }

@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/table"
 )
 
 // probeRows is the number of rows on which two computations are compared.
@@ -84,13 +84,13 @@ func (r *onnxReader) errOutput(name string) error {
 	from := r.layers.origins[name]
 	switch {
 	case from.step == nil:
-		return table.Errorf("the graph's output %s does not come from its hidden layer", table.Quote(name))
+		return message.Errorf("the graph's output %s does not come from its hidden layer", message.Quote(name))
 	case from.stage == ofHead:
-		return table.Errorf("the graph ends with the steps %s, which do not give the probabilities of classes; "+
-			"a regression's output must be linear, with no activation", table.QuoteList(r.layers.since(name)))
+		return message.Errorf("the graph ends with the steps %s, which do not give the probabilities of classes; "+
+			"a regression's output must be linear, with no activation", message.QuoteList(r.layers.since(name)))
 	}
 	return from.step.Errorf("gives %s, which is not the network's one prediction; export a graph with that output alone",
-		table.Quote(name))
+		message.Quote(name))
 }
 
 // readOutputs finds the classes, if there are any, and what each declared output holds.
@@ -147,7 +147,7 @@ func (r *onnxReader) readClasses() error {
 	if classes == nil {
 		r.unlabelled = fmt.Sprintf("it has %d outputs", outputs)
 		if r.layers.head != nil {
-			r.unlabelled = fmt.Sprintf("it ends with a %s step", table.Quote(r.layers.head.Op))
+			r.unlabelled = fmt.Sprintf("it ends with a %s step", message.Quote(r.layers.head.Op))
 		}
 		for class := range count {
 			classes = append(classes, strconv.Itoa(class))

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/onnx"
-	"basislab/models/table"
 )
 
 // onnxReader turns a graph into a model. It finds the steps that are not affine
@@ -72,14 +72,14 @@ func newONNXReader(file []byte) (*onnxReader, error) {
 	return r, nil
 }
 
-func (r *onnxReader) notes() (notes []table.Note) {
+func (r *onnxReader) notes() (notes []message.Note) {
 	if r.unlabelled != "" {
-		notes = append(notes, table.Notef("The network was taken for a classifier with the classes 0 to %d, since %s.",
+		notes = append(notes, message.Notef("The network was taken for a classifier with the classes 0 to %d, since %s.",
 			len(r.network.Classes)-1, r.unlabelled))
 	}
 	computed := r.sample[r.layers.hidden.Result].Type
 	if computed == onnx.Float16 || computed == onnx.BFloat16 {
-		notes = append(notes, table.Notef(
+		notes = append(notes, message.Notef(
 			"The graph computes in half precision and Basis Lab in double, "+
 				"so their answers can differ from the second or third digit."))
 	}

@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/onnx"
 	"basislab/models/table"
@@ -20,7 +21,7 @@ import (
 func wantRefusal(t *testing.T, name string, file []byte, want string) {
 	t.Helper()
 	_, err := Read(file, nil)
-	if _, worded := errors.AsType[*table.InputError](err); !worded || !strings.Contains(err.Error(), want) {
+	if _, worded := errors.AsType[*message.InputError](err); !worded || !strings.Contains(err.Error(), want) {
 		t.Errorf("%s: got %v, want %q", name, err, want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/onnx"
 	"basislab/models/table"
@@ -41,7 +42,7 @@ func newRowGraph(graph *onnx.Graph) (*rowGraph, error) {
 		return g, err
 	}
 	if declared > onnx.MaxNumbers/g.width() {
-		return nil, table.Errorf("%v; if the graph works only for batches of %d rows, export it with fewer, or with any number",
+		return nil, message.Errorf("%v; if the graph works only for batches of %d rows, export it with fewer, or with any number",
 			err, declared)
 	}
 	return g, g.takeSample(declared, declared)
@@ -51,13 +52,13 @@ func newRowGraph(graph *onnx.Graph) (*rowGraph, error) {
 func isOneRow(in onnx.Input) bool { return len(in.Shape) == 1 && in.Shape[0] > 0 }
 
 func (g *rowGraph) readWidths() error {
-	errColumns := table.Errorf("the graph's inputs must state their numbers of columns, from 1 to %d in all", table.MaxColumns)
+	errColumns := message.Errorf("the graph's inputs must state their numbers of columns, from 1 to %d in all", table.MaxColumns)
 	if len(g.Inputs) == 0 {
-		return table.Errorf("the graph's outputs depend on no input")
+		return message.Errorf("the graph's outputs depend on no input")
 	}
 	for _, in := range g.Inputs {
 		if in.Type == onnx.String {
-			return table.Errorf("the graph's input %s is text; export a network that takes numbers", table.Quote(in.Name))
+			return message.Errorf("the graph's input %s is text; export a network that takes numbers", message.Quote(in.Name))
 		}
 		if len(in.Shape) == 0 {
 			return errColumns
@@ -183,7 +184,7 @@ func (g *rowGraph) batches(from string, rows dense.Matrix, wanted []string, use 
 		}
 		for _, name := range wanted {
 			if values[name].Type != g.sample[name].Type || !slices.Equal(values[name].Shape, g.sample[name].Shape) {
-				return table.Errorf("the shape of the graph's tensor %s depends on the values in the rows", table.Quote(name))
+				return message.Errorf("the shape of the graph's tensor %s depends on the values in the rows", message.Quote(name))
 			}
 		}
 		use(values, first, end)

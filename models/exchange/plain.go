@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
@@ -46,7 +47,7 @@ func readPlain(text []byte) (*Import, error) {
 		return nil, errNotPlain(err)
 	}
 	if decoder.InputOffset() != int64(len(text)) {
-		return nil, table.Errorf("the file has more text after the network's JSON")
+		return nil, message.Errorf("the file has more text after the network's JSON")
 	}
 	return p.model()
 }
@@ -54,14 +55,14 @@ func readPlain(text []byte) (*Import, error) {
 func errNotPlain(err error) error {
 	fault := strings.TrimPrefix(err.Error(), "json: ")
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		fault = fmt.Sprintf("%s has a value of the wrong type or size", table.Quote(mistyped.Field))
+		fault = fmt.Sprintf("%s has a value of the wrong type or size", message.Quote(mistyped.Field))
 	}
-	return table.Errorf("the JSON is not a network in the plain form: %s", fault)
+	return message.Errorf("the JSON is not a network in the plain form: %s", fault)
 }
 
 func unsupportedActivation(name string) error {
-	return table.Errorf("the hidden units are %s; only sigmoid and tanh units have a radial form that is like a Gaussian",
-		table.Quote(name))
+	return message.Errorf("the hidden units are %s; only sigmoid and tanh units have a radial form that is like a Gaussian",
+		message.Quote(name))
 }
 
 func (p *plain) classNames() (names []string) {
@@ -74,7 +75,7 @@ func (p *plain) classNames() (names []string) {
 func (p *plain) checkLayers() error {
 	units, outputs := len(p.HiddenWeights), len(p.OutputWeights)
 	if units == 0 || len(p.HiddenWeights[0]) == 0 || outputs == 0 {
-		return table.Errorf("the network needs hidden_weights, with a row for each unit, and output_weights, " +
+		return message.Errorf("the network needs hidden_weights, with a row for each unit, and output_weights, " +
 			"with a row for each output")
 	}
 	if !slices.Contains([]string{"sigmoid", "logistic", "tanh"}, strings.ToLower(p.Activation)) {
@@ -89,9 +90,9 @@ func (p *plain) checkLayers() error {
 	}
 	if !wide(p.HiddenWeights, inputs) || len(p.HiddenBias) != units || !wide(p.OutputWeights, units) ||
 		len(p.OutputBias) != outputs {
-		return table.Errorf("the sizes disagree: hidden_weights has %s of %s, "+
+		return message.Errorf("the sizes disagree: hidden_weights has %s of %s, "+
 			"so hidden_bias and each row of output_weights need %d numbers, "+
-			"and output_bias %d", table.Count(units, "unit"), table.Count(inputs, "input"), units, outputs)
+			"and output_bias %d", message.Count(units, "unit"), message.Count(inputs, "input"), units, outputs)
 	}
 	return nil
 }
@@ -101,12 +102,12 @@ func (p *plain) checkNumbers() error {
 	badMean := p.InputMean != nil && len(p.InputMean) != inputs
 	badScale := p.InputScale != nil && (len(p.InputScale) != inputs || slices.Min(p.InputScale) <= 0)
 	if badMean || badScale || p.OutputScale <= 0 {
-		return table.Errorf("input_mean and input_scale need %d numbers each, and every scale must be positive", inputs)
+		return message.Errorf("input_mean and input_scale need %d numbers each, and every scale must be positive", inputs)
 	}
 	vectors := [][]float64{p.HiddenBias, p.OutputBias, p.InputMean, p.InputScale, {p.OutputMean, p.OutputScale}}
 	for _, numbers := range slices.Concat(p.HiddenWeights, p.OutputWeights, vectors) {
 		if slices.ContainsFunc(numbers, func(v float64) bool { return !(math.Abs(v) < 1e100) }) {
-			return table.Errorf("the network has a weight that is not finite, or is beyond 1e100")
+			return message.Errorf("the network has a weight that is not finite, or is beyond 1e100")
 		}
 	}
 	return nil
@@ -117,13 +118,13 @@ func (p *plain) checkClasses() error {
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(p.classNames()))))
 	switch {
 	case classes == 0 && outputs > 1:
-		return table.Errorf("the network has %d outputs and no classes; a regression has one output", outputs)
+		return message.Errorf("the network has %d outputs and no classes; a regression has one output", outputs)
 	case classes > 0 && classes != max(outputs, 2):
-		return table.Errorf("the network has %s for %d classes", table.Count(outputs, "output"), classes)
+		return message.Errorf("the network has %s for %d classes", message.Count(outputs, "output"), classes)
 	case distinct < classes:
-		return table.Errorf("each class needs a name of its own, and they are %s", table.QuoteList(p.classNames()))
+		return message.Errorf("each class needs a name of its own, and they are %s", message.QuoteList(p.classNames()))
 	case classes > 0 && (p.OutputMean != 0 || p.OutputScale != 1):
-		return table.Errorf("output_mean and output_scale are for a regression, and this network has classes")
+		return message.Errorf("output_mean and output_scale are for a regression, and this network has classes")
 	}
 	return nil
 }

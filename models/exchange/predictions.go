@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
@@ -70,7 +71,7 @@ func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Pr
 const NotesHeader = "Basislab-Notes"
 
 // EncodeNotes writes the notes' texts as a JSON list in ASCII, and keeps it short enough for any proxy.
-func EncodeNotes(notes []table.Note) string {
+func EncodeNotes(notes []message.Note) string {
 	const mostBytes = 3000
 	var items []string
 	bytes := 0
@@ -78,7 +79,7 @@ func EncodeNotes(notes []table.Note) string {
 		item := asciiJSON(note.Text)
 		bytes += len(item)
 		if bytes > mostBytes {
-			items = append(items, asciiJSON("Left out "+table.Count(len(notes)-i, "more note")+"."))
+			items = append(items, asciiJSON("Left out "+message.Count(len(notes)-i, "more note")+"."))
 			break
 		}
 		items = append(items, item)

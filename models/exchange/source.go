@@ -16,7 +16,7 @@ var templates embed.FS
 
 // dialect is what differs between languages. In both, x has a row for each
 // feature and a unit's values are a row, as they are here. Users' text enters
-// the code only through quote, and a comment only through table.Quote.
+// the code only through quote, and a comment only through message.Quote.
 type dialect struct {
 	template string
 	// operations holds a format for each operation, over its arguments.

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/table"
 )
@@ -82,7 +83,7 @@ func gapNeeds(m *models.Model, usual string) string {
 	if len(m.Reading.Missing) == 0 {
 		return "A gap is " + usual + "."
 	}
-	return "A gap is " + usual + ", or " + table.QuoteList(m.Reading.Missing) + " as in the training table."
+	return "A gap is " + usual + ", or " + message.QuoteList(m.Reading.Missing) + " as in the training table."
 }
 
 func (d dialect) needs(m *models.Model) []string {

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
@@ -155,7 +156,7 @@ func checkBadRows(t *testing.T, r *Recipe, task Task) {
 		spoiled := mixedTask(1, 50, len(task.Target.Levels))
 		spoil(&spoiled)
 		_, err := r.Fit(t.Context(), spoiled, nil)
-		if _, ok := errors.AsType[*table.InputError](err); !ok {
+		if _, ok := errors.AsType[*message.InputError](err); !ok {
 			t.Errorf("%s gave %v", name, err)
 		}
 	}

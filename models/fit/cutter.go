@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
 )
@@ -47,7 +47,7 @@ func (p *pruner) newCutter(n models.Network) *cutter {
 // addGram shares the rows among the threads, a block at a time.
 func (p *pruner) addGram(gram, basis dense.Matrix) {
 	parts := []dense.Matrix{gram, dense.New(gram.Rows, gram.Cols)}
-	crew.Each(p.job.ctx, len(parts), func(i int) {
+	parallel.Each(p.job.ctx, len(parts), func(i int) {
 		for from, to := range dense.Blocks(basis.Cols) {
 			if from/dense.BlockSize%len(parts) == i {
 				parts[i].AddGram(basis.ColRange(from, to))

@@ -8,8 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/internal/message"
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/privacy"
 	"basislab/models/table"
@@ -31,18 +32,18 @@ const (
 func encode(ctx context.Context, model *models.Model, task Task, as scaling) (data, error) {
 	switch {
 	case len(task.Y) < 2:
-		return data{}, table.Errorf("a fit needs at least 2 training rows")
+		return data{}, message.Errorf("a fit needs at least 2 training rows")
 	case len(task.Inputs) == 0:
-		return data{}, table.Errorf("there is no input column to predict from")
+		return data{}, message.Errorf("there is no input column to predict from")
 	case slices.ContainsFunc(task.Y, notFinite) || slices.ContainsFunc(task.Raw.Data, func(v float64) bool { return math.IsInf(v, 0) }):
-		return data{}, table.Errorf("the rows hold a value that is not finite")
+		return data{}, message.Errorf("the rows hold a value that is not finite")
 	case !Varies(task.Y):
-		return data{}, table.Errorf("the target %s never varies in the training rows, so there is nothing to learn", table.Quote(task.Target.Name))
+		return data{}, message.Errorf("the target %s never varies in the training rows, so there is nothing to learn", message.Quote(task.Target.Name))
 	}
 	var d data
 	model.Target, d.y = encodeTarget(task.Target, task.Y, as)
 	model.Inputs = make(models.Inputs, len(task.Inputs))
-	crew.Each(ctx, len(task.Inputs), func(i int) {
+	parallel.Each(ctx, len(task.Inputs), func(i int) {
 		v, raw := task.Inputs[i], task.Raw.Row(i)
 		if v.Warp = nil; as == warped && v.Type == table.Number {
 			v.Warp = chooseWarp(raw, d.y)
@@ -64,10 +65,10 @@ func encode(ctx context.Context, model *models.Model, task Task, as scaling) (da
 		d.scales = append(d.scales, scales...)
 	}
 	if len(d.scales)*len(task.Y) > maxCells {
-		return d, table.Errorf("%d rows of %d numbers and category levels are too many to fit; leave out a column with many levels, or some rows", len(task.Y), len(d.scales))
+		return d, message.Errorf("%d rows of %d numbers and category levels are too many to fit; leave out a column with many levels, or some rows", len(task.Y), len(d.scales))
 	}
 	d.x = model.Inputs.Features(task.Raw)
-	crew.Each(ctx, d.x.Rows, func(j int) { quantise(d.x.Row(j)) })
+	parallel.Each(ctx, d.x.Rows, func(j int) { quantise(d.x.Row(j)) })
 	return d, nil
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/table"
 )
 
 var networksSetting = Setting{Name: "networks", Default: 4, Min: 1, Max: 64, Help: "How many networks to grow and merge. More are steadier and slower."}
@@ -65,14 +65,14 @@ func fitHybrid(j *job) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	j.record(Frame{Kind: "merge", Text: fmt.Sprintf("The networks are averaged into one of %s.", table.Count(t.network.Units(), "unit"))}, t.network)
+	j.record(Frame{Kind: "merge", Text: fmt.Sprintf("The networks are averaged into one of %s.", message.Count(t.network.Units(), "unit"))}, t.network)
 	for _, n := range found.path {
 		if n.Units() < t.network.Units() && n.Units() >= found.network.Units() {
-			j.record(Frame{Kind: "prune", Text: fmt.Sprintf("It is pruned to %s, which are trained to follow the average.", table.Count(n.Units(), "unit"))}, n)
+			j.record(Frame{Kind: "prune", Text: fmt.Sprintf("It is pruned to %s, which are trained to follow the average.", message.Count(n.Units(), "unit"))}, n)
 		}
 	}
 	if got := found.network.Units(); got < units {
-		found.notes = append(found.notes, table.Notef("The rows support only %s, not %d.", table.Count(got, "unit"), units))
+		found.notes = append(found.notes, message.Notef("The rows support only %s, not %d.", message.Count(got, "unit"), units))
 	}
 	return found, nil
 }
@@ -88,7 +88,7 @@ func growMember(j *job, i int, d data, minUnits int) (*grower, error) {
 		rng: rng, minUnits: minUnits, opening: opening, sparse: i%2 == 1 && d.x.Rows > 10,
 		report: func(g *grower, trainingError, done float64) {
 			if j.progress.step(i, g.network, trainingError, done); i == j.replayed {
-				text := fmt.Sprintf("One of the networks grows to %s. Its newest is the candidate with the higher log evidence.", table.Count(g.network.Units(), "unit"))
+				text := fmt.Sprintf("One of the networks grows to %s. Its newest is the candidate with the higher log evidence.", message.Count(g.network.Units(), "unit"))
 				j.record(Frame{Kind: "unit", Text: text, Scores: g.scores}, spread(g.network, g.active, d.x.Rows))
 			}
 		},

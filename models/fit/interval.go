@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/table"
 )
 
 const (
@@ -93,10 +93,10 @@ func halfWidth(sizes []float64) float64 {
 }
 
 // intervalNotes says so if the interval rests on an assumption.
-func intervalNotes(misses []miss) []table.Note {
+func intervalNotes(misses []miss) []message.Note {
 	if conformalRank(len(misses)) <= len(misses) {
 		return nil
 	}
 	const text = "The 90%% interval rests on only %s, so it assumes that the errors are normal."
-	return []table.Note{table.Notef(text, table.Count(len(misses), "error"))}
+	return []message.Note{message.Notef(text, message.Count(len(misses), "error"))}
 }

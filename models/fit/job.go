@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 )
 
 // job is one fit in progress.
@@ -39,7 +39,7 @@ func (j *job) stream(n int) *rand.Rand {
 // parallel calls work for 0, …, n−1 on the job's threads, and returns the first error.
 func (j *job) parallel(n int, work func(i int) error) error {
 	faults := make([]error, n)
-	crew.Each(j.ctx, n, func(i int) { faults[i] = work(i) })
+	parallel.Each(j.ctx, n, func(i int) { faults[i] = work(i) })
 	return cmp.Or(faults...)
 }
 

@@ -9,10 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/optim"
-	"basislab/models/table"
 )
 
 var (
@@ -30,7 +30,7 @@ var memo = &Recipe{
 	Settings: []Setting{centresSetting, schemeSetting, triesSetting, solverSetting}, scaling: boxed, fit: fitMemo,
 	limit: func(j *job) error {
 		if size := memoCentres(j) * (j.data.x.Rows + 3 + 2*j.data.outputs()); size > maxNewtonSize {
-			return table.Errorf("takes %d parameters at most, and this one would have about %d", maxNewtonSize, size)
+			return message.Errorf("takes %d parameters at most, and this one would have about %d", maxNewtonSize, size)
 		}
 		return nil
 	},

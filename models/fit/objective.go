@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
 	"basislab/models/optim"
@@ -67,7 +67,7 @@ func (o *objective) Cost(params []float64) float64 { return o.CostGradient(nil, 
 func (o *objective) CostGradient(gradient, params []float64) float64 {
 	o.network.SetParams(params)
 	costs, gradients := make([]float64, len(o.stripes)), dense.New(len(o.stripes), len(gradient))
-	crew.Each(o.ctx, len(o.stripes), func(i int) {
+	parallel.Each(o.ctx, len(o.stripes), func(i int) {
 		d := o.stripes[i]
 		for b := range o.blocks(d) {
 			if costs[i] += d.cost(b.answers, b.y); gradient != nil {

@@ -8,10 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/regions"
-	"basislab/models/table"
 )
 
 var (
@@ -64,14 +64,14 @@ const maxHessianSide = 4096
 func (b *builder) checkSize() error {
 	d := b.job.data
 	if d.classifies() && d.x.Rows > maxHessianSide {
-		return table.Errorf("takes %d features at most, not %d", maxHessianSide, d.x.Rows)
+		return message.Errorf("takes %d features at most, not %d", maxHessianSide, d.x.Rows)
 	}
 	perUnit := 0
 	for _, kind := range b.kinds {
 		perUnit = max(perUnit, len(models.BlankBlock(kind, 1, d.x.Rows).Params)+d.outputs())
 	}
 	if size := perUnit * b.mostUnits(min(d.rows(), maxMemberRows)); b.pruning != "none" && size > maxHessianSide {
-		return table.Errorf("prunes %d parameters at most, and this one could have %d; set fewer units, or pruning to none", maxHessianSide, size)
+		return message.Errorf("prunes %d parameters at most, and this one could have %d; set fewer units, or pruning to none", maxHessianSide, size)
 	}
 	return nil
 }

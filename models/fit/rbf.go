@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/table"
 )
 
 var widthSetting = Setting{
@@ -37,7 +37,7 @@ const maxCentres = 2000
 func rowLimit(most int) func(*job) error {
 	return func(j *job) error {
 		if j.data.rows() > most {
-			return table.Errorf("puts a unit on each training row, and takes %d of them at most, not %d", most, j.data.rows())
+			return message.Errorf("puts a unit on each training row, and takes %d of them at most, not %d", most, j.data.rows())
 		}
 		return nil
 	}
@@ -150,7 +150,7 @@ func fitRBF(j *job) (*outcome, error) {
 		best = safest([]smoother{best, found})
 	}
 	if notFinite(best.risk) {
-		return nil, table.Errorf("Gaussians of width %.3g overlap too much to pass through every row; give a smaller width, or allow smoothing", widths[0])
+		return nil, message.Errorf("Gaussians of width %.3g overlap too much to pass through every row; give a smaller width, or allow smoothing", widths[0])
 	}
 	return onRows(best.outcome(j.data)), nil
 }
@@ -170,7 +170,7 @@ func fitSpline(j *job) (*outcome, error) {
 		return nil, err
 	}
 	if notFinite(best.risk) {
-		return nil, table.Errorf("some rows lie too close together for a spline to pass through them all; allow smoothing")
+		return nil, message.Errorf("some rows lie too close together for a spline to pass through them all; allow smoothing")
 	}
 	// What the thin plates leave is the plane, and residuals that have no plane in them.
 	left := j.data.labels().Clone()

@@ -7,11 +7,11 @@ import (
 	"math"
 	"slices"
 
+	"basislab/internal/message"
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
 	"basislab/models/privacy"
-	"basislab/models/table"
 )
 
 // Recipe is a named way to fit a model.
@@ -33,7 +33,7 @@ func (r *Recipe) limited(limit func(*job) error) *Recipe {
 	return r
 }
 
-var errOverflow = table.Errorf("the fit overflowed; look for extreme values in the table")
+var errOverflow = message.Errorf("the fit overflowed; look for extreme values in the table")
 
 // Recipes is the one registry, which feeds the form, the API, the command
 // line and the contract test. The first is the default.
@@ -53,7 +53,7 @@ func Find(name string) (*Recipe, error) {
 		}
 		names = append(names, r.Name)
 	}
-	return nil, table.Errorf("there is no model %s; the models are %s", table.Quote(name), table.QuoteList(names))
+	return nil, message.Errorf("there is no model %s; the models are %s", message.Quote(name), message.QuoteList(names))
 }
 
 // Task is the training rows and how to work on them.
@@ -78,7 +78,7 @@ type Fitted struct {
 	Steps []Step
 	// Replay is how the network was built, for the recipes that build one step by step.
 	Replay []Frame
-	Notes  []table.Note
+	Notes  []message.Note
 }
 
 // outcome is what a recipe finds, over standardised features.
@@ -91,17 +91,17 @@ type outcome struct {
 	path      []models.Network
 	// misses estimates the errors on new rows, for a regression's interval. If it is nil, rows are held out to find them.
 	misses []miss
-	notes  []table.Note
+	notes  []message.Note
 }
 
-// Fit fits the task's rows. A fault in them or in the settings is a [table.InputError].
+// Fit fits the task's rows. A fault in them or in the settings is a [message.InputError].
 func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted, error) {
 	settings, err := r.Check(settings)
 	if err != nil {
 		return nil, err
 	}
 	model := &models.Model{Format: models.Format, Recipe: r.Name}
-	ctx = crew.With(ctx, task.Threads)
+	ctx = parallel.WithThreads(ctx, task.Threads)
 	rows, err := encode(ctx, model, task, r.scaling)
 	if err != nil {
 		return nil, err
@@ -162,7 +162,7 @@ func featureOrder(x dense.Matrix) (order, restore []int) {
 func (r *Recipe) find(j *job) (*outcome, error) {
 	if r.limit != nil {
 		if err := r.limit(j); err != nil {
-			return nil, table.Errorf("%s %v; hybrid suits this table", r.Name, err)
+			return nil, message.Errorf("%s %v; hybrid suits this table", r.Name, err)
 		}
 	}
 	found, err := r.fitStarts(j)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // Setting is one thing that a recipe takes: one of Choices if there are any, else a number of its default's type.
@@ -37,7 +37,7 @@ func (r *Recipe) Check(given Settings) (Settings, error) {
 		text := strings.TrimSpace(fmt.Sprint(given[name]))
 		at := slices.IndexFunc(r.Settings, func(s Setting) bool { return s.Name == name })
 		if at < 0 {
-			return nil, table.Errorf("the model %s has no setting %s", r.Name, table.Quote(name))
+			return nil, message.Errorf("the model %s has no setting %s", r.Name, message.Quote(name))
 		}
 		if text == "" {
 			continue
@@ -53,7 +53,7 @@ func (r *Recipe) Check(given Settings) (Settings, error) {
 func (s Setting) parse(text string) (any, error) {
 	if s.Choices != nil {
 		if !slices.Contains(s.Choices, text) {
-			return nil, table.Errorf("%s must be one of %s, not %s", s.Name, strings.Join(s.Choices, ", "), table.Quote(text))
+			return nil, message.Errorf("%s must be one of %s, not %s", s.Name, strings.Join(s.Choices, ", "), message.Quote(text))
 		}
 		return text, nil
 	}
@@ -63,11 +63,11 @@ func (s Setting) parse(text string) (any, error) {
 	case s.Whole() && within && value == math.Trunc(value):
 		return int(value), nil
 	case s.Whole():
-		return nil, table.Errorf("%s must be a whole number from %d to %d, not %s", s.Name, s.Min, s.Max, table.Quote(text))
+		return nil, message.Errorf("%s must be a whole number from %d to %d, not %s", s.Name, s.Min, s.Max, message.Quote(text))
 	case within:
 		return value, nil
 	}
-	return nil, table.Errorf("%s must be a number from %d to %d, not %s", s.Name, s.Min, s.Max, table.Quote(text))
+	return nil, message.Errorf("%s must be a number from %d to %d, not %s", s.Name, s.Min, s.Max, message.Quote(text))
 }
 
 // Whole reports whether the setting takes whole numbers only.

@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/optim"
-	"basislab/models/table"
 )
 
 // pinned is the penalty that holds a pruned weight at zero.
@@ -134,7 +134,7 @@ func (b *builder) pruneWeights() error {
 		}
 		smaller := b.network.Clone()
 		smaller.SetParams(params)
-		adopted, err := b.test(smaller, table.Count(batch, "weight")+" of least saliency")
+		adopted, err := b.test(smaller, message.Count(batch, "weight")+" of least saliency")
 		if err != nil || !adopted && batch == 1 {
 			return err
 		}

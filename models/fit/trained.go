@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/table"
 )
 
 // starter places some units among the rows, before any training.
@@ -63,7 +63,7 @@ var (
 		}).limited(func(j *job) error {
 		// Many classes take about three units each, and every unit sees every pair on every row.
 		if d := j.data; d.y.Rows > maxGrownClasses && min(d.rows(), 5*maxMemberRows)*d.x.Rows*d.x.Rows*d.y.Rows > 2e7 {
-			return table.Errorf("would take minutes on %d rows of %d features and %d classes", d.rows(), d.x.Rows, d.y.Rows)
+			return message.Errorf("would take minutes on %d rows of %d features and %d classes", d.rows(), d.x.Rows, d.y.Rows)
 		}
 		return fewFeatures(j)
 	})
@@ -96,7 +96,7 @@ const maxPairedFeatures = 64
 
 func fewFeatures(j *job) error {
 	if j.data.x.Rows > maxPairedFeatures {
-		return table.Errorf("has a weight for each pair of features, and takes %d of them at most, not %d", maxPairedFeatures, j.data.x.Rows)
+		return message.Errorf("has a weight for each pair of features, and takes %d of them at most, not %d", maxPairedFeatures, j.data.x.Rows)
 	}
 	return nil
 }
@@ -208,7 +208,7 @@ var additive = &Recipe{
 	},
 	limit: func(j *job) error {
 		if j.data.x.Rows > 200 {
-			return table.Errorf("has ten weights for each feature, and takes 200 features at most, not %d", j.data.x.Rows)
+			return message.Errorf("has ten weights for each feature, and takes 200 features at most, not %d", j.data.x.Rows)
 		}
 		return nil
 	},

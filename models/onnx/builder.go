@@ -14,7 +14,7 @@ type Builder struct {
 	// Doc describes the graph to its user.
 	Doc string
 
-	body  message
+	body  wireMessage
 	names int
 }
 
@@ -27,10 +27,10 @@ type Node struct {
 }
 
 // Attribute is a named setting of a node.
-type Attribute struct{ encoded message }
+type Attribute struct{ encoded wireMessage }
 
-func newAttribute(name string, kind int) message {
-	return message{}.withTexts(attrName, name).withIntegers(attrType, kind)
+func newAttribute(name string, kind int) wireMessage {
+	return wireMessage{}.withTexts(attrName, name).withIntegers(attrType, kind)
 }
 
 // Int returns an attribute that is one integer.
@@ -64,7 +64,7 @@ func (b *Builder) Add(n Node) string {
 	if n.Result == "" {
 		n.Result = b.newName()
 	}
-	node := message{}.withTexts(nodeInput, n.Operands...).withTexts(nodeOutput, n.Result)
+	node := wireMessage{}.withTexts(nodeInput, n.Operands...).withTexts(nodeOutput, n.Result)
 	node = node.withTexts(nodeName, n.Name).withTexts(nodeOp, n.Op).withTexts(nodeDomain, n.Domain)
 	for _, attribute := range n.Attributes {
 		node = node.withBytes(nodeAttribute, attribute.encoded)
@@ -83,7 +83,7 @@ func (b *Builder) OpWith(op string, attribute Attribute, operands ...string) str
 	return b.Add(Node{Op: op, Operands: operands, Attributes: []Attribute{attribute}})
 }
 
-func (b *Builder) initializer(element Type, shape []int, elements message) string {
+func (b *Builder) initializer(element Type, shape []int, elements wireMessage) string {
 	name := b.newName()
 	tensor := elements.withIntegers(tensorDims, shape...).withIntegers(tensorType, int(element)).withTexts(tensorName, name)
 	b.body = b.body.withBytes(graphInitializer, tensor)
@@ -96,7 +96,7 @@ func (b *Builder) Doubles(values []float64, shape ...int) string {
 	for _, value := range values {
 		raw = protowire.AppendFixed64(raw, math.Float64bits(value))
 	}
-	return b.initializer(Double, shape, message{}.withBytes(tensorRaw, raw))
+	return b.initializer(Double, shape, wireMessage{}.withBytes(tensorRaw, raw))
 }
 
 // Scalar stores one double.
@@ -104,7 +104,7 @@ func (b *Builder) Scalar(value float64) string { return b.Doubles([]float64{valu
 
 // Indices stores a list of integers.
 func (b *Builder) Indices(values ...int) string {
-	return b.initializer(Int64, []int{len(values)}, message{}.withIntegers(tensorInt64s, values...))
+	return b.initializer(Int64, []int{len(values)}, wireMessage{}.withIntegers(tensorInt64s, values...))
 }
 
 // Input declares an input. In its shape, 0 stands for the number of rows.
@@ -118,16 +118,16 @@ func (b *Builder) Output(name string, element Type, shape ...int) string {
 }
 
 func (b *Builder) declare(field protowire.Number, name string, element Type, shape []int) string {
-	var dims message
+	var dims wireMessage
 	for _, size := range shape {
-		dim := message{}.withIntegers(dimValue, size)
+		dim := wireMessage{}.withIntegers(dimValue, size)
 		if size == 0 {
-			dim = message{}.withTexts(dimParam, "N")
+			dim = wireMessage{}.withTexts(dimParam, "N")
 		}
 		dims = dims.withBytes(shapeDim, dim)
 	}
-	tensor := message{}.withIntegers(tensorElement, int(element)).withBytes(tensorShape, dims)
-	value := message{}.withTexts(valueName, name).withBytes(valueType, message{}.withBytes(typeTensor, tensor))
+	tensor := wireMessage{}.withIntegers(tensorElement, int(element)).withBytes(tensorShape, dims)
+	value := wireMessage{}.withTexts(valueName, name).withBytes(valueType, wireMessage{}.withBytes(typeTensor, tensor))
 	b.body = b.body.withBytes(field, value)
 	return name
 }
@@ -139,10 +139,10 @@ func (b *Builder) File() []byte {
 	if b.Opset >= 19 { // the first opset that needs a later one
 		irVersion = 9
 	}
-	opset := func(domain string, version int) message {
-		return message{}.withTexts(opsetDomain, domain).withIntegers(opsetVersion, version)
+	opset := func(domain string, version int) wireMessage {
+		return wireMessage{}.withTexts(opsetDomain, domain).withIntegers(opsetVersion, version)
 	}
-	model := message{}.withIntegers(modelIRVersion, irVersion).withTexts(modelProducer, "Basis Lab").withTexts(modelDoc, b.Doc)
+	model := wireMessage{}.withIntegers(modelIRVersion, irVersion).withTexts(modelProducer, "Basis Lab").withTexts(modelDoc, b.Doc)
 	model = model.withBytes(modelGraph, b.body.withTexts(graphName, "network"))
 	return model.withBytes(modelOpset, opset("", b.Opset)).withBytes(modelOpset, opset(MachineLearning, machineLearningOpset))
 }

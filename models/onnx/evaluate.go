@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // stepWork is the cost of running a step, however small its tensors.
@@ -37,7 +37,7 @@ func (g *Graph) Evaluate(given Values, wanted ...string) (Values, error) {
 		values[step.Result] = result
 	}
 	if g.work > maxWork {
-		return nil, table.Errorf("the graph %v", errWork)
+		return nil, message.Errorf("the graph %v", errWork)
 	}
 	return values, nil
 }
@@ -106,7 +106,7 @@ func (op operator) check(c *call) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.attributes)) {
 		if !slices.Contains(strings.Fields(op.attributes), name) {
-			return fmt.Errorf("has the attribute %s, which is not read", table.Quote(name))
+			return fmt.Errorf("has the attribute %s, which is not read", message.Quote(name))
 		}
 	}
 	if len(c.operands) < op.least || len(c.operands) > op.most || slices.Contains(c.operands[:op.least], nil) {

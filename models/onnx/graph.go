@@ -3,7 +3,7 @@
 // It evaluates in double precision, whatever types the graph declares, so it
 // gives the function that the weights define and not one runtime's rounding of
 // it. A graph comes from a stranger, so the memory and the work that it may use
-// are bounded. Every error is a [table.InputError].
+// are bounded. Every error is a [message.InputError].
 //
 // To add an operator, give it a row in the table in operators.go.
 package onnx
@@ -12,7 +12,7 @@ import (
 	"fmt"
 	"strings"
 
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // The limits on a graph.
@@ -67,14 +67,14 @@ type Step struct {
 // String names the step for the user.
 func (s *Step) String() string {
 	if s.Name == "" || s.Name == s.Op {
-		return table.Quote(s.Op) + " step"
+		return message.Quote(s.Op) + " step"
 	}
-	return fmt.Sprintf("%s step (named %s)", table.Quote(s.Op), table.Quote(s.Name))
+	return fmt.Sprintf("%s step (named %s)", message.Quote(s.Op), message.Quote(s.Name))
 }
 
 // Errorf returns an error that starts with the step's name.
 func (s *Step) Errorf(format string, args ...any) error {
-	return table.Errorf("the graph's %v %s", s, fmt.Sprintf(format, args...))
+	return message.Errorf("the graph's %v %s", s, fmt.Sprintf(format, args...))
 }
 
 // Known reports whether the step's operator can be evaluated.

@@ -92,8 +92,8 @@ func TestStoredNumbersAreReadByTheirType(t *testing.T) {
 		for _, bits := range c.bits {
 			raw = append(raw, byte(bits), byte(bits>>8))
 		}
-		for _, elements := range []message{message{}.withBytes(tensorRaw, raw),
-			message{}.withIntegers(tensorInt32s, c.bits...)} {
+		for _, elements := range []wireMessage{wireMessage{}.withBytes(tensorRaw, raw),
+			wireMessage{}.withIntegers(tensorInt32s, c.bits...)} {
 			got := evaluate(t, 18, func(b *Builder, _ string) string {
 				return b.Op("Identity", b.initializer(c.element, []int{len(c.bits)}, elements))
 			})

@@ -29,10 +29,10 @@ const (
 
 // message is a protocol buffer. Reading a field scans it and copies nothing, so
 // a file of a great many fields takes no memory.
-type message []byte
+type wireMessage []byte
 
 // next splits off the first field. ok is false if the message is damaged.
-func (m message) next() (number protowire.Number, value []byte, rest message, ok bool) {
+func (m wireMessage) next() (number protowire.Number, value []byte, rest wireMessage, ok bool) {
 	number, kind, start := protowire.ConsumeTag(m)
 	if start < 0 || kind == protowire.StartGroupType {
 		return 0, nil, nil, false
@@ -49,7 +49,7 @@ func (m message) next() (number protowire.Number, value []byte, rest message, ok
 }
 
 // whole reports whether every field can be read.
-func (m message) whole() bool {
+func (m wireMessage) whole() bool {
 	ok := true
 	for ok && len(m) > 0 {
 		_, _, m, ok = m.next()
@@ -58,8 +58,8 @@ func (m message) whole() bool {
 }
 
 // all yields each occurrence of a field.
-func (m message) all(field protowire.Number) iter.Seq[message] {
-	return func(yield func(message) bool) {
+func (m wireMessage) all(field protowire.Number) iter.Seq[wireMessage] {
+	return func(yield func(wireMessage) bool) {
 		for rest := m; len(rest) > 0; {
 			number, value, after, ok := rest.next()
 			if !ok || number == field && !yield(value) {
@@ -71,23 +71,23 @@ func (m message) all(field protowire.Number) iter.Seq[message] {
 }
 
 // last returns the occurrence that counts, of a field that does not repeat. It is nil if there is none.
-func (m message) last(field protowire.Number) (value message) {
+func (m wireMessage) last(field protowire.Number) (value wireMessage) {
 	for occurrence := range m.all(field) {
 		value = occurrence
 	}
 	return value
 }
 
-func (m message) text(field protowire.Number) string { return string(m.last(field)) }
+func (m wireMessage) text(field protowire.Number) string { return string(m.last(field)) }
 
-func (m message) integer(field protowire.Number) int {
+func (m wireMessage) integer(field protowire.Number) int {
 	value, _ := protowire.ConsumeVarint(m.last(field))
 	return int(value)
 }
 
 // words yields a repeated field of numbers, packed or not, as their bits. Each
 // has width bytes, or is a varint if width is 0.
-func (m message) words(field protowire.Number, width int) iter.Seq[uint64] {
+func (m wireMessage) words(field protowire.Number, width int) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for packed := range m.all(field) {
 			for len(packed) > 0 {
@@ -115,18 +115,18 @@ func firstWord(packed []byte, width int) (word uint64, size int) {
 	return word, width
 }
 
-func (m message) withBytes(field protowire.Number, value []byte) message {
+func (m wireMessage) withBytes(field protowire.Number, value []byte) wireMessage {
 	return protowire.AppendBytes(protowire.AppendTag(m, field, protowire.BytesType), value)
 }
 
-func (m message) withTexts(field protowire.Number, values ...string) message {
+func (m wireMessage) withTexts(field protowire.Number, values ...string) wireMessage {
 	for _, value := range values {
 		m = m.withBytes(field, []byte(value))
 	}
 	return m
 }
 
-func (m message) withIntegers(field protowire.Number, values ...int) message {
+func (m wireMessage) withIntegers(field protowire.Number, values ...int) wireMessage {
 	for _, value := range values {
 		m = protowire.AppendVarint(protowire.AppendTag(m, field, protowire.VarintType), uint64(value))
 	}

@@ -6,7 +6,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // oldestOpset is the first in which arithmetic broadcasts as NumPy does.
@@ -16,14 +16,14 @@ const oldestOpset = 7
 const maxParts = 20 * MaxSteps
 
 var (
-	errDamaged  = table.Errorf("the file is not a network in ONNX or JSON, or it is cut short")
-	errTooLarge = table.Errorf("the graph is too large; the limits are %d steps and %d million numbers", MaxSteps,
+	errDamaged  = message.Errorf("the file is not a network in ONNX or JSON, or it is cut short")
+	errTooLarge = message.Errorf("the graph is too large; the limits are %d steps and %d million numbers", MaxSteps,
 		MaxNumbers/1_000_000)
 )
 
 // Read reads an ONNX file, and keeps the steps and the inputs that its outputs need.
 func Read(file []byte) (*Graph, error) {
-	model := message(file)
+	model := wireMessage(file)
 	body := model.last(modelGraph)
 	if !model.whole() || !body.whole() || body.last(graphNode) == nil || body.last(graphOutput) == nil {
 		return nil, errDamaged
@@ -72,17 +72,17 @@ func (g *Graph) checkNames() error {
 		for _, name := range step.Operands {
 			if !made[name] {
 				return step.Errorf("needs %s, which is not an input, a weight or the first result of an earlier step",
-					table.Quote(name))
+					message.Quote(name))
 			}
 		}
 		if made[step.Result] {
-			return step.Errorf("makes %s a second time", table.Quote(step.Result))
+			return step.Errorf("makes %s a second time", message.Quote(step.Result))
 		}
 		made[step.Result] = true
 	}
 	for _, name := range g.Outputs {
 		if name == "" || !made[name] {
-			return table.Errorf("the graph's output %s is not the first result of any step", table.Quote(name))
+			return message.Errorf("the graph's output %s is not the first result of any step", message.Quote(name))
 		}
 	}
 	delete(g.constants, "")
@@ -111,8 +111,8 @@ func (r *reader) keep() bool {
 }
 
 // children yields the messages of a repeated field.
-func (r *reader) children(m message, field protowire.Number) iter.Seq[message] {
-	return func(yield func(message) bool) {
+func (r *reader) children(m wireMessage, field protowire.Number) iter.Seq[wireMessage] {
+	return func(yield func(wireMessage) bool) {
 		count := 0
 		for child := range m.all(field) {
 			count++
@@ -129,7 +129,7 @@ func (r *reader) children(m message, field protowire.Number) iter.Seq[message] {
 	}
 }
 
-func (r *reader) texts(m message, field protowire.Number) (texts []string) {
+func (r *reader) texts(m wireMessage, field protowire.Number) (texts []string) {
 	for text := range m.all(field) {
 		if !r.keep() {
 			return nil
@@ -158,19 +158,19 @@ func (r *reader) decode(words iter.Seq[uint64], decode func(uint64) float64) []f
 
 func ownDomain(domain string) bool { return domain == "" || domain == "ai.onnx" }
 
-func (r *reader) opset(model message) (version int) {
+func (r *reader) opset(model wireMessage) (version int) {
 	for opset := range r.children(model, modelOpset) {
 		if ownDomain(opset.text(opsetDomain)) {
 			version = opset.integer(opsetVersion)
 		}
 	}
 	if version < oldestOpset {
-		r.fail(table.Errorf("the graph has opset %d; export it again with opset %d or later", version, oldestOpset))
+		r.fail(message.Errorf("the graph has opset %d; export it again with opset %d or later", version, oldestOpset))
 	}
 	return version
 }
 
-func (r *reader) input(declared message) Input {
+func (r *reader) input(declared wireMessage) Input {
 	tensor := declared.last(valueType).last(typeTensor)
 	in := Input{Name: declared.text(valueName), Type: Type(tensor.integer(tensorElement))}
 	for dim := range r.children(tensor.last(tensorShape), shapeDim) {
@@ -179,7 +179,7 @@ func (r *reader) input(declared message) Input {
 	return in
 }
 
-func (r *reader) step(node message) *Step {
+func (r *reader) step(node wireMessage) *Step {
 	step := &Step{Op: node.text(nodeOp), Name: node.text(nodeName), Operands: r.texts(node, nodeInput), attributes: Values{}}
 	domain := node.text(nodeDomain)
 	if !ownDomain(domain) && domain != MachineLearning {
@@ -196,7 +196,7 @@ func (r *reader) step(node message) *Step {
 }
 
 // attribute reads a value of any type as a tensor. One that has no such form, such as a subgraph, is empty.
-func (r *reader) attribute(m message) *Tensor {
+func (r *reader) attribute(m wireMessage) *Tensor {
 	var value Tensor
 	switch m.integer(attrType) {
 	case tensorAttribute:
@@ -219,7 +219,7 @@ func (r *reader) attribute(m message) *Tensor {
 	return &value
 }
 
-func (r *reader) tensor(m message) *Tensor {
+func (r *reader) tensor(m wireMessage) *Tensor {
 	t := &Tensor{Type: Type(m.integer(tensorType))}
 	for dim := range m.words(tensorDims, 0) {
 		t.Shape = append(t.Shape, int(dim))
@@ -227,25 +227,25 @@ func (r *reader) tensor(m message) *Tensor {
 			break
 		}
 	}
-	name := table.Quote(m.text(tensorName))
+	name := message.Quote(m.text(tensorName))
 	size, err := sizeOf(t.Shape)
 	stored, known := storages[t.Type]
 	switch {
 	case m.integer(tensorElsewhere) == 1:
-		r.fail(table.Errorf("the network's weights are in a second file; export it again with external_data=False"))
+		r.fail(message.Errorf("the network's weights are in a second file; export it again with external_data=False"))
 	case err != nil:
-		r.fail(table.Errorf("the graph's tensor %s %v", name, err))
+		r.fail(message.Errorf("the graph's tensor %s %v", name, err))
 	case t.Type == String:
 		t.Texts = r.texts(m, tensorStrings)
 	case !known:
-		r.fail(table.Errorf("the graph's tensor %s has elements of ONNX's type %d, which is not read", name, t.Type))
+		r.fail(message.Errorf("the graph's tensor %s has elements of ONNX's type %d, which is not read", name, t.Type))
 	case m.last(tensorRaw) != nil:
 		t.Numbers = r.decode(m.words(tensorRaw, stored.width), stored.decode)
 	default:
 		t.Numbers = r.decode(m.words(stored.field, stored.fieldWidth), stored.decode)
 	}
 	if t.Size() != size {
-		r.fail(table.Errorf("the graph's tensor %s has %d elements, and its shape needs %d", name, t.Size(), size))
+		r.fail(message.Errorf("the graph's tensor %s has %d elements, and its shape needs %d", name, t.Size(), size))
 	}
 	return t
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"basislab/models/crew"
+	"basislab/internal/parallel"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
 )
@@ -31,7 +31,7 @@ type sums struct {
 // form sums each part by itself and then the parts in order, so that the threads change nothing.
 func (n *normal) form(ctx context.Context, parts []Blocks, size int, coupled []int) {
 	n.coupled, n.parts = coupled, slices.Grow(n.parts[:0], len(parts)-1)[:len(parts)-1]
-	crew.Each(ctx, len(parts), func(i int) {
+	parallel.Each(ctx, len(parts), func(i int) {
 		s := &n.sums
 		if i > 0 {
 			s = &n.parts[i-1]

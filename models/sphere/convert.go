@@ -11,10 +11,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/internal/message"
+	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/crew"
 	"basislab/models/dense"
-	"basislab/models/table"
 )
 
 // Converted is a new model, and how far it can be from the old.
@@ -24,7 +24,7 @@ type Converted struct {
 	Bound float64
 	// Missed lists, ascending, the numbers of the units whose error exceeds the tolerance. It is never nil.
 	Missed []int
-	Notes  []table.Note
+	Notes  []message.Note
 }
 
 // converter rewrites the units of one network, whose inputs are on the sphere.
@@ -44,7 +44,7 @@ const largestWeight = 1e300
 // Convert rewrites a model's units. Gaussians are matched to rows like those of
 // raw, and their errors measured on all of those. With no rows, the whole sphere serves for both.
 // A unit that cannot be rewritten is named, by the number that numbers gives
-// it, in a [table.InputError].
+// it, in a [message.InputError].
 func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to Conversion, numbers []int) (*Converted, error) {
 	c, placed, err := newConverter(m, raw, to, numbers)
 	if err != nil {
@@ -61,7 +61,7 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to Conversi
 	placed.Network, out.Bound = c.assemble(rewritten, pieces, kept)
 	out.Missed, out.Notes = c.report(rewritten, pieces)
 	if slices.ContainsFunc(placed.Network.Params(), func(v float64) bool { return !(math.Abs(v) < largestWeight) }) {
-		return nil, table.Errorf("the converted weights overflow; give a table, so that units are matched only where its rows lie")
+		return nil, message.Errorf("the converted weights overflow; give a table, so that units are matched only where its rows lie")
 	}
 	return out, nil
 }
@@ -90,8 +90,8 @@ func newConverter(m *models.Model, raw dense.Matrix, to Conversion, numbers []in
 	}
 	for _, b := range m.Network.Blocks {
 		if b.Kind.Family() == "other" && b.Kind != models.Linear {
-			units := table.Count(b.Units, b.Kind.Label())
-			return nil, nil, table.Errorf("conversions are between sigmoids and Gaussians, and this network has %s", units)
+			units := message.Count(b.Units, b.Kind.Label())
+			return nil, nil, message.Errorf("conversions are between sigmoids and Gaussians, and this network has %s", units)
 		}
 	}
 	placed := Place(m, Around(m, raw))
@@ -125,11 +125,11 @@ func (c *converter) partition() (rewritten, kept []int) {
 func (c *converter) rewrite(ctx context.Context, units []int) ([]piece, error) {
 	if len(units) == 0 {
 		kind := models.KindNamed(c.form.takes).Label()
-		return nil, table.Errorf("the network has no %s unit, so there is nothing to convert to %s", kind, c.form.Name)
+		return nil, message.Errorf("the network has no %s unit, so there is nothing to convert to %s", kind, c.form.Name)
 	}
 	pieces := make([]piece, len(units))
 	faults := make([]error, len(units))
-	crew.Each(ctx, len(units), func(i int) {
+	parallel.Each(ctx, len(units), func(i int) {
 		if ctx.Err() == nil {
 			pieces[i], faults[i] = c.form.convert(c, units[i])
 		}
@@ -159,7 +159,7 @@ func refusal(form *Form, refused map[string][]int) error {
 		parts = append(parts, "unit "+listNumbers(numbers)+": "+reason)
 	}
 	slices.Sort(parts)
-	return table.Errorf("the %s form cannot express %s", form.Name, strings.Join(parts, "; "))
+	return message.Errorf("the %s form cannot express %s", form.Name, strings.Join(parts, "; "))
 }
 
 func listNumbers(numbers []int) string {
@@ -186,13 +186,13 @@ func (c *converter) assemble(units []int, pieces []piece, kept []int) (n models.
 }
 
 // report lists the units that miss the tolerance, and tells of them and of the constant ones.
-func (c *converter) report(units []int, pieces []piece) (missed []int, notes []table.Note) {
+func (c *converter) report(units []int, pieces []piece) (missed []int, notes []message.Note) {
 	missed = []int{}
 	misses := map[int]float64{}
 	for i, p := range pieces {
 		number := c.numbers[units[i]]
 		if p.block.Units == 0 {
-			notes = append(notes, table.Notef("Unit %d is constant and has no centre, so it joined the bias.", number))
+			notes = append(notes, message.Notef("Unit %d is constant and has no centre, so it joined the bias.", number))
 		}
 		if !(p.miss <= c.tolerance) {
 			missed = append(missed, number)
@@ -213,5 +213,5 @@ func (c *converter) report(units []int, pieces []piece) (missed []int, notes []t
 	}
 	const text = "The Gaussians miss the tolerance of %.3g%% for the original's %s. " +
 		"Each error is %s, over the unit's standard deviation."
-	return missed, append(notes, table.Notef(text, 100*c.tolerance, strings.Join(named, ", "), where))
+	return missed, append(notes, message.Notef(text, 100*c.tolerance, strings.Join(named, ", "), where))
 }

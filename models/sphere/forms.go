@@ -3,7 +3,7 @@ package sphere
 import (
 	"slices"
 
-	"basislab/models/table"
+	"basislab/internal/message"
 )
 
 // Form is something that a network can be converted to.
@@ -49,9 +49,9 @@ func (c Conversion) Form() (*Form, error) {
 	at := slices.IndexFunc(Forms, func(f *Form) bool { return f.Name == c.To })
 	switch {
 	case at < 0:
-		return nil, table.Errorf("a network converts to radial, gaussian, multiscale, dummy or mlp, not %s", table.Quote(c.To))
+		return nil, message.Errorf("a network converts to radial, gaussian, multiscale, dummy or mlp, not %s", message.Quote(c.To))
 	case c.Tolerance != 0 && !(c.Tolerance >= 1e-10 && c.Tolerance <= 0.5):
-		return nil, table.Errorf("the tolerance must be from 1e-10 to 0.5, not %v", c.Tolerance)
+		return nil, message.Errorf("the tolerance must be from 1e-10 to 0.5, not %v", c.Tolerance)
 	}
 	return Forms[at], nil
 }

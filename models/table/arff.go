@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"basislab/internal/message"
 )
 
 // ARFF is Weka's format: @attribute lines that name and type the columns, then @data.
@@ -50,7 +52,7 @@ func (job *reading) openARFF(text io.Reader) (*source, error) {
 	for {
 		content, err := a.nextLine()
 		if errors.Is(err, io.EOF) || len(declared) > MaxColumns {
-			return nil, Errorf("the ARFF file has no @data line, or more than %d attributes", MaxColumns)
+			return nil, message.Errorf("the ARFF file has no @data line, or more than %d attributes", MaxColumns)
 		}
 		if err != nil {
 			return nil, err
@@ -107,8 +109,8 @@ func (a *arffReader) addAttribute(name, kind, details string) (declaration, erro
 			column.dates = newJavaDateFormat(unquote(details))
 		}
 	case "relational":
-		return declared, Errorf("line %d: the attribute %s is relational; a table has one value in each cell", a.line,
-			Quote(name))
+		return declared, message.Errorf("line %d: the attribute %s is relational; a table has one value in each cell", a.line,
+			message.Quote(name))
 	}
 	a.columns = append(a.columns, column)
 	return declared, nil
@@ -160,7 +162,7 @@ func (a *arffReader) withoutWeight(content string) string {
 	weight, _ := strconv.ParseFloat(match[1], 64)
 	if weight != 1 && !a.weighted {
 		a.weighted = true
-		note := Notef("Rows have weights, first on line %d. They were not used: every row counts once.", a.line)
+		note := message.Notef("Rows have weights, first on line %d. They were not used: every row counts once.", a.line)
 		a.table.Notes = append(a.table.Notes, note)
 	}
 	return strings.TrimSpace(strings.TrimSuffix(content, match[0]))
@@ -176,7 +178,7 @@ func (a *arffReader) sparseRow(content string) (record, error) {
 		end := strings.IndexAny(pair+" ", " \t")
 		at, err := strconv.Atoi(pair[:end])
 		if err != nil || at < 0 || at >= len(cells) {
-			return record{}, Errorf("line %d: %s is not the index of an attribute", a.line, Quote(pair[:end]))
+			return record{}, message.Errorf("line %d: %s is not the index of an attribute", a.line, message.Quote(pair[:end]))
 		}
 		if cells[at], err = a.value(at, strings.TrimSpace(pair[end:])); err != nil {
 			return record{}, err
@@ -201,9 +203,9 @@ func (a *arffReader) value(column int, written string) (string, error) {
 	if a.Options.DateOrder != "" {
 		return cell, nil
 	}
-	return "", Errorf("line %d, column %s: %s is not a date in the declared format, %s; correct it, "+
+	return "", message.Errorf("line %d, column %s: %s is not a date in the declared format, %s; correct it, "+
 		"or set the date order to have such dates read without the format",
-		a.line, Quote(a.columns[column].name), Quote(cell), Quote(dates.pattern))
+		a.line, message.Quote(a.columns[column].name), message.Quote(cell), message.Quote(dates.pattern))
 }
 
 // outsideQuotes returns the index of the first byte of a set that is outside quotes, or the length of the text.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"basislab/internal/message"
 )
 
 // builder sorts the records below the header into rows and everything else.
@@ -227,8 +229,8 @@ func (b *builder) widthError(r record) error {
 	if b.file.columns == nil {
 		advice = "change the delimiter setting, set header to the line of the column names, or " + advice
 	}
-	return Errorf("line %d has %s where the table has %d; look there for a stray or missing %s or quote, or %s",
-		r.line, Count(len(r.cells), "cell"), b.shape.leastWidth, cmp.Or(b.table.Reading.Delimiter, "cell"), advice)
+	return message.Errorf("line %d has %s where the table has %d; look there for a stray or missing %s or quote, or %s",
+		r.line, message.Count(len(r.cells), "cell"), b.shape.leastWidth, cmp.Or(b.table.Reading.Delimiter, "cell"), advice)
 }
 
 // store appends a record's cells to the columns.
@@ -302,10 +304,10 @@ func (b *builder) finish() error {
 	}
 	t := b.table
 	if t.Rows() == 0 {
-		return Errorf("the file has column names but no rows")
+		return message.Errorf("the file has column names but no rows")
 	}
 	for _, tally := range b.tallies {
-		t.Notes = append(t.Notes, Notef(tally.format, Count(tally.lines, "line"), tally.firstLine))
+		t.Notes = append(t.Notes, message.Notef(tally.format, message.Count(tally.lines, "line"), tally.firstLine))
 	}
 	for i, c := range t.Columns {
 		c.text = b.texts[i].String()
@@ -315,7 +317,7 @@ func (b *builder) finish() error {
 	}
 	t.Columns = slices.DeleteFunc(t.Columns, isVoid)
 	if len(t.Columns) == 0 {
-		return Errorf("the file is empty")
+		return message.Errorf("the file is empty")
 	}
 	return nil
 }

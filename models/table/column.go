@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"basislab/internal/message"
 )
 
 // Type is how a column's cells are understood.
@@ -208,7 +210,7 @@ func (c *Column) shownOrder() string {
 func (c *Column) errorAt(row int, fault string) error {
 	if c.table.Lines[row] == 0 { // a form has no lines, and no settings
 		fault, _, _ = strings.Cut(fault, ";")
-		return Errorf("for %s, %s %s", Quote(c.Name), Quote(c.Text(row)), fault)
+		return message.Errorf("for %s, %s %s", message.Quote(c.Name), message.Quote(c.Text(row)), fault)
 	}
-	return Errorf("line %d, column %s: %s %s", c.table.Lines[row], Quote(c.Name), Quote(c.Text(row)), fault)
+	return message.Errorf("line %d, column %s: %s %s", c.table.Lines[row], message.Quote(c.Name), message.Quote(c.Text(row)), fault)
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"reflect"
 	"slices"
+
+	"basislab/internal/message"
 )
 
 // Conventions are how a table writes its values, whatever its layout. A model
@@ -87,8 +89,8 @@ func (t *Table) settleDecimal() {
 		}
 	}
 	if len(inherited) > 0 {
-		note := privateNotef("The mark in %s was read as a thousands mark, since the training table had a decimal %s.",
-			QuoteList(inherited), t.training.Decimal)
+		note := message.PrivateNotef("The mark in %s was read as a thousands mark, since the training table had a decimal %s.",
+			message.QuoteList(inherited), t.training.Decimal)
 		t.Notes = append(t.Notes, note)
 	}
 }

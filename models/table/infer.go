@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"basislab/internal/message"
 )
 
 // interpret settles each column's type and conventions. It leaves that half done if the context ends.
@@ -45,7 +47,7 @@ func (t *Table) noteColumns(format string, passes func(*Column) bool) {
 		}
 	}
 	if len(names) > 0 {
-		t.Notes = append(t.Notes, privateNotef(format, QuoteList(names)))
+		t.Notes = append(t.Notes, message.PrivateNotef(format, message.QuoteList(names)))
 	}
 }
 

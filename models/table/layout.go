@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"basislab/internal/message"
 )
 
 // The header is looked for in so many records, or fewer if they are very long.
@@ -22,7 +24,7 @@ type layout struct {
 	// lastLineAbove is the last line before the rows.
 	lastLineAbove int
 	leastWidth    int // shorter rows are faulty
-	notes         []Note
+	notes         []message.Note
 
 	delimiter string
 	marks     []string // the user's marks for a gap
@@ -45,7 +47,7 @@ func (job *reading) findLayout(head []record) (layout, error) {
 	at := -1
 	switch line := job.Options.Header; {
 	case line > 0 && (len(head) == 0 || head[0].line != line):
-		return l, Errorf("the header setting names line %d, which is empty, skipped or past the end of the file", line)
+		return l, message.Errorf("the header setting names line %d, which is empty, skipped or past the end of the file", line)
 	case line > 0:
 		at = 0
 	case line == 0:
@@ -65,11 +67,13 @@ func (job *reading) findLayout(head []record) (layout, error) {
 	return l, nil
 }
 
-func (l *layout) note(format string, args ...any) { l.notes = append(l.notes, Notef(format, args...)) }
+func (l *layout) note(format string, args ...any) {
+	l.notes = append(l.notes, message.Notef(format, args...))
+}
 
 func (l *layout) noteLinesAbove(head []record, start int) {
 	if start > 0 {
-		l.note("Skipped %s above the table, which starts on line %d.", Count(start, "line"), head[start].line)
+		l.note("Skipped %s above the table, which starts on line %d.", message.Count(start, "line"), head[start].line)
 	}
 }
 
@@ -227,8 +231,8 @@ func (l *layout) name(names, units []string) {
 			l.names[j] = fmt.Sprintf("%s_%d", name, copies[name]+1)
 		}
 		if l.names[j] != name {
-			l.notes = append(l.notes, privateNotef("Two columns are named %s; column %d is now %s.", Quote(name), j+1,
-				Quote(l.names[j])))
+			l.notes = append(l.notes, message.PrivateNotef("Two columns are named %s; column %d is now %s.", message.Quote(name), j+1,
+				message.Quote(l.names[j])))
 		}
 		taken[l.names[j]] = true
 		l.units[j] = strings.Trim(cleanText(l.units[j]), "()[]")

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"basislab/internal/message"
 )
 
 // Levels is a column read as categories.
@@ -18,7 +20,7 @@ type Levels struct {
 	Counts []int
 	// Codes holds each row's index into Names, or NaN where it is missing.
 	Codes []float64
-	Notes []Note
+	Notes []message.Note
 }
 
 // Levels reads the column as categories. A rare spelling of a common level,
@@ -48,8 +50,8 @@ func (c *Column) Levels() Levels {
 		common := commonest[looseKey(name)]
 		if c.declared.as != Category && isRareSpelling(name, counts[name], counts[common]) {
 			joins[name] = common
-			levels.Notes = append(levels.Notes, privateNotef("In %s, %s (%s) was taken for %s.",
-				Quote(c.Name), Quote(name), Count(counts[name], "row"), Quote(common)))
+			levels.Notes = append(levels.Notes, message.PrivateNotef("In %s, %s (%s) was taken for %s.",
+				message.Quote(c.Name), message.Quote(name), message.Count(counts[name], "row"), message.Quote(common)))
 			continue
 		}
 		codes[name], levels.Names = float64(len(levels.Names)), append(levels.Names, name)

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"basislab/internal/message"
 )
 
 // allocated returns the megabytes that a function allocates, whether or not it keeps them.
@@ -79,7 +81,7 @@ func TestDamagedParquetIsRefusedInLittleMemory(t *testing.T) {
 				file := bytes.Clone(whole)
 				copy(file[at:], "\xfe\xff\xff\xff\x07")
 				_, err := Read(bytes.NewReader(file), Options{})
-				if _, worded := errors.AsType[*InputError](err); err != nil && !worded {
+				if _, worded := errors.AsType[*message.InputError](err); err != nil && !worded {
 					t.Errorf("%s, byte %d: %v", name, at, err)
 				}
 			}

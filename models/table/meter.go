@@ -3,20 +3,22 @@ package table
 import (
 	"context"
 	"io"
+
+	"basislab/internal/message"
 )
 
 // The errors for a table that is past a limit.
 var (
 	// ErrFileTooLarge is for a caller that knows a file's size before reading it.
-	ErrFileTooLarge = Errorf("the file is larger than %d MB", MaxFileBytes>>20)
+	ErrFileTooLarge = message.Errorf("the file is larger than %d MB", MaxFileBytes>>20)
 
-	errUnpackedTooLarge = Errorf("the file is larger than %d GB when unpacked", MaxUnpackedBytes>>30)
-	errTooManyRows      = Errorf("the file has more than %d rows, which is the limit", MaxRows)
-	errTooManyCells     = Errorf("the table has more than %d cells, which is the limit", MaxCells)
+	errUnpackedTooLarge = message.Errorf("the file is larger than %d GB when unpacked", MaxUnpackedBytes>>30)
+	errTooManyRows      = message.Errorf("the file has more than %d rows, which is the limit", MaxRows)
+	errTooManyCells     = message.Errorf("the table has more than %d cells, which is the limit", MaxCells)
 )
 
 func errTooManyColumns(columns int) error {
-	return Errorf("the file has %d columns; the limit is %d", columns, MaxColumns)
+	return message.Errorf("the file has %d columns; the limit is %d", columns, MaxColumns)
 }
 
 // stringBytes is the size of a string apart from its text.

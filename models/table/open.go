@@ -6,6 +6,8 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+
+	"basislab/internal/message"
 )
 
 // source is an opened file of any format.
@@ -39,7 +41,7 @@ func (job *reading) open(file *bufio.Reader) (*source, error) {
 	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
 		return job.openGzip(file)
 	case string(magic) == "\xd0\xcf\x11\xe0":
-		return nil, Errorf("the file is an old or encrypted Excel workbook; save it as xlsx or CSV")
+		return nil, message.Errorf("the file is an old or encrypted Excel workbook; save it as xlsx or CSV")
 	case string(magic) == "PK\x03\x04":
 		return job.openIndexed(file, "an xlsx workbook", job.openWorkbook)
 	case string(magic) == "PAR1":
@@ -108,7 +110,7 @@ func (job *reading) openIndexed(file io.Reader, format string, open func(whole [
 
 // guarded words a library's errors, and its panics on a damaged file, for the user.
 func guarded[T any](format string, read func() (T, error)) (result T, err error) {
-	damaged := func(cause any) error { return Errorf("the file is damaged, or is not %s: %v", format, cause) }
+	damaged := func(cause any) error { return message.Errorf("the file is damaged, or is not %s: %v", format, cause) }
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = damaged(cause)
@@ -118,7 +120,7 @@ func guarded[T any](format string, read func() (T, error)) (result T, err error)
 	if err == nil || errors.Is(err, io.EOF) {
 		return result, err
 	}
-	if worded, ok := errors.AsType[*InputError](err); ok {
+	if worded, ok := errors.AsType[*message.InputError](err); ok {
 		return result, worded
 	}
 	return result, damaged(err)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"basislab/internal/message"
 )
 
 // Options say how to read a file. Each zero value is settled from the file.
@@ -59,18 +61,18 @@ func splitMarks(list string) []string {
 // maxListed bounds each list among the options, since every cell or line is compared with it.
 const maxListed = 100
 
-var errHeader = Errorf("the header setting must be a line number, or -1 for no header")
+var errHeader = message.Errorf("the header setting must be a line number, or -1 for no header")
 
 func (o Options) check() error {
 	switch {
 	case !slices.Contains([]string{"", "point", "comma"}, o.Decimal):
-		return Errorf("the decimal mark must be point or comma, not %s", Quote(o.Decimal))
+		return message.Errorf("the decimal mark must be point or comma, not %s", message.Quote(o.Decimal))
 	case !slices.Contains([]string{"", "day-first", "month-first"}, o.DateOrder):
-		return Errorf("the date order must be day-first or month-first, not %s", Quote(o.DateOrder))
+		return message.Errorf("the date order must be day-first or month-first, not %s", message.Quote(o.DateOrder))
 	case o.Header < -1:
 		return errHeader
 	case len(o.Missing) > maxListed || len(o.NotMissing) > maxListed:
-		return Errorf("a setting can list at most %d marks", maxListed)
+		return message.Errorf("a setting can list at most %d marks", maxListed)
 	}
 	_, err := parseLineRanges(o.Skip)
 	return err
@@ -83,7 +85,7 @@ type lineRanges []struct{ first, last int }
 func parseLineRanges(list string) (lineRanges, error) {
 	parts := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' })
 	if len(parts) > maxListed {
-		return nil, Errorf("the skip setting can list at most %d lines or ranges", maxListed)
+		return nil, message.Errorf("the skip setting can list at most %d lines or ranges", maxListed)
 	}
 	ranges := make(lineRanges, len(parts))
 	for i, part := range parts {
@@ -94,7 +96,7 @@ func parseLineRanges(list string) (lineRanges, error) {
 		first, firstErr := strconv.Atoi(strings.TrimSpace(from))
 		last, lastErr := strconv.Atoi(cmp.Or(strings.TrimSpace(to), strconv.Itoa(math.MaxInt32)))
 		if firstErr != nil || lastErr != nil || first < 1 || last < first {
-			return nil, Errorf("the skip setting must list lines or ranges of lines, such as 2,5-9,120-, not %s", Quote(part))
+			return nil, message.Errorf("the skip setting must list lines or ranges of lines, such as 2,5-9,120-, not %s", message.Quote(part))
 		}
 		ranges[i].first, ranges[i].last = first, last
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+
+	"basislab/internal/message"
 )
 
 // parquetField is a top-level field of the schema.
@@ -34,7 +36,7 @@ func (job *reading) openParquet(whole []byte) (*source, error) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(fields, func(field parquetField) bool { return field.leaf >= 0 }) {
-		return nil, Errorf("column %s holds lists or records; a table has one value in each cell", Quote(columns[0].name))
+		return nil, message.Errorf("column %s holds lists or records; a table has one value in each cell", message.Quote(columns[0].name))
 	}
 	if err := job.checkPages(whole, file.Metadata(), fields); err != nil {
 		return nil, err
@@ -81,7 +83,7 @@ func countParquetRows(file *parquet.File, columns int) (int, error) {
 	}
 	switch {
 	case columns == 0:
-		return 0, Errorf("the file is empty")
+		return 0, message.Errorf("the file is empty")
 	case columns > MaxColumns:
 		return 0, errTooManyColumns(columns)
 	case rows > MaxRows:

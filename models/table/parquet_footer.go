@@ -8,6 +8,8 @@ import (
 	"io"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
+
+	"basislab/internal/message"
 )
 
 // The Parquet library allocates whatever size a file claims, and unpacks a page however far it goes. So each claim
@@ -35,7 +37,7 @@ func (job *reading) checkFooter(whole []byte) error {
 		return err
 	}
 	if walk.items > mostItems {
-		return Errorf("the Parquet file has too many row groups or columns; write it with larger row groups")
+		return message.Errorf("the Parquet file has too many row groups or columns; write it with larger row groups")
 	}
 	return job.meter.charge(2*size + bytesPerItem*walk.items)
 }

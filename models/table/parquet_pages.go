@@ -12,6 +12,8 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
+
+	"basislab/internal/message"
 )
 
 // pageCheck goes through the pages of the columns that will be read.
@@ -225,7 +227,7 @@ func (p *pageCheck) unpack(packed []byte, codec format.CompressionCodec, size in
 		stream = p.zstd
 		err = p.zstd.Reset(bytes.NewReader(packed))
 	default:
-		err = Errorf("the Parquet file is compressed with %s; write it with Snappy, gzip or zstd", codec)
+		err = message.Errorf("the Parquet file is compressed with %s; write it with Snappy, gzip or zstd", codec)
 	}
 	if err != nil {
 		return nil, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"basislab/internal/message"
 )
 
 // gapCodes are the numbers that instruments and archives write where they have no value, with either sign.
@@ -60,7 +62,7 @@ func (c *Column) Question(as Type) error {
 	return c.errorAt(row, fmt.Sprintf("looks like a mark for a missing value: it is in %s, "+
 		"and the other values lie from %.4g to %.4g; add %s to the missing setting or, "+
 		"if it is a real value, to the not-missing setting",
-		Count(outside[values[row]], "row"), least, greatest, c.Text(row)))
+		message.Count(outside[values[row]], "row"), least, greatest, c.Text(row)))
 }
 
 func isGapCode(v float64) bool { return gapCodes[math.Abs(v)] }

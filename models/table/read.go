@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding"
+
+	"basislab/internal/message"
 )
 
 // Reader reads delimited text or ARFF, gzipped or not, an xlsx workbook, or Parquet. Its zero value is ready for use.
@@ -31,7 +33,7 @@ func Read(file io.Reader, options Options) (*Table, error) {
 	return Reader{Options: options}.Read(context.Background(), file)
 }
 
-// Read reads a table. A fault in the file is an [InputError].
+// Read reads a table. A fault in the file is an [message.InputError].
 func (r Reader) Read(ctx context.Context, file io.Reader) (*Table, error) {
 	job := r.start(ctx)
 	err := job.readCells(&limited{from: file, left: MaxFileBytes, tooLarge: ErrFileTooLarge, meter: job.meter})
@@ -39,10 +41,10 @@ func (r Reader) Read(ctx context.Context, file io.Reader) (*Table, error) {
 	case job.meter.refusal != nil:
 		return nil, job.meter.refusal
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return nil, Errorf("the file is not UTF-8 text; save it as UTF-8 CSV, " +
+		return nil, message.Errorf("the file is not UTF-8 text; save it as UTF-8 CSV, " +
 			"or name its encoding in the encoding setting (such as windows-1252)")
 	case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
-		return nil, Errorf("the file is damaged or cut short: %v", err)
+		return nil, message.Errorf("the file is damaged or cut short: %v", err)
 	case err != nil:
 		return nil, err
 	}
@@ -158,7 +160,7 @@ func (job *reading) findTable(file *source, next records) ([]record, layout, err
 	}
 	filled := slices.DeleteFunc(slices.Clone(head), record.isEmpty)
 	if len(filled) == 0 && job.Options.Header <= 0 {
-		return nil, layout{}, Errorf("the file is empty")
+		return nil, layout{}, message.Errorf("the file is empty")
 	}
 	shape, err := job.findLayout(filled)
 	if err != nil {

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"basislab/internal/message"
 )
 
 const clean = "dose,soil,mass\n-0.5,clay,1200.5\n1.5,sand,980\n,clay,15000.25\n2,sand,1100\n"
@@ -149,7 +151,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		{strings.Repeat("x,", MaxColumns) + "y\n" + strings.Repeat("1,", MaxColumns) + "1\n", "the limit is 2000"},
 	} {
 		_, err := describe(c.file, Options{})
-		if fault, ok := errors.AsType[*InputError](err); !ok || !strings.Contains(fault.Message, c.want) {
+		if fault, ok := errors.AsType[*message.InputError](err); !ok || !strings.Contains(fault.Message, c.want) {
 			t.Errorf("%.40q: got %v, want %q", c.file, err, c.want)
 		}
 	}
@@ -179,7 +181,7 @@ func FuzzAnyFileIsReadOrRefused(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, file string) {
 		if _, err := describe(file, Options{}); err != nil {
-			if _, ok := errors.AsType[*InputError](err); !ok {
+			if _, ok := errors.AsType[*message.InputError](err); !ok {
 				t.Errorf("not worded for the user: %v", err)
 			}
 		}

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"basislab/internal/message"
 )
 
 // sheet holds only the cells that have a value, so that one far from the table costs no more than any other.
@@ -112,7 +114,7 @@ func (p *sheetParser) openRow(number string) error {
 	line, err := strconv.Atoi(cmp.Or(number, strconv.Itoa(p.line+1)))
 	switch {
 	case err != nil || line <= p.line:
-		return fmt.Errorf("row %s is out of order", Quote(number))
+		return fmt.Errorf("row %s is out of order", message.Quote(number))
 	case line > MaxRows+headRecords:
 		return errTooManyRows
 	}
@@ -237,7 +239,7 @@ func (s *sheet) looksLikeTable() bool {
 }
 
 // formulaNotes names the formulas that were saved without a value, as libraries write them.
-func (s *sheet) formulaNotes() []Note {
+func (s *sheet) formulaNotes() []message.Note {
 	var firsts []string
 	count := 0
 	for _, column := range slices.Sorted(maps.Keys(s.unsaved)) {
@@ -248,8 +250,8 @@ func (s *sheet) formulaNotes() []Note {
 	if count == 0 {
 		return nil
 	}
-	return []Note{Notef("The workbook has no value for %s, starting at %s, and such cells count as missing. "+
-		"To compute them, open it in a spreadsheet program and save it.", Count(count, "formula"), QuoteList(firsts))}
+	return []message.Note{message.Notef("The workbook has no value for %s, starting at %s, and such cells count as missing. "+
+		"To compute them, open it in a spreadsheet program and save it.", message.Count(count, "formula"), message.QuoteList(firsts))}
 }
 
 // places gives each of the sheet's columns its place in a record, or −1. The empty columns

@@ -3,10 +3,9 @@
 package table
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"basislab/internal/message"
 )
 
 // The largest table that is read.
@@ -19,28 +18,6 @@ const (
 	MaxLevels        = 1_000
 )
 
-// Note tells the user of something done on their behalf.
-type Note struct {
-	Text string `json:"text"`
-	// Private marks a note that quotes the file, and so stays out of a share without data.
-	Private bool `json:"private,omitempty"`
-}
-
-// Notef formats a note that quotes no cell.
-func Notef(format string, args ...any) Note { return Note{Text: fmt.Sprintf(format, args...)} }
-
-func privateNotef(format string, args ...any) Note {
-	return Note{Text: fmt.Sprintf(format, args...), Private: true}
-}
-
-// InputError is a fault in what the user gave, worded for them.
-type InputError struct{ Message string }
-
-func (e *InputError) Error() string { return e.Message }
-
-// Errorf returns an [InputError].
-func Errorf(format string, args ...any) error { return &InputError{fmt.Sprintf(format, args...)} }
-
 // Table is a file's cells, by column.
 type Table struct {
 	Columns []*Column
@@ -50,7 +27,7 @@ type Table struct {
 	Reading Options
 	// Sheets lists a workbook's sheets.
 	Sheets []string
-	Notes  []Note
+	Notes  []message.Note
 
 	given    Options
 	training Conventions
@@ -102,38 +79,5 @@ func (t *Table) Require(name string) (*Column, error) {
 	if t.Reading.Header != 0 { // the format leaves the header to be found
 		advice = ". If those are not its names, set header to their line, or to -1 for none"
 	}
-	return nil, Errorf("the file has no column %s; its columns are %s%s", Quote(name), QuoteList(names), advice)
-}
-
-// Quote sets user text apart in a message, shortened if it is long.
-func Quote(text string) string { return strconv.Quote(Shorten(text)) }
-
-// Shorten cuts text that is too long for a message or a preview.
-func Shorten(text string) string {
-	const longest, kept = 60, 57
-	runes := []rune(text[:min(len(text), utf8.UTFMax*(longest+1))])
-	if len(runes) > longest {
-		return string(runes[:kept]) + "…"
-	}
-	return text
-}
-
-// QuoteList quotes the first dozen of some names.
-func QuoteList(names []string) string {
-	quoted := make([]string, min(len(names), 12))
-	for i := range quoted {
-		quoted[i] = Quote(names[i])
-	}
-	if more := len(names) - len(quoted); more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), more)
-	}
-	return strings.Join(quoted, ", ")
-}
-
-// Count writes "1 row" or "2 rows".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return nil, message.Errorf("the file has no column %s; its columns are %s%s", message.Quote(name), message.QuoteList(names), advice)
 }

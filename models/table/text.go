@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"basislab/internal/message"
 )
 
 const sampleBytes = 256 << 10
@@ -29,7 +31,7 @@ func (job *reading) openText(r io.Reader) (*source, error) {
 	if options.Encoding != "" {
 		named, err := htmlindex.Get(options.Encoding)
 		if err != nil {
-			return nil, Errorf("the encoding %s is not known; try windows-1252, utf-16le or shift_jis", Quote(options.Encoding))
+			return nil, message.Errorf("the encoding %s is not known; try windows-1252, utf-16le or shift_jis", message.Quote(options.Encoding))
 		}
 		decoder = named.NewDecoder()
 	}
@@ -53,7 +55,7 @@ func (job *reading) openText(r io.Reader) (*source, error) {
 			return &source{next: split(text, d.mark)}, nil
 		}
 	}
-	return nil, Errorf("the delimiter must be comma, semicolon, tab, pipe or space, not %s", Quote(options.Delimiter))
+	return nil, message.Errorf("the delimiter must be comma, semicolon, tab, pipe or space, not %s", message.Quote(options.Delimiter))
 }
 
 // The limits on one record. The CSV reader takes some 50 bytes for each cell before it returns any.
@@ -82,7 +84,7 @@ func split(text io.Reader, delimiter rune) records {
 		line, _ := reader.FieldPos(0)
 		lastCellLine, _ := reader.FieldPos(last)
 		if reader.InputOffset() >= lines.total && lines.ended && strings.HasSuffix(cells[last], "\n") {
-			return record{}, Errorf("line %d, column %d: a quote is opened and never closed", lastCellLine, len(cells))
+			return record{}, message.Errorf("line %d, column %d: a quote is opened and never closed", lastCellLine, len(cells))
 		}
 		lastLine := lastCellLine + strings.Count(cells[last], "\n")
 		lines.endRecord(lastLine)
@@ -122,10 +124,10 @@ func (l *lineReader) Read(p []byte) (int, error) {
 	l.delimiters += bytes.Count(text, []byte{l.delimiter})
 	switch {
 	case l.bytes > maxLineBytes:
-		return 0, Errorf("from line %d on, a line is longer than %d MB, or a quote is opened and never closed",
+		return 0, message.Errorf("from line %d on, a line is longer than %d MB, or a quote is opened and never closed",
 			l.lastLine+1, maxLineBytes>>20)
 	case l.delimiters > maxLineDelimiters:
-		return 0, Errorf("from line %d on, a line has far more than the limit of %d columns, or a quote is never closed",
+		return 0, message.Errorf("from line %d on, a line has far more than the limit of %d columns, or a quote is never closed",
 			l.lastLine+1, MaxColumns)
 	}
 	return len(text), err

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"basislab/internal/message"
 )
 
 // workbook is what an xlsx file's sheets share.
@@ -49,8 +51,8 @@ func (job *reading) openWorkbook(whole []byte) (*source, error) {
 	}
 	t.Reading.Sheet = entry.name
 	if job.Options.Sheet == "" && len(t.Sheets) > 1 {
-		note := privateNotef("Read the sheet %s, of %s; the sheet setting chooses another.", Quote(entry.name),
-			QuoteList(t.Sheets))
+		note := message.PrivateNotef("Read the sheet %s, of %s; the sheet setting chooses another.", message.Quote(entry.name),
+			message.QuoteList(t.Sheets))
 		t.Notes = append(t.Notes, note)
 	}
 	cells, err := book.readSheet(entry, maxRecords)
@@ -96,7 +98,7 @@ func (b *workbook) readSheetList(part string, related relationships) error {
 			})
 		}
 		if len(b.sheets) > maxSheets {
-			return Errorf("the workbook has more than %d sheets", maxSheets)
+			return message.Errorf("the workbook has more than %d sheets", maxSheets)
 		}
 		return nil
 	})
@@ -180,7 +182,7 @@ func (r *richText) take(token xml.Token) error {
 		}
 	}
 	if len(r.text) > maxTokenBytes {
-		return Errorf("a cell of the workbook holds more than %d MB", maxTokenBytes>>20)
+		return message.Errorf("a cell of the workbook holds more than %d MB", maxTokenBytes>>20)
 	}
 	return nil
 }
@@ -206,7 +208,7 @@ func (b *workbook) chooseSheet(wanted string, names []string) (sheetEntry, error
 	if wanted != "" {
 		at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, wanted) })
 		if at < 0 {
-			return sheetEntry{}, Errorf("the workbook has no sheet %s; its sheets are %s", Quote(wanted), QuoteList(names))
+			return sheetEntry{}, message.Errorf("the workbook has no sheet %s; its sheets are %s", message.Quote(wanted), message.QuoteList(names))
 		}
 		return b.sheets[at], nil
 	}
@@ -227,7 +229,7 @@ func (b *workbook) chooseSheet(wanted string, names []string) (sheetEntry, error
 		}
 	}
 	if len(filled) == 0 {
-		return sheetEntry{}, Errorf("the file is empty, or is an archive and not an xlsx workbook")
+		return sheetEntry{}, message.Errorf("the file is empty, or is an archive and not an xlsx workbook")
 	}
 	return filled[0], nil
 }

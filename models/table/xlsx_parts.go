@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"basislab/internal/message"
 )
 
 // An xlsx file is a zip of XML parts (ECMA-376, parts 1 and 2). Only those that hold the table are opened, and they are
@@ -42,7 +44,7 @@ func openArchive(whole []byte, m *meter) (*xlsxArchive, error) {
 	)
 	entries := bytes.Count(whole, []byte(entryMark))
 	if entries > mostEntries {
-		return nil, Errorf("the file is an archive of more than %d parts, and not an xlsx workbook", mostEntries)
+		return nil, message.Errorf("the file is an archive of more than %d parts, and not an xlsx workbook", mostEntries)
 	}
 	if err := m.charge(bytesPerEntry * entries); err != nil {
 		return nil, err
@@ -76,8 +78,8 @@ func (a *xlsxArchive) walk(name string, mostBytes uint64, visit func(xml.Token) 
 		return errUnpackedTooLarge
 	}
 	if size > mostBytes || size > maxSmallPartBytes && size > maxPacking*part.CompressedSize64 {
-		return Errorf("the workbook's part %s unpacks to %d MB, far more than such a part needs; "+
-			"copy the table to a new workbook, or save it as CSV", Quote(part.Name), size>>20)
+		return message.Errorf("the workbook's part %s unpacks to %d MB, far more than such a part needs; "+
+			"copy the table to a new workbook, or save it as CSV", message.Quote(part.Name), size>>20)
 	}
 	content, err := part.Open()
 	if err != nil {

@@ -1,4 +1,4 @@
-package crew_test
+package parallel_test
 
 import (
 	"fmt"
@@ -8,16 +8,16 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"basislab/models/crew"
+	"basislab/internal/parallel"
 )
 
 func TestNestedLoopsMakeEachCallOnceWithinTheirThreads(t *testing.T) {
 	for _, threads := range []int{0, 1, 2, 5} {
-		ctx := crew.With(t.Context(), threads)
+		ctx := parallel.WithThreads(t.Context(), threads)
 		var calls [7][30]atomic.Int32
 		var busy atomic.Int32
-		crew.Each(ctx, len(calls), func(i int) {
-			crew.Each(ctx, len(calls[i]), func(j int) {
+		parallel.Each(ctx, len(calls), func(i int) {
+			parallel.Each(ctx, len(calls[i]), func(j int) {
 				if now := busy.Add(1); int(now) > max(threads, 1) {
 					t.Errorf("%d calls at once on %d threads", now, threads)
 				}
@@ -44,7 +44,7 @@ func TestAHelpersPanicReachesTheCaller(t *testing.T) {
 	}()
 	var both sync.WaitGroup
 	both.Add(2)
-	crew.Each(crew.With(t.Context(), 2), 2, func(i int) {
+	parallel.Each(parallel.WithThreads(t.Context(), 2), 2, func(i int) {
 		both.Done()
 		if both.Wait(); i == 1 {
 			panic("broken")

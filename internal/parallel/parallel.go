@@ -1,6 +1,6 @@
-// Package crew shares a fit's threads among loops that run inside one another.
+// Package parallel shares a fit's threads among loops that run inside one another.
 // A thread that has finished its own network joins the loops of another's.
-package crew
+package parallel
 
 import (
 	"context"
@@ -15,8 +15,8 @@ type spare chan struct{}
 
 type key struct{}
 
-// With returns a context under which [Each] uses so many threads in all, the caller's among them.
-func With(ctx context.Context, threads int) context.Context {
+// WithThreads returns a context under which [Each] uses so many threads in all, the caller's among them.
+func WithThreads(ctx context.Context, threads int) context.Context {
 	idle := make(spare, max(threads, 1))
 	for range threads - 1 {
 		idle <- struct{}{}

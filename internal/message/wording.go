@@ -1,0 +1,49 @@
+package message
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// longestText is the most characters of a user's text that a message shows whole. A longer one is cut to keptText.
+	longestText, keptText = 60, 57
+	// longestList is the most names that a message lists.
+	longestList = 12
+)
+
+// Quote sets user text apart in a message, shortened if it is long.
+func Quote(text string) string { return strconv.Quote(Shorten(text)) }
+
+// Shorten cuts text that is too long for a message or a preview.
+func Shorten(text string) string {
+	start := text[:min(len(text), utf8.UTFMax*(longestText+1))] // a cell may hold megabytes
+	runes := []rune(start)
+	if len(runes) > longestText {
+		return string(runes[:keptText]) + "…"
+	}
+	return text
+}
+
+// QuoteList quotes the first of some names, and counts the rest.
+func QuoteList(names []string) string {
+	quoted := make([]string, min(len(names), longestList))
+	for i := range quoted {
+		quoted[i] = Quote(names[i])
+	}
+	list := strings.Join(quoted, ", ")
+	if len(names) > len(quoted) {
+		return fmt.Sprintf("%s and %d more", list, len(names)-len(quoted))
+	}
+	return list
+}
+
+// Count writes "1 row" or "2 rows".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
