@@ -11,6 +11,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 )
 
 // newRegistry describes to OpenAPI the types whose JSON their Go type does not show.
@@ -44,7 +45,7 @@ type recipeSettings map[string]any
 
 func (recipeSettings) Schema(huma.Registry) *huma.Schema {
 	schema := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{}, AdditionalProperties: true}
-	for _, recipe := range fit.Recipes {
+	for _, recipe := range recipes.All {
 		for _, setting := range recipe.Settings {
 			property := &huma.Schema{Type: huma.TypeNumber, Description: setting.Help}
 			if setting.Whole() {

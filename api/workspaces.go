@@ -7,6 +7,7 @@ import (
 	"basislab/experiments/examples"
 	"basislab/internal/lab"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 )
 
 func (s *server) workspaces() {
@@ -16,7 +17,7 @@ func (s *server) workspaces() {
 			return nil, s.lab.DeleteWorkspace(ctx, w)
 		})
 	answer(s, keyless(route(http.MethodGet, "/recipes", http.StatusOK, "list-recipes", "List the models and their settings")),
-		func(context.Context, lab.Workspace, *struct{}) ([]*fit.Recipe, error) { return fit.Recipes, nil })
+		func(context.Context, lab.Workspace, *struct{}) ([]*fit.Recipe, error) { return recipes.All, nil })
 	answer(s, keyless(route(http.MethodGet, "/examples", http.StatusOK, "list-examples", "List the built-in tables")),
 		func(context.Context, lab.Workspace, *struct{}) ([]*examples.Example, error) { return examples.All, nil })
 	answer(s, route(http.MethodPost, "/examples/{id}/runs", http.StatusAccepted, "fit-example", "Fit a built-in table, by its name"),

@@ -11,6 +11,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/table"
 )
 
@@ -39,15 +40,15 @@ type specFlags struct {
 }
 
 func recipeHelp() string {
-	var recipes []string
-	for _, r := range fit.Recipes {
+	var names []string
+	for _, r := range recipes.All {
 		var settings []string
 		for _, s := range r.Settings {
 			settings = append(settings, fmt.Sprintf("%s=%v", s.Name, s.Default))
 		}
-		recipes = append(recipes, strings.TrimSuffix(r.Name+" ("+strings.Join(settings, ", ")+")", " ()"))
+		names = append(names, strings.TrimSuffix(r.Name+" ("+strings.Join(settings, ", ")+")", " ()"))
 	}
-	return "The recipe, with its settings' defaults: " + strings.Join(recipes, "; ") + ". The first is the default."
+	return "The recipe, with its settings' defaults: " + strings.Join(names, "; ") + ". The first is the default."
 }
 
 type threadsFlag struct {

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"basislab/experiments/examples"
-	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 )
 
 var loadTime = flag.Duration("load", 5*time.Minute, "how long BenchmarkLoad lasts")
@@ -174,7 +174,7 @@ func BenchmarkPages(b *testing.B) {
 // BenchmarkRecipes fits every recipe through the API, and reports the wait and the slowest tab or export.
 func BenchmarkRecipes(b *testing.B) {
 	c := startServer(b).newClient().inBrowser()
-	for _, recipe := range fit.Recipes {
+	for _, recipe := range recipes.All {
 		report := recipe.Name
 		for _, rows := range []int{300, 20_000} {
 			started := time.Now()

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"basislab/experiments/examples"
-	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 )
 
 func TestAPRBFNConstructionReplays(t *testing.T) {
@@ -98,7 +98,7 @@ func TestEveryRecipeRunsFromTheAPIAndTheCommandLineAlike(t *testing.T) {
 	t.Parallel()
 	s, rows := startServer(t), ripples(60)
 	owner, names := s.newClient(), []string{}
-	for _, recipe := range fit.Recipes {
+	for _, recipe := range recipes.All {
 		names = append(names, recipe.Name)
 	}
 	dataset := owner.want(201, "POST /api/v1/datasets", file{content: rows}).field("id")

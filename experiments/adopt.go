@@ -11,6 +11,7 @@ import (
 	"basislab/models/dense"
 	"basislab/models/exchange"
 	"basislab/models/fit"
+	"basislab/models/likelihood"
 	"basislab/models/privacy"
 	"basislab/models/sphere"
 	"basislab/models/table"
@@ -81,7 +82,7 @@ func (p *problem) invent(m *models.Model) {
 	p.invented, p.raw, p.train, p.lines = true, m.Inputs.Invent(rows), dense.Indices(rows), make([]int32, rows)
 	answers := m.Interpret(m.Scores(p.raw))
 	if p.y = answers.Row(0); m.Classifies() {
-		for r, class := range models.Likeliest(answers) {
+		for r, class := range likelihood.Likeliest(answers) {
 			p.y[r] = float64(class)
 		}
 	}

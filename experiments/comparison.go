@@ -9,6 +9,7 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/table"
 )
 
@@ -60,7 +61,7 @@ func (c Comparison) Specs(t *table.Table) (specs []Spec, err error) {
 func (c Comparison) variants() (variants []Spec, err error) {
 	unused := maps.Clone(c.Settings)
 	for _, name := range c.Models {
-		recipe, err := fit.Find(name)
+		recipe, err := recipes.Find(name)
 		if err != nil {
 			return nil, err
 		}
@@ -94,7 +95,7 @@ func (c Comparison) variants() (variants []Spec, err error) {
 // Label names the recipe, with the settings that are not its defaults.
 func (s Spec) Label() string {
 	words := []string{s.Model}
-	if recipe, err := fit.Find(s.Model); err == nil {
+	if recipe, err := recipes.Find(s.Model); err == nil {
 		for _, setting := range recipe.Settings {
 			if value, given := s.Settings[setting.Name]; given && fmt.Sprint(value) != fmt.Sprint(setting.Default) {
 				words = append(words, fmt.Sprint(setting.Name, "=", value))

@@ -91,7 +91,7 @@ func (c *Converted) measure(ctx context.Context, original *models.Model, raw den
 		return c.Report.Measured, nil
 	}
 	sample := raw.PickCols(dense.Sample(rand.New(rand.NewPCG(1, 1)), raw.Cols, fineTuningRows)) //nolint:gosec // repeatable by design
-	if err := fit.Imitate(ctx, c.Model.Network, c.Model.Features(sample), original.Scores(sample), original.Classifies()); err != nil {
+	if err := fit.Distil(ctx, c.Model, sample, original.Scores(sample)); err != nil {
 		return nil, err
 	}
 	c.Report.FineTuned = difference(original, c.Model, raw)

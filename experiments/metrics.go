@@ -11,6 +11,7 @@ import (
 	"basislab/internal/parallel"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 )
 
 // Scores say how well a model does on some rows. Only those of its task are set.
@@ -83,7 +84,7 @@ func (p *problem) score(m *models.Model, rows []int) *Scores {
 			s.Confusion[class] = make([]int, answers.Rows)
 		}
 		var right, loss float64
-		for r, predicted := range models.Likeliest(answers) {
+		for r, predicted := range likelihood.Likeliest(answers) {
 			if s.Confusion[int(y[r])][predicted]++; predicted == int(y[r]) {
 				right++
 			}

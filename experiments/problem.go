@@ -10,7 +10,6 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/fit"
 	"basislab/models/table"
 )
 
@@ -86,7 +85,7 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 	if err := p.split(t, spec); err != nil {
 		return nil, err
 	}
-	if !fit.Varies(dense.Pick(p.y, p.train)) {
+	if !dense.Varies(dense.Pick(p.y, p.train)) {
 		return nil, message.Errorf("the target %s never varies in the training rows, so there is nothing to learn", message.Quote(target.Name))
 	}
 	var values [][]float64
@@ -156,7 +155,7 @@ func (p *problem) readTarget(column *table.Column, as table.Type) (err error) {
 	switch classes := len(p.target.Levels); {
 	case !slices.ContainsFunc(p.y, func(v float64) bool { return !math.IsNaN(v) }):
 		return message.Errorf("the target %s has no values", message.Quote(column.Name))
-	case !fit.Varies(p.y):
+	case !dense.Varies(p.y):
 		return message.Errorf("the target %s never varies, so there is nothing to learn", message.Quote(column.Name))
 	case classes > maxClasses || classes > 20 && 2*classes > len(p.y):
 		return message.Errorf("the target %s has %d different values in %d rows: too many for classes, and they are not all numbers", message.Quote(column.Name), classes, len(p.y))

@@ -11,6 +11,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -105,8 +106,8 @@ func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, o
 		p.notes = append(p.notes, holdsRowsNote)
 	}
 	r := &Result{Model: m, Summary: p.summarise(m), Steps: fitted.Steps}
-	if m.Recipe != fit.Yardstick.Name && !p.invented {
-		yardstick, err := fit.Yardstick.Fit(ctx, p.task(spec.Seed, options.Threads), nil)
+	if m.Recipe != recipes.Baseline.Name && !p.invented {
+		yardstick, err := recipes.Baseline.Fit(ctx, p.task(spec.Seed, options.Threads), nil)
 		if err != nil {
 			return nil, err
 		}

@@ -15,7 +15,7 @@ import (
 	"basislab/experiments/examples"
 	"basislab/experiments/views"
 	"basislab/models"
-	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/table"
 )
 
@@ -66,7 +66,7 @@ func TestAwkwardTablesFitAndDraw(t *testing.T) {
 		"dates":                "day,y / 2024-01-01,1 / 2024-02-01,3 / 2024-03-01,2 / ,4",
 		"equal test targets":   "x,y" + strings.Repeat(" / 1,0 / 2,0 / 3,0", 4) + " / 4,1 / 5,1",
 	} {
-		for _, recipe := range fit.Recipes {
+		for _, recipe := range recipes.All {
 			t.Run(name+"/"+recipe.Name, func(t *testing.T) {
 				r := run(t, rows, experiments.Spec{Target: "y", Model: recipe.Name})
 				source := views.NewSource(r.Model, r.Summary, r.Detail, true)

@@ -8,6 +8,7 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/table"
 )
 
@@ -39,7 +40,7 @@ type Spec struct {
 
 // Normalise checks what can be checked without the table, and fills in the defaults.
 func (s Spec) Normalise() (Spec, *fit.Recipe, error) {
-	recipe, err := fit.Find(s.Model)
+	recipe, err := recipes.Find(s.Model)
 	if err != nil {
 		return s, nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/table"
 )
 
@@ -63,7 +64,7 @@ func (p StudyPlan) Specs(t *table.Table, base Spec, done Summary) (specs []Spec,
 	variants := []Spec{base}
 	if p.Kind == Race {
 		base.Model, base.Settings, variants = "mlp", fit.Settings{"units": cmp.Or(p.Units, 8), "inputs": "sphere"}, nil
-		for _, start := range fit.MLPStarts() {
+		for _, start := range recipes.MLPStarts() {
 			variants = append(variants, base.With("init", start))
 		}
 	}

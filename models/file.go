@@ -9,6 +9,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
 // Format is the version of the model file that this program writes.
@@ -125,14 +126,14 @@ func (n *Network) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (stored blockFile) block(inputs int) (Block, error) {
-	kind := KindNamed(stored.Kind)
+func (stored blockFile) block(inputs int) (unit.Block, error) {
+	kind := unit.KindNamed(stored.Kind)
 	if kind == nil {
-		return Block{}, fmt.Errorf("the unit kind %s is not known to this version", message.Quote(stored.Kind))
+		return unit.Block{}, fmt.Errorf("the unit kind %s is not known to this version", message.Quote(stored.Kind))
 	}
-	b := Block{Kind: kind, Units: stored.Units, Inputs: inputs}
+	b := unit.Block{Kind: kind, Units: stored.Units, Inputs: inputs}
 	for _, f := range b.Kind.Fields() {
-		if rows, cols := b.fieldSize(f); b.Units < 1 || !hasShape(stored.Fields[f.Name], rows, cols) {
+		if rows, cols := b.FieldSize(f); b.Units < 1 || !hasShape(stored.Fields[f.Name], rows, cols) {
 			return b, fmt.Errorf("field %q of a %s block has the wrong size", f.Name, stored.Kind)
 		}
 		b.Params = append(b.Params, slices.Concat(stored.Fields[f.Name]...)...)

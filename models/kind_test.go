@@ -11,6 +11,9 @@ import (
 	"gonum.org/v1/gonum/floats/scalar"
 
 	"basislab/models/dense"
+	"basislab/models/formula"
+	"basislab/models/likelihood"
+	"basislab/models/unit"
 )
 
 func randomMatrix(rng *rand.Rand, rows, cols int) dense.Matrix {
@@ -21,16 +24,16 @@ func randomMatrix(rng *rand.Rand, rows, cols int) dense.Matrix {
 	return m
 }
 
-func randomNetwork(rng *rand.Rand, inputs, outputs int, kinds ...Kind) Network {
+func randomNetwork(rng *rand.Rand, inputs, outputs int, kinds ...unit.Kind) Network {
 	n := NewNetwork(inputs, outputs)
 	for _, kind := range kinds {
-		shape := Block{Kind: kind, Units: 1 + rng.IntN(5), Inputs: inputs}
+		shape := unit.Block{Kind: kind, Units: 1 + rng.IntN(5), Inputs: inputs}
 		var fields []dense.Matrix
 		for _, f := range kind.Fields() {
-			rows, cols := shape.fieldSize(f)
+			rows, cols := shape.FieldSize(f)
 			fields = append(fields, randomMatrix(rng, rows, cols))
 		}
-		n = n.With(NewBlock(kind, shape.Units, inputs, fields...), randomMatrix(rng, outputs, shape.Units))
+		n = n.With(unit.NewBlock(kind, shape.Units, inputs, fields...), randomMatrix(rng, outputs, shape.Units))
 	}
 	n.Bias = randomMatrix(rng, 1, outputs).Data
 	return n
@@ -38,9 +41,9 @@ func randomNetwork(rng *rand.Rand, inputs, outputs int, kinds ...Kind) Network {
 
 // Listing a kind enrols it here, alone and between two others.
 func TestKindContract(t *testing.T) {
-	mixes := map[string][]Kind{}
-	for _, kind := range kinds {
-		mixes[kind.Name()], mixes[kind.Name()+" mixed"] = []Kind{kind}, []Kind{Gaussian, kind, Sigmoid}
+	mixes := map[string][]unit.Kind{}
+	for _, kind := range unit.Kinds {
+		mixes[kind.Name()], mixes[kind.Name()+" mixed"] = []unit.Kind{kind}, []unit.Kind{unit.Gaussian, kind, unit.Sigmoid}
 	}
 	for mix, members := range mixes {
 		for promise, check := range map[string]func(*testing.T, *rand.Rand, Network, dense.Matrix){
@@ -83,36 +86,36 @@ func checkDerivatives(t *testing.T, rng *rand.Rand, n Network, x dense.Matrix) {
 }
 
 // evaluate reads a formula as an export would.
-func evaluate(e Expr, b Block, unit int, x []float64, j int) float64 {
+func evaluate(e formula.Expr, b unit.Block, unit int, x []float64, j int) float64 {
 	arg := func(i int) float64 { return evaluate(e.Args[i], b, unit, x, j) }
 	switch e.Op {
-	case OpConstant:
+	case formula.OpConstant:
 		return e.Value
-	case OpFeature:
+	case formula.OpFeature:
 		return x[j]
-	case OpParam:
+	case formula.OpParam:
 		_, field := b.FieldNamed(e.Name)
 		return field.At(min(unit, field.Rows-1), min(j, field.Cols-1))
-	case OpSumInputs:
+	case formula.OpSumInputs:
 		sum := 0.0
 		for j := range x {
 			sum += evaluate(e.Args[0], b, unit, x, j)
 		}
 		return sum
-	case OpAdd:
+	case formula.OpAdd:
 		return arg(0) + arg(1)
-	case OpSub:
+	case formula.OpSub:
 		return arg(0) - arg(1)
-	case OpMul:
+	case formula.OpMul:
 		return arg(0) * arg(1)
-	case OpMix:
+	case formula.OpMix:
 		_, field := b.FieldNamed(e.Name)
 		sum := 0.0
 		for l := range x {
 			sum += field.At(j, l) * evaluate(e.Args[0], b, unit, x, l)
 		}
 		return sum
-	case OpShare:
+	case formula.OpShare:
 		sum := 0.0
 		for other := range b.Units {
 			sum += math.Exp(evaluate(e.Args[0], b, other, x, j))
@@ -127,7 +130,7 @@ func checkDescriptions(t *testing.T, _ *rand.Rand, n Network, x dense.Matrix) {
 		b, unit := n.Unit(k)
 		shape := b.Kind.Shape(b, unit)
 		for r, coordinate := range shape.Coordinates(x) {
-			if b.Kind.Formula().Op == OpNone {
+			if b.Kind.Formula().Op == formula.OpNone {
 				break
 			}
 			formula, profile := evaluate(b.Kind.Formula(), b, unit, x.Col(r), 0), shape.Profile(coordinate)
@@ -167,15 +170,15 @@ func checkJSON(t *testing.T, _ *rand.Rand, n Network, x dense.Matrix) {
 }
 
 func TestSteepUnitsAndScoresDoNotOverflow(t *testing.T) {
-	steep := NewBlock(Sigmoid, 1, 2, dense.FromRows([]float64{800, 0}), dense.New(1, 1))
+	steep := unit.NewBlock(unit.Sigmoid, 1, 2, dense.FromRows([]float64{800, 0}), dense.New(1, 1))
 	if got := steep.Values(dense.FromRows([]float64{1, -1}, []float64{0, 0})).Data; !floats.EqualApprox(got, []float64{1, 0}, 1e-60) {
 		t.Errorf("activations %v", got)
 	}
 	var p dense.Matrix
-	if Softmax(&p, dense.From(3, 1, []float64{900, 0, -900})); !slices.Equal(p.Data, []float64{1, 0, 0}) {
+	if likelihood.Probabilities(&p, dense.From(3, 1, []float64{900, 0, -900})); !slices.Equal(p.Data, []float64{1, 0, 0}) {
 		t.Errorf("probabilities %v", p.Data)
 	}
-	if Softmax(&p, dense.From(1, 1, []float64{-900})); !floats.EqualApprox(p.Data, []float64{1, 0}, 1e-60) {
+	if likelihood.Probabilities(&p, dense.From(1, 1, []float64{-900})); !floats.EqualApprox(p.Data, []float64{1, 0}, 1e-60) {
 		t.Errorf("probabilities of two classes %v", p.Data)
 	}
 }

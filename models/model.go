@@ -2,6 +2,7 @@ package models
 
 import (
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 	"basislab/models/table"
 )
 
@@ -61,7 +62,7 @@ func (m *Model) Scores(raw dense.Matrix) dense.Matrix {
 // probabilities for each class.
 func (m *Model) Interpret(scores dense.Matrix) (answers dense.Matrix) {
 	if m.Classifies() {
-		Softmax(&answers, scores)
+		likelihood.Probabilities(&answers, scores)
 		return answers
 	}
 	answers = scores.Clone()

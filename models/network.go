@@ -6,18 +6,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // Network is f(x) = Weights·φ(x) + Bias, where φ lists the blocks' units in order.
 type Network struct {
 	Inputs  int
-	Blocks  []Block
+	Blocks  []unit.Block
 	Weights dense.Matrix // outputs × units
 	Bias    []float64    // nil for none
 }
 
 // NewNetwork returns a network of the given blocks, with a bias and all output weights zero.
-func NewNetwork(inputs, outputs int, blocks ...Block) Network {
+func NewNetwork(inputs, outputs int, blocks ...unit.Block) Network {
 	n := Network{Inputs: inputs, Weights: dense.New(outputs, 0), Bias: make([]float64, outputs)}
 	for _, b := range blocks {
 		n = n.With(b, dense.New(outputs, b.Units))
@@ -35,7 +36,7 @@ func (n Network) Outputs() int { return n.Weights.Rows }
 func (n Network) Clone() Network { return n.Select(dense.Indices(n.Units())) }
 
 // Unit returns the block that holds unit k, and k's index within it.
-func (n Network) Unit(k int) (Block, int) {
+func (n Network) Unit(k int) (unit.Block, int) {
 	for _, b := range n.Blocks {
 		if k < b.Units {
 			return b, k
@@ -47,17 +48,17 @@ func (n Network) Unit(k int) (Block, int) {
 
 // With returns a copy with more units. They join a block of their kind if
 // there is one, so the numbers of later units shift.
-func (n Network) With(b Block, weights dense.Matrix) Network {
+func (n Network) With(b unit.Block, weights dense.Matrix) Network {
 	out, before := n.Clone(), n.Units()
 	if b.Units == 0 {
 		return out
 	}
-	if i := slices.IndexFunc(out.Blocks, b.canAbsorb); i >= 0 {
+	if i := slices.IndexFunc(out.Blocks, b.CanAbsorb); i >= 0 {
 		before = 0
 		for _, earlier := range out.Blocks[:i+1] {
 			before += earlier.Units
 		}
-		out.Blocks[i] = out.Blocks[i].absorb(b)
+		out.Blocks[i] = out.Blocks[i].Absorb(b)
 	} else {
 		out.Blocks = append(out.Blocks, b.Select(dense.Indices(b.Units)))
 	}
@@ -88,7 +89,7 @@ func (n Network) Remap(from []int) Network {
 	out := n.Clone()
 	out.Inputs = len(from)
 	for i, b := range out.Blocks {
-		out.Blocks[i] = b.remap(from)
+		out.Blocks[i] = b.Remap(from)
 	}
 	return out
 }
@@ -144,7 +145,7 @@ func (n Network) Size() (size int) {
 func (n Network) LiveSize() (size int) {
 	params := n.Params()
 	for i, s := range n.Slots() {
-		if s.Role != Sensitivity || params[i] != 0 {
+		if s.Role != unit.Sensitivity || params[i] != 0 {
 			size++
 		}
 	}
@@ -166,7 +167,7 @@ func (n Network) SetParams(params []float64) {
 
 // Slot says what one parameter does.
 type Slot struct {
-	Role  Role
+	Role  unit.Role
 	Input int // for a per-input field
 }
 
@@ -180,8 +181,8 @@ func (n Network) Slots() []Slot {
 			}
 		}
 	}
-	slots = append(slots, slices.Repeat([]Slot{{Role: OutputWeight}}, len(n.Weights.Data))...)
-	return append(slots, slices.Repeat([]Slot{{Role: OutputBias}}, len(n.Bias))...)
+	slots = append(slots, slices.Repeat([]Slot{{Role: unit.OutputWeight}}, len(n.Weights.Data))...)
+	return append(slots, slices.Repeat([]Slot{{Role: unit.OutputBias}}, len(n.Bias))...)
 }
 
 // Values returns each unit's value at each column of x.

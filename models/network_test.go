@@ -8,11 +8,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 func TestBlendIsTheWeightedSum(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
-	a, b, x := randomNetwork(rng, 3, 2, Sigmoid, Gaussian), randomNetwork(rng, 3, 2, Gaussian, Linear, Sigmoid), randomMatrix(rng, 3, 9)
+	a, b, x := randomNetwork(rng, 3, 2, unit.Sigmoid, unit.Gaussian), randomNetwork(rng, 3, 2, unit.Gaussian, unit.Linear, unit.Sigmoid), randomMatrix(rng, 3, 9)
 	want := a.Evaluate(x).Data
 	floats.Scale(0.25, want)
 	floats.AddScaled(want, 0.75, b.Evaluate(x).Data)
@@ -23,7 +24,7 @@ func TestBlendIsTheWeightedSum(t *testing.T) {
 
 func TestSelectAndRemapKeepWhatUnitsCompute(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
-	n, x := randomNetwork(rng, 3, 1, Sigmoid, Gaussian), randomMatrix(rng, 3, 9)
+	n, x := randomNetwork(rng, 3, 1, unit.Sigmoid, unit.Gaussian), randomMatrix(rng, 3, 9)
 	kept := []int{0, n.Units() - 1}
 	if !floats.EqualApprox(n.Select(kept).Values(x).Data, n.Values(x).PickRows(kept).Data, 1e-14) {
 		t.Error("Select changed a unit")
@@ -36,14 +37,14 @@ func TestSelectAndRemapKeepWhatUnitsCompute(t *testing.T) {
 	}
 }
 
-type sharedMetric struct{ Kind }
+type sharedMetric struct{ unit.Kind }
 
-func (sharedMetric) Fields() []Field {
-	return []Field{{Name: "m", PerInput: true, Shared: true}, {Name: "t", PerInput: true}}
+func (sharedMetric) Fields() []unit.Field {
+	return []unit.Field{{Name: "m", PerInput: true, Shared: true}, {Name: "t", PerInput: true}}
 }
 
 func TestASharedFieldStaysWithItsBlock(t *testing.T) {
-	block := NewBlock(sharedMetric{}, 2, 2, dense.FromRows([]float64{1, 2}), dense.FromRows([]float64{3, 4}, []float64{5, 6}))
+	block := unit.NewBlock(sharedMetric{}, 2, 2, dense.FromRows([]float64{1, 2}), dense.FromRows([]float64{3, 4}, []float64{5, 6}))
 	if got := block.Select([]int{1}).Params; !slices.Equal(got, []float64{1, 2, 5, 6}) {
 		t.Errorf("Select left %v", got)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
+	"basislab/models/unit"
 )
 
 // Pass takes one block of rows through a network and back, reusing its buffers.
@@ -45,7 +46,7 @@ func (p *Pass) Forward(x dense.Matrix) {
 
 // Jacobian writes Σ_o mix_or·∂f_o(x_r)/∂p into dst, a row per parameter p.
 func (p *Pass) Jacobian(dst, mix dense.Matrix) {
-	row := p.backward(mix, func(b Block, at int, values, scale dense.Matrix) {
+	row := p.backward(mix, func(b unit.Block, at int, values, scale dense.Matrix) {
 		b.Kind.Jacobian(dst.RowRange(at, at+len(b.Params)), b, p.x.RowRange(0, b.Inputs), values, scale)
 	})
 	for o := range mix.Rows {
@@ -59,7 +60,7 @@ func (p *Pass) Jacobian(dst, mix dense.Matrix) {
 
 // AddGradient adds the row sums of that Jacobian to dst.
 func (p *Pass) AddGradient(dst []float64, mix dense.Matrix) {
-	dst = dst[p.backward(mix, func(b Block, at int, values, scale dense.Matrix) {
+	dst = dst[p.backward(mix, func(b unit.Block, at int, values, scale dense.Matrix) {
 		gradient := b
 		gradient.Params = dst[at : at+len(b.Params)]
 		b.Kind.AddGradient(gradient, b, p.x.RowRange(0, b.Inputs), values, scale)
@@ -72,7 +73,7 @@ func (p *Pass) AddGradient(dst []float64, mix dense.Matrix) {
 
 // backward gives each block its first parameter's index and the
 // weight of its units in the mix. It returns the number of their parameters.
-func (p *Pass) backward(mix dense.Matrix, visit func(b Block, at int, values, scale dense.Matrix)) (at int) {
+func (p *Pass) backward(mix dense.Matrix, visit func(b unit.Block, at int, values, scale dense.Matrix)) (at int) {
 	first := 0
 	for _, b := range p.Network.Blocks {
 		if len(b.Params) > 0 {

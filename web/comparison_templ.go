@@ -16,7 +16,7 @@ import (
 
 	"basislab/experiments/views"
 	"basislab/internal/lab"
-	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 )
 
 func compareFields(f fitForm) templ.Component {
@@ -44,7 +44,7 @@ func compareFields(f fitForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, recipe := range fit.Recipes {
+		for _, recipe := range recipes.All {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<label title=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -20,7 +20,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/message"
-	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/table"
 )
 
@@ -332,7 +332,7 @@ func settingFields(f fitForm) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, recipe := range fit.Recipes {
+		for _, recipe := range recipes.All {
 			templ_7745c5c3_Err = option(recipe.Name, recipe.Name, recipe == f.recipe).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -14,6 +14,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models/exchange"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/table"
 )
 
@@ -42,14 +43,14 @@ type fitForm struct {
 }
 
 func newFitForm(d lab.Dataset, typed url.Values) fitForm {
-	f := fitForm{Dataset: d, typed: typed, recipe: fit.Recipes[0]}
+	f := fitForm{Dataset: d, typed: typed, recipe: recipes.All[0]}
 	f.target = f.findTarget()
 	for _, name := range f.splitColumns() {
 		if typed.Get("split") == name || !typed.Has("split") {
 			f.split = name
 		}
 	}
-	if recipe, err := fit.Find(typed.Get("model")); err == nil {
+	if recipe, err := recipes.Find(typed.Get("model")); err == nil {
 		f.recipe = recipe
 	}
 	return f

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/static"
 )
 
@@ -199,7 +199,7 @@ func report(p *resultPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if recipe, err := fit.Find(p.Model.Recipe); err == nil {
+		if recipe, err := recipes.Find(p.Model.Recipe); err == nil {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "The recipe is ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -16,7 +16,7 @@ import (
 	"slices"
 
 	"basislab/experiments/views"
-	"basislab/models"
+	"basislab/models/unit"
 )
 
 const shownTerms = 4
@@ -63,7 +63,7 @@ func unitsTab(p *resultPage) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, name := range slices.Sorted(maps.Keys(p.Summary.Kinds)) {
-			kind := models.KindNamed(name)
+			kind := unit.KindNamed(name)
 			{
 				templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 				templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -117,7 +117,7 @@ func unitsTab(p *resultPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = formula(kind).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = formulaOf(kind).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -303,7 +303,7 @@ func unitsTab(p *resultPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if card.Kind != models.Neighbour.Name() {
+			if card.Kind != unit.Neighbour.Name() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<figure data-plot=\"profile\" data-source=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"basislab/experiments"
-	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 )
 
 const (
@@ -45,7 +45,7 @@ func planCFA(_ Tables, count repeats) (plan Plan) {
 			batch.Fits = append(batch.Fits, fitsOf(methods, onSplit(repeat).OnAllRows(), name, repeat)...)
 		}
 		for i, f := range batch.Fits {
-			recipe, _ := fit.Find(f.Spec.Model) // the plan's own check names one that is unknown
+			recipe, _ := recipes.Find(f.Spec.Model) // the plan's own check names one that is unknown
 			for _, s := range recipe.Settings {
 				if value, set := map[string]int{"units": 4, "networks": 16}[s.Name]; set {
 					batch.Fits[i].Spec = batch.Fits[i].Spec.With(s.Name, value)

@@ -63,7 +63,7 @@ type AuditDetail struct {
 
 // HasSigmoids reports whether there is anything to audit.
 func (s *Source) HasSigmoids() bool {
-	return slices.ContainsFunc(s.units, func(u unit) bool { return u.Family == "sigmoid" })
+	return slices.ContainsFunc(s.units, func(u rankedUnit) bool { return u.Family == "sigmoid" })
 }
 
 // Audit reports on the sigmoids, and details those on one page of cards.

@@ -8,6 +8,8 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
+	"basislab/models/likelihood"
+	"basislab/models/unit"
 )
 
 // Replay is the construction of a network, seen along one input or over two.
@@ -94,7 +96,7 @@ func (s *Source) Replay(cut Cut) (*Replay, error) {
 
 // sidesOf returns the signed distance of each point from a cut.
 func (s *Source) sidesOf(c *fit.Cut, raw dense.Matrix) []float64 {
-	plane := models.Shape{Weights: c.W, Offset: c.Theta}
+	plane := unit.Shape{Weights: c.W, Offset: c.Theta}
 	sides := make([]float64, raw.Cols)
 	for from, to := range dense.Blocks(raw.Cols) {
 		copy(sides[from:], plane.Coordinates(s.Model.Features(raw.ColRange(from, to))))
@@ -110,7 +112,7 @@ func (s *Source) stateOf(n models.Network, raw dense.Matrix, view *Replay) *Stat
 	on := evaluate(s.Model, n, raw)
 	answers := s.Model.Interpret(n.Weigh(on.values))
 	if view.Y != nil && s.Model.Classifies() {
-		state.Classes = models.Likeliest(answers)
+		state.Classes = likelihood.Likeliest(answers)
 	} else {
 		for _, series := range answers.RowSlices() {
 			state.Answers = append(state.Answers, rounded(series))

@@ -10,7 +10,9 @@ import (
 	"basislab/experiments"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 	"basislab/models/privacy"
+	"basislab/models/unit"
 )
 
 // evaluation is a network's units at some points (units × points).
@@ -23,7 +25,7 @@ type evaluation struct {
 // evaluate takes raw values through a network over the model's features. It works a
 // block at a time, since a wide table's features at all the points would take gigabytes.
 func evaluate(m *models.Model, n models.Network, raw dense.Matrix) evaluation {
-	shapes := make([]models.Shape, n.Units())
+	shapes := make([]unit.Shape, n.Units())
 	for k := range shapes {
 		block, at := n.Unit(k)
 		shapes[k] = block.Kind.Shape(block, at)
@@ -109,7 +111,7 @@ func (s *sample) errorOf(m *models.Model, scores dense.Matrix) Float {
 		return Float(floats.Distance(answers.Data, s.y, 2) / math.Sqrt(float64(len(s.y))))
 	}
 	var wrong Float
-	for r, class := range models.Likeliest(answers) {
+	for r, class := range likelihood.Likeliest(answers) {
 		if class != int(s.y[r]) {
 			wrong++
 		}

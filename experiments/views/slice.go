@@ -10,6 +10,8 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
+	"basislab/models/unit"
 )
 
 // Cut chooses a slice through the model.
@@ -100,7 +102,7 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	scores := network.Weigh(on.values)
 	answers := m.Interpret(scores)
 	if view.Y != nil && m.Classifies() {
-		view.Classes = models.Likeliest(answers)
+		view.Classes = likelihood.Likeliest(answers)
 		for r, class := range view.Classes {
 			answers.Set(0, r, answers.At(class, r))
 		}
@@ -234,7 +236,7 @@ func (s *Source) addUnits(view *Slice, on evaluation, off []int) {
 
 // outline traces a ridge unit's midline, or where a radial unit falls to half
 // of the height that it reaches within the slice. It overwrites field, the unit's coordinate at each point.
-func outline(shape models.Shape, field []float64, size int) Segments {
+func outline(shape unit.Shape, field []float64, size int) Segments {
 	if shape.Radial() {
 		peak := shape.Profile(floats.Min(field))
 		if peak < 0.02 || shape.Profile(100) > peak { // out of reach, or no bump at all
@@ -250,9 +252,9 @@ func outline(shape models.Shape, field []float64, size int) Segments {
 // addRegions gives each point of the grid its leaf, and traces the borders on a surface.
 func (s *Source) addRegions(view *Slice, raw dense.Matrix) {
 	tree := s.regions()
-	planes := make([]models.Shape, len(tree))
+	planes := make([]unit.Shape, len(tree))
 	for i, node := range tree {
-		planes[i] = models.Shape{Weights: experiments.Cast[float64](node.Normal), Offset: float64(node.Offset)}
+		planes[i] = unit.Shape{Weights: experiments.Cast[float64](node.Normal), Offset: float64(node.Offset)}
 	}
 	fields := dense.New(len(tree), raw.Cols)
 	for from, to := range dense.Blocks(raw.Cols) {

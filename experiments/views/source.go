@@ -11,6 +11,7 @@ import (
 	"basislab/experiments"
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/unit"
 )
 
 // Float is a number that JSON can always hold.
@@ -30,15 +31,15 @@ type Source struct {
 	// anchors holds, for each region that is split, the two rows of the sample between which it is.
 	anchors [][2]int
 	// units is ordered by share, and a unit's number is its place there, from 1.
-	units []unit
+	units []rankedUnit
 }
 
-// unit is one hidden unit, with its part in the output.
-type unit struct {
+// rankedUnit is one hidden unit, with its part in the output.
+type rankedUnit struct {
 	UnitRef
 	index   int // in the network
 	onRows  experiments.UnitDigest
-	shape   models.Shape
+	shape   unit.Shape
 	weights []float64 // to each output
 	size    float64   // the length of weights
 }
@@ -81,11 +82,11 @@ func (s *Source) numberUnits() {
 	for k, u := range s.digest.Units {
 		shares[k] = float64(u.Share)
 	}
-	s.units = make([]unit, network.Units())
+	s.units = make([]rankedUnit, network.Units())
 	for k, number := range models.RanksOf(shares) {
 		block, at := network.Unit(k)
 		kind := block.Kind
-		u := unit{index: k, onRows: s.digest.Units[k], shape: kind.Shape(block, at), weights: network.CentredWeights(k)}
+		u := rankedUnit{index: k, onRows: s.digest.Units[k], shape: kind.Shape(block, at), weights: network.CentredWeights(k)}
 		u.size = floats.Norm(u.weights, 2)
 		u.UnitRef = UnitRef{number, kind.Name(), kind.Label(), kind.Family(), u.shape.Radial(), u.onRows.Share}
 		s.units[number-1] = u
@@ -141,7 +142,7 @@ func (s *Source) targetAxis() Axis {
 // effects says how much the unit shapes the output at some points, where it has
 // the given coordinates and values. A radial unit does so where it departs from
 // rest. A ridge unit does so across its step, not on the plateaus to either side.
-func (u unit) effects(coordinates, values []float64) []float64 {
+func (u rankedUnit) effects(coordinates, values []float64) []float64 {
 	effects := make([]float64, len(values))
 	if u.Radial {
 		for r, v := range values {

@@ -12,6 +12,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
 // Units describes some of the hidden units.
@@ -132,14 +133,14 @@ func Largest(values []float64, n int) []int {
 }
 
 // favoured returns the class whose score the unit raises most.
-func favoured(u unit) int {
+func favoured(u rankedUnit) int {
 	if len(u.weights) == 1 && u.weights[0] > 0 {
 		return 1
 	}
 	return floats.MaxIdx(u.weights)
 }
 
-func (s *Source) describeEffect(u unit) string {
+func (s *Source) describeEffect(u rankedUnit) string {
 	target := s.Model.Target
 	if s.Model.Classifies() {
 		return "Speaks for " + target.Levels[favoured(u)]
@@ -152,7 +153,7 @@ func (s *Source) describeEffect(u unit) string {
 }
 
 // profile lays the shown rows, which may be nil, on the unit's curve.
-func (s *Source) profile(u unit, shown *shownRows) UnitProfile {
+func (s *Source) profile(u rankedUnit, shown *shownRows) UnitProfile {
 	target := s.Model.Target
 	low, high := float64(u.onRows.Span[0]), float64(u.onRows.Span[1])
 	p := UnitProfile{XLabel: "projection", YLabel: "adds to " + target.Label()}
@@ -223,7 +224,7 @@ func (s *Source) describeFeatures() (features []feature) {
 }
 
 // terms leaves out a sphere's lifted coordinate, which is no input of the user's.
-func terms(u unit, features []feature, on *models.Sphere) []Term {
+func terms(u rankedUnit, features []feature, on *models.Sphere) []Term {
 	strengths, radius := make([]float64, len(features)), 1.0
 	if on != nil {
 		radius = on.Radius
@@ -244,7 +245,7 @@ func terms(u unit, features []feature, on *models.Sphere) []Term {
 		t := Term{Input: f.input, Label: f.label, Strength: Float(strengths[j] / strengths[order[0]])}
 		if u.Radial {
 			t.Centre, t.Reach = f.position(radius*u.shape.Centre[j], 1/math.Abs(w))
-			if u.Kind == models.Neighbour.Name() || u.Kind == models.ThinPlate.Name() { // these have no width
+			if u.Kind == unit.Neighbour.Name() || u.Kind == unit.ThinPlate.Name() { // these have no width
 				t.Reach = ""
 			}
 		} else {

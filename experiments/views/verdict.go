@@ -11,6 +11,7 @@ import (
 	"basislab/experiments"
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/unit"
 )
 
 // Verdict says in one sentence how good a model is, beside the linear one.
@@ -77,7 +78,7 @@ func amount(of models.Variable, v Float) string {
 func DescribeUnits(kinds map[string]int) string {
 	var parts []string
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(kinds))) {
-		parts = append(parts, message.Count(kinds[kind], models.KindNamed(kind).Label()))
+		parts = append(parts, message.Count(kinds[kind], unit.KindNamed(kind).Label()))
 	}
 	return strings.Join(parts, " and ")
 }

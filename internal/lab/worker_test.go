@@ -13,6 +13,7 @@ import (
 	"basislab/internal/privatepg"
 	"basislab/internal/store"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 	"basislab/models/table"
 )
 
@@ -24,7 +25,7 @@ func must[T any](value T, err error) T {
 }
 
 func TestAPanicFailsItsRunAlone(t *testing.T) {
-	fit.Recipes = append(fit.Recipes, &fit.Recipe{Name: "broken"}) // it has nothing to call
+	recipes.All = append(recipes.All, &fit.Recipe{Name: "broken"}) // it has nothing to call
 	db := must(privatepg.Start(t.Context(), privatepg.Config{DataDir: t.TempDir(), Binaries: os.Getenv("BASISLAB_POSTGRES_BIN")}))
 	defer db.Stop()
 	limits := lab.Limits{Memory: 512, FitTime: time.Minute, Storage: 10, Queue: 10}

@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"basislab/models"
+	"basislab/models/formula"
+	"basislab/models/unit"
 )
 
 // sum is a constant plus multiples of symbols. Working in these folds the
@@ -120,35 +121,35 @@ func (p typesetter) apply(before, after string, f func(float64) float64, s sum) 
 func square(v float64) float64 { return v * v }
 
 // expression writes one unit's formula over the features x. j is the feature of the present term of a sum.
-func (p typesetter) expression(e models.Expr, b models.Block, unit int, x []sum, j int) sum {
+func (p typesetter) expression(e formula.Expr, b unit.Block, unit int, x []sum, j int) sum {
 	arg := func(i int) sum { return p.expression(e.Args[i], b, unit, x, j) }
 	switch e.Op {
-	case models.OpConstant:
+	case formula.OpConstant:
 		return sum{constant: e.Value}
-	case models.OpFeature:
+	case formula.OpFeature:
 		return x[j]
-	case models.OpParam:
+	case formula.OpParam:
 		_, values := b.FieldNamed(e.Name)
 		return sum{constant: values.At(min(unit, values.Rows-1), min(j, values.Cols-1))}
-	case models.OpSumInputs:
+	case formula.OpSumInputs:
 		var total sum
 		for j := range x {
 			total = total.plus(p.expression(e.Args[0], b, unit, x, j), 1)
 		}
 		return total
-	case models.OpAdd:
+	case formula.OpAdd:
 		return arg(0).plus(arg(1), 1)
-	case models.OpSub:
+	case formula.OpSub:
 		return arg(0).plus(arg(1), -1)
-	case models.OpMul:
+	case formula.OpMul:
 		return p.multiply(arg(0), arg(1))
-	case models.OpSquare:
+	case formula.OpSquare:
 		base, factor := arg(0), 1.0
 		if len(base.terms) == 1 { // a²(x − centre)² shows the centre
 			factor = base.terms[0].factor
 		}
 		return p.apply("", "^2", square, base.times(1/factor)).times(factor * factor)
-	case models.OpMix:
+	case formula.OpMix:
 		_, values := b.FieldNamed(e.Name)
 		var total sum
 		for l := range x {
@@ -160,7 +161,7 @@ func (p typesetter) expression(e models.Expr, b models.Block, unit int, x []sum,
 }
 
 // functionNames has a share as its numerator alone; the block's sum is divided out where the units are listed.
-var functionNames = map[models.Op]string{models.OpExp: `\exp`, models.OpShare: `\exp`, models.OpLog: `\ln`, models.OpSine: `\sin`, models.OpLogistic: `\sigma`}
+var functionNames = map[formula.Op]string{formula.OpExp: `\exp`, formula.OpShare: `\exp`, formula.OpLog: `\ln`, formula.OpSine: `\sin`, formula.OpLogistic: `\sigma`}
 
 func (p typesetter) multiply(a, b sum) sum {
 	if len(a.terms) == 0 {

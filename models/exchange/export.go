@@ -6,6 +6,8 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/formula"
+	"basislab/models/unit"
 )
 
 // Format is a way to take a model elsewhere. Each carries the scaling, the
@@ -40,7 +42,7 @@ type export struct {
 
 // HasFormula reports whether a model can be exported.
 func HasFormula(m *models.Model) bool {
-	return !slices.ContainsFunc(m.Network.Blocks, func(b models.Block) bool { return b.Kind.Formula().Op == models.OpNone })
+	return !slices.ContainsFunc(m.Network.Blocks, func(b unit.Block) bool { return b.Kind.Formula().Op == formula.OpNone })
 }
 
 // Export writes a model in the named format. A formula numbers the units in the order of the model file.

@@ -23,6 +23,8 @@ import (
 	"basislab/models/dense"
 	"basislab/models/exchange"
 	"basislab/models/fit"
+	"basislab/models/fit/recipes"
+	"basislab/models/likelihood"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -79,7 +81,7 @@ var allModels = sync.OnceValue(func() map[string]*models.Model {
 		must(err)
 		return r.Model
 	}
-	for _, recipe := range fit.Recipes {
+	for _, recipe := range recipes.All {
 		if m := fitted("y", recipe.Name, nil); exchange.HasFormula(m) {
 			all[recipe.Name] = m
 		}
@@ -202,7 +204,7 @@ func compare(t *testing.T, path string, m *models.Model, fresh *table.Table) {
 				return
 			}
 		}
-		if m.Classifies() && row[len(row)-1] != m.Target.Levels[models.Likeliest(want.Answers)[r]] {
+		if m.Classifies() && row[len(row)-1] != m.Target.Levels[likelihood.Likeliest(want.Answers)[r]] {
 			t.Errorf("%s, row %d: the class is %q", filepath.Base(path), r, row[len(row)-1])
 		}
 	}

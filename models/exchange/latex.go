@@ -8,6 +8,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/formula"
 	"basislab/models/table"
 )
 
@@ -27,7 +28,7 @@ func writeLaTeX(e export) ([]byte, error) {
 }
 
 // gives reports whether the formula as printed has the model's scores, on some raw rows.
-func (f *formula) gives(target models.Variable, raw, scores dense.Matrix) bool {
+func (f *latexDocument) gives(target models.Variable, raw, scores dense.Matrix) bool {
 	const tolerance = 1e-3
 	for r := range raw.Cols {
 		row := raw.Col(r)
@@ -42,8 +43,8 @@ func (f *formula) gives(target models.Variable, raw, scores dense.Matrix) bool {
 	return true
 }
 
-// formula is a model's equations.
-type formula struct {
+// latexDocument is a model's equations.
+type latexDocument struct {
 	typesetter
 	outputs         []*symbol
 	head, equations []string
@@ -53,7 +54,7 @@ type formula struct {
 func upright(text string) string { return `\text{` + typeset(text) + `}` }
 
 // define adds an equation, and returns its left side as a symbol.
-func (f *formula) define(name string, s sum) sum {
+func (f *latexDocument) define(name string, s sum) sum {
 	right := f.fix(s)
 	f.equations = append(f.equations, name+" &= "+right.text)
 	// Each is worked out once a row, however many others use it.
@@ -68,8 +69,8 @@ func (f *formula) define(name string, s sum) sum {
 }
 
 // newFormula numbers the units in the given order, or in the network's own if that is nil.
-func newFormula(m *models.Model, order []int, p typesetter) *formula {
-	f := &formula{typesetter: p}
+func newFormula(m *models.Model, order []int, p typesetter) *latexDocument {
+	f := &latexDocument{typesetter: p}
 	var x []sum
 	for i, in := range m.Inputs {
 		x = append(x, f.features(i, in)...)
@@ -86,7 +87,7 @@ func newFormula(m *models.Model, order []int, p typesetter) *formula {
 	}
 	first := 0
 	for i, b := range n.Blocks {
-		if b.Kind.Formula().Op == models.OpShare {
+		if b.Kind.Formula().Op == formula.OpShare {
 			f.shareOut(fmt.Sprintf("Z_{%d}", i+1), units[first:first+b.Units])
 		}
 		first += b.Units
@@ -110,7 +111,7 @@ func newFormula(m *models.Model, order []int, p typesetter) *formula {
 }
 
 // shareOut defines the sum of some units, and divides each by it.
-func (f *formula) shareOut(name string, units []sum) {
+func (f *latexDocument) shareOut(name string, units []sum) {
 	var whole sum
 	for _, unit := range units {
 		whole.terms = append(whole.terms, unit.terms...)
@@ -121,7 +122,7 @@ func (f *formula) shareOut(name string, units []sum) {
 	}
 }
 
-func (f *formula) features(i int, in models.Input) (x []sum) {
+func (f *latexDocument) features(i int, in models.Input) (x []sum) {
 	name := upright(in.Name)
 	if in.Unit != "" {
 		f.remarks = append(f.remarks, fmt.Sprintf("%s is in %s.", typeset(in.Name), typeset(in.Unit)))
@@ -158,7 +159,7 @@ func (f *formula) features(i int, in models.Input) (x []sum) {
 	return x
 }
 
-func (f *formula) onSphere(s *models.Sphere, x []sum) []sum {
+func (f *latexDocument) onSphere(s *models.Sphere, x []sum) []sum {
 	if s == nil {
 		return x
 	}
@@ -185,14 +186,14 @@ func (f *formula) onSphere(s *models.Sphere, x []sum) []sum {
 }
 
 // rescale defines the factor q, and multiplies each feature by it.
-func (f *formula) rescale(x []sum, factor sum) {
+func (f *latexDocument) rescale(x []sum, factor sum) {
 	q := f.define("q", factor)
 	for j := range x {
 		x[j] = f.define(fmt.Sprintf("y_{%d}", j+1), f.multiply(q, x[j]))
 	}
 }
 
-func (f *formula) document(e export) string {
+func (f *latexDocument) document(e export) string {
 	m := e.Model
 	remarks := []string{`Here $\sigma(z) = 1/(1 + e^{-z})$, and $[\ldots]$ is 1 if it holds and 0 if not.`}
 	switch levels := m.Target.Levels; {

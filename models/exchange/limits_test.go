@@ -9,17 +9,18 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
 // modelFile writes a model with one block of a kind, with every number zero.
-func modelFile(t *testing.T, kind models.Kind, units, inputs int) []byte {
+func modelFile(t *testing.T, kind unit.Kind, units, inputs int) []byte {
 	t.Helper()
 	m := &models.Model{Format: models.Format, Recipe: "test", Target: models.Variable{Name: "y", Type: table.Number, Scale: 1}}
 	for j := range inputs {
 		m.Inputs = append(m.Inputs, models.Input{Variable: models.Variable{Name: fmt.Sprint("x", j), Type: table.Number,
 			Scale: 1}})
 	}
-	m.Network = models.Network{Inputs: inputs, Blocks: []models.Block{models.BlankBlock(kind, units, inputs)},
+	m.Network = models.Network{Inputs: inputs, Blocks: []unit.Block{unit.BlankBlock(kind, units, inputs)},
 		Weights: dense.New(1, units)}
 	file, err := m.Encode()
 	if err != nil {
@@ -33,9 +34,9 @@ func list(item string, count int) string { return "[" + strings.Repeat(item+",",
 func TestHugeJSONIsRefusedInLittleMemory(t *testing.T) {
 	const million = 1_000_000
 	for name, file := range map[string]string{
-		"a model file of a million units": string(modelFile(t, models.Sigmoid, million, 1)),
-		"one unit too many":               string(modelFile(t, models.Sigmoid, maxModelUnits+1, 1)),
-		"one centre for very many units":  string(modelFile(t, models.Multiscale, 20_000, 2000)),
+		"a model file of a million units": string(modelFile(t, unit.Sigmoid, million, 1)),
+		"one unit too many":               string(modelFile(t, unit.Sigmoid, maxModelUnits+1, 1)),
+		"one centre for very many units":  string(modelFile(t, unit.Multiscale, 20_000, 2000)),
 		"plain JSON of a million units":   strings.Replace(smallNetwork, "[[1, 2]]", list("[1,2]", million), 1),
 		"a million empty objects":         `{"format": 1, "inputs": ` + list(list("{}", 1000), 1000) + "}",
 		"millions of empty lists":         `{"hidden_weights": ` + list(list("[]", 2000), 1000) + "}",
@@ -57,14 +58,14 @@ func TestMemoryIsAskedForBeforeAFileIsDecoded(t *testing.T) {
 
 func TestTheLargestFittedModelsAreImportedAndStoredOnesOpen(t *testing.T) {
 	for name, file := range map[string][]byte{
-		"knn":      modelFile(t, models.Neighbour, 20_000, 10),
-		"additive": modelFile(t, models.Curve, 40_000, 10),
+		"knn":      modelFile(t, unit.Neighbour, 20_000, 10),
+		"additive": modelFile(t, unit.Curve, 40_000, 10),
 	} {
 		if _, err := Read(file, nil); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if _, err := models.Decode(modelFile(t, models.Sigmoid, maxModelUnits+1, 1)); err != nil {
+	if _, err := models.Decode(modelFile(t, unit.Sigmoid, maxModelUnits+1, 1)); err != nil {
 		t.Errorf("a stored model beyond the limit on imports: %v", err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 )
 
 // probeRows is the number of rows on which two computations are compared.
@@ -36,7 +37,7 @@ func exponentials(row []float64) []float64 {
 
 func probabilitiesOf(scores []float64) []float64 {
 	var probabilities dense.Matrix
-	models.Softmax(&probabilities, dense.From(len(scores), 1, scores))
+	likelihood.Probabilities(&probabilities, dense.From(len(scores), 1, scores))
 	return probabilities.Col(0)
 }
 

@@ -1,11 +1,14 @@
 package exchange
 
 import (
+	"strings"
+
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/formula"
 	"basislab/models/onnx"
 	"basislab/models/table"
-	"strings"
+	"basislab/models/unit"
 )
 
 // graph is a model being written as ONNX. Tensors have a row for each case.
@@ -108,40 +111,40 @@ func (g *graph) onSphere(s *models.Sphere, x string) string {
 	return x
 }
 
-var onnxOperators = map[models.Op]string{
-	models.OpExp: "Exp", models.OpLog: "Log", models.OpSine: "Sin", models.OpShare: "Softmax",
-	models.OpAdd: "Add", models.OpSub: "Sub", models.OpMul: "Mul",
+var onnxOperators = map[formula.Op]string{
+	formula.OpExp: "Exp", formula.OpLog: "Log", formula.OpSine: "Sin", formula.OpShare: "Softmax",
+	formula.OpAdd: "Add", formula.OpSub: "Sub", formula.OpMul: "Mul",
 }
 
 // expression gives cases × units or, inside a sum, cases × units × features.
-func (g *graph) expression(e models.Expr, b models.Block, x string, inSum bool) string {
+func (g *graph) expression(e formula.Expr, b unit.Block, x string, inSum bool) string {
 	arg := func(i int) string { return g.expression(e.Args[i], b, x, inSum) }
 	switch e.Op {
-	case models.OpConstant:
+	case formula.OpConstant:
 		return g.Scalar(e.Value)
-	case models.OpFeature:
+	case formula.OpFeature:
 		return g.Op("Unsqueeze", x, g.Indices(1))
-	case models.OpParam:
+	case formula.OpParam:
 		_, values := b.FieldNamed(e.Name)
 		if inSum {
 			return g.matrix(values)
 		}
 		return g.Doubles(values.Data, values.Rows)
-	case models.OpSumInputs:
+	case formula.OpSumInputs:
 		if param, ok := e.Product(); ok {
 			_, values := b.FieldNamed(param)
 			return g.Op("MatMul", x, g.matrix(values.Transposed()))
 		}
 		return g.OpWith("ReduceSum", onnx.Int("keepdims", 0), g.expression(e.Args[0], b, x, true), g.Indices(-1))
-	case models.OpSquare:
+	case formula.OpSquare:
 		base := arg(0)
 		return g.Op("Mul", base, base)
-	case models.OpExp, models.OpLog, models.OpSine, models.OpShare:
+	case formula.OpExp, formula.OpLog, formula.OpSine, formula.OpShare:
 		return g.Op(onnxOperators[e.Op], arg(0))
-	case models.OpMix:
+	case formula.OpMix:
 		_, values := b.FieldNamed(e.Name)
 		return g.Op("MatMul", arg(0), g.matrix(values.Transposed()))
-	case models.OpLogistic: // spelled out, to keep the relative precision of the far tail
+	case formula.OpLogistic: // spelled out, to keep the relative precision of the far tail
 		return g.Op("Div", g.Scalar(1), g.Op("Add", g.Scalar(1), g.Op("Exp", g.Op("Neg", arg(0)))))
 	}
 	return g.Op(onnxOperators[e.Op], arg(0), arg(1))

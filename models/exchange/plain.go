@@ -16,6 +16,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
 // plain is the JSON form of a network, into which ONNX is read too:
@@ -185,7 +186,7 @@ func (p *plain) network() models.Network {
 		output = output.RowRange(1, 2)
 		bias = []float64{bias[1] - bias[0]}
 	}
-	units := models.NewBlock(models.Sigmoid, hidden.Rows, hidden.Cols, hidden, dense.From(hidden.Rows, 1, thresholds))
+	units := unit.NewBlock(unit.Sigmoid, hidden.Rows, hidden.Cols, hidden, dense.From(hidden.Rows, 1, thresholds))
 	network := models.NewNetwork(hidden.Cols, output.Rows).With(units, output)
 	network.Bias = bias
 	return network

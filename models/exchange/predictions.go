@@ -15,6 +15,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 	"basislab/models/table"
 )
 
@@ -41,7 +42,7 @@ func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Pr
 	if err := out.Write(append(row, added...)); err != nil {
 		return err
 	}
-	classes := models.Likeliest(p.Answers)
+	classes := likelihood.Likeliest(p.Answers)
 	for r := range t.Rows() {
 		row = row[:0]
 		for _, c := range t.Columns {

@@ -7,8 +7,9 @@ import (
 	"strings"
 	"text/template"
 
-	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/formula"
+	"basislab/models/unit"
 )
 
 //go:embed templates
@@ -20,7 +21,7 @@ var templates embed.FS
 type dialect struct {
 	template string
 	// operations holds a format for each operation, over its arguments.
-	operations map[models.Op]string
+	operations map[formula.Op]string
 	// field, fieldAt and product take the block's variable and the field's name.
 	field, fieldAt, product string
 	// list takes the elements; matrix takes them row by row, and then the number of rows.
@@ -32,11 +33,11 @@ type dialect struct {
 
 var python = dialect{
 	template: "python.tmpl",
-	operations: map[models.Op]string{
-		models.OpFeature: "x[j]", models.OpSumInputs: "sum(%s for j in range(len(x)))", models.OpSquare: "%s ** 2",
-		models.OpExp: "np.exp(%s)", models.OpLogistic: "_logistic(%s)", models.OpLog: "np.log(%s)", models.OpSine: "np.sin(%s)",
-		models.OpMix:   `sum(b["%s"][j, i] * (lambda j: %s)(i) for i in range(len(x)))`,
-		models.OpShare: "(lambda z: np.exp(z - np.logaddexp.reduce(z, axis=0)))(%s)",
+	operations: map[formula.Op]string{
+		formula.OpFeature: "x[j]", formula.OpSumInputs: "sum(%s for j in range(len(x)))", formula.OpSquare: "%s ** 2",
+		formula.OpExp: "np.exp(%s)", formula.OpLogistic: "_logistic(%s)", formula.OpLog: "np.log(%s)", formula.OpSine: "np.sin(%s)",
+		formula.OpMix:   `sum(b["%s"][j, i] * (lambda j: %s)(i) for i in range(len(x)))`,
+		formula.OpShare: "(lambda z: np.exp(z - np.logaddexp.reduce(z, axis=0)))(%s)",
 	},
 	field: `%s["%s"]`, fieldAt: `%s["%s"][:, [j]]`, product: `(%s["%s"] @ x)`,
 	list: "[%s]", matrix: "np.array([%s]).reshape(%d, -1)", yes: "True", no: "False",
@@ -45,18 +46,18 @@ var python = dialect{
 
 var rLanguage = dialect{
 	template: "r.tmpl",
-	operations: map[models.Op]string{
-		models.OpFeature: "each(x[j, ])", models.OpSumInputs: "total(function(j) %s)", models.OpSquare: "%s^2",
-		models.OpExp: "exp(%s)", models.OpLogistic: "plogis(%s)", models.OpLog: "log(%s)", models.OpSine: "sin(%s)",
-		models.OpMix:   "total(function(i) b$%s[j, i] * (function(j) %s)(i))",
-		models.OpShare: "(function(z) proportions(exp(sweep(z, 2, apply(z, 2, max))), 2))(%s)",
+	operations: map[formula.Op]string{
+		formula.OpFeature: "each(x[j, ])", formula.OpSumInputs: "total(function(j) %s)", formula.OpSquare: "%s^2",
+		formula.OpExp: "exp(%s)", formula.OpLogistic: "plogis(%s)", formula.OpLog: "log(%s)", formula.OpSine: "sin(%s)",
+		formula.OpMix:   "total(function(i) b$%s[j, i] * (function(j) %s)(i))",
+		formula.OpShare: "(function(z) proportions(exp(sweep(z, 2, apply(z, 2, max))), 2))(%s)",
 	},
 	field: `%s$%s[, 1]`, fieldAt: `%s$%s[, j]`, product: `each(%s$%s %%*%% x)`,
 	list: "c(%s)", matrix: "matrix(c(%s), nrow = %d, byrow = TRUE)", yes: "TRUE", no: "FALSE",
 	dates: "a Date or a time", gaps: `NA or ""`,
 }
 
-var infix = map[models.Op]string{models.OpAdd: "(%s + %s)", models.OpSub: "(%s - %s)", models.OpMul: "(%s * %s)"}
+var infix = map[formula.Op]string{formula.OpAdd: "(%s + %s)", formula.OpSub: "(%s - %s)", formula.OpMul: "(%s * %s)"}
 
 func (d dialect) write(e export) ([]byte, error) {
 	page, err := template.New(d.template).Funcs(template.FuncMap{
@@ -66,7 +67,7 @@ func (d dialect) write(e export) ([]byte, error) {
 		"numbers": func(values []float64) string { return fmt.Sprintf(d.list, joinNumbers(values)) },
 		"strings": d.writeStrings,
 		"matrix":  d.writeMatrix,
-		"formula": func(b models.Block) string { return d.expression(b.Kind.Formula(), b) },
+		"formula": func(b unit.Block) string { return d.expression(b.Kind.Formula(), b) },
 
 		"header":            func() string { return e.comment("#") },
 		"gapMarks":          func() []string { return gapMarks(e.Model) },
@@ -98,22 +99,22 @@ func (d dialect) writeStrings(texts []string) string {
 	return fmt.Sprintf(d.list, strings.Join(quoted, ", "))
 }
 
-func (d dialect) expression(e models.Expr, b models.Block) string {
+func (d dialect) expression(e formula.Expr, b unit.Block) string {
 	switch e.Op {
-	case models.OpConstant:
+	case formula.OpConstant:
 		return number(e.Value)
-	case models.OpParam:
+	case formula.OpParam:
 		if field, _ := b.FieldNamed(e.Name); field.PerInput {
 			return fmt.Sprintf(d.fieldAt, "b", e.Name)
 		}
 		return fmt.Sprintf(d.field, "b", e.Name)
-	case models.OpSumInputs:
+	case formula.OpSumInputs:
 		if param, ok := e.Product(); ok {
 			return fmt.Sprintf(d.product, "b", param)
 		}
 	}
 	var args []any
-	if e.Op == models.OpMix {
+	if e.Op == formula.OpMix {
 		args = append(args, e.Name)
 	}
 	for _, arg := range e.Args {

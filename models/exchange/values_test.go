@@ -17,6 +17,8 @@ import (
 	"basislab/models/table"
 
 	"gonum.org/v1/gonum/floats"
+
+	"basislab/models/unit"
 )
 
 // valueCase is a model of one input, with a column of cells in a file.
@@ -91,7 +93,7 @@ func (c valueCase) model() *models.Model {
 	for j := range weights.Data {
 		weights.Data[j] = 0.3 * math.Sqrt(float64(j+1))
 	}
-	unit := models.NewBlock(models.Sigmoid, 1, in.Width(), weights, dense.New(1, 1))
+	unit := unit.NewBlock(unit.Sigmoid, 1, in.Width(), weights, dense.New(1, 1))
 	return &models.Model{
 		Format: models.Format, Inputs: models.Inputs{in}, Target: models.Variable{Name: "y", Type: table.Number, Scale: 1},
 		Reading: c.reading,

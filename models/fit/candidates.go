@@ -10,6 +10,7 @@ import (
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
 	"basislab/models/regions"
+	"basislab/models/unit"
 )
 
 // residue is what a network has yet to explain.
@@ -93,7 +94,7 @@ func (p *proposals) gaussian(metric, centre []float64, sharpness float64) {
 // run from one of its anchors to the other and Gaussians on both, at a few
 // widths. Some more units lie along single inputs. metric is each input's
 // typical weight.
-func propose(r residue, metric []float64, rng *rand.Rand) []models.Block {
+func propose(r residue, metric []float64, rng *rand.Rand) []unit.Block {
 	// A new subset each time keeps one stubborn row from anchoring every proposal.
 	rows := dense.Sample(rng, r.x.Cols, min(max(r.x.Cols*2/3, 10), 300))
 	x, inputs := r.x.PickCols(rows), r.x.Rows
@@ -137,11 +138,11 @@ func propose(r residue, metric []float64, rng *rand.Rand) []models.Block {
 	return p.blocks()
 }
 
-func (p *proposals) blocks() []models.Block {
+func (p *proposals) blocks() []unit.Block {
 	inputs := len(p.w[0])
-	return []models.Block{
-		models.NewBlock(models.Sigmoid, len(p.w), inputs, dense.FromRows(p.w...), dense.FromRows(p.theta...)),
-		models.NewBlock(models.Gaussian, len(p.m), inputs, dense.FromRows(p.m...), dense.FromRows(p.t...)),
+	return []unit.Block{
+		unit.NewBlock(unit.Sigmoid, len(p.w), inputs, dense.FromRows(p.w...), dense.FromRows(p.theta...)),
+		unit.NewBlock(unit.Gaussian, len(p.m), inputs, dense.FromRows(p.m...), dense.FromRows(p.t...)),
 	}
 }
 

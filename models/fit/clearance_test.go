@@ -12,6 +12,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
 // raggedTask has classes that k-means cuts into very small clusters: few rows, many inputs, and long tails.
@@ -42,10 +43,10 @@ func raggedTask(seed uint64, inputs, rows, classes int) Task {
 // clearanceOf is a centre's distance to the nearest column of x, over that column's distance to the next.
 func clearanceOf(centre []float64, x dense.Matrix) float64 {
 	squares := make([]float64, x.Cols)
-	models.SquaredDistances(squares, x, centre)
+	unit.SquaredDistances(squares, x, centre)
 	nearest := floats.MinIdx(squares)
 	distance := squares[nearest]
-	models.SquaredDistances(squares, x, x.Col(nearest))
+	unit.SquaredDistances(squares, x, x.Col(nearest))
 	squares[nearest] = math.Inf(1)
 	return math.Sqrt(distance / floats.Min(squares))
 }

@@ -14,6 +14,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 	"basislab/models/table"
 )
 
@@ -94,7 +95,7 @@ func checkLearns(t *testing.T, r *Recipe, task Task) {
 	predicted := answers.Data
 	if m.Classifies() { // the classes are ordered, so their numbers can be compared too
 		predicted = nil
-		for _, class := range models.Likeliest(answers) {
+		for _, class := range likelihood.Likeliest(answers) {
 			predicted = append(predicted, float64(class))
 		}
 	}

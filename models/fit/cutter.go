@@ -9,6 +9,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
+	"basislab/models/unit"
 )
 
 // cutter drops a network's units, each time the one whose loss the others make
@@ -34,7 +35,7 @@ func (p *pruner) newCutter(n models.Network) *cutter {
 	p.addGram(gram, basis)
 	weights.AddDots(1, scores, basis)
 	var factor dense.Cholesky
-	ridge := p.prior.role[models.OutputWeight]/p.prior.noise + 1e-12*gram.At(units, units)
+	ridge := p.prior.role[unit.OutputWeight]/p.prior.noise + 1e-12*gram.At(units, units)
 	for !factor.Factor(gram, slices.Repeat([]float64{ridge}, units+1)) && ridge < 1e12 {
 		ridge *= 10
 	}

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
+	"basislab/models/likelihood"
 )
 
 // data is rows as a network sees them.
@@ -24,7 +24,7 @@ type data struct {
 func (d data) rows() int        { return d.x.Cols }
 func (d data) classifies() bool { return d.y.Rows > 1 }
 
-// outputs is one for two classes, as [models.Softmax] has it.
+// outputs is one for two classes, as [likelihood.Probabilities] has it.
 func (d data) outputs() int {
 	if d.y.Rows == 2 {
 		return 1
@@ -51,7 +51,7 @@ func (d data) sample(rng *rand.Rand, n int) data {
 // byClass lists the rows of each class.
 func (d data) byClass() [][]int {
 	rows := make([][]int, d.y.Rows)
-	for r, class := range models.Likeliest(d.y) {
+	for r, class := range likelihood.Likeliest(d.y) {
 		rows[class] = append(rows[class], r)
 	}
 	return rows
@@ -62,7 +62,7 @@ func (d data) answers(buffer *dense.Matrix, scores dense.Matrix) dense.Matrix {
 	if !d.classifies() {
 		return scores
 	}
-	models.Softmax(buffer, scores)
+	likelihood.Probabilities(buffer, scores)
 	return *buffer
 }
 

@@ -37,7 +37,7 @@ func encode(ctx context.Context, model *models.Model, task Task, as scaling) (da
 		return data{}, message.Errorf("there is no input column to predict from")
 	case slices.ContainsFunc(task.Y, notFinite) || slices.ContainsFunc(task.Raw.Data, func(v float64) bool { return math.IsInf(v, 0) }):
 		return data{}, message.Errorf("the rows hold a value that is not finite")
-	case !Varies(task.Y):
+	case !dense.Varies(task.Y):
 		return data{}, message.Errorf("the target %s never varies in the training rows, so there is nothing to learn", message.Quote(task.Target.Name))
 	}
 	var d data
@@ -78,12 +78,6 @@ func quantise(standardised []float64) {
 	for i, v := range standardised {
 		standardised[i] = math.RoundToEven(v*0x1p36) * 0x1p-36
 	}
-}
-
-// Varies reports whether the values that are present differ.
-func Varies(raw []float64) bool {
-	first := slices.IndexFunc(raw, func(v float64) bool { return !math.IsNaN(v) })
-	return first >= 0 && slices.ContainsFunc(raw, func(v float64) bool { return v < raw[first] || v > raw[first] })
 }
 
 func encodeTarget(target models.Variable, raw []float64, as scaling) (models.Variable, dense.Matrix) {
@@ -145,7 +139,7 @@ func learnScaling(v models.Variable, present []float64) models.Variable {
 		}
 	}
 	mean, deviation := stat.PopMeanStdDev(moved, nil)
-	if v.Mean = mean; Varies(present) && deviation > 0 {
+	if v.Mean = mean; dense.Varies(present) && deviation > 0 {
 		v.Scale = deviation
 	}
 	return v

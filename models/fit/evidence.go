@@ -8,6 +8,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/optim"
+	"basislab/models/unit"
 )
 
 // prior is a zero-mean Gaussian on the weights, as precisions.
@@ -16,15 +17,15 @@ type prior struct {
 	// metric entries. A large one switches the input off.
 	input []float64
 	// role holds the precision of every other parameter, by its role.
-	role [models.OutputBias + 1]float64
+	role [unit.OutputBias + 1]float64
 	// noise is the precision of the target, and 1 for classes.
 	noise float64
 }
 
 func newPrior(inputs int) prior {
 	p := prior{input: slices.Repeat([]float64{max(1, float64(inputs)/4)}, inputs), noise: 1}
-	p.role[models.Position], p.role[models.Offset] = 0.5, 0.25
-	p.role[models.OutputWeight], p.role[models.OutputBias] = 0.25, 0.01
+	p.role[unit.Position], p.role[unit.Offset] = 0.5, 0.25
+	p.role[unit.OutputWeight], p.role[unit.OutputBias] = 0.25, 0.01
 	return p
 }
 
@@ -34,7 +35,7 @@ func (p prior) clone() prior {
 }
 
 func (p *prior) precision(s models.Slot) *float64 {
-	if s.Role == models.Sensitivity {
+	if s.Role == unit.Sensitivity {
 		return &p.input[s.Input]
 	}
 	return &p.role[s.Role]
@@ -142,7 +143,7 @@ func (l *learner) reestimate(solver *optim.Solver, slots []models.Slot, variance
 	var roles [len(l.prior.role)]sums
 	for i, s := range slots {
 		group := &roles[s.Role]
-		if s.Role == models.Sensitivity {
+		if s.Role == unit.Sensitivity {
 			group = &inputs[s.Input]
 		}
 		determined := max(1-solver.Penalty[i]*variances[i], 0)
@@ -162,7 +163,7 @@ func (l *learner) reestimate(solver *optim.Solver, slots []models.Slot, variance
 	}
 	// One imagined weight of the starting size steadies the groups that have few.
 	start := newPrior(0)
-	for _, role := range []models.Role{models.Position, models.Offset, models.OutputWeight} {
+	for _, role := range []unit.Role{unit.Position, unit.Offset, unit.OutputWeight} {
 		move(&l.prior.role[role], (roles[role].determined+1)/(roles[role].squares+1/start.role[role]), 1e-3, 100)
 	}
 	if !l.data.classifies() {

@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/optim"
+	"basislab/models/unit"
 )
 
 // Wide sigmoids are nearly collinear, which is where single precision shows in a determinant.
@@ -22,7 +22,7 @@ func checkPosteriorPrecision(t *testing.T, steps int) {
 	values := randomSigmoids(d.x, 30, rand.New(rand.NewPCG(1, 1))).Values(d.x)
 	l := &learner{data: data{x: values, y: d.y}, prior: newPrior(0), network: givenNetwork(30, dense.New(1, 30), []float64{0})}
 	l.prior.noise = roughNoise / 2
-	l.prior.role[models.OutputWeight] = 0.01
+	l.prior.role[unit.OutputWeight] = 0.01
 
 	solver, err := l.train(t.Context(), 1, steps, false)
 	if err != nil {

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/optim"
+	"basislab/models/unit"
 )
 
 var gp = &Recipe{
@@ -36,8 +36,8 @@ func fitGP(j *job) (*outcome, error) {
 }
 
 // processOf reads logs: ln(1/length) for each input, then ln(noise variance/signal variance).
-func processOf(logs []float64, x dense.Matrix) (units models.Block, ridge float64) {
-	units = radials(models.MetricGaussian, x.Transposed(), 0)
+func processOf(logs []float64, x dense.Matrix) (units unit.Block, ridge float64) {
+	units = radials(unit.MetricGaussian, x.Transposed(), 0)
 	for i := range x.Rows {
 		units.Params[i] = math.Exp(min(logs[i], 10))
 	}

@@ -11,6 +11,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // grower builds a network unit by unit, for as long as its estimated risk falls.
@@ -97,7 +98,7 @@ func grow(ctx context.Context, d data, plan growth) (*grower, error) {
 }
 
 // openWith trains some units together, at first under a prior that is too weak to flatten them.
-func (g *grower) openWith(ctx context.Context, units models.Block) error {
+func (g *grower) openWith(ctx context.Context, units unit.Block) error {
 	outputs, _, err := fitOutputs(ctx, data{x: units.Values(g.data.x), y: g.data.y}, true)
 	if err != nil {
 		return err
@@ -152,7 +153,7 @@ func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
 	var best *learner
 	g.scores = nil
 	for _, block := range propose(r, metric, rng) {
-		gains := r.gains(block.ValuesIn(&g.screened, g.data.x), r.values, g.prior.role[models.OutputWeight]/g.prior.noise)
+		gains := r.gains(block.ValuesIn(&g.screened, g.data.x), r.values, g.prior.role[unit.OutputWeight]/g.prior.noise)
 		for c := range gains { // less part of what the prior charges for the unit's weights, which training will trim
 			for j, w := range block.Field(0).Row(c) {
 				gains[c] -= 0.3 * g.prior.input[j] * w * w / 2 / g.prior.noise
@@ -174,17 +175,17 @@ func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
 }
 
 // try trains one new unit, and all output weights, beside the present units' fixed values.
-func (g *grower) try(ctx context.Context, unit models.Block) (*learner, error) {
+func (g *grower) try(ctx context.Context, u unit.Block) (*learner, error) {
 	trial, last := &learner{prior: g.prior, data: g.data, damping: 1e-9}, g.joined.Rows-1
 	// Output weights come first: while the new one is zero, only the prior would move the unit.
-	g.joined.RowRange(last, last+1).Copy(unit.Values(g.data.x))
+	g.joined.RowRange(last, last+1).Copy(u.Values(g.data.x))
 	trial.data.x = g.joined.RowRange(len(g.active), last+1)
 	trial.network = givenNetwork(trial.data.x.Rows, g.network.Weights.Beside(dense.New(g.data.outputs(), 1)), g.network.Bias)
 	if _, err := trial.train(ctx, 1, 1, false); err != nil {
 		return nil, err
 	}
 	trial.data.x, trial.damping = g.joined.RowRange(0, last), 0
-	trial.network.Blocks = []models.Block{{Kind: given{}, Units: g.network.Units(), Inputs: trial.data.x.Rows}, unit}
+	trial.network.Blocks = []unit.Block{{Kind: given{}, Units: g.network.Units(), Inputs: trial.data.x.Rows}, u}
 	_, err := trial.train(ctx, 1, 3, false)
 	return trial, err
 }

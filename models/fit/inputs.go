@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
+	"basislab/models/unit"
 )
 
 // A growing network sees only its active inputs, since a step costs the square
@@ -33,7 +33,7 @@ func (g *grower) activate(features []int) {
 	g.network, g.prior.input, g.active, g.data = g.network.Remap(from), precisions, features, g.all.withFeatures(features)
 	params := g.network.Params()
 	for p, slot := range g.network.Slots() {
-		if slot.Role == models.Sensitivity && from[slot.Input] < 0 {
+		if slot.Role == unit.Sensitivity && from[slot.Input] < 0 {
 			params[p] = 0.02 // a Gaussian's metric has no gradient at 0
 		}
 	}

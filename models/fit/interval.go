@@ -54,7 +54,7 @@ func learnInterval(j *job, misses []miss, model *models.Model, raw dense.Matrix)
 // widthSlope regresses the logarithm of the errors' sizes on the answers. The
 // slope is shrunk by 1 − 2/t², where t² ≈ n·ρ², and held within ±1.
 func widthSlope(answers, sizes []float64) float64 {
-	if len(answers) < leastSlopeRows || !Varies(answers) {
+	if len(answers) < leastSlopeRows || !dense.Varies(answers) {
 		return 0
 	}
 	floor := stat.Mean(sizes, nil)/4 + leastWidth // or an error near zero would decide the line

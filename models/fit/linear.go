@@ -7,6 +7,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // Yardstick is the recipe `linear`, beside which every fit is scored.
@@ -28,8 +29,8 @@ func fitLinear(j *job) (*outcome, error) {
 		return nil, err
 	}
 	outputs := d.outputs()
-	units := models.NewBlock(models.Linear, outputs, d.x.Rows, n.Weights, dense.From(outputs, 1, n.Bias))
-	network := models.Network{Inputs: d.x.Rows, Blocks: []models.Block{units}, Weights: dense.Identity(outputs)}
+	units := unit.NewBlock(unit.Linear, outputs, d.x.Rows, n.Weights, dense.From(outputs, 1, n.Bias))
+	network := models.Network{Inputs: d.x.Rows, Blocks: []unit.Block{units}, Weights: dense.Identity(outputs)}
 	return &outcome{network: network, misses: misses}, nil
 }
 
@@ -69,7 +70,7 @@ func descendRidges(j *job) (models.Network, []miss, error) {
 	best, bestRidge, leastError := n.Clone(), 0.0, math.Inf(1)
 	// A ridge of the features' total variance suits a target that is half noise.
 	for _, share := range []float64{100, 10, 1, 0.1, 0.01, 1e-4} {
-		p.role[models.OutputWeight] = share * totalVariance(d.x)
+		p.role[unit.OutputWeight] = share * totalVariance(d.x)
 		if err := refineByDescent(j.ctx, n, f.train, p, steps); err != nil {
 			return n, nil, err
 		}
@@ -77,10 +78,10 @@ func descendRidges(j *job) (models.Network, []miss, error) {
 		if heldError >= leastError {
 			break
 		}
-		best, bestRidge, leastError = n.Clone(), p.role[models.OutputWeight], heldError
+		best, bestRidge, leastError = n.Clone(), p.role[unit.OutputWeight], heldError
 	}
 	misses := missesOf(best.Evaluate(f.held.x).Data, f.held.y.Row(0))
-	p.role[models.OutputWeight] = bestRidge
+	p.role[unit.OutputWeight] = bestRidge
 	return best, misses, refineByDescent(j.ctx, best, d, p, steps)
 }
 
@@ -89,7 +90,7 @@ func descendRidges(j *job) (models.Network, []miss, error) {
 func fitOutputs(ctx context.Context, d data, shrink bool) (*learner, []miss, error) {
 	l := &learner{data: d, prior: newPrior(0), damping: 1e-9}
 	l.network = givenNetwork(d.x.Rows, dense.New(d.outputs(), d.x.Rows), constantNetwork(d).Bias)
-	l.prior.role[models.OutputWeight] = 1
+	l.prior.role[unit.OutputWeight] = 1
 	if d.classifies() && (l.network.Size() > maxNewtonSize || stepWork(l.network, d) > 1e9) {
 		return l, nil, refineByDescent(ctx, l.network, d, l.prior, 60)
 	}
@@ -108,16 +109,16 @@ func fitOutputs(ctx context.Context, d data, shrink bool) (*learner, []miss, err
 // given makes units of the last features, so that the usual trainer can fit
 // output weights to values that are already known. It is never part of a
 // finished model, and has nothing to differentiate.
-type given struct{ models.Kind }
+type given struct{ unit.Kind }
 
-func (given) Fields() []models.Field { return nil }
+func (given) Fields() []unit.Field { return nil }
 
-func (given) Values(dst dense.Matrix, b models.Block, x dense.Matrix) {
+func (given) Values(dst dense.Matrix, b unit.Block, x dense.Matrix) {
 	dst.Copy(x.RowRange(x.Rows-b.Units, x.Rows))
 }
 
 // givenNetwork weighs the last features of so many, starting from the given weights and bias.
 func givenNetwork(features int, weights dense.Matrix, bias []float64) models.Network {
-	units := models.Block{Kind: given{}, Units: weights.Cols, Inputs: features}
-	return models.Network{Inputs: features, Blocks: []models.Block{units}, Weights: weights, Bias: slices.Clone(bias)}
+	units := unit.Block{Kind: given{}, Units: weights.Cols, Inputs: features}
+	return models.Network{Inputs: features, Blocks: []unit.Block{units}, Weights: weights, Bias: slices.Clone(bias)}
 }

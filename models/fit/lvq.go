@@ -7,15 +7,15 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 )
 
 // lvq returns centres placed by Kohonen's LVQ1: the nearest centre moves
 // towards a row of its own class, and away from any other. A numeric target is
 // cut into classes of equal size.
 func lvq(d data, units int, rng *rand.Rand) (centres [][]float64) {
-	labels := models.Likeliest(d.y)
+	labels := likelihood.Likeliest(d.y)
 	if !d.classifies() {
 		order := dense.Indices(d.rows())
 		floats.ArgsortStable(slices.Clone(d.y.Row(0)), order)

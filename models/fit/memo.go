@@ -13,6 +13,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/optim"
+	"basislab/models/unit"
 )
 
 var (
@@ -134,7 +135,7 @@ func (c contest) starts(centres, count int) []models.Network {
 }
 
 func (c contest) blank(centres int) models.Network {
-	units := make([]models.Block, centres)
+	units := make([]unit.Block, centres)
 	for k := range units {
 		units[k] = c.unit()
 	}
@@ -144,7 +145,7 @@ func (c contest) blank(centres int) models.Network {
 }
 
 // unit returns one that faces a random row, more or less, at a random steepness.
-func (c contest) unit() models.Block {
+func (c contest) unit() unit.Block {
 	d, steepness := c.data.x.Rows, math.Exp(1.8*c.rng.Float64())
 	towards := c.data.x.Col(c.rng.IntN(c.data.rows()))
 	for j := range towards {
@@ -155,14 +156,14 @@ func (c contest) unit() models.Block {
 	}
 	switch c.scheme {
 	case "constrained_mlp":
-		return models.NewBlock(models.ConstrainedSigmoid, 1, d, along(1.2*steepness))
+		return unit.NewBlock(unit.ConstrainedSigmoid, 1, d, along(1.2*steepness))
 	case "grbf":
-		return models.NewBlock(models.UnitGaussian, 1, d, along(0.6*steepness))
+		return unit.NewBlock(unit.UnitGaussian, 1, d, along(0.6*steepness))
 	case "multiscale_grbf":
-		return models.NewBlock(models.Multiscale, 2, d, along(1), dense.From(2, 1, []float64{0.4 * steepness, 0.6 * steepness}))
+		return unit.NewBlock(unit.Multiscale, 2, d, along(1), dense.From(2, 1, []float64{0.4 * steepness, 0.6 * steepness}))
 	}
 	w := along(1.5 * steepness)
-	return models.NewBlock(models.Sigmoid, 1, d, w, dense.From(1, 1, []float64{-floats.Dot(w.Data, c.data.x.Col(c.rng.IntN(c.data.rows())))}))
+	return unit.NewBlock(unit.Sigmoid, 1, d, w, dense.From(1, 1, []float64{-floats.Dot(w.Data, c.data.x.Col(c.rng.IntN(c.data.rows())))}))
 }
 
 // backpropagate is batch gradient descent from small random weights. Its rate halves whenever the error rises.

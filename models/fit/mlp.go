@@ -11,6 +11,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/sphere"
+	"basislab/models/unit"
 )
 
 // The ways to start an MLP. All but the first place Gaussians on the sphere and
@@ -49,11 +50,11 @@ func fitMLP(j *job) (*outcome, error) {
 	if init == "examples" && units == 0 {
 		units = min(d.rows(), maxExampleUnits)
 	}
-	found, err := trainBestSize(j, d, units, func(units int) []models.Block {
+	found, err := trainBestSize(j, d, units, func(units int) []unit.Block {
 		if init == "random" {
-			return []models.Block{randomSigmoids(d.x, units, rng)}
+			return []unit.Block{randomSigmoids(d.x, units, rng)}
 		}
-		return []models.Block{sigmoidsAt(startingCentres(init, d, units, rng), d.x)}
+		return []unit.Block{sigmoidsAt(startingCentres(init, d, units, rng), d.x)}
 	})
 	if err == nil {
 		found.sphere, found.holdsRows = lift, init == "examples"
@@ -62,7 +63,7 @@ func fitMLP(j *job) (*outcome, error) {
 }
 
 // randomSigmoids each pass through a random row, with projections that spread over the step.
-func randomSigmoids(x dense.Matrix, units int, rng *rand.Rand) models.Block {
+func randomSigmoids(x dense.Matrix, units int, rng *rand.Rand) unit.Block {
 	w, theta, variance := dense.New(units, x.Rows), dense.New(units, 1), totalVariance(x)
 	for i := range w.Data {
 		w.Data[i] = 1.5 * rng.NormFloat64() / math.Sqrt(variance)
@@ -70,7 +71,7 @@ func randomSigmoids(x dense.Matrix, units int, rng *rand.Rand) models.Block {
 	for k, weights := range w.RowSlices() {
 		theta.Data[k] = -floats.Dot(weights, x.Col(rng.IntN(x.Cols)))
 	}
-	return models.NewBlock(models.Sigmoid, units, x.Rows, w, theta)
+	return unit.NewBlock(unit.Sigmoid, units, x.Rows, w, theta)
 }
 
 func totalVariance(x dense.Matrix) float64 {
@@ -94,7 +95,7 @@ func startingCentres(init string, d data, units int, rng *rand.Rand) [][]float64
 
 // sigmoidsAt imitates a Gaussian on each centre, as wide as Moody and Darken
 // make it: the root mean squared distance to the two nearest other centres.
-func sigmoidsAt(centres [][]float64, x dense.Matrix) models.Block {
+func sigmoidsAt(centres [][]float64, x dense.Matrix) unit.Block {
 	const logC = 1.5 // a gap of 5%, and still steep enough to train
 	var w [][]float64
 	var theta []float64
@@ -114,5 +115,5 @@ func sigmoidsAt(centres [][]float64, x dense.Matrix) models.Block {
 		}
 		w, theta = append(w, unit.W), append(theta, unit.Theta)
 	}
-	return models.NewBlock(models.Sigmoid, len(w), x.Rows, dense.FromRows(w...), dense.From(len(w), 1, theta))
+	return unit.NewBlock(unit.Sigmoid, len(w), x.Rows, dense.FromRows(w...), dense.From(len(w), 1, theta))
 }

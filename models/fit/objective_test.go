@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 )
 
 // With output weights alone, the Gauss-Newton model is the exact Hessian.
@@ -25,7 +25,7 @@ func TestObjectiveMatchesCentralDifferences(t *testing.T) {
 	for _, targets := range []int{1, 2, 4} {
 		d := data{x: random(3, 300), y: random(targets, 300)}
 		if d.classifies() { // soft labels, as pruning has them
-			models.Softmax(&d.y, random(d.outputs(), 300))
+			likelihood.Probabilities(&d.y, random(d.outputs(), 300))
 		}
 		n := givenNetwork(3, random(d.outputs(), 3), random(1, d.outputs()).Data)
 		o, params, size := newObjective(t.Context(), n, d), n.Params(), n.Size()

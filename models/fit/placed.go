@@ -9,14 +9,15 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
+	"basislab/models/unit"
 )
 
 // placer chooses where Gaussians go.
 type placer struct {
 	// place returns at most so many, for any factor on their widths.
-	place func(d data, units int, rng *rand.Rand) func(widen float64) models.Block
+	place func(d data, units int, rng *rand.Rand) func(widen float64) unit.Block
 	// peeks marks one that looks at the target, and onRows one whose centres are rows.
 	peeks, onRows bool
 }
@@ -55,7 +56,7 @@ func fitPlaced(j *job, units int, p placer) (*outcome, error) {
 		found, err := tryAll(j, len(widths), func(w int) smoother {
 			b := widened(widths[w])
 			f := leastSquares(b.Values(d.x), d.labels(), 1e-7, 1e-4, 1e-2, 1)
-			if f.units = []models.Block{b}; !notFinite(f.risk) {
+			if f.units = []unit.Block{b}; !notFinite(f.risk) {
 				f.leftOut = f.leftOut.PickCols(judged)
 				f.risk = floats.Distance(f.leftOut.Data, exam.labels().Clone().Data, 2)
 			}
@@ -100,19 +101,19 @@ func moments(x dense.Matrix, groups [][]int) (means, variances dense.Matrix) {
 	return means, variances
 }
 
-func clustered(d data, units int, rng *rand.Rand) func(float64) models.Block {
+func clustered(d data, units int, rng *rand.Rand) func(float64) unit.Block {
 	centres, variances := moments(d.x, groupsOf(d, units, rng))
 	radius := math.Sqrt(floats.Sum(variances.Data)/float64(centres.Rows)) + 0.02
-	return func(widen float64) models.Block { return radials(models.EqualGaussian, centres, 1/(widen*radius)) }
+	return func(widen float64) unit.Block { return radials(unit.EqualGaussian, centres, 1/(widen*radius)) }
 }
 
 // leastVariance keeps a Gaussian from collapsing along an input on which its rows agree.
 const leastVariance = 0.01
 
 // ellipsoids makes Gaussians of the given variances. A row lies about √inputs deviations from its centre, so that is the unit of width.
-func ellipsoids(centres, variances dense.Matrix) func(float64) models.Block {
-	return func(widen float64) models.Block {
-		b := radials(models.Gaussian, centres, 0)
+func ellipsoids(centres, variances dense.Matrix) func(float64) unit.Block {
+	return func(widen float64) unit.Block {
+		b := radials(unit.Gaussian, centres, 0)
 		for i, variance := range variances.Data {
 			b.Params[i] = 1 / (widen * math.Sqrt((variance+leastVariance)*float64(centres.Cols)))
 		}
@@ -121,7 +122,7 @@ func ellipsoids(centres, variances dense.Matrix) func(float64) models.Block {
 }
 
 // mixture runs expectation-maximisation for Gaussians with diagonal covariances.
-func mixture(d data, units int, rng *rand.Rand) func(float64) models.Block {
+func mixture(d data, units int, rng *rand.Rand) func(float64) unit.Block {
 	means, variances := moments(d.x, groupsOf(d, units, rng))
 	sizes, shares := slices.Repeat([]float64{1}, means.Rows), dense.New(means.Rows, d.rows())
 	for range 15 {
@@ -139,7 +140,7 @@ func mixture(d data, units int, rng *rand.Rand) func(float64) models.Block {
 			break
 		}
 		var owned dense.Matrix
-		models.Softmax(&owned, shares)
+		likelihood.Probabilities(&owned, shares)
 		for k, weights := range owned.RowSlices() {
 			if sizes[k] = floats.Sum(weights) + 1e-9; sizes[k] >= leastGroupRows {
 				for i, values := range d.x.RowSlices() {
@@ -153,11 +154,11 @@ func mixture(d data, units int, rng *rand.Rand) func(float64) models.Block {
 
 // forwardSelected is Chen, Cowan and Grant's method (1991): take the candidate
 // that explains most, then make the others orthogonal to it.
-func forwardSelected(d data, units int, rng *rand.Rand) func(float64) models.Block {
+func forwardSelected(d data, units int, rng *rand.Rand) func(float64) unit.Block {
 	d = d.sample(rng, 1500)
 	rows, spread := d.sample(rng, max(500, units)).x.Transposed(), spreadOf(d.x)
-	return func(widen float64) models.Block {
-		all := radials(models.EqualGaussian, rows, 4/(widen*spread))
+	return func(widen float64) unit.Block {
+		all := radials(unit.EqualGaussian, rows, 4/(widen*spread))
 		left, _ := centred(all.Values(d.x))
 		var picked []int
 		for len(picked) < min(units, max(d.rows()/2, 1)) {
@@ -182,7 +183,7 @@ func forwardSelected(d data, units int, rng *rand.Rand) func(float64) models.Blo
 }
 
 // boxes follows Orr and others (2000): each node of an axis-parallel regression tree gives a Gaussian.
-func boxes(d data, units int, _ *rand.Rand) func(float64) models.Block {
+func boxes(d data, units int, _ *rand.Rand) func(float64) unit.Block {
 	nodes := [][]int{dense.Indices(d.rows())}
 	cuts := []cut{bestCut(d, nodes[0])}
 	for len(nodes) < units {

@@ -10,6 +10,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/privacy"
+	"basislab/models/unit"
 )
 
 // A grown network commits to the few effects that the rows prove. A pool hedges:
@@ -20,10 +21,10 @@ import (
 const maxPoolRows = 2500
 
 // pools lists the ways to place a pool, given each feature's share of the grown networks' answers.
-var pools = []func(d data, relevance []float64, rng *rand.Rand) [][]models.Block{localUnits, broadUnits}
+var pools = []func(d data, relevance []float64, rng *rand.Rand) [][]unit.Block{localUnits, broadUnits}
 
 // fitPool returns the member, among some sets of units, that best predicts rows left out.
-func fitPool(d data, choices [][]models.Block, base prior) member {
+func fitPool(d data, choices [][]unit.Block, base prior) member {
 	best := unsolved
 	for _, units := range choices {
 		values := models.NewNetwork(d.x.Rows, 1, units...).Values(d.x)
@@ -38,7 +39,7 @@ func fitPool(d data, choices [][]models.Block, base prior) member {
 	m := member{network: best.outcome(d).network, prior: base.clone(), unseen: best.leftOut}
 	params, squares := m.network.Params(), make([]float64, d.x.Rows)
 	for i, s := range m.network.Slots() {
-		if s.Role == models.Sensitivity {
+		if s.Role == unit.Sensitivity {
 			squares[s.Input] += params[i] * params[i]
 		}
 	}
@@ -58,7 +59,7 @@ func softened(relevance []float64, power float64) []float64 {
 }
 
 // localUnits are steps along one feature, and bumps over two to four: what trees would find.
-func localUnits(d data, relevance []float64, rng *rand.Rand) [][]models.Block {
+func localUnits(d data, relevance []float64, rng *rand.Rand) [][]unit.Block {
 	units, chances := min(150, 2*d.rows()), softened(relevance, 0.3)
 	var p proposals
 	for k, centre := range groupMeans(d, chances, units, rng) {
@@ -75,15 +76,15 @@ func localUnits(d data, relevance []float64, rng *rand.Rand) [][]models.Block {
 		}
 		p.gaussian(metric, at, 1.5/math.Sqrt(float64(count)))
 	}
-	return [][]models.Block{p.blocks()}
+	return [][]unit.Block{p.blocks()}
 }
 
 // broadUnits are Gaussians over all features, at two widths.
-func broadUnits(d data, relevance []float64, rng *rand.Rand) (choices [][]models.Block) {
+func broadUnits(d data, relevance []float64, rng *rand.Rand) (choices [][]unit.Block) {
 	metric := unitMetric(d.x, softened(relevance, 0.4))
 	centres := groupMeans(d, metric, min(60, d.rows()), rng)
 	for _, sharpness := range []float64{0.6, 1.3} {
-		choices = append(choices, []models.Block{gaussiansAt(centres, floats.ScaleTo(make([]float64, len(metric)), sharpness, metric))})
+		choices = append(choices, []unit.Block{gaussiansAt(centres, floats.ScaleTo(make([]float64, len(metric)), sharpness, metric))})
 	}
 	return choices
 }

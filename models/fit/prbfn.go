@@ -12,6 +12,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/regions"
+	"basislab/models/unit"
 )
 
 var (
@@ -26,10 +27,10 @@ var (
 	sizingSetting  = Setting{Name: "sizing", Default: "bic", Choices: []string{"bic", "pruning"}, Help: "Whether BIC picks among the sizes met while growing, or pruning alone sets the size."}
 	radiiSetting   = Setting{Name: "radii", Default: "each", Choices: []string{"each", "one"}, Help: "Whether a Gaussian has a radius along each input, or is round."}
 
-	prbfn    = prbfnRecipe("prbfn", "Cohen and Intrator's network: a unit for each region, its type chosen by likelihood.", builder{kinds: []models.Kind{models.Sigmoid, models.RoundGaussian}})
-	prbfn2   = prbfnRecipe("prbfn2", "The same, with types chosen by evidence, the size by BIC, and a radius along each input.", builder{bayesian: true, kinds: []models.Kind{models.Sigmoid, models.Gaussian}}, typingSetting, sizingSetting, radiiSetting)
-	prbfnRBF = prbfnRecipe("prbfn-rbf", "prbfn2 with Gaussians alone.", builder{bayesian: true, kinds: []models.Kind{models.Gaussian}}, radiiSetting)
-	prbfnMLP = prbfnRecipe("prbfn-mlp", "prbfn2 with sigmoids alone.", builder{bayesian: true, kinds: []models.Kind{models.Sigmoid}})
+	prbfn    = prbfnRecipe("prbfn", "Cohen and Intrator's network: a unit for each region, its type chosen by likelihood.", builder{kinds: []unit.Kind{unit.Sigmoid, unit.RoundGaussian}})
+	prbfn2   = prbfnRecipe("prbfn2", "The same, with types chosen by evidence, the size by BIC, and a radius along each input.", builder{bayesian: true, kinds: []unit.Kind{unit.Sigmoid, unit.Gaussian}}, typingSetting, sizingSetting, radiiSetting)
+	prbfnRBF = prbfnRecipe("prbfn-rbf", "prbfn2 with Gaussians alone.", builder{bayesian: true, kinds: []unit.Kind{unit.Gaussian}}, radiiSetting)
+	prbfnMLP = prbfnRecipe("prbfn-mlp", "prbfn2 with sigmoids alone.", builder{bayesian: true, kinds: []unit.Kind{unit.Sigmoid}})
 )
 
 func prbfnRecipe(name, summary string, variant builder, more ...Setting) *Recipe {
@@ -52,7 +53,7 @@ func (b builder) forJob(j *job) *builder {
 		}
 	}
 	if j.settings[radiiSetting.Name] == "one" {
-		b.kinds = append(slices.Clone(b.kinds[:len(b.kinds)-1]), models.RoundGaussian)
+		b.kinds = append(slices.Clone(b.kinds[:len(b.kinds)-1]), unit.RoundGaussian)
 	}
 	return &b
 }
@@ -68,7 +69,7 @@ func (b *builder) checkSize() error {
 	}
 	perUnit := 0
 	for _, kind := range b.kinds {
-		perUnit = max(perUnit, len(models.BlankBlock(kind, 1, d.x.Rows).Params)+d.outputs())
+		perUnit = max(perUnit, len(unit.BlankBlock(kind, 1, d.x.Rows).Params)+d.outputs())
 	}
 	if size := perUnit * b.mostUnits(min(d.rows(), maxMemberRows)); b.pruning != "none" && size > maxHessianSide {
 		return message.Errorf("prunes %d parameters at most, and this one could have %d; set fewer units, or pruning to none", maxHessianSide, size)
@@ -100,7 +101,7 @@ type builder struct {
 	learner
 	rng      *rand.Rand
 	bayesian bool
-	kinds    []models.Kind
+	kinds    []unit.Kind
 	pruning  string
 	// trained is the size at the last training.
 	trained int
@@ -145,7 +146,7 @@ func (b *builder) record(kind string, n models.Network, format string, args ...a
 func (b *builder) support(n models.Network) support {
 	size := n.LiveSize()
 	for _, block := range n.Blocks {
-		if block.Kind == models.Gaussian { // where it ignores an input, its centre is not free either
+		if block.Kind == unit.Gaussian { // where it ignores an input, its centre is not free either
 			size -= floats.Count(func(m float64) bool { return m == 0 }, block.Field(0).Data)
 		}
 	}
@@ -225,7 +226,7 @@ func (b *builder) addUnit(region int, rows []int) error {
 	} else if b.bayesian && b.job.settings[typingSetting.Name] != "likelihood" {
 		measure = "evidence"
 	}
-	f, chosen, top := Frame{Kind: "unit"}, models.Block{}, math.Inf(-1)
+	f, chosen, top := Frame{Kind: "unit"}, unit.Block{}, math.Inf(-1)
 	for _, kind := range b.kinds {
 		candidates, score := b.candidates(kind, local), math.Inf(-1)
 		x := local.x
@@ -271,7 +272,7 @@ func (b *builder) settle() error {
 
 // candidates start at the region's highest and lowest row or, for classes, at its mean.
 // A little noise keeps a centre off the rows, and makes several starts differ.
-func (b *builder) candidates(kind models.Kind, local data) models.Block {
+func (b *builder) candidates(kind unit.Kind, local data) unit.Block {
 	_, mean := centred(local.x)
 	points := [][]float64{slices.Clone(mean)}
 	if !local.classifies() {
@@ -280,17 +281,17 @@ func (b *builder) candidates(kind models.Kind, local data) models.Block {
 	if placingSetting.choice(b.job.settings) == "random" {
 		points = [][]float64{b.data.x.Col(b.rng.IntN(b.data.rows()))}
 	}
-	units, squares := models.BlankBlock(kind, len(points), local.x.Rows), make([]float64, local.rows())
+	units, squares := unit.BlankBlock(kind, len(points), local.x.Rows), make([]float64, local.rows())
 	for k, point := range points {
 		for i := range point {
 			point[i] += 0.05 * b.rng.NormFloat64()
 		}
-		if kind == models.Sigmoid {
+		if kind == unit.Sigmoid {
 			w := floats.ScaleTo(units.Field(0).Row(k), 1/floats.Norm(point, 2), point)
 			units.Field(1).Data[k] = -floats.Dot(w, mean)
 			continue
 		}
-		models.SquaredDistances(squares, local.x, point)
+		unit.SquaredDistances(squares, local.x, point)
 		floats.AddConst(1/math.Sqrt(floats.Sum(squares)/float64(len(squares))+leastVariance), units.Field(0).Row(k))
 		copy(units.Field(1).Row(k), point)
 	}

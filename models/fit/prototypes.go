@@ -10,6 +10,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // prototypeDesign is the shape of a network of class prototypes.
@@ -122,9 +123,9 @@ func classCentres(d data, metric []float64, total int, rng *rand.Rand) (centres 
 	return centres
 }
 
-func gaussiansAt(centres [][]float64, metric []float64) models.Block {
+func gaussiansAt(centres [][]float64, metric []float64) unit.Block {
 	metrics := dense.From(len(centres), len(metric), slices.Repeat(metric, len(centres)))
-	return models.NewBlock(models.Gaussian, len(centres), len(metric), metrics, dense.FromRows(centres...))
+	return unit.NewBlock(unit.Gaussian, len(centres), len(metric), metrics, dense.FromRows(centres...))
 }
 
 // indicatorFit is the normal equations of least squares from unit values, and a
@@ -169,7 +170,7 @@ func fitPrototypes(j *job, i int, f fold, design prototypeDesign) (member, error
 	for j, m := range design.metric {
 		p.input[j] = 4 / (m*m + typical*typical/4)
 	}
-	p.role[models.Position], p.role[models.OutputWeight] = 2, 0.005
+	p.role[unit.Position], p.role[unit.OutputWeight] = 2, 0.005
 	anchor := n.Params()
 	clear(anchor[len(n.Blocks[0].Params):])
 	const steps, patience = 150, 15

@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/internal/message"
-	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 var widthSetting = Setting{
@@ -94,7 +94,7 @@ const maxWeight = 1e9
 // solve finds c from A·c = y, where A = K + ridge/counts. By Rippa's identity
 // the error at a site left out is c_i/(A⁻¹)_ii. With a trend Q, A is taken on
 // the complement of Q, and QᵀQ is added to make it positive definite.
-func (s sites) solve(units models.Block, kernel dense.Matrix, ridge float64) smoother {
+func (s sites) solve(units unit.Block, kernel dense.Matrix, ridge float64) smoother {
 	a := kernel.Clone()
 	for i, count := range s.counts {
 		a.Row(i)[i] += ridge / count
@@ -107,7 +107,7 @@ func (s sites) solve(units models.Block, kernel dense.Matrix, ridge float64) smo
 	if !factor.Factor(a, nil) {
 		return unsolved
 	}
-	f, inverse := smoother{units: []models.Block{units}, weights: s.detrend(s.y.Clone()), bias: s.means, leftOut: s.y.Clone()}, factor.InverseDiagonal()
+	f, inverse := smoother{units: []unit.Block{units}, weights: s.detrend(s.y.Clone()), bias: s.means, leftOut: s.y.Clone()}, factor.InverseDiagonal()
 	floats.Sub(inverse, s.trend.ColumnSquares())
 	for o, weights := range f.weights.RowSlices() {
 		if factor.Solve(weights); floats.Norm(weights, 1) > maxWeight {
@@ -127,7 +127,7 @@ func (s sites) solve(units models.Block, kernel dense.Matrix, ridge float64) smo
 }
 
 // smooth returns the safest fit among some ridges, or the one with none if the settings say so.
-func (s sites) smooth(j *job, units models.Block, ridges ...float64) (smoother, error) {
+func (s sites) smooth(j *job, units unit.Block, ridges ...float64) (smoother, error) {
 	if smoothingSetting.choice(j.settings) == "none" {
 		ridges = []float64{0}
 	}
@@ -143,7 +143,7 @@ func fitRBF(j *job) (*outcome, error) {
 	}
 	for i, width := range widths {
 		j.progress.advance("Choosing the width and the smoothing", float64(i)/float64(len(widths)))
-		found, err := s.smooth(j, radials(models.EqualGaussian, s.x.Transposed(), 1/width), 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1)
+		found, err := s.smooth(j, radials(unit.EqualGaussian, s.x.Transposed(), 1/width), 1e-7, 1e-5, 1e-3, 1e-2, 0.1, 1)
 		if err != nil {
 			return nil, err
 		}
@@ -164,7 +164,7 @@ func fitSpline(j *job) (*outcome, error) {
 			s.trend = s.trend.Above(rest)
 		}
 	}
-	units := radials(models.ThinPlate, s.x.Transposed(), 1)
+	units := radials(unit.ThinPlate, s.x.Transposed(), 1)
 	best, err := s.smooth(j, units, 1e-5, 1e-3, 1e-2, 0.1, 1, 10, 100, 1e4)
 	if err != nil {
 		return nil, err
@@ -179,7 +179,7 @@ func fitSpline(j *job) (*outcome, error) {
 	if notFinite(plane.risk) {
 		return nil, errOverflow
 	}
-	best.units = append(best.units, models.NewBlock(models.Linear, outputs, s.x.Rows, plane.weights, dense.New(outputs, 1)))
+	best.units = append(best.units, unit.NewBlock(unit.Linear, outputs, s.x.Rows, plane.weights, dense.New(outputs, 1)))
 	best.weights, best.bias = best.weights.Beside(dense.Identity(outputs)), plane.bias
 	return onRows(best.outcome(j.data)), nil
 }

@@ -10,6 +10,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
 func curveTask(x, y []float64) Task {
@@ -45,7 +46,7 @@ func TestGaussiansFarTooWideAreNamedOrSmoothed(t *testing.T) {
 func TestLeftOutAnswersEqualThoseOfARefit(t *testing.T) {
 	all := sitesOf(data{x: dense.FromRows([]float64{-1, 0, 0, 0.7, 2}), y: dense.FromRows([]float64{1, -2, -1, 0.5, 1.5})})
 	solve := func(s sites) smoother {
-		units := radials(models.EqualGaussian, s.x.Transposed(), 1.2)
+		units := radials(unit.EqualGaussian, s.x.Transposed(), 1.2)
 		return s.solve(units, units.Values(s.x), 0.1)
 	}
 	kept := []int{0, 1, 3}

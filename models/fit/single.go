@@ -7,12 +7,14 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 	"basislab/models/optim"
+	"basislab/models/unit"
 )
 
 // trainBestSize trains the units that start gives. With units 0 it doubles
 // their number for as long as the estimated risk falls.
-func trainBestSize(j *job, all data, units int, start func(units int) []models.Block) (*outcome, error) {
+func trainBestSize(j *job, all data, units int, start func(units int) []unit.Block) (*outcome, error) {
 	sizes, d := []int{units}, all
 	if all.y.Rows <= maxGrownClasses { // the search sees a sample, and its winner all the rows
 		d = all.sample(j.stream(pruneStream), maxMemberRows)
@@ -147,24 +149,25 @@ func (l *learner) descendAlone(ctx context.Context, rounds int, report func(done
 // priorAround returns a prior under which the network's hidden weights are typical.
 func priorAround(n models.Network, noise float64) prior {
 	p, params := newPrior(n.Inputs), n.Params()
-	var squares, counts [models.OutputBias + 1]float64
+	var squares, counts [unit.OutputBias + 1]float64
 	for i, s := range n.Slots() {
 		squares[s.Role] += params[i] * params[i]
 		counts[s.Role]++
 	}
-	precision := func(role models.Role) float64 { return (counts[role] + 1) / (squares[role] + 1) }
-	p.noise, p.input = noise, slices.Repeat([]float64{precision(models.Sensitivity)}, n.Inputs)
-	p.role[models.Offset], p.role[models.Position] = precision(models.Offset), precision(models.Position)
-	p.role[models.OutputWeight] = min(precision(models.OutputWeight), p.role[models.OutputWeight])
+	precision := func(role unit.Role) float64 { return (counts[role] + 1) / (squares[role] + 1) }
+	p.noise, p.input = noise, slices.Repeat([]float64{precision(unit.Sensitivity)}, n.Inputs)
+	p.role[unit.Offset], p.role[unit.Position] = precision(unit.Offset), precision(unit.Position)
+	p.role[unit.OutputWeight] = min(precision(unit.OutputWeight), p.role[unit.OutputWeight])
 	return p
 }
 
-// Imitate trains all of n's weights, in place, to give the wanted outputs at x.
-func Imitate(ctx context.Context, n models.Network, x, wanted dense.Matrix, classes bool) error {
+// Distil trains all the weights of a model, in place, to give the wanted scores on raw rows.
+func Distil(ctx context.Context, model *models.Model, raw, wanted dense.Matrix) error {
+	n, x, classes := model.Network, model.Features(raw), model.Classifies()
 	d := data{x: x, y: wanted}
 	if classes {
 		d.y = dense.Matrix{}
-		models.Softmax(&d.y, wanted)
+		likelihood.Probabilities(&d.y, wanted)
 	}
 	if !newtonPays(n, d) {
 		return descend(ctx, n, d, make([]float64, n.Size()), make([]float64, n.Size()), 200, nil)

@@ -10,11 +10,12 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // smoother is fixed units whose output weights fit the target or, for classes, its indicators.
 type smoother struct {
-	units   []models.Block
+	units   []unit.Block
 	weights dense.Matrix
 	bias    []float64
 	// leftOut is the answer for each row when that row is left out, and risk its

@@ -12,6 +12,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/optim"
+	"basislab/models/unit"
 )
 
 // pinned is the penalty that holds a pruned weight at zero.
@@ -23,7 +24,7 @@ func (b *builder) penaltiesOf(n models.Network) []float64 {
 	slots, params := n.Slots(), n.Params()
 	penalties := b.prior.penalties(make([]float64, len(slots)), slots)
 	for i, s := range slots {
-		if s.Role == models.Sensitivity && params[i] == 0 {
+		if s.Role == unit.Sensitivity && params[i] == 0 {
 			penalties[i] = pinned
 		}
 	}
@@ -171,7 +172,7 @@ func (b *builder) trim() error {
 // byLeastSaliency lists the input weights that are not zero.
 func (b *builder) byLeastSaliency(saliencies []float64) []int {
 	params, slots := b.network.Params(), b.network.Slots()
-	live := slices.DeleteFunc(dense.Indices(len(params)), func(i int) bool { return slots[i].Role != models.Sensitivity || params[i] == 0 })
+	live := slices.DeleteFunc(dense.Indices(len(params)), func(i int) bool { return slots[i].Role != unit.Sensitivity || params[i] == 0 })
 	slices.SortStableFunc(live, func(a, b int) int { return cmp.Compare(saliencies[a], saliencies[b]) })
 	return live
 }

@@ -8,6 +8,7 @@ import (
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
 	"basislab/models/optim"
+	"basislab/models/unit"
 )
 
 // maxNewtonSize is the most parameters for which JᵀJ is formed; L-BFGS takes the rest.
@@ -95,7 +96,7 @@ func naturalSteps(n models.Network, d data, penalties []float64) []float64 {
 		}
 		seen += x.Cols
 	}
-	var sums, counts [models.OutputBias + 1]float64
+	var sums, counts [unit.OutputBias + 1]float64
 	slots := n.Slots()
 	for i, s := range slots {
 		sums[s.Role] += curvatures[i]

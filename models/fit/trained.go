@@ -10,10 +10,11 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // starter places some units among the rows, before any training.
-type starter func(j *job, d data, units int, rng *rand.Rand) []models.Block
+type starter func(j *job, d data, units int, rng *rand.Rand) []unit.Block
 
 // trainedRecipe makes a recipe that trains every weight of the units that start places.
 func trainedRecipe(name, summary string, start starter, more ...Setting) *Recipe {
@@ -26,38 +27,38 @@ func trainedRecipe(name, summary string, start starter, more ...Setting) *Recipe
 func trainFrom(j *job, d data, start starter) (*outcome, error) {
 	rng := j.stream(firstMemberStream)
 	d = d.sample(rng, 5*maxMemberRows)
-	return trainBestSize(j, d, unitsSetting.in(j.settings), func(units int) []models.Block { return start(j, d, units, rng) })
+	return trainBestSize(j, d, unitsSetting.in(j.settings), func(units int) []unit.Block { return start(j, d, units, rng) })
 }
 
 // ridges starts units of a kind whose first fields are w and θ, as sigmoids start but gentler by a factor.
-func ridges(kind models.Kind, factor float64) starter {
-	return func(_ *job, d data, units int, rng *rand.Rand) []models.Block {
-		b, from := models.BlankBlock(kind, units, d.x.Rows), randomSigmoids(d.x, units, rng)
+func ridges(kind unit.Kind, factor float64) starter {
+	return func(_ *job, d data, units int, rng *rand.Rand) []unit.Block {
+		b, from := unit.BlankBlock(kind, units, d.x.Rows), randomSigmoids(d.x, units, rng)
 		floats.ScaleTo(b.Params[:len(from.Params)], factor, from.Params)
-		return []models.Block{b}
+		return []unit.Block{b}
 	}
 }
 
 var (
-	fourier     = trainedRecipe("fourier", "Sine waves whose directions, frequencies and phases are learned.", ridges(models.Sine, 1))
-	exponential = trainedRecipe("exponential", "Exponentials of projections. They grow fast beyond the data.", ridges(models.Exponential, 0.2))
-	smlp        = trainedRecipe("smlp", "Sigmoids of the inputs and their squares, so that a unit can be a step or a bump.", ridges(models.SquareSigmoid, 1))
+	fourier     = trainedRecipe("fourier", "Sine waves whose directions, frequencies and phases are learned.", ridges(unit.Sine, 1))
+	exponential = trainedRecipe("exponential", "Exponentials of projections. They grow fast beyond the data.", ridges(unit.Exponential, 0.2))
+	smlp        = trainedRecipe("smlp", "Sigmoids of the inputs and their squares, so that a unit can be a step or a bump.", ridges(unit.SquareSigmoid, 1))
 
 	ppr = trainedRecipe("ppr", "Projection pursuit: a smooth curve of its own along each learned direction.",
-		func(j *job, d data, units int, rng *rand.Rand) []models.Block {
-			b := ridges(models.Curve, 0.6)(j, d, units, rng)[0]
+		func(j *job, d data, units int, rng *rand.Rand) []unit.Block {
+			b := ridges(unit.Curve, 0.6)(j, d, units, rng)[0]
 			for i := 2; i < len(b.Kind.Fields()); i++ {
 				for k := range units {
 					b.Field(i).Data[k] = 0.3 * rng.NormFloat64()
 				}
 			}
-			return []models.Block{b}
+			return []unit.Block{b}
 		})
 
 	higherOrder = trainedRecipe("higher-order", "Sigmoids of the inputs and all their pairwise products.",
-		func(j *job, d data, units int, rng *rand.Rand) (blocks []models.Block) {
+		func(j *job, d data, units int, rng *rand.Rand) (blocks []unit.Block) {
 			for range units {
-				blocks = append(blocks, ridges(models.QuadraticSigmoid, 1)(j, d, 1, rng)...)
+				blocks = append(blocks, ridges(unit.QuadraticSigmoid, 1)(j, d, 1, rng)...)
 			}
 			return blocks
 		}).limited(func(j *job) error {
@@ -74,14 +75,14 @@ var (
 		fit: func(j *job) (*outcome, error) {
 			d, lift := j.data, models.SphereAround(j.data.x)
 			d.x = lift.Apply(d.x)
-			found, err := trainFrom(j, d, func(_ *job, d data, units int, rng *rand.Rand) []models.Block {
-				b := models.BlankBlock(models.ConstrainedSigmoid, units, d.x.Rows)
+			found, err := trainFrom(j, d, func(_ *job, d data, units int, rng *rand.Rand) []unit.Block {
+				b := unit.BlankBlock(unit.ConstrainedSigmoid, units, d.x.Rows)
 				for _, w := range b.Field(0).RowSlices() { // centres w/2 near the rows, but spread out, since these units are wide
 					for i, v := range d.x.Col(rng.IntN(d.rows())) {
 						w[i] = 2*v + 2*rng.NormFloat64()/math.Sqrt(float64(len(w)))
 					}
 				}
-				return []models.Block{b}
+				return []unit.Block{b}
 			})
 			if err == nil {
 				found.sphere = lift
@@ -105,13 +106,13 @@ var (
 	metricSetting = Setting{Name: "metric", Default: "diagonal", Choices: []string{"diagonal", "full"}, Help: "Whether the learned distance only weighs the inputs, or also turns them."}
 	scalesSetting = Setting{Name: "scales", Default: "free", Choices: []string{"free", "constant", "ratio"}, Help: "Each centre's three scales are its own, the same for all centres, or in the ratio 1 : 2 : 4."}
 
-	grbf = trainedRecipe("grbf", "Gaussians of one width, whose centres move.", func(_ *job, d data, units int, rng *rand.Rand) []models.Block {
-		return []models.Block{onClusters(models.EqualGaussian, d, units, rng)}
+	grbf = trainedRecipe("grbf", "Gaussians of one width, whose centres move.", func(_ *job, d data, units int, rng *rand.Rand) []unit.Block {
+		return []unit.Block{onClusters(unit.EqualGaussian, d, units, rng)}
 	})
 
-	hyperBF = trainedRecipe("hyperbf", "Moving Gaussians that share a learned distance.", func(j *job, d data, units int, rng *rand.Rand) []models.Block {
-		kind := map[string]models.Kind{"diagonal": models.MetricGaussian, "full": models.RotatedGaussian}[metricSetting.choice(j.settings)]
-		return []models.Block{onClusters(kind, d, units, rng)}
+	hyperBF = trainedRecipe("hyperbf", "Moving Gaussians that share a learned distance.", func(j *job, d data, units int, rng *rand.Rand) []unit.Block {
+		kind := map[string]unit.Kind{"diagonal": unit.MetricGaussian, "full": unit.RotatedGaussian}[metricSetting.choice(j.settings)]
+		return []unit.Block{onClusters(kind, d, units, rng)}
 	}, metricSetting).limited(func(j *job) error {
 		if metricSetting.choice(j.settings) == "full" {
 			return fewFeatures(j)
@@ -119,25 +120,25 @@ var (
 		return nil
 	})
 
-	multiscale = trainedRecipe("multiscale", "Three Gaussians of different widths on each moving centre.", func(j *job, d data, units int, rng *rand.Rand) []models.Block {
-		kind := map[string]models.Kind{"free": models.FreeScales, "constant": models.CommonScales, "ratio": models.RatioScales}[scalesSetting.choice(j.settings)]
+	multiscale = trainedRecipe("multiscale", "Three Gaussians of different widths on each moving centre.", func(j *job, d data, units int, rng *rand.Rand) []unit.Block {
+		kind := map[string]unit.Kind{"free": unit.FreeScales, "constant": unit.CommonScales, "ratio": unit.RatioScales}[scalesSetting.choice(j.settings)]
 		b := onClusters(kind, d, units, rng)
 		for i, f := range kind.Fields()[2:] {
 			floats.AddConst(map[string]float64{"a": 0.3, "b": 0.1, "p": 2, "q": 4}[f.Name], b.Field(i+2).Data)
 		}
-		return []models.Block{b}
+		return []unit.Block{b}
 	}, scalesSetting)
 )
 
 // onClusters starts radial units on k-means centres, wide enough to overlap.
-func onClusters(kind models.Kind, d data, units int, rng *rand.Rand) models.Block {
+func onClusters(kind unit.Kind, d data, units int, rng *rand.Rand) unit.Block {
 	centres := startingCentres("kmeans", d, units, rng)
 	return radials(kind, dense.FromRows(centres...), 1.5/spreadOf(d.x)*math.Pow(float64(len(centres))/2, 1/float64(d.x.Rows+1)))
 }
 
 // radials makes a unit on each row of centres, with the same scale along every input.
-func radials(kind models.Kind, centres dense.Matrix, scale float64) models.Block {
-	b := models.BlankBlock(kind, centres.Rows, centres.Cols)
+func radials(kind unit.Kind, centres dense.Matrix, scale float64) unit.Block {
+	b := unit.BlankBlock(kind, centres.Rows, centres.Cols)
 	b.Field(1).Copy(centres)
 	if scales := b.Field(0); kind.Fields()[0].Square {
 		floats.ScaleTo(scales.Data, scale, dense.Identity(centres.Cols).Data)
@@ -161,8 +162,8 @@ var twoStage = &Recipe{
 		// The first stage enters as fixed values, of which only the scale can change.
 		d, inputs, outputs := j.data, j.data.x.Rows, j.data.outputs()
 		d.x = d.x.Above(first.network.Evaluate(d.x))
-		found, err := trainFrom(j, d, func(_ *job, d data, units int, rng *rand.Rand) []models.Block {
-			return []models.Block{{Kind: given{}, Units: outputs, Inputs: d.x.Rows}, randomSigmoids(d.x.RowRange(0, inputs), units, rng)}
+		found, err := trainFrom(j, d, func(_ *job, d data, units int, rng *rand.Rand) []unit.Block {
+			return []unit.Block{{Kind: given{}, Units: outputs, Inputs: d.x.Rows}, randomSigmoids(d.x.RowRange(0, inputs), units, rng)}
 		})
 		if err != nil {
 			return nil, err
@@ -180,11 +181,11 @@ var twoStage = &Recipe{
 var additive = &Recipe{
 	Name: "additive", Summary: "A smooth curve of each input, added up, with no interactions.", scaling: warped,
 	fit: func(j *job) (*outcome, error) {
-		d, terms := j.data.sample(j.stream(foldStream), 5*maxMemberRows), len(models.CurveKnots)+1
+		d, terms := j.data.sample(j.stream(foldStream), 5*maxMemberRows), len(unit.CurveKnots)+1
 		j.progress.advance("Fitting the curves", 0)
 		// curves gives each input the same set of curves, whose coefficients are the rows of a.
-		curves := func(count int, a func(input, curve, term int) float64) models.Block {
-			b := models.BlankBlock(models.Curve, d.x.Rows*count, d.x.Rows)
+		curves := func(count int, a func(input, curve, term int) float64) unit.Block {
+			b := unit.BlankBlock(unit.Curve, d.x.Rows*count, d.x.Rows)
 			for k := range b.Units {
 				b.Field(0).Set(k, k/count, 1)
 				for term := range terms {
@@ -199,7 +200,7 @@ var additive = &Recipe{
 			return nil, errOverflow
 		}
 		outputs, weights := d.outputs(), best.weights
-		best.units = []models.Block{curves(outputs, func(input, output, term int) float64 { return weights.At(output, input*terms+term) })}
+		best.units = []unit.Block{curves(outputs, func(input, output, term int) float64 { return weights.At(output, input*terms+term) })}
 		best.weights = dense.New(outputs, d.x.Rows*outputs)
 		for k := range best.weights.Cols {
 			best.weights.Set(k%outputs, k, 1)

@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // maxWindows bounds a model that keeps every row, and the work of drawing it.
@@ -22,7 +22,7 @@ var parzen = &Recipe{
 		if width := widthSetting.real(j.settings); width > 0 {
 			scales = []float64{1 / width}
 		}
-		return fitWindows(j, models.Parzen, scales)
+		return fitWindows(j, unit.Parzen, scales)
 	},
 }
 
@@ -37,22 +37,22 @@ var knn = &Recipe{
 		for i, k := range counts {
 			counts[i] = min(k, float64(j.data.rows()-1))
 		}
-		return fitWindows(j, models.Neighbour, counts)
+		return fitWindows(j, unit.Neighbour, counts)
 	},
 }
 
 // fitWindows puts a unit on each row, and takes the value of its field s that best predicts rows left out.
-func fitWindows(j *job, kind models.Kind, choices []float64) (*outcome, error) {
+func fitWindows(j *job, kind unit.Kind, choices []float64) (*outcome, error) {
 	j.progress.advance("Leaving rows out", 0)
 	d, rows := j.data, dense.Sample(j.stream(foldStream), j.data.rows(), 2000)
 	y, judged := d.labels(), d.withRows(rows)
 	best, err := tryAll(j, len(choices), func(i int) smoother {
-		f := smoother{units: []models.Block{radials(kind, d.x.Transposed(), choices[i])}, weights: y, leftOut: dense.New(y.Rows, len(rows))}
+		f := smoother{units: []unit.Block{radials(kind, d.x.Transposed(), choices[i])}, weights: y, leftOut: dense.New(y.Rows, len(rows))}
 		shares := dense.New(1, d.rows())
 		for at, r := range rows {
-			models.SquaredDistances(shares.Data, d.x, d.x.Col(r))
+			unit.SquaredDistances(shares.Data, d.x, d.x.Col(r))
 			shares.Data[r] = math.MaxFloat32
-			models.ShareOut(kind, shares.Data, choices[i])
+			unit.ShareOut(kind, shares.Data, choices[i])
 			f.leftOut.ColRange(at, at+1).AddDots(1, y, shares)
 		}
 		f.risk = floats.Distance(f.leftOut.Data, judged.labels().Clone().Data, 2)

@@ -12,6 +12,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
 func normalRows(rng *rand.Rand, inputs, rows int) dense.Matrix {
@@ -23,7 +24,7 @@ func normalRows(rng *rand.Rand, inputs, rows int) dense.Matrix {
 }
 
 // modelOf has inputs that are their own features.
-func modelOf(inputs int, units ...models.Block) *models.Model {
+func modelOf(inputs int, units ...unit.Block) *models.Model {
 	m := &models.Model{Network: models.NewNetwork(units[0].Inputs, 1, units...)}
 	for j := range inputs {
 		m.Inputs = append(m.Inputs, models.Input{Variable: models.Variable{Name: fmt.Sprint("x", j), Type: table.Number, Scale: 1}})
@@ -31,13 +32,13 @@ func modelOf(inputs int, units ...models.Block) *models.Model {
 	return m
 }
 
-func gaussianAt(centre []float64) models.Block {
+func gaussianAt(centre []float64) unit.Block {
 	metric := slices.Repeat([]float64{1}, len(centre))
-	return models.NewBlock(models.Gaussian, 1, len(centre), dense.FromRows(metric), dense.FromRows(centre))
+	return unit.NewBlock(unit.Gaussian, 1, len(centre), dense.FromRows(metric), dense.FromRows(centre))
 }
 
-func sigmoidAlong(w []float64) models.Block {
-	return models.NewBlock(models.Sigmoid, 1, len(w), dense.FromRows(w), dense.New(1, 1))
+func sigmoidAlong(w []float64) unit.Block {
+	return unit.NewBlock(unit.Sigmoid, 1, len(w), dense.FromRows(w), dense.New(1, 1))
 }
 
 func scaled(factor float64, v []float64) []float64 {
@@ -131,7 +132,7 @@ func TestEveryWayOfStatingARowIsFound(t *testing.T) {
 	lifted := modelOf(12, gaussianAt(append(scaled(1.0/9, row), 0.9)))
 	lifted.Sphere = &models.Sphere{Map: models.Lift, Radius: 9}
 
-	radialForm := modelOf(12, models.NewBlock(models.RadialSigmoid, 1, 13,
+	radialForm := modelOf(12, unit.NewBlock(unit.RadialSigmoid, 1, 13,
 		dense.FromRows(append(scaled(1/floats.Norm(row, 2), row), 0)), dense.Identity(1), dense.Identity(1)))
 	radialForm.Sphere = lifted.Sphere
 

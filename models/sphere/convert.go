@@ -15,6 +15,7 @@ import (
 	"basislab/internal/parallel"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // Converted is a new model, and how far it can be from the old.
@@ -89,7 +90,7 @@ func newConverter(m *models.Model, raw dense.Matrix, to Conversion, numbers []in
 		return nil, nil, err
 	}
 	for _, b := range m.Network.Blocks {
-		if b.Kind.Family() == "other" && b.Kind != models.Linear {
+		if b.Kind.Family() == "other" && b.Kind != unit.Linear {
 			units := message.Count(b.Units, b.Kind.Label())
 			return nil, nil, message.Errorf("conversions are between sigmoids and Gaussians, and this network has %s", units)
 		}
@@ -124,7 +125,7 @@ func (c *converter) partition() (rewritten, kept []int) {
 // rewrite returns a piece for each of the units. That of a constant unit has no block.
 func (c *converter) rewrite(ctx context.Context, units []int) ([]piece, error) {
 	if len(units) == 0 {
-		kind := models.KindNamed(c.form.takes).Label()
+		kind := unit.KindNamed(c.form.takes).Label()
 		return nil, message.Errorf("the network has no %s unit, so there is nothing to convert to %s", kind, c.form.Name)
 	}
 	pieces := make([]piece, len(units))

@@ -13,9 +13,10 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
-func plainModel(inputs int, units ...models.Block) *models.Model {
+func plainModel(inputs int, units ...unit.Block) *models.Model {
 	m := &models.Model{Format: models.Format, Target: models.Variable{Name: "y", Type: table.Number, Scale: 1}, Network: models.NewNetwork(inputs, 1, units...)}
 	for j := range inputs {
 		m.Inputs = append(m.Inputs, models.Input{Variable: models.Variable{Name: fmt.Sprint("x", j), Type: table.Number, Scale: 1, Low: -1, High: 1}})
@@ -27,9 +28,9 @@ func plainModel(inputs int, units ...models.Block) *models.Model {
 }
 
 func randomSigmoids(rng *rand.Rand, inputs int, norm float64) *models.Model {
-	var units []models.Block
+	var units []unit.Block
 	for range 4 {
-		units = append(units, oneUnit(models.Sigmoid, scaled(norm*rng.ExpFloat64(), randomDirection(rng, inputs)), 2*rng.NormFloat64()))
+		units = append(units, oneUnit(unit.Sigmoid, scaled(norm*rng.ExpFloat64(), randomDirection(rng, inputs)), 2*rng.NormFloat64()))
 	}
 	return plainModel(inputs, units...)
 }
@@ -67,14 +68,14 @@ func TestExactFormsAreExactEvenBeyondTheSphere(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, inputs := range []int{1, 2, 7, 60} {
 		m, far := randomSigmoids(rng, inputs, 3), randomRows(rng, inputs, 500, 5)
-		m.Network = m.Network.With(models.NewBlock(models.Gaussian, 1, inputs, randomRows(rng, 1, inputs, 0.3), randomRows(rng, 1, inputs, 1)), dense.Identity(1))
-		m.Network = m.Network.With(oneUnit(models.Sigmoid, make([]float64, inputs), 1), dense.Identity(1))
+		m.Network = m.Network.With(unit.NewBlock(unit.Gaussian, 1, inputs, randomRows(rng, 1, inputs, 0.3), randomRows(rng, 1, inputs, 1)), dense.Identity(1))
+		m.Network = m.Network.With(oneUnit(unit.Sigmoid, make([]float64, inputs), 1), dense.Identity(1))
 		radial := convert(t, m, dense.New(inputs, 0), Conversion{To: "radial"})
 		if miss := largestDifference(radial.Model.Scores(far), m.Scores(far)); miss > 1e-12 || radial.Bound != 0 || !strings.Contains(radial.Notes[0].Text, "Unit 5 is constant") {
 			t.Errorf("%d inputs: the radial form misses by %v, with the notes %v", inputs, miss, radial.Notes)
 		}
 	}
-	m, rows := plainModel(2, oneUnit(models.Sigmoid, []float64{0.6, 0.2}, -3), oneUnit(models.Sigmoid, []float64{-0.5, 0.5}, 2)), randomRows(rng, 2, 100, 1)
+	m, rows := plainModel(2, oneUnit(unit.Sigmoid, []float64{0.6, 0.2}, -3), oneUnit(unit.Sigmoid, []float64{-0.5, 0.5}, 2)), randomRows(rng, 2, 100, 1)
 	if miss := largestDifference(convert(t, m, rows, Conversion{To: "dummy"}).Model.Scores(rows), m.Scores(rows)); miss > 1e-12 {
 		t.Errorf("the dummy form misses by %v", miss)
 	}
@@ -105,7 +106,7 @@ func TestBoundsHoldOnTheWholeSphere(t *testing.T) {
 
 func TestMultiscaleUsesTheFewestThatMeetTheTolerance(t *testing.T) {
 	rows := randomRows(rand.New(rand.NewPCG(3, 3)), 2, 1000, 1)
-	m, units := plainModel(2, oneUnit(models.Sigmoid, []float64{2, 1}, 0.3)), 0
+	m, units := plainModel(2, oneUnit(unit.Sigmoid, []float64{2, 1}, 0.3)), 0
 	want := m.Scores(rows)
 	deviation := math.Sqrt(floats.Dot(want.Data, want.Data)/1000 - math.Pow(floats.Sum(want.Data)/1000, 2))
 	for _, tolerance := range []float64{0.5, 0.05, 0.005} {
@@ -119,7 +120,7 @@ func TestMultiscaleUsesTheFewestThatMeetTheTolerance(t *testing.T) {
 
 func TestTheAuditChecksBothSigns(t *testing.T) {
 	rows := (&models.Sphere{Map: models.Normalise}).Apply(randomRows(rand.New(rand.NewPCG(4, 4)), 2, 200, 1))
-	m := plainModel(2, oneUnit(models.Sigmoid, []float64{3, 4}, -8), oneUnit(models.Sigmoid, []float64{3, 4}, 8), oneUnit(models.Sigmoid, []float64{3, 4}, 0))
+	m := plainModel(2, oneUnit(unit.Sigmoid, []float64{3, 4}, -8), oneUnit(unit.Sigmoid, []float64{3, 4}, 8), oneUnit(unit.Sigmoid, []float64{3, 4}, 0))
 	var tally Tally
 	placed := Place(m, Around(m, rows))
 	for k := range 3 {
@@ -136,7 +137,7 @@ func TestTheAuditChecksBothSigns(t *testing.T) {
 }
 
 func TestWhatCannotBeExpressedIsNamed(t *testing.T) {
-	sigmoid, ellipse := oneUnit(models.Sigmoid, []float64{3, 4}, 0), oneUnit(models.Gaussian, []float64{1, 2}, 0, 0)
+	sigmoid, ellipse := oneUnit(unit.Sigmoid, []float64{3, 4}, 0), oneUnit(unit.Gaussian, []float64{1, 2}, 0, 0)
 	for _, c := range []struct {
 		to   string
 		m    *models.Model
@@ -144,7 +145,7 @@ func TestWhatCannotBeExpressedIsNamed(t *testing.T) {
 	}{
 		{"dummy", plainModel(2, sigmoid, sigmoid), "unit 1, 2: a dummy input exists only"},
 		{"mlp", plainModel(2, sigmoid, ellipse), "unit 2: it is not a Gaussian with one width"},
-		{"radial", plainModel(2, oneUnit(models.Linear, []float64{1, 1}, 0)), "unit 1: it is not a sigmoid"},
+		{"radial", plainModel(2, oneUnit(unit.Linear, []float64{1, 1}, 0)), "unit 1: it is not a sigmoid"},
 		{"gaussian", plainModel(2, ellipse), "no sigmoid unit"},
 		{"spline", plainModel(2, sigmoid), `not "spline"`},
 	} {

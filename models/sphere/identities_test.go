@@ -13,6 +13,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // values is a reference case's inputs or outputs.
@@ -88,7 +89,7 @@ var references = map[string]func(in values) values{
 		delta, v, exists := in.ridge().Dummy()
 		value := Logistic(in.ridge().At(in.vector("x")))
 		if exists {
-			value = oneUnit(models.DummySigmoid, in.vector("w"), v[1]).Values(column(in.vector("x"))).Data[0]
+			value = oneUnit(unit.DummySigmoid, in.vector("w"), v[1]).Values(column(in.vector("x"))).Data[0]
 		}
 		return values{"d": delta, "feasible": exists, "v_plus": v[0], "v_minus": v[1], "value": value}
 	},

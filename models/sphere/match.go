@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
+	"basislab/models/unit"
 )
 
 // Close is the error, as a share of a unit's standard deviation, within which
@@ -73,7 +73,7 @@ func Sides(unit Ridge, x dense.Matrix, place Placement) (sides [2]*Side, err err
 
 // SquaresOf returns the squared distance of each column of x from the unit's centre, which lies on the sphere: 2 − 2x·t.
 func (r Radial) SquaresOf(x dense.Matrix) []float64 {
-	return models.Shape{Weights: scaled(-2, r.Centre), Offset: 2}.Coordinates(x)
+	return unit.Shape{Weights: scaled(-2, r.Centre), Offset: 2}.Coordinates(x)
 }
 
 func (s *Side) judgeOn(x dense.Matrix) {

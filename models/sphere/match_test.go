@@ -11,6 +11,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // tailedRows have Student's t with five degrees of freedom, so that a few lie far out.
@@ -29,7 +30,7 @@ func tailedRows(rng *rand.Rand, inputs, rows int) dense.Matrix {
 // steepSigmoid is a model of one unit, whose step lies among the rows and is up to five times as narrow as they are.
 func steepSigmoid(rng *rand.Rand, inputs int) *models.Model {
 	norm := 0.3 + 4.7*rng.Float64()
-	return plainModel(inputs, oneUnit(models.Sigmoid, scaled(norm, randomDirection(rng, inputs)), norm*rng.NormFloat64()))
+	return plainModel(inputs, oneUnit(unit.Sigmoid, scaled(norm, randomDirection(rng, inputs)), norm*rng.NormFloat64()))
 }
 
 // relativeError is that of a converted model of one unit, on some rows.

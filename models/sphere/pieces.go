@@ -9,11 +9,12 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // piece stands in for one unit: constant + Σ heights·block.
 type piece struct {
-	block    models.Block
+	block    unit.Block
 	heights  []float64
 	constant float64
 	// bound is the most by which it differs from the unit on the sphere, and miss is the [Match.Error] of its Gaussians.
@@ -30,8 +31,8 @@ func (p piece) weighted(inputs int, weights []float64) models.Network {
 }
 
 // oneUnit makes a block of one unit from its vector and its single numbers.
-func oneUnit(kind models.Kind, vector []float64, numbers ...float64) models.Block {
-	return models.Block{Kind: kind, Units: 1, Inputs: len(vector), Params: slices.Concat(vector, numbers)}
+func oneUnit(kind unit.Kind, vector []float64, numbers ...float64) unit.Block {
+	return unit.Block{Kind: kind, Units: 1, Inputs: len(vector), Params: slices.Concat(vector, numbers)}
 }
 
 func (c *converter) sigmoid(k int) (Ridge, error) {
@@ -46,24 +47,24 @@ func (c *converter) sigmoid(k int) (Ridge, error) {
 }
 
 func toRadial(c *converter, k int) (piece, error) {
-	unit, err := c.sigmoid(k)
+	u, err := c.sigmoid(k)
 	if err != nil {
 		return piece{}, err
 	}
-	r, err := unit.Radial()
-	return piece{block: oneUnit(models.RadialSigmoid, r.Centre, r.Lambda, r.LogC), heights: []float64{1}}, err
+	r, err := u.Radial()
+	return piece{block: oneUnit(unit.RadialSigmoid, r.Centre, r.Lambda, r.LogC), heights: []float64{1}}, err
 }
 
 func toDummy(c *converter, k int) (piece, error) {
-	unit, err := c.sigmoid(k)
+	u, err := c.sigmoid(k)
 	if err != nil {
 		return piece{}, err
 	}
-	if _, v, exists := unit.Dummy(); exists {
-		return piece{block: oneUnit(models.DummySigmoid, unit.W, v[0]), heights: []float64{1}}, nil
+	if _, v, exists := u.Dummy(); exists {
+		return piece{block: oneUnit(unit.DummySigmoid, u.W, v[0]), heights: []float64{1}}, nil
 	}
-	if _, v, exists := unit.Mirror().Dummy(); exists {
-		return piece{block: oneUnit(models.DummySigmoid, unit.Mirror().W, v[0]), heights: []float64{-1}, constant: 1}, nil
+	if _, v, exists := u.Mirror().Dummy(); exists {
+		return piece{block: oneUnit(unit.DummySigmoid, u.Mirror().W, v[0]), heights: []float64{-1}, constant: 1}, nil
 	}
 	return piece{}, errors.New("a dummy input exists only where |θ| ≥ (1 + |w|²)/2")
 }
@@ -90,9 +91,9 @@ func toGaussians(most int) func(*converter, int) (piece, error) {
 }
 
 func (m Match) piece() piece {
-	block := models.Block{Kind: models.Multiscale, Units: len(m.Scales), Inputs: len(m.Centre), Params: slices.Clone(m.Centre)}
+	block := unit.Block{Kind: unit.Multiscale, Units: len(m.Scales), Inputs: len(m.Centre), Params: slices.Clone(m.Centre)}
 	if block.Units == 1 {
-		block.Kind = models.SphericalGaussian
+		block.Kind = unit.SphericalGaussian
 	}
 	for _, scale := range m.Scales {
 		block.Params = append(block.Params, math.Sqrt(scale))
@@ -122,9 +123,9 @@ func toSigmoid(c *converter, k int) (piece, error) {
 	if c.x.Cols > 0 {
 		reached = min(shape.Profile(floats.Min(shape.Coordinates(c.x))), 1)
 	}
-	height, unit, bound, err := g.Sigmoid(LogCFor(max(c.tolerance*reached, leastGap)))
+	height, u, bound, err := g.Sigmoid(LogCFor(max(c.tolerance*reached, leastGap)))
 	if err != nil {
 		return piece{}, err
 	}
-	return piece{block: oneUnit(models.Sigmoid, unit.W, unit.Theta), heights: []float64{height}, bound: bound}, nil
+	return piece{block: oneUnit(unit.Sigmoid, u.W, u.Theta), heights: []float64{height}, bound: bound}, nil
 }

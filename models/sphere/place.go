@@ -8,6 +8,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/unit"
 )
 
 // Around returns the sphere for a model: its own, or one that takes in the rows
@@ -44,9 +45,9 @@ func Place(m *models.Model, on *models.Sphere) *models.Model {
 	params := placed.Network.Params()
 	for p, slot := range placed.Network.Slots() {
 		switch slot.Role {
-		case models.Sensitivity:
+		case unit.Sensitivity:
 			params[p] *= placed.Sphere.Radius
-		case models.Position:
+		case unit.Position:
 			params[p] /= placed.Sphere.Radius
 		}
 	}
@@ -54,8 +55,8 @@ func Place(m *models.Model, on *models.Sphere) *models.Model {
 	return &placed
 }
 
-func withOwnMetrics(b models.Block) models.Block {
-	out := models.BlankBlock(models.Gaussian, b.Units, b.Inputs)
+func withOwnMetrics(b unit.Block) unit.Block {
+	out := unit.BlankBlock(unit.Gaussian, b.Units, b.Inputs)
 	for k := range b.Units {
 		shape := b.Kind.Shape(b, k)
 		copy(out.Field(0).Row(k), shape.Weights)
@@ -82,14 +83,14 @@ func farthestCorner(inputs models.Inputs) dense.Matrix {
 func SigmoidOf(n models.Network, k int) (Ridge, bool) {
 	b, at := n.Unit(k)
 	switch b.Kind {
-	case models.Sigmoid:
+	case unit.Sigmoid:
 		return Ridge{b.Field(0).Row(at), b.Field(1).Data[at]}, true
-	case models.ConstrainedSigmoid:
+	case unit.ConstrainedSigmoid:
 		shape := b.Kind.Shape(b, at)
 		return Ridge{shape.Weights, shape.Offset}, true
-	case models.RadialSigmoid:
+	case unit.RadialSigmoid:
 		return Radial{b.Field(0).Row(at), b.Field(1).Data[at], b.Field(2).Data[at]}.Ridge(), true
-	case models.DummySigmoid:
+	case unit.DummySigmoid:
 		away := 1 - b.Field(1).Data[at]
 		return Radial{b.Field(0).Row(at), 0.5, away * away / 2}.Ridge(), true
 	}

@@ -1,14 +1,11 @@
-// Package models holds networks with one hidden layer, and the models that
-// apply them to a user's rows.
-//
-// Matrices have a column per table row: features are inputs × rows, unit
-// values are units × rows, and outputs are outputs × rows.
-package models
+// Package unit holds the kinds of hidden unit, and the blocks in which a network keeps them.
+package unit
 
 import (
 	"math"
 
 	"basislab/models/dense"
+	"basislab/models/formula"
 )
 
 // Kind is a family of hidden units. It supplies the mathematics; storage,
@@ -26,12 +23,12 @@ type Kind interface {
 	// AddGradient adds the Jacobian's row sums to dst without forming it.
 	AddGradient(dst, b Block, x, values, scale dense.Matrix)
 	// Formula is φ for one unit, over the names of its fields.
-	Formula() Expr
+	Formula() formula.Expr
 	Shape(b Block, unit int) Shape
 }
 
-// kinds lists every kind that a model file may name.
-var kinds = []Kind{
+// Kinds lists every kind that a model file may name.
+var Kinds = []Kind{
 	Sigmoid, Gaussian, Linear, RadialSigmoid, DummySigmoid, SphericalGaussian, Multiscale,
 	Exponential, Sine, ConstrainedSigmoid, SquareSigmoid, QuadraticSigmoid, Curve,
 	RoundGaussian, EqualGaussian, UnitGaussian, MetricGaussian, RotatedGaussian, ThinPlate, FreeScales, CommonScales, RatioScales, Parzen, Neighbour,
@@ -39,7 +36,7 @@ var kinds = []Kind{
 
 // KindNamed returns the kind of a name, or nil.
 func KindNamed(name string) Kind {
-	for _, kind := range kinds {
+	for _, kind := range Kinds {
 		if kind.Name() == name {
 			return kind
 		}

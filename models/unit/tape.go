@@ -1,4 +1,4 @@
-package models
+package unit
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/formula"
 	"basislab/models/internal/simd"
 )
 
@@ -16,48 +17,48 @@ type tape struct {
 	x     dense.Matrix
 	nodes []node // arguments come first
 	// seen holds the nodes made so far, so that a subtree used twice is computed once.
-	seen map[*Expr]int
+	seen map[*formula.Expr]int
 }
 
 // node has a row for each input if it is a term of a sum, and otherwise one row.
 type node struct {
-	Expr
+	formula.Expr
 	args         []int
 	field        dense.Matrix
 	firstParam   int
 	value, slope dense.Matrix
 }
 
-func newTape(e Expr, b Block, x dense.Matrix) *tape {
-	t := &tape{block: b, x: x, seen: map[*Expr]int{}}
+func newTape(e formula.Expr, b Block, x dense.Matrix) *tape {
+	t := &tape{block: b, x: x, seen: map[*formula.Expr]int{}}
 	t.add(e)
 	return t
 }
 
 // The commonest sums over a field p run as one node, with no row for each input.
 const (
-	opDot      = OpNone + 1 + iota // Σ p·x
-	opDistance                     // Σ (x − p)²
-	opNorm                         // Σ p²
+	opDot      = formula.OpNone + 1 + iota // Σ p·x
+	opDistance                             // Σ (x − p)²
+	opNorm                                 // Σ p²
 )
 
-func fused(e Expr) Expr {
+func fused(e formula.Expr) formula.Expr {
 	if param, ok := e.Product(); ok {
-		return Expr{Op: opDot, Name: param}
+		return formula.Expr{Op: opDot, Name: param}
 	}
-	if e.Op != OpSumInputs {
+	if e.Op != formula.OpSumInputs {
 		return e
 	}
 	switch term, first := e.Args[0], e.Args[0].Args[0]; {
-	case term.Op == OpSquare && first.Op == OpSub && first.Args[0].Op == OpFeature && first.Args[1].Op == OpParam:
-		return Expr{Op: opDistance, Name: first.Args[1].Name}
-	case term.Op == OpSquare && first.Op == OpParam:
-		return Expr{Op: opNorm, Name: first.Name}
+	case term.Op == formula.OpSquare && first.Op == formula.OpSub && first.Args[0].Op == formula.OpFeature && first.Args[1].Op == formula.OpParam:
+		return formula.Expr{Op: opDistance, Name: first.Args[1].Name}
+	case term.Op == formula.OpSquare && first.Op == formula.OpParam:
+		return formula.Expr{Op: opNorm, Name: first.Name}
 	}
 	return e
 }
 
-func (t *tape) add(e Expr) int {
+func (t *tape) add(e formula.Expr) int {
 	if len(e.Args) > 0 {
 		if at, ok := t.seen[&e.Args[0]]; ok {
 			return at
@@ -66,17 +67,17 @@ func (t *tape) add(e Expr) int {
 	n, rows := node{Expr: fused(e)}, 1
 	for _, arg := range n.Args {
 		at := t.add(arg)
-		if n.args = append(n.args, at); e.Op != OpSumInputs {
+		if n.args = append(n.args, at); e.Op != formula.OpSumInputs {
 			rows = max(rows, t.nodes[at].value.Rows)
 		}
 	}
 	if n.Name != "" {
 		_, n.field = t.block.FieldNamed(n.Name)
-		if n.firstParam = t.block.fieldStart(t.block.fieldIndex(n.Name)); e.Op != OpSumInputs {
+		if n.firstParam = t.block.fieldStart(t.block.fieldIndex(n.Name)); e.Op != formula.OpSumInputs {
 			rows = n.field.Cols
 		}
 	}
-	if n.value = t.x; e.Op != OpFeature {
+	if n.value = t.x; e.Op != formula.OpFeature {
 		n.value = dense.New(rows, t.x.Cols)
 	}
 	if t.nodes = append(t.nodes, n); len(e.Args) > 0 {
@@ -101,10 +102,10 @@ func (t *tape) forward(unit int) []float64 {
 		n := &t.nodes[i]
 		a, b := t.arguments(n)
 		switch n.Op {
-		case OpFeature:
-		case OpConstant:
+		case formula.OpFeature:
+		case formula.OpConstant:
 			n.value.Fill([]float64{n.Value})
-		case OpParam:
+		case formula.OpParam:
 			n.value.Fill(spreadRow(n.field, unit))
 		case opDot:
 			n.value.Fill(nil)
@@ -115,10 +116,10 @@ func (t *tape) forward(unit int) []float64 {
 			SquaredDistances(n.value.Data, t.x, spreadRow(n.field, unit))
 		case opNorm:
 			n.value.Fill([]float64{floats.Dot(spreadRow(n.field, unit), spreadRow(n.field, unit))})
-		case OpMix:
+		case formula.OpMix:
 			n.value.Fill(nil)
 			n.value.AddProduct(1, n.field, a.value)
-		case OpSumInputs:
+		case formula.OpSumInputs:
 			n.value.Fill(nil)
 			for j := range a.value.Rows {
 				simd.AddScaled(n.value.Data, a.value.Row(j), 1)
@@ -132,18 +133,18 @@ func (t *tape) forward(unit int) []float64 {
 	return t.nodes[len(t.nodes)-1].value.Data
 }
 
-func elementwise(op Op, dst, a, b []float64) {
+func elementwise(op formula.Op, dst, a, b []float64) {
 	copy(dst, a)
 	switch op {
-	case OpAdd:
+	case formula.OpAdd:
 		simd.AddScaled(dst, b, 1)
-	case OpSub:
+	case formula.OpSub:
 		simd.AddScaled(dst, b, -1)
-	case OpMul, OpSquare:
+	case formula.OpMul, formula.OpSquare:
 		simd.MulAffine(dst, a, b, 1, 0)
-	case OpExp:
+	case formula.OpExp:
 		simd.Exp(dst, 1)
-	case OpLogistic:
+	case formula.OpLogistic:
 		simd.Logistic(dst)
 	default:
 		for r, z := range a {
@@ -166,8 +167,8 @@ func (t *tape) backward(unit int, scale []float64, add func(param int, slopes []
 		a, _ := t.arguments(n)
 		for j := range n.slope.Rows {
 			switch slope := n.slope.Row(j); n.Op {
-			case OpFeature, OpConstant:
-			case OpParam:
+			case formula.OpFeature, formula.OpConstant:
+			case formula.OpParam:
 				add(n.firstParam+min(unit, n.field.Rows-1)*n.field.Cols+j, slope)
 			case opDot, opDistance, opNorm:
 				for l, p := range spreadRow(n.field, unit) {
@@ -181,13 +182,13 @@ func (t *tape) backward(unit int, scale []float64, add func(param int, slopes []
 					}
 					add(n.firstParam+min(unit, n.field.Rows-1)*n.field.Cols+l, term)
 				}
-			case OpMix:
+			case formula.OpMix:
 				for l := range a.value.Rows {
 					simd.MulAffine(term, slope, a.value.Row(l), 1, 0)
 					add(n.firstParam+j*n.field.Cols+l, term)
 					simd.AddScaled(a.slope.Row(l), slope, n.field.At(j, l))
 				}
-			case OpSumInputs:
+			case formula.OpSumInputs:
 				for l := range a.slope.Rows {
 					simd.AddScaled(a.slope.Row(l), slope, 1)
 				}
@@ -204,23 +205,23 @@ func (t *tape) chain(n *node, j int, term []float64) {
 	slope, argument := n.slope.Row(j), spreadRow(a.value, j)
 	copy(term, slope)
 	switch n.Op {
-	case OpAdd:
+	case formula.OpAdd:
 		simd.AddScaled(spreadRow(b.slope, j), slope, 1)
-	case OpSub:
+	case formula.OpSub:
 		simd.AddScaled(spreadRow(b.slope, j), slope, -1)
-	case OpMul:
+	case formula.OpMul:
 		simd.MulAffine(term, slope, argument, 1, 0)
 		simd.AddScaled(spreadRow(b.slope, j), term, 1)
 		simd.MulAffine(term, slope, spreadRow(b.value, j), 1, 0)
-	case OpSquare:
+	case formula.OpSquare:
 		simd.MulAffine(term, slope, argument, 2, 0)
-	case OpExp:
+	case formula.OpExp:
 		exponential.chain(term, n.value.Row(j))
-	case OpLogistic:
+	case formula.OpLogistic:
 		logistic.chain(term, n.value.Row(j))
-	case OpLog:
+	case formula.OpLog:
 		floats.Div(term, argument)
-	case OpSine:
+	case formula.OpSine:
 		for r, z := range argument {
 			term[r] *= math.Cos(z)
 		}

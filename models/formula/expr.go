@@ -1,4 +1,7 @@
-package models
+// Package formula holds the expression trees in which unit kinds state their formulas.
+package formula
+
+import "math"
 
 // Expr is a unit's formula as a tree. Whatever writes a formula out walks
 // this tree, and so needs to know no kind.
@@ -60,4 +63,19 @@ func (e Expr) Product() (param string, ok bool) {
 		return "", false
 	}
 	return term.Args[0].Name, true
+}
+
+// At applies an operation of one argument to a number. For [OpShare] it gives the numerator.
+func (op Op) At(z float64) float64 {
+	switch op {
+	case OpSquare:
+		return z * z
+	case OpExp, OpShare:
+		return math.Exp(z)
+	case OpLog:
+		return math.Log(z)
+	case OpSine:
+		return math.Sin(z)
+	}
+	return 1 / (1 + math.Exp(-z))
 }

@@ -1,4 +1,4 @@
-package models
+package unit
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/formula"
 	"basislab/models/internal/simd"
 )
 
@@ -18,7 +19,7 @@ var (
 	Neighbour Kind = &window{derive(About{"neighbour", "neighbour", "other"}, round(true), halfNegated), true}
 )
 
-func halfNegated(square Expr) Expr { return times(-0.5, square) }
+func halfNegated(square formula.Expr) formula.Expr { return times(-0.5, square) }
 
 // window shares out 1 among the exponents that its derived kind gives.
 type window struct {
@@ -26,11 +27,11 @@ type window struct {
 	nearest bool
 }
 
-func (w *window) Formula() Expr {
+func (w *window) Formula() formula.Expr {
 	if w.nearest {
-		return Expr{Op: OpNone}
+		return formula.Expr{Op: formula.OpNone}
 	}
-	return Apply(OpShare, w.formula)
+	return formula.Apply(formula.OpShare, w.whole)
 }
 
 func (w *window) Shape(b Block, unit int) Shape {

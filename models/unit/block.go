@@ -1,4 +1,4 @@
-package models
+package unit
 
 import (
 	"slices"
@@ -18,7 +18,7 @@ type Block struct {
 func NewBlock(kind Kind, units, inputs int, fields ...dense.Matrix) Block {
 	b := Block{Kind: kind, Units: units, Inputs: inputs}
 	for i, f := range kind.Fields() {
-		if rows, cols := b.fieldSize(f); fields[i].Rows != rows || fields[i].Cols != cols {
+		if rows, cols := b.FieldSize(f); fields[i].Rows != rows || fields[i].Cols != cols {
 			panic("models: field " + f.Name + " has the wrong shape")
 		}
 		for row := range fields[i].Rows {
@@ -28,7 +28,8 @@ func NewBlock(kind Kind, units, inputs int, fields ...dense.Matrix) Block {
 	return b
 }
 
-func (b Block) fieldSize(f Field) (rows, cols int) {
+// FieldSize returns the shape of a field in this block.
+func (b Block) FieldSize(f Field) (rows, cols int) {
 	rows, cols = b.Units, 1
 	if f.Shared {
 		rows = 1
@@ -44,13 +45,13 @@ func (b Block) fieldSize(f Field) (rows, cols int) {
 
 // Field returns a view of the kind's i-th field.
 func (b Block) Field(i int) dense.Matrix {
-	rows, cols := b.fieldSize(b.Kind.Fields()[i])
+	rows, cols := b.FieldSize(b.Kind.Fields()[i])
 	return dense.From(rows, cols, b.Params[b.fieldStart(i):])
 }
 
 func (b Block) fieldStart(i int) (start int) {
 	for _, f := range b.Kind.Fields()[:i] {
-		rows, cols := b.fieldSize(f)
+		rows, cols := b.FieldSize(f)
 		start += rows * cols
 	}
 	return start
@@ -92,7 +93,8 @@ func (b Block) Select(units []int) Block {
 	})
 }
 
-func (b Block) remap(from []int) Block {
+// Remap returns a copy whose input j is the old input from[j], or an ignored one where that is −1.
+func (b Block) Remap(from []int) Block {
 	return b.rebuild(b.Units, len(from), func(_ int, f Field, old dense.Matrix) dense.Matrix {
 		if !f.PerInput {
 			return old
@@ -104,12 +106,13 @@ func (b Block) remap(from []int) Block {
 	})
 }
 
-// canAbsorb reports whether two blocks' units can live in one block.
-func (b Block) canAbsorb(other Block) bool {
+// CanAbsorb reports whether two blocks' units can live in one block.
+func (b Block) CanAbsorb(other Block) bool {
 	return b.Kind == other.Kind && !slices.ContainsFunc(b.Kind.Fields(), func(f Field) bool { return f.Shared })
 }
 
-func (b Block) absorb(other Block) Block {
+// Absorb returns one block with the units of both.
+func (b Block) Absorb(other Block) Block {
 	units := b.Units + other.Units
 	return b.rebuild(units, b.Inputs, func(i int, _ Field, old dense.Matrix) dense.Matrix {
 		return dense.From(units, old.Cols, slices.Concat(old.Data, other.Field(i).Data))

@@ -1,4 +1,4 @@
-package models
+package unit
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/formula"
 	"basislab/models/internal/simd"
 )
 
@@ -19,9 +20,9 @@ var gaussianFields = []Field{{Name: "m", Role: Sensitivity, PerInput: true}, {Na
 
 func (gaussian) Fields() []Field { return gaussianFields }
 
-func (gaussian) Formula() Expr {
-	term := Apply(OpSquare, Apply(OpMul, Param("m"), Apply(OpSub, Feature, Param("t"))))
-	return Apply(OpExp, Apply(OpMul, Constant(-0.5), Apply(OpSumInputs, term)))
+func (gaussian) Formula() formula.Expr {
+	term := formula.Apply(formula.OpSquare, formula.Apply(formula.OpMul, formula.Param("m"), formula.Apply(formula.OpSub, formula.Feature, formula.Param("t"))))
+	return formula.Apply(formula.OpExp, formula.Apply(formula.OpMul, formula.Constant(-0.5), formula.Apply(formula.OpSumInputs, term)))
 }
 
 func (gaussian) Shape(b Block, unit int) Shape {

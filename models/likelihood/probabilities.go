@@ -1,13 +1,14 @@
-package models
+// Package likelihood says how a target depends on a network's scores.
+package likelihood
 
 import (
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
 )
 
-// Softmax writes class probabilities (classes × rows) into dst. Two classes
+// Probabilities writes the softmax of scores (classes × rows) into dst. Two classes
 // need only one score, that of the second; the first then scores 0.
-func Softmax(dst *dense.Matrix, scores dense.Matrix) {
+func Probabilities(dst *dense.Matrix, scores dense.Matrix) {
 	dst.Resize(max(scores.Rows, 2), scores.Cols)
 	if scores.Rows == 1 {
 		dst.Fill(nil)
@@ -56,7 +57,3 @@ func Likeliest(probabilities dense.Matrix) []int {
 	}
 	return best
 }
-
-// InstructionSet names the arithmetic in use. One seed gives one model for
-// one program version and one instruction set.
-func InstructionSet() string { return simd.InstructionSet() }

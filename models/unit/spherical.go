@@ -1,4 +1,4 @@
-package models
+package unit
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/formula"
 	"basislab/models/internal/simd"
 )
 
@@ -18,7 +19,7 @@ var (
 	RadialSigmoid Kind = &spherical{
 		About: About{"radial-sigmoid", "radial sigmoid", "sigmoid"}, activation: logistic,
 		fields:  []Field{centreField, {Name: "lambda", Role: Offset}, {Name: "log_c", Role: Offset}},
-		formula: Apply(OpLogistic, Apply(OpMul, Constant(-1), Apply(OpAdd, Param("log_c"), Apply(OpMul, Param("lambda"), sphereDistance)))),
+		formula: formula.Apply(formula.OpLogistic, formula.Apply(formula.OpMul, formula.Constant(-1), formula.Apply(formula.OpAdd, formula.Param("log_c"), formula.Apply(formula.OpMul, formula.Param("lambda"), sphereDistance)))),
 		scale:   func(p []float64) (float64, float64) { return p[0], 1 },
 		offset:  func(p []float64) (float64, float64) { return -p[1], -1 },
 	}
@@ -26,7 +27,7 @@ var (
 	DummySigmoid Kind = &spherical{
 		About: About{"dummy-sigmoid", "dummy-input sigmoid", "sigmoid"}, activation: logistic,
 		fields:  []Field{centreField, {Name: "v", Role: Offset}},
-		formula: Apply(OpLogistic, Apply(OpMul, Constant(-0.5), Apply(OpAdd, sphereDistance, Apply(OpSquare, Apply(OpSub, Constant(1), Param("v")))))),
+		formula: formula.Apply(formula.OpLogistic, formula.Apply(formula.OpMul, formula.Constant(-0.5), formula.Apply(formula.OpAdd, sphereDistance, formula.Apply(formula.OpSquare, formula.Apply(formula.OpSub, formula.Constant(1), formula.Param("v")))))),
 		scale:   func([]float64) (float64, float64) { return 0.5, 0 },
 		offset:  func(p []float64) (float64, float64) { return -(1 - p[0]) * (1 - p[0]) / 2, 1 - p[0] },
 	}
@@ -36,9 +37,9 @@ var (
 	Multiscale Kind = sphericalGaussian(About{"multiscale", "multiscale Gaussian", "gaussian"}, true)
 
 	centreField    = Field{Name: "t", Role: Position, PerInput: true}
-	sphereDistance = Apply(OpSub,
-		Apply(OpAdd, Constant(1), Apply(OpSumInputs, Apply(OpSquare, Param("t")))),
-		Apply(OpMul, Constant(2), Apply(OpSumInputs, Apply(OpMul, Param("t"), Feature))))
+	sphereDistance = formula.Apply(formula.OpSub,
+		formula.Apply(formula.OpAdd, formula.Constant(1), formula.Apply(formula.OpSumInputs, formula.Apply(formula.OpSquare, formula.Param("t")))),
+		formula.Apply(formula.OpMul, formula.Constant(2), formula.Apply(formula.OpSumInputs, formula.Apply(formula.OpMul, formula.Param("t"), formula.Feature))))
 )
 
 func sphericalGaussian(about About, shared bool) *spherical {
@@ -46,7 +47,7 @@ func sphericalGaussian(about About, shared bool) *spherical {
 	centre.Shared = shared
 	return &spherical{
 		About: about, activation: exponential, fields: []Field{centre, {Name: "mu", Role: Offset}},
-		formula: Apply(OpExp, Apply(OpMul, Constant(-1), Apply(OpMul, Apply(OpSquare, Param("mu")), sphereDistance))),
+		formula: formula.Apply(formula.OpExp, formula.Apply(formula.OpMul, formula.Constant(-1), formula.Apply(formula.OpMul, formula.Apply(formula.OpSquare, formula.Param("mu")), sphereDistance))),
 		scale:   func(p []float64) (float64, float64) { return p[0] * p[0], 2 * p[0] },
 		offset:  func([]float64) (float64, float64) { return 0, 0 },
 	}
@@ -56,14 +57,14 @@ type spherical struct {
 	About
 	activation
 	fields  []Field // the centre, then single numbers
-	formula Expr
+	formula formula.Expr
 	// These take a unit's single numbers. scale also gives its derivative by
 	// the first of them, and offset by the last.
 	scale, offset func(p []float64) (value, derivative float64)
 }
 
-func (s *spherical) Fields() []Field { return s.fields }
-func (s *spherical) Formula() Expr   { return s.formula }
+func (s *spherical) Fields() []Field       { return s.fields }
+func (s *spherical) Formula() formula.Expr { return s.formula }
 
 func (s *spherical) unit(b Block, k int) (centre, numbers []float64) {
 	centres := b.Field(0)

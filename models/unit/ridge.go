@@ -1,20 +1,21 @@
-package models
+package unit
 
 import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/formula"
 	"basislab/models/internal/simd"
 )
 
 // Sigmoid is the unit σ(w·x + θ), with σ(z) = 1/(1+e⁻ᶻ).
-var Sigmoid Kind = &ridge{About{"sigmoid", "sigmoid", "sigmoid"}, logistic, Apply(OpLogistic, projection)}
+var Sigmoid Kind = &ridge{About{"sigmoid", "sigmoid", "sigmoid"}, logistic, formula.Apply(formula.OpLogistic, projection)}
 
 // Linear is the unit w·x + θ.
 var Linear Kind = &ridge{About{"linear", "linear unit", "other"}, identity, projection}
 
 var (
-	projection  = Apply(OpAdd, Apply(OpSumInputs, Apply(OpMul, Param("w"), Feature)), Param("theta"))
+	projection  = formula.Apply(formula.OpAdd, formula.Apply(formula.OpSumInputs, formula.Apply(formula.OpMul, formula.Param("w"), formula.Feature)), formula.Param("theta"))
 	ridgeFields = []Field{{Name: "w", Role: Sensitivity, PerInput: true}, {Name: "theta", Role: Offset}}
 )
 
@@ -22,11 +23,11 @@ var (
 type ridge struct {
 	About
 	activation
-	formula Expr
+	formula formula.Expr
 }
 
-func (r *ridge) Fields() []Field { return ridgeFields }
-func (r *ridge) Formula() Expr   { return r.formula }
+func (r *ridge) Fields() []Field       { return ridgeFields }
+func (r *ridge) Formula() formula.Expr { return r.formula }
 
 func (r *ridge) Shape(b Block, unit int) Shape {
 	return Shape{Weights: b.Field(0).Row(unit), Offset: b.Field(1).At(unit, 0), Profile: r.at}
