@@ -20,6 +20,7 @@ var layers = [][]string{
 	{"experiments/explorer", "experiments/papers", "experiments/bundle", "experiments/playground"},
 	{"experiments/views", "experiments/examples"},
 	{"experiments"},
+	{"experiments/validate"},
 	{"models/fit/recipes"},
 	{"models/fit", "models/exchange"},
 	{"models/sphere", "models/privacy", "models/onnx"},

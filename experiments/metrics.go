@@ -125,3 +125,11 @@ func (p *problem) answer(m *models.Model, rows []int) (dense.Matrix, int64) {
 	})
 	return outputs, covered.Load()
 }
+
+// TestShare is the share of the rows that were held out.
+func (m Metrics) TestShare() float64 {
+	if m.Test == nil {
+		return 0
+	}
+	return float64(m.Test.Rows) / float64(m.Train.Rows+m.Test.Rows)
+}

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/experiments/views"
 )
 
@@ -129,10 +129,10 @@ func appendLower(claims []Finding, statement, lead, rival string, ratios logRati
 		return claims
 	}
 	mean := stat.Mean(ratios.logs, nil)
-	p := experiments.PairedTTest(ratios.logs, ratios.correlation)
+	p := validate.PairedTTest(ratios.logs, ratios.correlation)
 	f := finding(statement, mean < 0, "%s %s times that of %s, over %d %s (p = %s).",
 		lead, views.Number(math.Exp(mean), 3), rival, len(ratios.logs), ratios.over, views.Number(p, 2))
-	if p >= experiments.Significance {
+	if p >= validate.Significance {
 		f.Answer = "unclear"
 	}
 	return append(claims, f)

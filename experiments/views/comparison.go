@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 )
 
 // Comparison ranks recipes that were fitted on the same splits.
@@ -159,7 +160,7 @@ func describeLead(ranked []Entry, leaders []string) (string, error) {
 		return "", err
 	}
 	judgement := "within"
-	if contrast.P < experiments.Significance {
+	if contrast.P < validate.Significance {
 		judgement = "beyond"
 	}
 	digits := digitsToTellApart(best.Error, second.Error)

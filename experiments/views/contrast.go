@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/internal/message"
 )
 
@@ -30,7 +30,7 @@ func newContrast(ours, rival *group) (Contrast, error) {
 	for i, m := range ours.ranked {
 		own, other := m.score(), rival.ranked[i].score()
 		switch {
-		case experiments.Tied(own, other):
+		case validate.Tied(own, other):
 			c.Ties++
 			continue
 		case own < other:
@@ -48,7 +48,7 @@ func newContrast(ours, rival *group) (Contrast, error) {
 	}
 	share := stat.Mean(ours.each(func(m Member) float64 { return m.Summary.Metrics.TestShare() }), nil)
 	c.Test = "corrected resampled t-test over " + message.Count(len(differences), "split")
-	c.P = Float(experiments.PairedTTest(differences, share))
+	c.P = Float(validate.PairedTTest(differences, share))
 	return c, nil
 }
 
@@ -63,12 +63,12 @@ func (c *Contrast) testOnOneSplit(ours, rival []Member, bySeed []float64) error 
 		return err
 	}
 	c.Test = "paired t-test over " + message.Count(len(byRow), "held-out row")
-	c.P = Float(experiments.PairedTTest(byRow, 0))
+	c.P = Float(validate.PairedTTest(byRow, 0))
 	if stat.Mean(byRow, nil)*float64(c.Difference) <= 0 { // a sample of the rows or seeds that points the other way is no support
 		c.P = 1
 	}
-	overSeeds := Float(experiments.PairedTTest(bySeed, 0))
-	if !experiments.Tied(slices.Min(bySeed), slices.Max(bySeed)) && overSeeds > c.P {
+	overSeeds := Float(validate.PairedTTest(bySeed, 0))
+	if !validate.Tied(slices.Min(bySeed), slices.Max(bySeed)) && overSeeds > c.P {
 		c.Test = "paired t-test over " + message.Count(len(bySeed), "seed")
 		c.P = overSeeds
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/fit"
@@ -231,7 +232,7 @@ func sortByError[T any](items []T, describe func(T) (name string, err Float)) (l
 	}
 	slices.SortStableFunc(items, func(a, b T) int {
 		switch {
-		case experiments.Tied(errorOf(a), errorOf(b)):
+		case validate.Tied(errorOf(a), errorOf(b)):
 			return 0
 		case errorOf(a) < errorOf(b):
 			return -1
@@ -240,7 +241,7 @@ func sortByError[T any](items []T, describe func(T) (name string, err Float)) (l
 	})
 	for _, item := range items {
 		name, err := describe(item)
-		if experiments.Tied(float64(err), errorOf(items[0])) {
+		if validate.Tied(float64(err), errorOf(items[0])) {
 			leaders = append(leaders, name)
 		}
 	}

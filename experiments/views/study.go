@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/internal/message"
 )
 
@@ -136,7 +136,7 @@ func testAgainstRandom(groups []Group) error {
 		tests = append(tests, groups[i].AgainstRandom)
 		p = append(p, float64(contrast.P))
 	}
-	for i, adjusted := range experiments.Holm(p) {
+	for i, adjusted := range validate.Holm(p) {
 		tests[i].AdjustedP = Float(adjusted)
 	}
 	return nil
@@ -169,7 +169,7 @@ func describeTests(groups []Group) string {
 		if test.Difference < 0 {
 			direction = "better"
 		}
-		if test.AdjustedP < experiments.Significance {
+		if test.AdjustedP < validate.Significance {
 			findings = append(findings, fmt.Sprintf("%s is %s (p = %s)", g.Name, direction, Number(test.AdjustedP, 2)))
 		}
 	}

@@ -1,4 +1,4 @@
-package experiments
+package validate
 
 import (
 	"math"
@@ -26,39 +26,40 @@ func Tied[F ~float64](a, b F) bool {
 //
 //	t = mean / √((1/n + ρ/(1 − ρ))·variance),  with n − 1 degrees of freedom.
 //
-// With ρ = 0 this is Student's test. Splits of one table share rows, so their differences are correlated. With
-// ρ = [Metrics.TestShare], ρ/(1 − ρ) is test rows over training rows, and this is the corrected resampled t-test.
+// With ρ = 0 this is Student's test. Splits of one table share rows, so their differences are correlated. With ρ the
+// share of the rows that a split holds out, ρ/(1 − ρ) is test rows over training rows, and this is the corrected
+// resampled t-test.
 //
 // Differences that are all equal, as a few counts of wrong classes can be, have no variance to go by. They get the sign
 // test instead, over the number of independent differences that they are worth.
 //
 // Source: Nadeau and Bengio (2003), Inference for the generalization error.
+// Cost: O(n) time.
 func PairedTTest(differences []float64, correlation float64) float64 {
 	n := float64(len(differences))
 	mean, variance := stat.MeanVariance(differences, nil)
 	if n < 2 || mean == 0 {
 		return 1
 	}
-	effective := 1 / (1/n + correlation/(1-correlation))
+	effectiveCount := 1 / (1/n + correlation/(1-correlation))
 	if Tied(slices.Min(differences), slices.Max(differences)) {
-		return min(2*math.Pow(0.5, effective), 1)
+		return unanimousSignTest(effectiveCount)
 	}
-	t := mean / math.Sqrt(variance/effective)
-	return 2 * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(math.Abs(t))
+	t := mean / math.Sqrt(variance/effectiveCount)
+	student := distuv.StudentsT{Sigma: 1, Nu: n - 1}
+	return 2 * student.Survival(math.Abs(t))
 }
 
-// TestShare is the share of the rows that were held out.
-func (m Metrics) TestShare() float64 {
-	if m.Test == nil {
-		return 0
-	}
-	return float64(m.Test.Rows) / float64(m.Train.Rows+m.Test.Rows)
+// unanimousSignTest returns the chance that so many fair coins all fall on the same side.
+func unanimousSignTest(count float64) float64 {
+	return min(2*math.Pow(0.5, count), 1)
 }
 
 // Holm adjusts the p-values of m tests, so that the chance of any false finding among them stays at the level of one.
 // The k-th smallest, counting from 0, is multiplied by m − k, and never falls below a smaller one's.
 //
 // Source: Holm (1979), A simple sequentially rejective multiple test procedure.
+// Cost: one sort of p.
 func Holm(p []float64) []float64 {
 	order := make([]int, len(p))
 	floats.ArgsortStable(slices.Clone(p), order)
