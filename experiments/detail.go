@@ -27,9 +27,9 @@ type Detail struct {
 	Train     Rows `json:"train"`
 	Test      Rows `json:"test"`
 	Strongest Rows `json:"strongest"`
-	// Invented marks rows that were drawn at random, for want of a table.
-	Invented bool    `json:"invented,omitempty"`
-	Replay   []Frame `json:"replay,omitempty"`
+	// Synthetic marks rows that were drawn at random, for want of a table.
+	Synthetic bool    `json:"invented,omitempty"`
+	Replay    []Frame `json:"replay,omitempty"`
 	// Sphere is where an audit places the rows.
 	Sphere *models.Sphere `json:"sphere"`
 	// Audit has an entry for each sigmoid, measured on every row of the table.
@@ -73,7 +73,7 @@ func (p *problem) detail(ctx context.Context, fitted *fit.Fitted, seed uint64) *
 	sample := func(rows []int, n int) []int { return dense.Pick(rows, dense.Sample(rng, len(rows), n)) }
 	d := &Detail{
 		Notes: p.notes, Train: p.rows(p.trainSample(m, seed)), Test: p.rows(sample(p.test, p.keptRows(m)/2)),
-		Invented: p.invented, Sphere: sphere.Around(m, p.raw),
+		Synthetic: p.invented, Sphere: sphere.Around(m, p.raw),
 		Strongest: p.rows(p.strongest(m)), Relevance: relevance(ctx, m, p.raw.PickCols(sample(p.train, min(500, p.keptRows(m)))), rng),
 	}
 	for _, f := range fitted.Replay {

@@ -28,5 +28,5 @@ func (j Job) Do(ctx context.Context, t *table.Table, options Options) (*Result, 
 	if err != nil {
 		return nil, err
 	}
-	return Adopt(ctx, source, t, j.Spec, j.Conversion, options)
+	return Evaluate(ctx, source, t, j.Spec, j.Conversion, options)
 }

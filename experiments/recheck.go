@@ -29,7 +29,7 @@ func (r *Result) Recheck(ctx context.Context, t *table.Table, hadTable bool) err
 	} else if hadTable && kept.Cols < r.Summary.Rows {
 		m.HoldsRows = true // nothing can show that it holds none of the other rows
 	}
-	if !d.Invented {
+	if !d.Synthetic {
 		m.HoldsRows = privacy.HoldsRows(m, kept)
 		d.Ranges = concealedRanges(m, append([][]float64{y}, raw.RowSlices()...))
 	}

@@ -114,7 +114,7 @@ func (s *Source) unitNumbers() []int {
 // without the data it has the digest in place of the rows, and no replay, whose early units may lie on rows.
 func (s *Source) Portable() *experiments.Detail {
 	d := s.detail
-	if s.WithData || d.Invented {
+	if s.WithData || d.Synthetic {
 		return d
 	}
 	s.regions()
@@ -124,7 +124,7 @@ func (s *Source) Portable() *experiments.Detail {
 }
 
 // HasTable reports whether the result was made with a table.
-func (s *Source) HasTable() bool { return !s.detail.Invented }
+func (s *Source) HasTable() bool { return !s.detail.Synthetic }
 
 // hasRows reports whether some of that table's rows are at hand, whoever may see them.
 func (s *Source) hasRows() bool { return s.sample != nil && s.HasTable() }

@@ -17,10 +17,10 @@ import (
 	"basislab/models/table"
 )
 
-// Adopt makes a result of a model that exists already, converting it first if
+// Evaluate makes a result of a model that exists already, converting it first if
 // to is not nil. The spec gives the split. Without a table there are no scores,
 // and the plots are drawn over invented rows.
-func Adopt(ctx context.Context, m *models.Model, t *table.Table, spec Spec, to *sphere.Conversion, options Options) (*Result, error) {
+func Evaluate(ctx context.Context, m *models.Model, t *table.Table, spec Spec, to *sphere.Conversion, options Options) (*Result, error) {
 	started := time.Now()
 	p, err := newGivenProblem(m, t, spec)
 	if err == nil && options.Reserve != nil {
