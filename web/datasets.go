@@ -6,6 +6,7 @@ import (
 	"basislab/internal/lab"
 	"basislab/internal/message"
 	"basislab/models/table"
+	"basislab/web/datacheck"
 )
 
 func (s *server) upload(r *request) error {
@@ -52,13 +53,13 @@ func (s *server) dataCheck(r *request) error {
 		if err != nil {
 			return err
 		}
-		return r.render(datasetPage(newFitForm(d, fieldsOf(run.Spec))))
+		return r.render(datacheck.Page(datacheck.NewForm(d, datacheck.FieldsOf(run.Spec))))
 	}
 	d, err := s.lab.Dataset(r.Context(), r.workspace, r.id())
 	if err != nil {
 		return err
 	}
-	return r.render(datasetPage(newFitForm(d, query)))
+	return r.render(datacheck.Page(datacheck.NewForm(d, query)))
 }
 
 // changeReading stores the form's types and reading settings, and shows the table under them.
@@ -67,7 +68,7 @@ func (s *server) changeReading(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(datasetFields(newFitForm(d, r.Form)))
+	return r.render(datacheck.Fields(datacheck.NewForm(d, r.Form)))
 }
 
 // applyReading stores what the form says. Each request carries all the user's choices and nothing that the server
@@ -82,7 +83,7 @@ func (s *server) applyReading(r *request) (lab.Dataset, error) {
 	}
 	change := lab.DatasetChange{Reading: &reading, Types: map[string]table.Type{}, SkipAbsent: true}
 	for field := range r.Form {
-		if column, isType := strings.CutPrefix(field, typePrefix); isType {
+		if column, isType := strings.CutPrefix(field, datacheck.TypePrefix); isType {
 			change.Types[column] = table.Type(r.Form.Get(field))
 		}
 	}
@@ -94,7 +95,7 @@ func (s *server) submit(r *request) error {
 	if err != nil {
 		return err
 	}
-	spec, err := newFitForm(d, r.Form).spec()
+	spec, err := datacheck.NewForm(d, r.Form).Spec()
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,8 @@
 package web
 
 import (
-	"regexp"
-
 	"basislab/experiments/explorer"
+	"basislab/web/site"
 )
 
 func (s *server) explore(r *request) error {
@@ -11,9 +10,5 @@ func (s *server) explore(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(explorerPage(state))
+	return r.render(site.Explorer(state))
 }
-
-var prosePiece = regexp.MustCompile(`\$[^$]+\$|\{[a-z-]+\}|[^${]+`)
-
-func splitProse(text string) []string { return prosePiece.FindAllString(text, -1) }

@@ -6,9 +6,10 @@ import (
 	"strings"
 
 	"basislab/internal/lab"
+	"basislab/web/site"
 )
 
-func (s *server) importForm(r *request) error { return r.render(importPage(s.mayUpload(r))) }
+func (s *server) importForm(r *request) error { return r.render(site.Import(s.mayUpload(r))) }
 
 func (s *server) importNetwork(r *request) error {
 	if !s.mayUpload(r) {

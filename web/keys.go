@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"basislab/internal/lab"
+	"basislab/web/workspace"
 )
 
 func (s *server) cookieName() string { return "basislab_" + s.lab.Installation }
@@ -67,34 +68,6 @@ func browserName(userAgent string) string {
 	return strings.Join(names, " on ")
 }
 
-func describeKey(key lab.Key) string {
-	what := "Browser or API key"
-	switch key.Kind {
-	case lab.BrowserKey:
-		what = "Browser"
-	case lab.APIKey:
-		what = "API key"
-	case lab.OperatorKey:
-		what = "Key from the operator"
-	case lab.UnusedLink:
-		what = "One-time link, not yet used"
-	}
-	if key.Name == "" {
-		return what
-	}
-	return what + ": " + key.Name
-}
-
-func revocationQuestion(key lab.Key) string {
-	if key.Current {
-		return "Revoke this browser’s own key? You will need one of the other keys to open the workspace again."
-	}
-	if key.Kind == lab.UnusedLink {
-		return "Revoke this link? It will open nothing."
-	}
-	return "Revoke this key? Whoever holds it is shut out, and the unused links that it made stop working."
-}
-
 func (s *server) transfer(r *request) error {
 	ticket, err := s.lab.Transfer(r.Context(), r.workspace, s.key(r))
 	if err != nil {
@@ -116,7 +89,7 @@ func (s *server) showSecret(r *request, label, secret, advice string) error {
 	if err != nil {
 		return err
 	}
-	return r.render(keysWithSecret(keys, label, secret, advice))
+	return r.render(workspace.KeysWithSecret(keys, label, secret, advice))
 }
 
 func (s *server) revokeKey(r *request) error {
@@ -134,7 +107,7 @@ func (s *server) revokeKey(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(keyList(keys))
+	return r.render(workspace.KeyList(keys))
 }
 
 // confirmTicket only asks, so that a mail scanner's visit does not use the link up.
@@ -143,7 +116,7 @@ func (s *server) confirmTicket(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(ticketPage(r.URL.Path, opens == "", r.workspace != "" && r.workspace != opens))
+	return r.render(workspace.TicketPage(r.URL.Path, opens == "", r.workspace != "" && r.workspace != opens))
 }
 
 func (s *server) useTicket(r *request) error { return r.redirect("/workspace", s.enter(r, r.id())) }

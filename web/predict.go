@@ -1,43 +1,23 @@
 package web
 
 import (
-	"fmt"
-	"math"
-	"strings"
-
-	"basislab/experiments/views"
 	"basislab/internal/lab"
-	"basislab/models"
 	"basislab/models/exchange"
 	"basislab/models/table"
+	"basislab/web/results"
 )
 
 // predictRow answers the form that has a field for each input.
-func predictRow(r *request, p *resultPage) error {
+func predictRow(r *request, p *results.Page) error {
 	cells := make([]string, len(p.Model.Inputs))
 	for i := range cells {
-		cells[i] = r.FormValue(inputField(i))
+		cells[i] = r.FormValue(results.InputField(i))
 	}
 	predictions, err := p.Model.Predict(table.OfRow(p.Summary.Inputs, cells))
 	if err != nil {
 		return err
 	}
-	return r.render(rowAnswer(p.Model, predictions))
-}
-
-func inputField(i int) string { return fmt.Sprint("input-", i) }
-
-// typicalValue is what an input's field holds at first. It has the training table's decimal mark, by which it will be read.
-func typicalValue(m *models.Model, in models.Input) string {
-	if in.Type == table.Date {
-		return table.FormatDate(math.Round(in.Restore(0)))
-	}
-	const digits = 3
-	text := views.Cell(in.Variable, in.Restore(0), digits)
-	if m.Reading.Decimal == "comma" {
-		return strings.Replace(text, ".", ",", 1)
-	}
-	return text
+	return r.render(results.RowPrediction(p.Model, predictions))
 }
 
 func (s *server) predict(r *request) error {

@@ -1,12 +1,10 @@
 package web
 
 import (
-	"maps"
 	"net/http"
-	"slices"
 
 	"basislab/internal/lab"
-	"basislab/models/fit"
+	"basislab/web/progress"
 )
 
 // following reports whether live.js made the request.
@@ -19,41 +17,5 @@ func showProgress(r *request, run lab.Run) error {
 		r.response.WriteHeader(http.StatusResetContent)
 		return nil
 	}
-	return r.render(progressPage(run))
-}
-
-func stageOf(run lab.Run) string {
-	switch {
-	case run.Progress != nil:
-		return run.Progress.Stage
-	case run.Status == "queued":
-		return "Waiting for a worker"
-	}
-	return "Reading the table"
-}
-
-// stepsOf is never nil, so that the plot has its axes from the start.
-func stepsOf(run lab.Run) []fit.Step {
-	if run.Progress == nil || run.Progress.Steps == nil {
-		return []fit.Step{}
-	}
-	return run.Progress.Steps
-}
-
-// latestSteps returns each network's last step, in the order of the networks.
-func latestSteps(steps []fit.Step) []fit.Step {
-	latest := map[int]fit.Step{}
-	for _, step := range steps {
-		latest[step.Member] = step
-	}
-	return slices.SortedFunc(maps.Values(latest), func(a, b fit.Step) int { return a.Member - b.Member })
-}
-
-// unitKinds names the kind of each unit that a network has at a step.
-func unitKinds(step fit.Step) []string {
-	var kinds []string
-	for _, kind := range slices.Sorted(maps.Keys(step.Units)) {
-		kinds = append(kinds, slices.Repeat([]string{kind}, step.Units[kind])...)
-	}
-	return kinds
+	return r.render(progress.Page(run))
 }

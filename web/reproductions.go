@@ -8,6 +8,7 @@ import (
 
 	"basislab/experiments/papers"
 	"basislab/internal/lab"
+	"basislab/web/studies"
 )
 
 func (s *server) reproductions(r *request) error {
@@ -15,7 +16,7 @@ func (s *server) reproductions(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(reproductionsPage(all))
+	return r.render(studies.Reproductions(all))
 }
 
 func (s *server) reproduction(r *request) error {
@@ -23,7 +24,7 @@ func (s *server) reproduction(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(reproductionPage(found, s.mayUpload(r)))
+	return r.render(studies.Reproduction(found, s.mayUpload(r)))
 }
 
 func (s *server) reproductionTable(r *request) error {
@@ -59,5 +60,5 @@ func (s *server) memoFigures(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(memoFiguresPage(view, figures))
+	return r.render(studies.MemoFigures(view, figures))
 }

@@ -6,6 +6,8 @@ import (
 
 	"basislab/internal/lab"
 	"basislab/static"
+	"basislab/web/results"
+	"basislab/web/site"
 )
 
 // Mount adds the pages to a router. One of them is the reference to the API that is described.
@@ -30,7 +32,7 @@ func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 	post("/runs/{id}/cancel", s.cancel)
 	post("/runs/{id}/refits", s.refit)
 	post("/runs/{id}/predictions", s.predict)
-	post("/runs/{id}/prediction", s.withResult(owner, predictRow))
+	post("/runs/{id}/prediction", s.withResult(results.Owner, predictRow))
 	get("/runs/{id}/bundle", s.bundle)
 	get("/runs/{id}/activations", s.activations)
 	post("/s/{id}/copies", s.copyShare)
@@ -39,16 +41,16 @@ func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 	get("/runs/{id}/shares", s.shares)
 	post("/runs/{id}/shares", s.addShare)
 	post("/shares/{id}/delete", s.revokeShare)
-	for _, reader := range []reader{owner, previewer, dataPreviewer, holder, visitor} {
-		if reader != owner {
-			get(reader.pattern(), s.withResult(reader, showResult))
+	for _, reader := range []results.Reader{results.Owner, results.Previewer, results.DataPreviewer, results.Holder, results.Visitor} {
+		if reader != results.Owner {
+			get(reader.Pattern(), s.withResult(reader, showResult))
 		}
-		get(reader.pattern()+"/report", s.withResult(reader, downloadReport))
-		get(reader.pattern()+"/print", s.withResult(reader, showPrint))
-		get(reader.pattern()+"/export/{format}", s.withResult(reader, downloadExport))
-		get(reader.pattern()+"/slice", s.withResult(reader, showSlice))
-		get(reader.pattern()+"/replay", s.withResult(reader, showReplay))
-		get(reader.pattern()+"/model", s.withResult(reader, downloadModel))
+		get(reader.Pattern()+"/report", s.withResult(reader, downloadReport))
+		get(reader.Pattern()+"/print", s.withResult(reader, showPrint))
+		get(reader.Pattern()+"/export/{format}", s.withResult(reader, downloadExport))
+		get(reader.Pattern()+"/slice", s.withResult(reader, showSlice))
+		get(reader.Pattern()+"/replay", s.withResult(reader, showReplay))
+		get(reader.Pattern()+"/model", s.withResult(reader, downloadModel))
 	}
 
 	get("/explore", s.explore)
@@ -72,7 +74,7 @@ func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 	get("/reproductions/{id}/table/{format}", s.reproductionTable)
 	post("/reproductions/{id}/studies", s.reproduce)
 
-	get("/reference", func(r *request) error { return r.render(referencePage(description)) })
+	get("/reference", func(r *request) error { return r.render(site.Reference(description)) })
 	get("/workspace", s.workspace)
 	post("/workspace/links", s.transfer)
 	post("/workspace/keys", s.newKey)

@@ -5,6 +5,7 @@ import (
 
 	"basislab/internal/lab"
 	"basislab/internal/message"
+	"basislab/web/results"
 )
 
 // run shows a run's progress, or its result once there is one.
@@ -16,10 +17,10 @@ func (s *server) run(r *request) error {
 	if run.Summary == nil || r.following() {
 		return showProgress(r, run)
 	}
-	return s.withResult(owner, func(r *request, page *resultPage) error {
-		page.run = &run
-		if page.tab == "export" && run.DatasetID != "" {
-			if page.dataName, err = s.lab.DatasetFileName(r.Context(), r.workspace, run.DatasetID); err != nil {
+	return s.withResult(results.Owner, func(r *request, page *results.Page) error {
+		page.Run = &run
+		if page.Tab == "export" && run.DatasetID != "" {
+			if page.DataName, err = s.lab.DatasetFileName(r.Context(), r.workspace, run.DatasetID); err != nil {
 				return err
 			}
 		}

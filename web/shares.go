@@ -4,27 +4,8 @@ import (
 	"net/url"
 
 	"basislab/internal/lab"
+	"basislab/web/sharing"
 )
-
-// shareDialog is what the owner sees before and after making a link.
-type shareDialog struct {
-	runID    string
-	result   *lab.Result
-	links    []lab.Share
-	view     string
-	loopback bool
-}
-
-// holdsRows reports whether the model gives rows away, so that nothing may be offered without the data.
-func (d shareDialog) holdsRows() bool { return d.result.Model.HoldsRows }
-
-// hasData reports whether there is anything to include. An import without a table has no rows, nor has a copy of a share without data.
-func (d shareDialog) hasData() bool { return d.result.WithData || d.holdsRows() }
-
-// previewPath leads to what a reader will see.
-func (d shareDialog) previewPath(by reader, part string) string {
-	return by.path(d.runID) + part + "?" + d.view
-}
 
 // currentView returns the query string of the page that made the request.
 func (r *request) currentView() string {
@@ -35,19 +16,19 @@ func (r *request) currentView() string {
 	return page.Query().Encode()
 }
 
-func (s *server) newShareDialog(r *request, runID string) (d shareDialog, err error) {
-	d = shareDialog{runID: runID, view: r.currentView()}
-	if d.result, err = s.lab.Result(r.Context(), r.workspace, runID); err != nil {
+func (s *server) newShareDialog(r *request, runID string) (d sharing.Dialog, err error) {
+	d = sharing.Dialog{RunID: runID, View: r.currentView()}
+	if d.Result, err = s.lab.Result(r.Context(), r.workspace, runID); err != nil {
 		return d, err
 	}
-	if d.links, err = s.lab.Shares(r.Context(), r.workspace, runID); err != nil {
+	if d.Links, err = s.lab.Shares(r.Context(), r.workspace, runID); err != nil {
 		return d, err
 	}
 	origin, err := url.Parse(lab.Origin(r.Context()))
 	if err != nil {
 		return d, err
 	}
-	d.loopback = lab.IsLoopback(origin.Hostname())
+	d.Loopback = lab.IsLoopback(origin.Hostname())
 	return d, nil
 }
 
@@ -56,7 +37,7 @@ func (s *server) shares(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(shareContent(d))
+	return r.render(sharing.Content(d))
 }
 
 func (s *server) showShareLinks(r *request, runID string) error {
@@ -64,7 +45,7 @@ func (s *server) showShareLinks(r *request, runID string) error {
 	if err != nil {
 		return err
 	}
-	return r.render(shareLinks(d))
+	return r.render(sharing.Links(d))
 }
 
 func (s *server) addShare(r *request) error {

@@ -6,6 +6,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/internal/message"
+	"basislab/web/studies"
 )
 
 func (s *server) addStudy(r *request) error {
@@ -27,9 +28,9 @@ func (s *server) study(r *request) error {
 		return r.redirect("/reproductions/"+report.Reproduction+"?study="+report.ID, nil)
 	}
 	if report.Comparison != nil {
-		return r.render(comparisonPage(report))
+		return r.render(studies.Comparison(report))
 	}
-	return r.render(studyPage(report))
+	return r.render(studies.Study(report))
 }
 
 func (s *server) cancelStudy(r *request) error {

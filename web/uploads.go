@@ -9,16 +9,15 @@ import (
 	"basislab/internal/lab"
 	"basislab/internal/message"
 	"basislab/models/table"
+	"basislab/web/ui"
 )
 
 const (
-	// maxPastedBytes bounds a table that is pasted.
-	maxPastedBytes = 32 << 20
 	// fileBytesInMemory is how much of a form's files is held in memory; the rest goes to temporary files.
 	fileBytesInMemory = 1 << 20
 )
 
-var errPastedTooLarge = message.Errorf("the pasted text is larger than %d MB; save it as a file, and choose that", maxPastedBytes>>20)
+var errPastedTooLarge = message.Errorf("the pasted text is larger than %d MB; save it as a file, and choose that", ui.MaxPastedBytes>>20)
 
 // tableFile returns a form's file or pasted text, which the caller must close, and how to read it.
 func (r *request) tableFile() (file io.ReadCloser, name string, reading table.Options, err error) {
@@ -101,7 +100,7 @@ type pastedText struct {
 
 func (p *pastedText) Write(text []byte) (int, error) {
 	p.size += len(text) - bytes.Count(text, []byte("\r"))
-	if p.size > maxPastedBytes {
+	if p.size > ui.MaxPastedBytes {
 		return 0, errPastedTooLarge
 	}
 	return p.file.Write(text)

@@ -3,21 +3,20 @@
 // inside the form and nothing that was typed is lost.
 package web
 
-//go:generate go tool templ generate
-
 import (
 	"errors"
 	"mime"
 	"net/http"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
 	"basislab/internal/lab"
+	"basislab/web/ui"
 )
+
+//go:generate go tool templ generate
 
 type server struct{ lab *lab.Lab }
 
@@ -63,11 +62,11 @@ func fromScript(r *http.Request) bool { return r.Header.Get("HX-Request") == "tr
 
 // Refuse answers with a sentence for the form that made the request, or else with an error page.
 func Refuse(w http.ResponseWriter, r *http.Request, status int, message string) {
-	page := errorPage(status, sentence(message))
+	page := ui.ErrorPage(status, ui.Sentence(message))
 	if fromScript(r) {
 		w.Header().Set("HX-Retarget", "find .error")
 		w.Header().Set("HX-Reswap", "innerHTML")
-		page = plainText(sentence(message))
+		page = ui.PlainText(ui.Sentence(message))
 	}
 	w.Header().Set("Content-Type", htmlType)
 	w.WriteHeader(status)
@@ -113,12 +112,4 @@ func (r *request) attach(contentType, name string) {
 func (r *request) send(contentType, name string, file []byte) {
 	r.attach(contentType, name)
 	_, _ = r.response.Write(file) // the client may have left
-}
-
-// sentence gives a message, which is worded to follow a colon, a capital and a full stop.
-func sentence(message string) string { return capital(strings.TrimSuffix(message, ".")) + "." }
-
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
 }
