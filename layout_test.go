@@ -12,13 +12,14 @@ import (
 var layers = [][]string{
 	{"", "e2e"},
 	{"cli"},
+	{"internal/server"},
 	{"web", "api"},
 	{"web/datacheck", "web/progress", "web/sharing", "web/site", "web/studies", "web/workspace"},
 	{"web/results"},
 	{"web/ui", "web/mathml"},
-	{"static"},
+	{"static", "internal/transport"},
 	{"internal/lab"},
-	{"internal/store"},
+	{"internal/store", "internal/limiter"},
 	{"migrations", "internal/privatepg"},
 	{"experiments/explorer", "experiments/papers", "experiments/bundle", "experiments/playground"},
 	{"experiments/views", "experiments/examples"},
@@ -32,7 +33,7 @@ var layers = [][]string{
 	{"models/formula"},
 	{"models/optim", "models/regions", "models/table"},
 	{"models/dense"},
-	{"models/internal/simd", "internal/parallel", "internal/message", "internal/testenv", "internal/disk"},
+	{"models/internal/simd", "internal/parallel", "internal/message", "internal/testenv", "internal/disk", "internal/refusal"},
 }
 
 func layerOf(path string) int {

@@ -7,7 +7,6 @@ import (
 	"mime"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -15,6 +14,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/internal/lab"
+	"basislab/internal/transport"
 )
 
 // Prefix is the start of every path of the API.
@@ -26,13 +26,16 @@ type server struct {
 }
 
 // Mount adds the API to a router, and returns its description.
-func Mount(router chi.Router, l *lab.Lab) *huma.OpenAPI {
+func Mount(router *transport.Router, l *lab.Lab) *huma.OpenAPI {
 	config := huma.DefaultConfig("Basis Lab", experiments.Version())
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/openapi", "", "", nil
 	config.Servers = []*huma.Server{{URL: Prefix}}
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer", Description: "A workspace's key."}}
 	config.Components.Schemas = newRegistry()
 	config.Transformers = append(config.Transformers, wordValidation)
+	config.OnAddOperation = append(config.OnAddOperation, func(_ *huma.OpenAPI, op *huma.Operation) {
+		router.SetLimits(op.Method, Prefix+op.Path, limitsOf(op))
+	})
 	router.Route(Prefix, func(r chi.Router) {
 		r.NotFound(func(w http.ResponseWriter, _ *http.Request) {
 			WriteProblem(w, http.StatusNotFound, "the API has no such path; "+Prefix+"/openapi.json lists them")
@@ -71,8 +74,27 @@ func anyone(op huma.Operation) huma.Operation {
 	return op
 }
 
+// limitsKey is where an operation's metadata holds its [transport.Limits].
+const limitsKey = "limits"
+
+func limitsOf(op *huma.Operation) transport.Limits {
+	if limits, ok := op.Metadata[limitsKey].(transport.Limits); ok {
+		return limits
+	}
+	return transport.Ordinary
+}
+
+// upload marks an operation that takes a file.
 func upload(op huma.Operation) huma.Operation {
-	op.MaxBodyBytes, op.BodyReadTimeout = lab.MaxUploadBytes, 15*time.Minute
+	op.Metadata = map[string]any{limitsKey: transport.Upload}
+	op.MaxBodyBytes = transport.Upload.BodyBytes()
+	op.BodyReadTimeout = transport.Upload.ReadTime
+	return op
+}
+
+// stream marks an operation that goes on sending events.
+func stream(op huma.Operation) huma.Operation {
+	op.Metadata = map[string]any{limitsKey: transport.Stream}
 	return op
 }
 
@@ -98,7 +120,7 @@ func (s *server) authenticate(ctx huma.Context, next func(huma.Context)) {
 }
 
 func (s *server) refuse(ctx huma.Context, err error) {
-	status, message := s.lab.Explain(err)
+	status, message := transport.Explain(s.lab, err)
 	_ = huma.WriteErr(s.api, ctx, status, message) // the client may have left
 }
 
@@ -123,7 +145,7 @@ func register[In, Out any](s *server, op huma.Operation, handle func(context.Con
 	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handle(ctx, workspaceOf(ctx), in)
 		if err != nil {
-			return nil, huma.NewError(s.lab.Explain(err))
+			return nil, huma.NewError(transport.Explain(s.lab, err))
 		}
 		return out, nil
 	})

@@ -7,6 +7,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/playground"
 	"basislab/internal/lab"
+	"basislab/internal/limiter"
 )
 
 // studyInput also chooses the input along which a comparison's fits are overlaid.
@@ -48,6 +49,6 @@ func (s *server) comparisons() {
 func (s *server) playground() {
 	answer(s, keyless(route(http.MethodGet, "/playground", http.StatusOK, "get-playground", "Train an MLP, a GRBF and a hybrid on a formula or on points")),
 		func(ctx context.Context, _ lab.Workspace, in *playground.Setup) ([]playground.Lane, error) {
-			return lab.InTurn(ctx, s.lab.Trainings, func() ([]playground.Lane, error) { return playground.Run(ctx, *in) })
+			return limiter.Do(ctx, s.lab.Trainings, func() ([]playground.Lane, error) { return playground.Run(ctx, *in) })
 		})
 }

@@ -10,6 +10,7 @@ import (
 
 	"basislab/experiments/explorer"
 	"basislab/internal/lab"
+	"basislab/internal/limiter"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -53,7 +54,7 @@ func (s *server) equivalence() {
 		if err != nil {
 			return nil, err
 		}
-		return lab.InTurn(ctx, s.lab.Explorers, func() (*explorer.Part, error) { return explorer.Parts[in.Part](ctx, state) })
+		return limiter.Do(ctx, s.lab.Explorers, func() (*explorer.Part, error) { return explorer.Parts[in.Part](ctx, state) })
 	})
 	answer(s, upload(route(http.MethodPost, "/imports", http.StatusAccepted, "import-network", "Import a network as a run")), s.importNetwork)
 	answer(s, route(http.MethodPost, "/runs/{id}/conversions", http.StatusAccepted, "convert-run", "Convert a run's model, as a new run"),

@@ -9,6 +9,8 @@ import (
 
 	"basislab/experiments/papers"
 	"basislab/internal/lab"
+	"basislab/internal/limiter"
+	"basislab/internal/transport"
 )
 
 type reproduceInput struct {
@@ -51,7 +53,7 @@ func (s *server) reproductions() {
 	start := upload(route(http.MethodPost, "/reproductions/{id}/studies", http.StatusAccepted, "reproduce", "Queue a reproduction's fits"))
 	start.Description = "Send each outside table as a multipart file, in a field named after its source."
 	answer(s, start, func(ctx context.Context, w lab.Workspace, in *reproduceInput) (lab.Reproduction, error) {
-		plan, err := s.lab.PlanReproduction(ctx, in.ID, in.Quick, in.form.FormFile)
+		plan, err := s.lab.PlanReproduction(ctx, in.ID, in.Quick, transport.FormFiles(in.form))
 		if err != nil {
 			return lab.Reproduction{}, err
 		}
@@ -59,7 +61,7 @@ func (s *server) reproductions() {
 	})
 	answer(s, keyless(route(http.MethodGet, "/memo-figures", http.StatusOK, "get-memo-figures", "Get the memo's figures 9 to 14")),
 		func(ctx context.Context, _ lab.Workspace, in *papers.MemoView) ([]papers.Figure, error) {
-			return lab.InTurn(ctx, s.lab.Trainings, func() ([]papers.Figure, error) { return papers.MemoFigures(ctx, *in) })
+			return limiter.Do(ctx, s.lab.Trainings, func() ([]papers.Figure, error) { return papers.MemoFigures(ctx, *in) })
 		})
 	s.views("/trials/{id}", "trial", anyone, s.lab.TrialResult)
 }

@@ -55,7 +55,7 @@ func (s *server) runs() {
 
 	events := route(http.MethodGet, "/runs/{id}/events", http.StatusOK, "watch-run", "Stream the run after each change, until it ends")
 	events.Middlewares = huma.Middlewares{s.requireRun}
-	sse.Register(s.api, events, map[string]any{"message": lab.Run{}}, func(ctx context.Context, in *ByID, send sse.Sender) {
+	sse.Register(s.api, stream(events), map[string]any{"message": lab.Run{}}, func(ctx context.Context, in *ByID, send sse.Sender) {
 		// The status line is gone; a client whose stream ends early asks again.
 		_ = s.lab.Watch(ctx, workspaceOf(ctx), in.ID, func(run lab.Run) error { return send.Data(run) })
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"basislab/api"
+	"basislab/internal/transport"
 	"basislab/static"
 	"basislab/web"
 )
@@ -132,7 +133,7 @@ func TestEveryRouteServesOnlyThoseThatItShould(t *testing.T) {
 			audience[strings.TrimSpace(route)] = who
 		}
 	}
-	router, routes := chi.NewRouter(), []string{"GET /healthz", "GET /metrics"}
+	router, routes := transport.NewRouter(), []string{"GET /healthz", "GET /metrics"}
 	web.Mount(router, nil, api.Mount(router, nil))
 	_ = chi.Walk(router, func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		routes = append(routes, method+" "+pattern)

@@ -8,6 +8,8 @@ import (
 
 	"basislab/experiments/papers"
 	"basislab/internal/lab"
+	"basislab/internal/limiter"
+	"basislab/internal/transport"
 	"basislab/web/studies"
 )
 
@@ -43,7 +45,7 @@ func (s *server) reproduce(r *request) error {
 	if !s.mayUpload(r) {
 		return lab.ErrNoInvitation
 	}
-	plan, err := s.lab.PlanReproduction(r.Context(), r.id(), r.FormValue("quick") != "", r.FormFile)
+	plan, err := s.lab.PlanReproduction(r.Context(), r.id(), r.FormValue("quick") != "", transport.FormFiles(r.Request))
 	if err == nil {
 		err = s.needWorkspace(r)
 	}
@@ -56,7 +58,7 @@ func (s *server) reproduce(r *request) error {
 func (s *server) memoFigures(r *request) error {
 	view := papers.MemoView{Solver: cmp.Or(r.FormValue("solver"), "gradient")}
 	view.Sample, _ = strconv.Atoi(cmp.Or(r.FormValue("sample"), "1")) // 0 is refused
-	figures, err := lab.InTurn(r.Context(), s.lab.Trainings, func() ([]papers.Figure, error) { return papers.MemoFigures(r.Context(), view) })
+	figures, err := limiter.Do(r.Context(), s.lab.Trainings, func() ([]papers.Figure, error) { return papers.MemoFigures(r.Context(), view) })
 	if err != nil {
 		return err
 	}

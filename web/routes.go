@@ -1,26 +1,32 @@
 package web
 
 import (
+	"net/http"
+
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/go-chi/chi/v5"
 
 	"basislab/internal/lab"
+	"basislab/internal/transport"
 	"basislab/static"
 	"basislab/web/results"
 	"basislab/web/site"
 )
 
 // Mount adds the pages to a router. One of them is the reference to the API that is described.
-func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
+func Mount(router *transport.Router, l *lab.Lab, description *huma.OpenAPI) {
 	s := &server{l}
 	get := func(path string, h handler) { router.Get(path, s.serve(h)) }
 	post := func(path string, h handler) { router.Post(path, s.serve(h)) }
+	upload := func(path string, h handler) {
+		post(path, h)
+		router.SetLimits(http.MethodPost, path, transport.Upload)
+	}
 	router.Get(static.Pattern, static.Serve)
 	router.NotFound(s.serve(func(*request) error { return lab.ErrNotFound }))
 
 	get("/", s.home)
 	post("/examples/{id}", s.fitExample)
-	post("/datasets", s.upload)
+	upload("/datasets", s.upload)
 	get("/datasets/{id}", s.dataCheck)
 	get("/datasets/{id}/file", s.datasetFile)
 	post("/datasets/{id}/reading", s.changeReading)
@@ -31,7 +37,7 @@ func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 	get("/runs/{id}", s.run)
 	post("/runs/{id}/cancel", s.cancel)
 	post("/runs/{id}/refits", s.refit)
-	post("/runs/{id}/predictions", s.predict)
+	upload("/runs/{id}/predictions", s.predict)
 	post("/runs/{id}/prediction", s.withResult(results.Owner, predictRow))
 	get("/runs/{id}/bundle", s.bundle)
 	get("/runs/{id}/activations", s.activations)
@@ -55,7 +61,7 @@ func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 
 	get("/explore", s.explore)
 	get("/import", s.importForm)
-	post("/imports", s.importNetwork)
+	upload("/imports", s.importNetwork)
 	post("/runs/{id}/conversions", s.convert)
 	post("/runs/{id}/studies", s.addStudy)
 	get("/playground", showPlayground)
@@ -72,7 +78,7 @@ func Mount(router chi.Router, l *lab.Lab, description *huma.OpenAPI) {
 	get("/reproductions/memo-figures", s.memoFigures)
 	get("/reproductions/{id}", s.reproduction)
 	get("/reproductions/{id}/table/{format}", s.reproductionTable)
-	post("/reproductions/{id}/studies", s.reproduce)
+	upload("/reproductions/{id}/studies", s.reproduce)
 
 	get("/reference", func(r *request) error { return r.render(site.Reference(description)) })
 	get("/workspace", s.workspace)

@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"basislab/internal/lab"
+	"basislab/internal/transport"
 	"basislab/web/sharing"
 )
 
@@ -28,7 +29,7 @@ func (s *server) newShareDialog(r *request, runID string) (d sharing.Dialog, err
 	if err != nil {
 		return d, err
 	}
-	d.Loopback = lab.IsLoopback(origin.Hostname())
+	d.Loopback = transport.IsLoopback(origin.Hostname())
 	return d, nil
 }
 

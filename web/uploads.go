@@ -6,8 +6,8 @@ import (
 	"io"
 	"mime/multipart"
 
-	"basislab/internal/lab"
 	"basislab/internal/message"
+	"basislab/internal/transport"
 	"basislab/models/table"
 	"basislab/web/ui"
 )
@@ -29,7 +29,7 @@ func (r *request) tableFile() (file io.ReadCloser, name string, reading table.Op
 	}
 	file, header, err := r.FormFile("file")
 	if err != nil {
-		return nil, "", reading, lab.BrokenUpload(err)
+		return nil, "", reading, transport.BrokenUpload(err)
 	}
 	return file, header.Filename, reading, nil
 }
@@ -39,7 +39,7 @@ func (r *request) tableFile() (file io.ReadCloser, name string, reading table.Op
 func (r *request) parseUpload() error {
 	parts, err := r.MultipartReader()
 	if err != nil {
-		return lab.BrokenUpload(err)
+		return transport.BrokenUpload(err)
 	}
 	from, to := io.Pipe()
 	rewritten := multipart.NewWriter(to)
@@ -55,7 +55,7 @@ func (r *request) parseUpload() error {
 		return errPastedTooLarge
 	}
 	if err != nil {
-		return lab.BrokenUpload(err)
+		return transport.BrokenUpload(err)
 	}
 	r.MultipartForm = form
 	r.Form = r.URL.Query()

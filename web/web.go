@@ -13,6 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"basislab/internal/lab"
+	"basislab/internal/transport"
 	"basislab/web/ui"
 )
 
@@ -48,7 +49,7 @@ func (s *server) serve(h handler) http.HandlerFunc {
 		if err == nil {
 			return
 		}
-		status, message := s.lab.Explain(err)
+		status, message := transport.Explain(s.lab, err)
 		Refuse(w, original, status, message)
 	}
 }

@@ -15,9 +15,6 @@ import (
 	"basislab/models/table"
 )
 
-// MaxUploadBytes is the largest request body: a file, and a little for its form.
-const MaxUploadBytes = table.MaxFileBytes + 1<<20
-
 // Upload is a table that is not yet stored.
 type Upload struct {
 	dataset Dataset

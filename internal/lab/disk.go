@@ -3,13 +3,13 @@ package lab
 import (
 	"context"
 	"encoding/json"
-	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"basislab/experiments"
 	"basislab/internal/disk"
+	"basislab/internal/refusal"
 	"basislab/internal/store"
 )
 
@@ -25,7 +25,7 @@ const (
 )
 
 // ErrDiskFull is for anything that the server's disk has no room for.
-var ErrDiskFull = refuse(http.StatusInsufficientStorage,
+var ErrDiskFull = refusal.New(refusal.DiskFull,
 	"the server's disk is too full to store this; delete some tables or runs, or ask its operator to make room")
 
 // reserveFor is the free space that would let the database write more bytes, and then delete all that it holds.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"basislab/internal/refusal"
 	"basislab/internal/store"
 )
 
@@ -72,7 +73,7 @@ func (l *Lab) enter(ctx context.Context, ticket, held string, details Key) (w Wo
 		return "", "", ErrNoInvitation
 	}
 	if ticket == "" && !l.arrivals.Allow() {
-		return "", "", ErrBusy
+		return "", "", refusal.ErrBusy
 	}
 	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) (err error) {
 		if w, err = workspaceFor(ctx, q, ticket); err != nil {

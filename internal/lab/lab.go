@@ -15,6 +15,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"basislab/experiments/views"
+	"basislab/internal/limiter"
 	"basislab/internal/store"
 )
 
@@ -58,7 +59,7 @@ type Lab struct {
 	// Metrics is registered by whoever serves them.
 	Metrics *Metrics
 	// Explorers and Trainings ration what needs no key: the explorer's quick sums, and whole fits.
-	Explorers, Trainings *Turns
+	Explorers, Trainings *limiter.Limiter
 
 	config Config
 	store  *store.Store
@@ -84,7 +85,7 @@ func New(ctx context.Context, config Config) (*Lab, error) {
 		return nil, err
 	}
 	l := &Lab{config: config, store: db, Metrics: newMetrics(db), closing: make(chan struct{}), seats: semaphore.NewWeighted(allSeats), arrivals: rate.NewLimiter(2, 300)}
-	l.Explorers, l.Trainings = newTurns(max(config.Threads, 2), 64), newTurns(max(config.Threads/4, 1), 8)
+	l.Explorers, l.Trainings = limiter.New(max(config.Threads, 2), 64), limiter.New(max(config.Threads/4, 1), 8)
 	queue := &river.Config{
 		Logger: slog.New(warningsOnly{config.Log.Handler()}), Workers: river.NewWorkers(),
 		// River's defaults can leave a job waiting for a second, and end a fit after a minute.
@@ -114,7 +115,7 @@ func (l *Lab) Health(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	if l.store.Pool.Ping(ctx) != nil {
-		return l.whyAway()
+		return l.databaseAway()
 	}
 	return nil
 }

@@ -2,8 +2,9 @@ package lab
 
 import (
 	"context"
-	"net/http"
 	"time"
+
+	"basislab/internal/refusal"
 )
 
 // lease is the memory that one request or one fit has been granted, by estimate.
@@ -37,9 +38,9 @@ func (l *Lab) withOwnLease(ctx context.Context, work func(context.Context) error
 }
 
 // checkMemory refuses what could never fit. Three eighths are left for all that is not counted.
-func (l *Lab) checkMemory(bytes int64, status int) error {
+func (l *Lab) checkMemory(bytes int64, kind refusal.Kind) error {
 	if bytes > l.budget() {
-		return refuse(status, "this needs more than the %d MB of memory that the server has for it; use fewer rows or columns, or ask its operator to raise --memory", l.budget()>>20)
+		return refusal.New(kind, "this needs more than the %d MB of memory that the server has for it; use fewer rows or columns, or ask its operator to raise --memory", l.budget()>>20)
 	}
 	return nil
 }
@@ -61,7 +62,7 @@ func (l *Lab) reserveWithin(ctx context.Context, bytes int, patience time.Durati
 		return nil
 	}
 	wanted := granted.held + int64(bytes)
-	if err := l.checkMemory(wanted, http.StatusRequestEntityTooLarge); err != nil {
+	if err := l.checkMemory(wanted, refusal.TooLarge); err != nil {
 		return err
 	}
 	if wanted > l.budget()/8 && granted.held <= l.budget()/8 {
@@ -73,7 +74,7 @@ func (l *Lab) reserveWithin(ctx context.Context, bytes int, patience time.Durati
 			l.leased.Add(-granted.held)
 			granted.held = 0
 		} else if time.Since(started) > patience || granted.held > 0 && !l.mayWait(granted) {
-			return ErrBusy
+			return refusal.ErrBusy
 		}
 		select {
 		case <-ctx.Done():

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"net/http"
 
 	"github.com/jackc/pgx/v5"
 
 	"basislab/internal/message"
+	"basislab/internal/refusal"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -114,8 +114,7 @@ func (l *Lab) tableToCheck(ctx context.Context, run Run, features int) (*table.T
 		err = l.reserve(ctx, bytesPerFeature*features*t.Rows())
 	}
 	_, unreadable := errors.AsType[*message.InputError](err)
-	refused, isRefusal := errors.AsType[*refusal](err)
-	if unreadable || isRefusal && refused.status == http.StatusRequestEntityTooLarge {
+	if unreadable || refusal.Is(err, refusal.TooLarge) {
 		return nil, nil
 	}
 	return t, err

@@ -3,8 +3,7 @@ package lab
 import (
 	"context"
 	"errors"
-	"mime/multipart"
-	"net/http"
+	"io"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -21,32 +20,44 @@ type ReproductionPlan struct {
 	quick bool
 }
 
-// PlanReproduction reads the outside tables, which a form holds under their names, and lists the fits.
-func (l *Lab) PlanReproduction(
-	ctx context.Context, name string, quick bool, formFile func(string) (multipart.File, *multipart.FileHeader, error),
-) (*ReproductionPlan, error) {
+// FileOpener opens the file that a user gave for a source, and returns its name. If none was given, it gives [ErrNoFile].
+type FileOpener func(source string) (file io.ReadCloser, name string, err error)
+
+// ErrNoFile is a [FileOpener]'s answer for a source that has no file.
+var ErrNoFile = errors.New("no file was given")
+
+// PlanReproduction reads the outside tables that were given, and lists the fits.
+func (l *Lab) PlanReproduction(ctx context.Context, name string, quick bool, open FileOpener) (*ReproductionPlan, error) {
 	paper, err := papers.Find(name)
 	if err != nil {
 		return nil, ErrNotFound
 	}
 	tables := papers.Tables{}
 	for _, source := range paper.Sources {
-		file, header, err := formFile(source.Name)
-		if errors.Is(err, http.ErrMissingFile) || errors.Is(err, http.ErrNotMultipart) {
-			continue
-		} else if err != nil {
-			return nil, BrokenUpload(err)
-		}
-		t, err := l.read(ctx, file, table.Options{})
-		if _ = file.Close(); err == nil {
-			err = tables.Add(source, header.Filename, t)
-		}
-		if err != nil {
+		err := l.readSource(ctx, tables, source, open)
+		if err != nil && !errors.Is(err, ErrNoFile) { // The plan says which tables it cannot do without.
 			return nil, err
 		}
 	}
 	plan, err := paper.Plan(tables, quick)
-	return &ReproductionPlan{paper, plan, quick}, err
+	if err != nil {
+		return nil, err
+	}
+	return &ReproductionPlan{paper: paper, plan: plan, quick: quick}, nil
+}
+
+// readSource adds a source's table to tables.
+func (l *Lab) readSource(ctx context.Context, tables papers.Tables, source *papers.Source, open FileOpener) error {
+	file, name, err := open(source.Name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // It is only read.
+	t, err := l.read(ctx, file, table.Options{})
+	if err != nil {
+		return err
+	}
+	return tables.Add(source, name, t)
 }
 
 // Reproduce queues a plan's fits, unless the workspace is already running that reproduction.

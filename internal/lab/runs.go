@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"reflect"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/examples"
 	"basislab/internal/message"
+	"basislab/internal/refusal"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -73,7 +73,7 @@ func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (_ Run, err error)
 	}
 	memory, err := experiments.Check(t, run.Spec)
 	if err == nil {
-		err = l.checkMemory(int64(memory), http.StatusUnprocessableEntity)
+		err = l.checkMemory(int64(memory), refusal.Invalid)
 	}
 	if err != nil {
 		return Run{}, err

@@ -109,7 +109,7 @@ func (l *Lab) fit(ctx context.Context, job *river.Job[fitJob]) error {
 		}
 		return nil
 	default:
-		_, message := l.Explain(fmt.Errorf("run %s: %w", claim.RunID, err))
+		message := l.Explain(fmt.Errorf("run %s: %w", claim.RunID, err)).Message
 		if status = store.Failed; l.store.FailRun(last, claim, message) != nil {
 			return nil
 		}

@@ -2,8 +2,6 @@ package lab
 
 import (
 	"context"
-	"net/netip"
-	"strings"
 
 	"basislab/internal/store"
 )
@@ -49,10 +47,4 @@ func WithOrigin(ctx context.Context, origin string) context.Context {
 func Origin(ctx context.Context) string {
 	origin, _ := ctx.Value(originKey{}).(string)
 	return origin
-}
-
-// IsLoopback reports whether a host name reaches this computer only.
-func IsLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
