@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"basislab/experiments/views"
+	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/table"
@@ -24,7 +25,7 @@ type Upload struct {
 
 // ReadUpload reads and checks a file. It stores nothing, so a bad file leaves nothing behind.
 func (l *Lab) ReadUpload(ctx context.Context, name string, from io.Reader, reading table.Options) (*Upload, error) {
-	file, charge := new(bytes.Buffer), l.meter(ctx)
+	file, charge := new(bytes.Buffer), memory.Meter(ctx)
 	for {
 		const step = 1 << 20
 		n, err := io.CopyN(file, from, step)

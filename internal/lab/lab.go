@@ -5,7 +5,6 @@ package lab
 import (
 	"context"
 	"log/slog"
-	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -16,6 +15,7 @@ import (
 
 	"basislab/experiments/views"
 	"basislab/internal/limiter"
+	"basislab/internal/memory"
 	"basislab/internal/store"
 )
 
@@ -68,10 +68,9 @@ type Lab struct {
 	ledger diskLedger
 	// studyCache spares each update of a running study from loading its models again.
 	studyCache views.Cache
-	// leased is the memory that requests and fits hold. Each fit also takes a seat, or all of them to be alone.
-	leased atomic.Int64
-	waiter atomic.Pointer[lease]
-	seats  *semaphore.Weighted
+	memory     *memory.Budget
+	// Each fit takes a seat, or all of them to be alone.
+	seats *semaphore.Weighted
 	// arrivals paces the workspaces that start without an invitation.
 	arrivals *rate.Limiter
 	// closing is closed when the process stops, so that no stream keeps it alive.
@@ -85,6 +84,7 @@ func New(ctx context.Context, config Config) (*Lab, error) {
 		return nil, err
 	}
 	l := &Lab{config: config, store: db, Metrics: newMetrics(db), closing: make(chan struct{}), seats: semaphore.NewWeighted(allSeats), arrivals: rate.NewLimiter(2, 300)}
+	l.memory = memory.NewBudget(config.Limits.Memory<<20, l.tables.forget)
 	l.Explorers, l.Trainings = limiter.New(max(config.Threads, 2), 64), limiter.New(max(config.Threads/4, 1), 8)
 	queue := &river.Config{
 		Logger: slog.New(warningsOnly{config.Log.Handler()}), Workers: river.NewWorkers(),

@@ -38,3 +38,13 @@ func (l *Lab) admit(ctx context.Context, q store.Queries, w Workspace, bytes, ru
 	}
 	return usage.Pending, l.claimDisk(ctx, q, bytes+max(runs, 1)*rowBytes)
 }
+
+// Lease returns a context within which large tables count against the process's memory, and the function that ends it.
+func (l *Lab) Lease(ctx context.Context) (context.Context, func()) { return l.memory.LeaseRequest(ctx) }
+
+// withOwnLease is for work whose memory is free again before the caller goes on.
+func (l *Lab) withOwnLease(ctx context.Context, work func(context.Context) error) error {
+	ctx, release := l.Lease(ctx)
+	defer release()
+	return work(ctx)
+}

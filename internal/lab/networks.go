@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"basislab/experiments"
+	"basislab/internal/memory"
 	"basislab/internal/store"
 	"basislab/models/exchange"
 	"basislab/models/table"
@@ -23,7 +24,7 @@ type Network struct {
 // ReadNetwork reads and checks a network against its table, which may be nil.
 // inputs names its columns, separated by commas; it and target may be empty.
 func (l *Lab) ReadNetwork(ctx context.Context, name string, from io.Reader, upload *Upload, inputs, target string) (*Network, error) {
-	imported, err := exchange.ReadFrom(from, func(bytes int) error { return l.reserve(ctx, bytes) })
+	imported, err := exchange.ReadFrom(from, func(bytes int) error { return memory.Reserve(ctx, bytes) })
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/exchange"
@@ -34,12 +35,12 @@ func (l *Lab) PredictFile(
 		return nil, err
 	}
 	reader := r.Model.RowReader(options)
-	reader.Reserve = l.meter(ctx)
+	reader.Reserve = memory.Meter(ctx)
 	t, err := reader.Read(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.reserve(ctx, t.Rows()*predictionBytes(r.Model)); err != nil {
+	if err := memory.Reserve(ctx, t.Rows()*predictionBytes(r.Model)); err != nil {
 		return nil, err
 	}
 	predictions, err := r.Model.Predict(t)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/internal/refusal"
 	"basislab/internal/store"
@@ -40,7 +41,7 @@ func (l *Lab) recheckAll(ctx context.Context) {
 
 func (l *Lab) recheckInBackground(ctx context.Context, run Run) (err error) {
 	defer recoverAs(&err)
-	ctx, release := l.lease(ctx, true)
+	ctx, release := l.memory.LeaseBackground(ctx)
 	defer release()
 	size, err := l.store.OutcomeSize(ctx, run.WorkspaceID, run.ID)
 	if err != nil || !size.Unchecked {
@@ -54,7 +55,7 @@ func (l *Lab) recheckInBackground(ctx context.Context, run Run) (err error) {
 
 // recheck measures a stored run against its table, and stores what it finds.
 func (l *Lab) recheck(ctx context.Context, w Workspace, id string, size store.OutcomeSize) error {
-	if err := l.reserveForView(ctx, loadedBytes(size)); err != nil {
+	if err := memory.ReserveForView(ctx, loadedBytes(size)); err != nil {
 		return err
 	}
 	if err := l.recheckOriginals(ctx, id, size); err != nil {
@@ -111,7 +112,7 @@ func (l *Lab) tableToCheck(ctx context.Context, run Run, features int) (*table.T
 	}
 	t, err := l.table(ctx, run.WorkspaceID, run.DatasetID, run.Reading)
 	if err == nil {
-		err = l.reserve(ctx, bytesPerFeature*features*t.Rows())
+		err = memory.Reserve(ctx, bytesPerFeature*features*t.Rows())
 	}
 	_, unreadable := errors.AsType[*message.InputError](err)
 	if unreadable || refusal.Is(err, refusal.TooLarge) {

@@ -6,6 +6,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models"
@@ -74,7 +75,7 @@ func (l *Lab) open(ctx context.Context, w Workspace, id string, working func(exp
 	if size.Summary == nil {
 		return nil, ErrNotDone
 	}
-	if err := l.reserveForView(ctx, loadedBytes(size)+working(*size.Summary, size.Features)); err != nil {
+	if err := memory.ReserveForView(ctx, loadedBytes(size)+working(*size.Summary, size.Features)); err != nil {
 		return nil, err
 	}
 	return l.load(ctx, w, id)

@@ -13,7 +13,6 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/examples"
 	"basislab/internal/message"
-	"basislab/internal/refusal"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -71,12 +70,12 @@ func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (_ Run, err error)
 	if err != nil {
 		return Run{}, err
 	}
-	memory, err := experiments.Check(t, run.Spec)
-	if err == nil {
-		err = l.checkMemory(int64(memory), refusal.Invalid)
-	}
+	fitBytes, err := experiments.Check(t, run.Spec)
 	if err != nil {
 		return Run{}, err
+	}
+	if err := l.memory.Check(int64(fitBytes)); err != nil {
+		return Run{}, message.Errorf("%v", err) // The fault is the spec's, and not the request's size.
 	}
 	run.DatasetID, run.Name = d.ID, fmt.Sprintf("%s from %s", t.Find(run.Spec.Target).Name, strings.TrimSuffix(d.Name, ".csv"))
 	return l.enqueueOne(ctx, run)

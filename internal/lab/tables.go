@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"basislab/internal/memory"
 	"basislab/models/table"
 )
 
@@ -63,7 +64,7 @@ func (l *Lab) table(ctx context.Context, w Workspace, dataset string, reading ta
 func (l *Lab) file(ctx context.Context, w Workspace, dataset string) ([]byte, error) {
 	size, err := l.store.DatasetSize(ctx, w, dataset)
 	if err == nil {
-		err = l.reserve(ctx, 2*size) // the driver's buffer too
+		err = memory.Reserve(ctx, 2*size) // the driver's buffer too
 	}
 	if err != nil {
 		return nil, err
@@ -73,5 +74,5 @@ func (l *Lab) file(ctx context.Context, w Workspace, dataset string) ([]byte, er
 
 // read reads a table, within the context's lease.
 func (l *Lab) read(ctx context.Context, file io.Reader, reading table.Options) (*table.Table, error) {
-	return table.Reader{Options: reading, Reserve: l.meter(ctx)}.Read(ctx, file)
+	return table.Reader{Options: reading, Reserve: memory.Meter(ctx)}.Read(ctx, file)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"basislab/experiments"
+	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/fit"
@@ -164,11 +165,11 @@ func recoverAs(err *error) {
 }
 
 func (l *Lab) compute(ctx context.Context, run Run, report func(fit.Progress)) (_ *experiments.Result, err error) {
-	ctx, release := l.lease(ctx, true)
+	ctx, release := l.memory.LeaseBackground(ctx)
 	defer release()
 	options := experiments.Options{
 		Threads: l.config.Threads, Detail: run.Trial == nil || run.Trial.Shown(), Notes: run.Notes, Report: report,
-		Reserve: func(bytes int) error { return l.reserve(ctx, bytes) },
+		Reserve: func(bytes int) error { return memory.Reserve(ctx, bytes) },
 	}
 	if run.StudyID != "" {
 		options.Threads, options.Report = l.config.Threads/l.config.Workers, nil // a study's progress is its count of finished fits
