@@ -1,4 +1,4 @@
-package exchange_test
+package export_test
 
 import (
 	"encoding/json"
@@ -10,14 +10,13 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/internal/testenv"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/exchange"
+	"basislab/models/export"
 	"basislab/models/table"
-
-	"gonum.org/v1/gonum/floats"
-
 	"basislab/models/unit"
 )
 
@@ -159,7 +158,7 @@ func TestExportsReadAValueAsPredictDoesOrRefuseIt(t *testing.T) {
 			t.Parallel()
 			folder := t.TempDir()
 			for label, c := range valueCases {
-				format, file, err := exchange.Export(c.model(), name)
+				format, file, err := export.Write(c.model(), name)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -210,11 +209,11 @@ func writeFile(t *testing.T, path string, content []byte) {
 
 func TestAnExportsHeaderSaysWhatItNeedsAndHolds(t *testing.T) {
 	m := valueCases["day first"].model()
-	for _, format := range exchange.Formats {
+	for _, format := range export.Formats {
 		for _, holdsRows := range []bool{false, true} {
 			m.HoldsRows = holdsRows
-			_, file, err := exchange.Export(m, format.Name)
-			if err != nil || strings.Contains(string(file), exchange.RowsWarning) != holdsRows {
+			_, file, err := export.Write(m, format.Name)
+			if err != nil || strings.Contains(string(file), export.RowsWarning) != holdsRows {
 				t.Errorf("%s, for a model with HoldsRows %v: %v, %.400s", format.Name, holdsRows, err, file)
 			}
 			want := map[string]string{"python": "or 21/07/2023", "r": "or 21/07/2023", "onnx": "days since 1970",

@@ -1,4 +1,4 @@
-package exchange
+package export
 
 import (
 	"strings"
@@ -16,7 +16,7 @@ import (
 type graph struct{ onnx.Builder }
 
 // writeONNX writes a graph with one input for each column, and the outputs prediction and, for classes, probabilities.
-func writeONNX(e export) ([]byte, error) {
+func writeONNX(e request) ([]byte, error) {
 	m := e.Model
 	g := &graph{onnx.Builder{Opset: 17, Doc: strings.Join(e.Header, "\n")}}
 	var features, units []string

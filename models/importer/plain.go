@@ -1,4 +1,4 @@
-package exchange
+package importer
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package exchange
+package export
 
 import (
 	"maps"
@@ -7,17 +7,18 @@ import (
 	"testing"
 
 	"basislab/internal/testenv"
+	"basislab/models/importer"
 )
 
 func TestAFormulaNumbersItsUnitsAsThePagesDo(t *testing.T) {
-	imported, err := Read([]byte(`{"activation": "sigmoid", "inputs": ["x"],
+	imported, err := importer.Read([]byte(`{"activation": "sigmoid", "inputs": ["x"],
 		"hidden_weights": [[2], [3], [4]], "hidden_bias": [0, 0, 0],
 		"output_weights": [[5, 6, 7]], "output_bias": [0]}`), nil)
 
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, file, err := ExportInOrder(imported.Model, "latex", []int{2, 0, 1})
+	_, file, err := WriteInOrder(imported.Model, "latex", []int{2, 0, 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +28,7 @@ func TestAFormulaNumbersItsUnitsAsThePagesDo(t *testing.T) {
 			t.Errorf("%s lacks %s", file, want)
 		}
 	}
-	_, file, err = Export(imported.Model, "latex")
+	_, file, err = Write(imported.Model, "latex")
 	if err != nil || !strings.Contains(string(file), "in the order of the model file") {
 		t.Errorf("got %s and %v", file, err)
 	}

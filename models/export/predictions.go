@@ -1,6 +1,5 @@
-// Package exchange reads networks from other programs, and writes models and
-// their answers for them.
-package exchange
+// Package export writes models and their answers for other programs.
+package export
 
 import (
 	"encoding/csv"

@@ -1,4 +1,4 @@
-package exchange
+package export
 
 import (
 	"slices"
@@ -17,7 +17,7 @@ type Format struct {
 	// Needs says, in whole sentences, what form a model's inputs must have.
 	Needs func(*models.Model) []string
 
-	write func(export) ([]byte, error)
+	write func(request) ([]byte, error)
 }
 
 // Formats lists the exports.
@@ -31,8 +31,8 @@ var Formats = []*Format{
 // RowsWarning goes with every file that is made from a model that holds rows.
 const RowsWarning = "This file holds rows of the training data. Give it only to those who may see the data."
 
-// export is a model on its way to a file.
-type export struct {
+// request is a model on its way to a file.
+type request struct {
 	*models.Model
 	// Header holds the sentences that the file starts with. None has a line break.
 	Header []string
@@ -45,13 +45,13 @@ func HasFormula(m *models.Model) bool {
 	return !slices.ContainsFunc(m.Network.Blocks, func(b unit.Block) bool { return b.Kind.Formula().Op == formula.OpNone })
 }
 
-// Export writes a model in the named format. A formula numbers the units in the order of the model file.
-func Export(m *models.Model, name string) (*Format, []byte, error) {
-	return ExportInOrder(m, name, nil)
+// Write writes a model in the named format. A formula numbers the units in the order of the model file.
+func Write(m *models.Model, name string) (*Format, []byte, error) {
+	return WriteInOrder(m, name, nil)
 }
 
-// ExportInOrder is [Export] for a run, whose pages number the units. unitOrder lists the network's units in that order.
-func ExportInOrder(m *models.Model, name string, unitOrder []int) (*Format, []byte, error) {
+// WriteInOrder is [Write] for a run, whose pages number the units. unitOrder lists the network's units in that order.
+func WriteInOrder(m *models.Model, name string, unitOrder []int) (*Format, []byte, error) {
 	if !HasFormula(m) {
 		return nil, nil, message.Errorf("nearest neighbours are a search, not a formula, so they leave only as a model file")
 	}
@@ -60,7 +60,7 @@ func ExportInOrder(m *models.Model, name string, unitOrder []int) (*Format, []by
 		return nil, nil, message.Errorf("a model exports as onnx, python, r or latex, not %s", message.Quote(name))
 	}
 	format := Formats[at]
-	e := export{Model: m, Header: format.Needs(m), unitOrder: unitOrder}
+	e := request{Model: m, Header: format.Needs(m), unitOrder: unitOrder}
 	if m.HoldsRows {
 		e.Header = slices.Insert(e.Header, 0, RowsWarning)
 	}
@@ -69,7 +69,7 @@ func ExportInOrder(m *models.Model, name string, unitOrder []int) (*Format, []by
 }
 
 // comment writes each sentence of a header as a line of a comment.
-func (e export) comment(mark string) string {
+func (e request) comment(mark string) string {
 	var lines strings.Builder
 	for _, sentence := range e.Header {
 		lines.WriteString(mark + " " + sentence + "\n")

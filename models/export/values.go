@@ -1,4 +1,4 @@
-package exchange
+package export
 
 // This file has what the exports know of how a table writes its values. They
 // read less than the table reader does. What they read, they read as it does,

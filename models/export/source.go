@@ -1,4 +1,4 @@
-package exchange
+package export
 
 import (
 	"bytes"
@@ -59,7 +59,7 @@ var rLanguage = dialect{
 
 var infix = map[formula.Op]string{formula.OpAdd: "(%s + %s)", formula.OpSub: "(%s - %s)", formula.OpMul: "(%s * %s)"}
 
-func (d dialect) write(e export) ([]byte, error) {
+func (d dialect) write(e request) ([]byte, error) {
 	page, err := template.New(d.template).Funcs(template.FuncMap{
 		"quote":   quote,
 		"number":  number,

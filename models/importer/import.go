@@ -1,4 +1,5 @@
-package exchange
+// Package importer reads networks that other programs trained.
+package importer
 
 import (
 	"bytes"

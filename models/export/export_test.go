@@ -1,4 +1,4 @@
-package exchange_test
+package export_test
 
 import (
 	"bytes"
@@ -21,9 +21,10 @@ import (
 	"basislab/internal/testenv"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/exchange"
+	"basislab/models/export"
 	"basislab/models/fit"
 	"basislab/models/fit/recipes"
+	"basislab/models/importer"
 	"basislab/models/likelihood"
 	"basislab/models/sphere"
 	"basislab/models/table"
@@ -82,7 +83,7 @@ var allModels = sync.OnceValue(func() map[string]*models.Model {
 		return r.Model
 	}
 	for _, recipe := range recipes.All {
-		if m := fitted("y", recipe.Name, nil); exchange.HasFormula(m) {
+		if m := fitted("y", recipe.Name, nil); export.HasFormula(m) {
 			all[recipe.Name] = m
 		}
 	}
@@ -175,7 +176,7 @@ func TestExportsRunAndMatchPredict(t *testing.T) {
 			}
 			write("rows.csv", []byte(fresh))
 			for model, m := range allModels() {
-				format, file, err := exchange.Export(m, name)
+				format, file, err := export.Write(m, name)
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -212,7 +213,7 @@ func compare(t *testing.T, path string, m *models.Model, fresh *table.Table) {
 
 func latex(t *testing.T, m *models.Model) string {
 	t.Helper()
-	_, file, err := exchange.Export(m, "latex")
+	_, file, err := export.Write(m, "latex")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -224,7 +225,7 @@ func TestAFormulaIsInTheUsersUnitsWithEnoughDigits(t *testing.T) {
 		`\sigma\bigl(0.0004\,\text{x} - 5\bigr)`: `"input_mean": [12500], "input_scale": [2500]`,
 		`\sigma\bigl(\text{x} - 1234567\bigr)`:   `"input_mean": [1234567], "input_scale": [1]`,
 	} {
-		imported, err := exchange.Read([]byte(`{"activation": "sigmoid", "inputs": ["x"], "hidden_weights": [[1]], "hidden_bias": [0], "output_weights": [[1]], "output_bias": [0], `+network+`}`), nil)
+		imported, err := importer.Read([]byte(`{"activation": "sigmoid", "inputs": ["x"], "hidden_weights": [[1]], "hidden_bias": [0], "output_weights": [[1]], "output_bias": [0], `+network+`}`), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

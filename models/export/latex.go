@@ -1,4 +1,4 @@
-package exchange
+package export
 
 import (
 	"fmt"
@@ -15,7 +15,7 @@ import (
 // writeLaTeX writes the model as amsmath equations. It uses the fewest
 // significant digits, and at least four, with which the formula as printed
 // stays within a thousandth of the target's deviation across the inputs' ranges.
-func writeLaTeX(e export) ([]byte, error) {
+func writeLaTeX(e request) ([]byte, error) {
 	const leastDigits, mostDigits = 4, 15
 	probes := e.Inputs.Invent(40)
 	scores := e.Scores(probes)
@@ -193,7 +193,7 @@ func (f *latexDocument) rescale(x []sum, factor sum) {
 	}
 }
 
-func (f *latexDocument) document(e export) string {
+func (f *latexDocument) document(e request) string {
 	m := e.Model
 	remarks := []string{`Here $\sigma(z) = 1/(1 + e^{-z})$, and $[\ldots]$ is 1 if it holds and 0 if not.`}
 	switch levels := m.Target.Levels; {
