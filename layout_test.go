@@ -26,7 +26,7 @@ var layers = [][]string{
 	{"experiments"},
 	{"experiments/validate"},
 	{"models/fit/recipes"},
-	{"models/fit", "models/exchange"},
+	{"models/fit", "models/importer", "models/export"},
 	{"models/sphere", "models/privacy", "models/onnx"},
 	{"models"},
 	{"models/unit", "models/likelihood"},

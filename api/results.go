@@ -9,7 +9,7 @@ import (
 
 	"basislab/experiments/views"
 	"basislab/internal/lab"
-	"basislab/models/exchange"
+	"basislab/models/export"
 )
 
 type shareBody struct {
@@ -117,7 +117,7 @@ func (s *server) views(path, name string, access func(huma.Operation) huma.Opera
 		if err != nil {
 			return nil, err
 		}
-		format, file, err := exchange.ExportInOrder(result.Model, in.Format, result.UnitOrder())
+		format, file, err := export.WriteInOrder(result.Model, in.Format, result.UnitOrder())
 		if err != nil {
 			return nil, err
 		}
@@ -147,7 +147,7 @@ func (s *server) predict(ctx context.Context, w lab.Workspace, in *struct {
 	}
 	return &huma.StreamResponse{Body: func(response huma.Context) {
 		response.SetHeader("Content-Type", "text/csv; charset=utf-8")
-		response.SetHeader(exchange.NotesHeader, exchange.EncodeNotes(predicted.Notes()))
+		response.SetHeader(export.NotesHeader, export.EncodeNotes(predicted.Notes()))
 		_ = predicted.WriteCSV(response.BodyWriter()) // the client may have left
 	}}, nil
 }

@@ -12,7 +12,7 @@ import (
 	"basislab/experiments/bundle"
 	"basislab/experiments/views"
 	"basislab/internal/message"
-	"basislab/models/exchange"
+	"basislab/models/export"
 	"basislab/models/table"
 )
 
@@ -27,12 +27,12 @@ func (e *exportCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	_, file, err := exchange.Export(m, e.Format)
+	_, file, err := export.Write(m, e.Format)
 	if err != nil {
 		return err
 	}
 	if m.HoldsRows {
-		c.tell("note: " + exchange.RowsWarning)
+		c.tell("note: " + export.RowsWarning)
 	}
 	if e.Out == "" {
 		_, err = c.out.Write(file)

@@ -8,8 +8,8 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/message"
-	"basislab/models/exchange"
 	"basislab/models/fit"
+	"basislab/models/importer"
 	"basislab/models/table"
 )
 
@@ -35,13 +35,13 @@ type importCommand struct {
 	withData
 }
 
-func readNetwork(path string) (*exchange.Import, error) {
+func readNetwork(path string) (*importer.Import, error) {
 	file, err := os.Open(filepath.Clean(path))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return exchange.ReadFrom(file, nil)
+	return importer.ReadFrom(file, nil)
 }
 
 func (i *importCommand) Run(c console) error {

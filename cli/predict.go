@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"basislab/models/exchange"
+	"basislab/models/export"
 	"basislab/models/table"
 )
 
@@ -26,5 +26,5 @@ func (p *predictCommand) Run(c console) error {
 		return err
 	}
 	c.notes(predictions.TableNotes)
-	return exchange.WritePredictions(c.out, model, t, predictions)
+	return export.WritePredictions(c.out, model, t, predictions)
 }

@@ -144,7 +144,7 @@ func TestRunsAndCopiesStopShortOfAFullDisk(t *testing.T) {
 	s.restart(syscall.SIGTERM)
 	wantDiskFull(t, c.send("POST "+run+"/refits", object{}))
 	wantDiskFull(t, c.send("POST /api/v1/shared/"+token+"/copies", nil))
-	wantDiskFull(t, c.send("POST /api/v1/imports", file{content: readFile(t, "../models/exchange/testdata/reg.onnx")}))
+	wantDiskFull(t, c.send("POST /api/v1/imports", file{content: readFile(t, "../models/importer/testdata/reg.onnx")}))
 	var ended response
 	eventually(t, "the waiting run to end", func() bool {
 		ended = c.want(200, "GET "+waiting, nil)

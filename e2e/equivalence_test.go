@@ -17,7 +17,7 @@ import (
 	"basislab/experiments/examples"
 )
 
-const networks = "../models/exchange/testdata/"
+const networks = "../models/importer/testdata/"
 
 func column(t *testing.T, text, name string) (values []float64) {
 	t.Helper()

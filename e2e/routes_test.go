@@ -95,7 +95,7 @@ func kindOf(route string) string {
 
 // call makes a well-formed request to a route, as a key's holder, about the object with an ID.
 func (h holdings) call(s *server, cookie, key, route, id string) response {
-	network := file{content: readFile(s.t, "../models/exchange/testdata/reg.onnx")}
+	network := file{content: readFile(s.t, "../models/importer/testdata/reg.onnx")}
 	bodies := map[string]any{
 		"datasets": file{content: ripples(10)}, "predictions": file{content: ripples(10)}, "imports": network,
 		"reading": url.Values{}, "name": url.Values{"name": {"x"}}, "prediction": url.Values{"input:a": {"1"}}, "conversions": url.Values{"to": {"radial"}},

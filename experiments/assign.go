@@ -12,7 +12,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/exchange"
+	"basislab/models/importer"
 	"basislab/models/table"
 )
 
@@ -37,7 +37,7 @@ type assignment struct {
 
 // assigner finds which columns are a network's inputs and its target.
 type assigner struct {
-	network *exchange.Import
+	network *importer.Import
 	table   *table.Table
 	// columns leaves out one that marks a split, and usable also those that a fit would leave out.
 	columns, usable []*table.Column
@@ -49,7 +49,7 @@ type assigner struct {
 }
 
 // assignColumns names a network's inputs and target after a table's columns. targetGiven says that the user named the target.
-func assignColumns(network *exchange.Import, t *table.Table, targetGiven bool) error {
+func assignColumns(network *importer.Import, t *table.Table, targetGiven bool) error {
 	a, err := newAssigner(network, t)
 	if err != nil {
 		return err
@@ -82,7 +82,7 @@ func assignColumns(network *exchange.Import, t *table.Table, targetGiven bool) e
 	return checkTargetIsNoInput(m, t.Find)
 }
 
-func newAssigner(network *exchange.Import, t *table.Table) (*assigner, error) {
+func newAssigner(network *importer.Import, t *table.Table) (*assigner, error) {
 	a := &assigner{network: network, table: t, numbers: map[*table.Column][]float64{}}
 	count := min(t.Rows(), evidenceRows)
 	for i := range count {

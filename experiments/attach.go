@@ -11,7 +11,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/exchange"
+	"basislab/models/importer"
 	"basislab/models/privacy"
 	"basislab/models/table"
 )
@@ -20,7 +20,7 @@ import (
 // target name its columns; what they and the file leave open is settled from
 // the table, with a note, or asked for. The model then learns from the table how
 // values are written, their ranges, and what to put in a gap.
-func Attach(network *exchange.Import, t *table.Table, inputs []string, target string) error {
+func Attach(network *importer.Import, t *table.Table, inputs []string, target string) error {
 	m := network.Model
 	if len(inputs) > 0 {
 		if err := network.NameInputs(inputs); err != nil {
@@ -70,7 +70,7 @@ func checkTargetIsNoInput[T comparable](m *models.Model, column func(name string
 }
 
 // explainClasses adds to an error why the network was taken for a classifier, if its target suggests a regression.
-func explainClasses(network *exchange.Import, t *table.Table, err error) error {
+func explainClasses(network *importer.Import, t *table.Table, err error) error {
 	m := network.Model
 	classes, readErr := m.Target.Read(t)
 	if network.Unlabelled == "" || readErr != nil || !slices.Contains(classes, models.NewLevel) {
@@ -124,7 +124,7 @@ func learnRange(v *models.Variable, raw []float64) {
 // scaler turns into 0: under MinMaxScaler, the column's minimum. So the column's mean
 // takes its place where there are gaps, or where it is not typical of the column.
 // Inputs that lie on a sphere stay as they are, since moving them would take them off it.
-func learnGaps(network *exchange.Import, raw dense.Matrix) {
+func learnGaps(network *importer.Import, raw dense.Matrix) {
 	m := network.Model
 	onSphere := m.Sphere != nil || models.SphereAround(m.Inputs.Features(raw)).Map == models.Rescale
 	var byMean, byScaler []string
@@ -171,6 +171,6 @@ func recentre(m *models.Model, j int, mean float64) {
 	m.Inputs[j].Mean = mean
 }
 
-func note(network *exchange.Import, format string, args ...any) {
+func note(network *importer.Import, format string, args ...any) {
 	network.Notes = append(network.Notes, message.Notef(format, args...))
 }

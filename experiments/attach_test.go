@@ -9,13 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"basislab/models"
-	"basislab/models/exchange"
-	"basislab/models/table"
-
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/internal/message"
+	"basislab/models"
+	"basislab/models/importer"
+	"basislab/models/table"
 )
 
 // twoInputs is 3·tanh(a − 2·b), with room for more fields.
@@ -41,9 +40,9 @@ func networkTable(header, roles string) string {
 	return text
 }
 
-func attached(t *testing.T, file, rows string, options table.Options, target string) (*exchange.Import, error) {
+func attached(t *testing.T, file, rows string, options table.Options, target string) (*importer.Import, error) {
 	t.Helper()
-	network, err := exchange.Read([]byte(file), nil)
+	network, err := importer.Read([]byte(file), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +109,7 @@ func TestAPlaceholderStaysOneInTheModelFile(t *testing.T) {
 
 func exported(t *testing.T, name string) string {
 	t.Helper()
-	file, err := os.ReadFile("../models/exchange/testdata/" + name)
+	file, err := os.ReadFile("../models/importer/testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,8 +9,8 @@ import (
 	"basislab/internal/parallel"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/exchange"
 	"basislab/models/fit"
+	"basislab/models/importer"
 	"basislab/models/likelihood"
 	"basislab/models/privacy"
 	"basislab/models/sphere"
@@ -47,7 +47,7 @@ func Evaluate(ctx context.Context, m *models.Model, t *table.Table, spec Spec, t
 	}
 	r, err := p.conclude(ctx, &fit.Fitted{Model: m}, spec, options, started)
 	if err == nil {
-		r.Summary.Conversion, r.Summary.TrainedElsewhere = report, spec.Model == exchange.Imported
+		r.Summary.Conversion, r.Summary.TrainedElsewhere = report, spec.Model == importer.Imported
 	}
 	return r, err
 }

@@ -3,12 +3,12 @@ package web
 import (
 	"github.com/go-chi/chi/v5"
 
-	"basislab/models/exchange"
+	"basislab/models/export"
 	"basislab/web/results"
 )
 
 func downloadExport(r *request, p *results.Page) error {
-	format, file, err := exchange.ExportInOrder(p.Model, chi.URLParam(r.Request, "format"), p.UnitOrder())
+	format, file, err := export.WriteInOrder(p.Model, chi.URLParam(r.Request, "format"), p.UnitOrder())
 	if err == nil {
 		r.send("application/octet-stream", "network."+format.Extension, file)
 	}

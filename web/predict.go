@@ -2,7 +2,7 @@ package web
 
 import (
 	"basislab/internal/lab"
-	"basislab/models/exchange"
+	"basislab/models/export"
 	"basislab/models/table"
 	"basislab/web/results"
 )
@@ -33,7 +33,7 @@ func (s *server) predict(r *request) error {
 	if err != nil {
 		return err
 	}
-	r.response.Header().Set(exchange.NotesHeader, exchange.EncodeNotes(predicted.Notes()))
+	r.response.Header().Set(export.NotesHeader, export.EncodeNotes(predicted.Notes()))
 	r.attach(csvType, "predictions.csv")
 	_ = predicted.WriteCSV(r.response) // the client may have left
 	return nil

@@ -17,7 +17,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/message"
-	"basislab/models/exchange"
+	"basislab/models/importer"
 	"basislab/models/table"
 )
 
@@ -107,7 +107,7 @@ func read(archive fs.FS, name string) []byte {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.LimitReader(file, exchange.MaxNetworkBytes))
+	content, err := io.ReadAll(io.LimitReader(file, importer.MaxNetworkBytes))
 	if err != nil {
 		return nil
 	}

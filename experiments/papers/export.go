@@ -11,7 +11,7 @@ import (
 	"text/tabwriter"
 
 	"basislab/experiments/views"
-	"basislab/models/exchange"
+	"basislab/models/export"
 )
 
 // Formats writes a report, by the extension of its file.
@@ -106,7 +106,7 @@ var latexSymbols = map[rune]string{
 func latexText(text string) string {
 	var escaped strings.Builder
 	for _, character := range text {
-		escaped.WriteString(cmp.Or(latexSymbols[character], exchange.EscapeLaTeX(string(character))))
+		escaped.WriteString(cmp.Or(latexSymbols[character], export.EscapeLaTeX(string(character))))
 	}
 	return escaped.String()
 }

@@ -7,7 +7,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/bundle"
 	"basislab/internal/message"
-	"basislab/models/exchange"
+	"basislab/models/export"
 )
 
 func jobOf(run Run) experiments.Job {
@@ -54,6 +54,6 @@ func (l *Lab) Activations(ctx context.Context, w Workspace, id string) (func(io.
 	}
 	raw, err := result.Model.Inputs.Read(t)
 	return func(out io.Writer) error {
-		return exchange.WriteActivations(out, result.Model, raw, t.Lines, result.UnitOrder())
+		return export.WriteActivations(out, result.Model, raw, t.Lines, result.UnitOrder())
 	}, err
 }

@@ -11,7 +11,7 @@ import (
 	"basislab/experiments"
 	"basislab/internal/memory"
 	"basislab/internal/store"
-	"basislab/models/exchange"
+	"basislab/models/importer"
 	"basislab/models/table"
 )
 
@@ -24,7 +24,7 @@ type Network struct {
 // ReadNetwork reads and checks a network against its table, which may be nil.
 // inputs names its columns, separated by commas; it and target may be empty.
 func (l *Lab) ReadNetwork(ctx context.Context, name string, from io.Reader, upload *Upload, inputs, target string) (*Network, error) {
-	imported, err := exchange.ReadFrom(from, func(bytes int) error { return memory.Reserve(ctx, bytes) })
+	imported, err := importer.ReadFrom(from, func(bytes int) error { return memory.Reserve(ctx, bytes) })
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (l *Lab) ReadNetwork(ctx context.Context, name string, from io.Reader, uplo
 	if err := experiments.Attach(imported, t, strings.FieldsFunc(inputs, func(r rune) bool { return r == ',' }), strings.TrimSpace(target)); err != nil {
 		return nil, err
 	}
-	n.run.Spec = experiments.Spec{Target: imported.Model.Target.Name, Model: exchange.Imported, Holdout: new(0.0)}
+	n.run.Spec = experiments.Spec{Target: imported.Model.Target.Name, Model: importer.Imported, Holdout: new(0.0)}
 	n.run.Name, n.run.Notes = n.run.Spec.Target+" from "+strings.TrimSuffix(name, path.Ext(name)), imported.Notes
 	n.run.Source, err = imported.Model.Encode()
 	return n, err

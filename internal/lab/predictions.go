@@ -7,7 +7,7 @@ import (
 	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/models"
-	"basislab/models/exchange"
+	"basislab/models/export"
 	"basislab/models/table"
 )
 
@@ -23,7 +23,7 @@ func (p *Predicted) Notes() []message.Note { return p.predictions.TableNotes }
 
 // WriteCSV writes a line for each row of the table.
 func (p *Predicted) WriteCSV(out io.Writer) error {
-	return exchange.WritePredictions(out, p.model, p.table, p.predictions)
+	return export.WritePredictions(out, p.model, p.table, p.predictions)
 }
 
 // PredictFile reads a table as a run's model needs it, and predicts for each of its rows.

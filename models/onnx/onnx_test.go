@@ -26,7 +26,7 @@ func evaluate(t *testing.T, opset int, steps func(b *Builder, x string) string) 
 	return values[result]
 }
 
-// The exporters' own graphs, in models/exchange, try the usual forms. These are the others.
+// The exporters' own graphs, in models/importer, try the usual forms. These are the others.
 func TestOperatorsFollowTheSpecification(t *testing.T) {
 	for name, c := range map[string]struct {
 		steps   func(b *Builder, x string) string

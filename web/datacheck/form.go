@@ -12,9 +12,9 @@ import (
 	"basislab/experiments/views"
 	"basislab/internal/lab"
 	"basislab/internal/message"
-	"basislab/models/exchange"
 	"basislab/models/fit"
 	"basislab/models/fit/recipes"
+	"basislab/models/importer"
 	"basislab/models/table"
 )
 
@@ -60,7 +60,7 @@ func NewForm(d lab.Dataset, typed url.Values) Form {
 func FieldsOf(spec experiments.Spec) url.Values {
 	fields := url.Values{}
 	fields.Set("target", spec.Target)
-	if spec.Model == exchange.Imported { // it was never fitted here, so its model and its split are no choices of the user's
+	if spec.Model == importer.Imported { // it was never fitted here, so its model and its split are no choices of the user's
 		return fields
 	}
 	fields.Set("model", spec.Model)

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"basislab/internal/lab"
-	"basislab/models/exchange"
+	"basislab/models/export"
 	"basislab/web/ui"
 )
 
@@ -44,8 +44,8 @@ func exportTab(p *Page) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, format := range exchange.Formats {
-			if exchange.HasFormula(p.Model) {
+		for _, format := range export.Formats {
+			if export.HasFormula(p.Model) {
 				templ_7745c5c3_Err = downloadCard(p.Base+"/export/"+format.Name, format.Title, format.Summary, modelRows, format.Needs(p.Model)...).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

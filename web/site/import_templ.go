@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"basislab/experiments/views"
-	"basislab/models/exchange"
+	"basislab/models/importer"
 	"basislab/models/table"
 	"basislab/web/ui"
 )
@@ -93,12 +93,12 @@ func Import(mayUpload bool) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			snippets, err := exchange.Snippets.ReadDir("snippets")
+			snippets, err := importer.Snippets.ReadDir("snippets")
 			if err != nil {
 				return err
 			}
 			for _, snippet := range snippets {
-				code, _ := exchange.Snippets.ReadFile("snippets/" + snippet.Name())
+				code, _ := importer.Snippets.ReadFile("snippets/" + snippet.Name())
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<details class=\"panel\"><summary>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
