@@ -6,7 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/profile"
 	"basislab/internal/lab"
 	"basislab/models/table"
 )
@@ -34,7 +34,7 @@ func openTable(form *tableForm) (huma.FormFile, table.Options, error) {
 // datasetBody has the profile's fields beside the dataset's.
 type datasetBody struct {
 	lab.Dataset
-	views.Profile
+	profile.Profile
 }
 
 func newDatasetBody(d lab.Dataset, err error) (datasetBody, error) {

@@ -3,7 +3,6 @@ package api
 import (
 	"encoding/json"
 	"net/http"
-	"path"
 	"reflect"
 	"strings"
 
@@ -27,7 +26,7 @@ func schemaName(t reflect.Type, hint string) string {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if path.Base(t.PkgPath()) == "views" {
+	if strings.HasPrefix(t.PkgPath(), "basislab/experiments/views") {
 		return huma.DefaultSchemaNamer(t, hint) + "View"
 	}
 	return huma.DefaultSchemaNamer(t, hint)

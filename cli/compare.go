@@ -10,7 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
+	"basislab/experiments/views/ranking"
 	"basislab/models/table"
 )
 
@@ -30,13 +31,13 @@ func (f *compareCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	members := make([]views.Member, len(specs))
+	members := make([]ranking.Member, len(specs))
 	var group errgroup.Group
 	group.SetLimit(f.Fits.threads())
 	for i, spec := range specs {
 		group.Go(func() error {
 			r, err := experiments.Run(c.ctx, t, spec, experiments.Options{Detail: true})
-			if members[i] = (views.Member{Group: spec.Label(), Spec: spec}); err != nil {
+			if members[i] = (ranking.Member{Group: spec.Label(), Spec: spec}); err != nil {
 				members[i].Failure = err.Error()
 				return c.ctx.Err()
 			}
@@ -48,18 +49,18 @@ func (f *compareCommand) Run(c console) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	found, err := views.NewComparison(members, "", true)
+	found, err := ranking.NewComparison(members, "", true)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(found.Entries, func(e views.Entry) bool { return e.Finished > 0 }) {
+	if !slices.ContainsFunc(found.Entries, func(e ranking.Entry) bool { return e.Finished > 0 }) {
 		return errors.New("every fit failed: " + found.Entries[0].Failure)
 	}
 	found.Overlay = nil
 	return c.result(f.Fits.JSON, found, c.leaderboard(found))
 }
 
-func (c console) leaderboard(found *views.Comparison) string {
+func (c console) leaderboard(found *ranking.Comparison) string {
 	var text strings.Builder
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintf(columns, "recipe\t%s\tspread\tparameters\tseconds\n", found.Measure) // a Builder cannot fail
@@ -67,7 +68,7 @@ func (c console) leaderboard(found *views.Comparison) string {
 		if e.Failure != "" {
 			c.tell("note: %s failed: %s", e.Name, e.Failure)
 		}
-		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\n", e.Name, views.Number(e.Error, 3), views.Number(e.Spread, 2), views.Number(e.Parameters, 3), views.Number(e.Seconds, 2))
+		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\n", e.Name, display.Number(e.Error, 3), display.Number(e.Spread, 2), display.Number(e.Parameters, 3), display.Number(e.Seconds, 2))
 	}
 	_ = columns.Flush()
 	return strings.TrimSpace(text.String() + "\n" + found.Split + "\n" + found.Verdict)

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/ranking"
 )
 
 func wave(rows int, bend float64) string {
@@ -43,12 +43,12 @@ func TestALeadIsBeyondNoiseOnlyWhereThereIsOne(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			members := []views.Member{{Group: "broken", Failure: "it quotes a cell"}}
+			members := []ranking.Member{{Group: "broken", Failure: "it quotes a cell"}}
 			for _, spec := range specs {
 				r := run(t, rows, spec)
-				members = append(members, views.Member{RunID: "secret", Group: spec.Label(), Spec: spec, Summary: &r.Summary, Open: func() (*experiments.Result, error) { return r, nil }})
+				members = append(members, ranking.Member{RunID: "secret", Group: spec.Label(), Spec: spec, Summary: &r.Summary, Open: func() (*experiments.Result, error) { return r, nil }})
 			}
-			found, err := views.NewComparison(members, "", false)
+			found, err := ranking.NewComparison(members, "", false)
 			if err != nil || !strings.Contains(found.Verdict, want) || !strings.Contains(found.Verdict, over) {
 				t.Errorf("bend %v, %d seeds: %s, %v", bend, seeds, found.Verdict, err)
 			}
@@ -60,17 +60,17 @@ func TestALeadIsBeyondNoiseOnlyWhereThereIsOne(t *testing.T) {
 }
 
 // fitAll makes a comparison's fits. opened counts how often their models are opened.
-func fitAll(t *testing.T, rows string, plan experiments.Comparison, opened *int) []views.Member {
+func fitAll(t *testing.T, rows string, plan experiments.Comparison, opened *int) []ranking.Member {
 	t.Helper()
 	specs, err := plan.Specs(read(t, rows))
 	if err != nil {
 		t.Fatal(err)
 	}
-	cache := new(views.Cache)
-	members := make([]views.Member, len(specs))
+	cache := new(ranking.Cache)
+	members := make([]ranking.Member, len(specs))
 	for i, spec := range specs {
 		r := run(t, rows, spec)
-		members[i] = views.Member{RunID: fmt.Sprint("run", i), Group: spec.Label(), Spec: spec, Summary: &r.Summary, Cache: cache}
+		members[i] = ranking.Member{RunID: fmt.Sprint("run", i), Group: spec.Label(), Spec: spec, Summary: &r.Summary, Cache: cache}
 		members[i].Open = func() (*experiments.Result, error) {
 			*opened++
 			return r, nil
@@ -79,9 +79,9 @@ func fitAll(t *testing.T, rows string, plan experiments.Comparison, opened *int)
 	return members
 }
 
-func compare(t *testing.T, members []views.Member, along string) *views.Comparison {
+func compare(t *testing.T, members []ranking.Member, along string) *ranking.Comparison {
 	t.Helper()
-	found, err := views.NewComparison(members, along, true)
+	found, err := ranking.NewComparison(members, along, true)
 	if err != nil {
 		t.Fatal(err)
 	}

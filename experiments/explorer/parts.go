@@ -10,20 +10,21 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
+	"basislab/experiments/views/plot"
 	"basislab/models/sphere"
 )
 
 // Part is one section of the explorer. Each sets the fields that it draws.
 type Part struct {
-	Facts Facts                   `json:"facts"`
-	Lines map[string]*views.Lines `json:"lines"`
+	Facts Facts                  `json:"facts"`
+	Lines map[string]*plot.Lines `json:"lines"`
 	// Levels runs from the sigmoid's low values to its high ones.
-	Levels   []Level       `json:"levels,omitempty"`
-	Rings    []Ring        `json:"rings,omitempty"`
-	Map      *views.GapMap `json:"map,omitempty"`
-	Surfaces []Surface     `json:"surfaces,omitempty"`
-	LogC     Float         `json:"log_c"`
+	Levels   []Level      `json:"levels,omitempty"`
+	Rings    []Ring       `json:"rings,omitempty"`
+	Map      *plot.GapMap `json:"map,omitempty"`
+	Surfaces []Surface    `json:"surfaces,omitempty"`
+	LogC     Float        `json:"log_c"`
 }
 
 // Parts computes each section, by its name.
@@ -43,11 +44,11 @@ type Level struct {
 func cut(_ context.Context, s State) (*Part, error) {
 	ridge, radial := s.unit()
 	at := func(degrees float64) []float64 { return onCircle(s.Numbers["angle"]+degrees, s.Numbers["radius"]) }
-	around := views.NewLines("angle from the centre t, in degrees", "value", -180, 180).
+	around := plot.NewLines("angle from the centre t, in degrees", "value", -180, 180).
 		Add("σ(w·x + θ)", "sigmoid", func(a float64) float64 { return sphere.Logistic(ridge.At(at(a))) }).
 		Add("its radial form", "over", func(a float64) float64 { return radial.At(at(a)) })
-	p := &Part{LogC: Float(radial.LogC), Lines: map[string]*views.Lines{"around": around}, Facts: Facts{
-		"lambda": figure(radial.Lambda), "c": views.FromLog(radial.LogC), "gap": figure(sphere.Gap(radial.LogC)), "off": figure(largestDifference(around)),
+	p := &Part{LogC: Float(radial.LogC), Lines: map[string]*plot.Lines{"around": around}, Facts: Facts{
+		"lambda": figure(radial.Lambda), "c": display.FromLog(radial.LogC), "gap": figure(sphere.Gap(radial.LogC)), "off": figure(largestDifference(around)),
 	}}
 	for tenth := 1.0; tenth < 10; tenth++ {
 		height := (math.Log(tenth/(10-tenth)) - ridge.Theta) / ridge.Norm()
@@ -64,26 +65,26 @@ func profiles(_ context.Context, s State) (*Part, error) {
 	ridge, radial := s.unit()
 	logC, norm := radial.LogC, ridge.Norm()
 	gaussian := func(r float64) float64 { return math.Exp(-r * r) }
-	profile := views.NewLines("r, the distance from t times √λ", "height, scaled to start at 1", 0, 5).
+	profile := plot.NewLines("r, the distance from t times √λ", "height, scaled to start at 1", 0, 5).
 		Add("the sigmoid’s profile", "sigmoid", func(r float64) float64 { return sphere.Profile(logC, r) }).
 		Add("the Gaussian", "gaussian", gaussian).
 		Add("their difference", "area", func(r float64) float64 { return sphere.Profile(logC, r) - gaussian(r) })
-	profile.Marks = []views.Mark{mark(sphere.WidestAt(logC), sphere.Gap(logC), "gap "+figure(sphere.Gap(logC)))}
-	profile.Beyond = &views.Mark{X: Float(math.Sqrt(2 * norm)), Label: "off the sphere"}
+	profile.Marks = []plot.Mark{mark(sphere.WidestAt(logC), sphere.Gap(logC), "gap "+figure(sphere.Gap(logC)))}
+	profile.Beyond = &plot.Mark{X: Float(math.Sqrt(2 * norm)), Label: "off the sphere"}
 
 	chosen := ridge.RadialWith(s.Numbers["lambda"] * radial.Lambda)
-	family := views.NewLines("λ", "ln C", 0.25*radial.Lambda, 3*radial.Lambda).Add("ln C of each radial form", "sigmoid", func(lambda float64) float64 { return ridge.RadialWith(lambda).LogC })
-	if family.Marks = []views.Mark{mark(radial.Lambda, logC, "best")}; s.Numbers["lambda"] != 1 {
+	family := plot.NewLines("λ", "ln C", 0.25*radial.Lambda, 3*radial.Lambda).Add("ln C of each radial form", "sigmoid", func(lambda float64) float64 { return ridge.RadialWith(lambda).LogC })
+	if family.Marks = []plot.Mark{mark(radial.Lambda, logC, "best")}; s.Numbers["lambda"] != 1 {
 		family.Marks = append(family.Marks, mark(chosen.Lambda, chosen.LogC, "yours"))
 	}
 	dummy := "does not exist"
 	if _, v, exists := ridge.Dummy(); exists {
 		dummy = "exists, with v = " + figure(v[0]) + " or " + figure(v[1])
 	}
-	return &Part{LogC: Float(logC), Map: new(views.NewGapMap(10, -14, 8)), Lines: map[string]*views.Lines{"profile": profile, "family": family}, Facts: Facts{
-		"c": views.FromLog(logC), "gap": figure(sphere.Gap(logC)), "gap-on-sphere": figure(sphere.GapOnSphere(logC, norm)), "dummy": dummy,
+	return &Part{LogC: Float(logC), Map: new(plot.NewGapMap(10, -14, 8)), Lines: map[string]*plot.Lines{"profile": profile, "family": family}, Facts: Facts{
+		"c": display.FromLog(logC), "gap": figure(sphere.Gap(logC)), "gap-on-sphere": figure(sphere.GapOnSphere(logC, norm)), "dummy": dummy,
 		"chosen-lambda": figure(chosen.Lambda), "chosen-length": figure(floats.Norm(chosen.Centre, 2)),
-		"chosen-c": views.FromLog(chosen.LogC), "chosen-gap": figure(sphere.Gap(chosen.LogC)),
+		"chosen-c": display.FromLog(chosen.LogC), "chosen-gap": figure(sphere.Gap(chosen.LogC)),
 	}}, nil
 }
 
@@ -102,16 +103,16 @@ func scales(ctx context.Context, s State) (_ *Part, err error) {
 	}
 	floats.Scale(1/sphere.Logistic(-radial.LogC), sum.Heights)
 	target := func(r float64) float64 { return sphere.Profile(radial.LogC, r*math.Sqrt(lambda)) }
-	parts, listed := views.NewLines(label, "height", 0, end), make([]string, count)
+	parts, listed := plot.NewLines(label, "height", 0, end), make([]string, count)
 	for j, scale := range sum.Scales {
 		parts.Add("Gaussian "+strconv.Itoa(j+1), "part", func(r float64) float64 { return sum.Heights[j] * math.Exp(-scale*r*r) })
 		listed[j] = figure(scale)
 	}
-	return &Part{LogC: Float(radial.LogC), Lines: map[string]*views.Lines{
-		"sum":      views.NewLines(label, "height, scaled to start at 1", 0, end).Add("the sigmoid’s profile", "sigmoid", target).Add("the sum of Gaussians", "over", func(r float64) float64 { return sum.At(r * r) }),
+	return &Part{LogC: Float(radial.LogC), Lines: map[string]*plot.Lines{
+		"sum":      plot.NewLines(label, "height, scaled to start at 1", 0, end).Add("the sigmoid’s profile", "sigmoid", target).Add("the sum of Gaussians", "over", func(r float64) float64 { return sum.At(r * r) }),
 		"parts":    parts,
-		"residual": views.NewLines(label, "profile less sum", 0, end).Add("residual", "area", func(r float64) float64 { return target(r) - sum.At(r*r) }),
-	}, Facts: Facts{"epsilon": views.Number(sum.Epsilon, 2), "scales": strings.Join(listed, ", "), "largest": figure(floats.Norm(sum.Heights, math.Inf(1)))}}, err
+		"residual": plot.NewLines(label, "profile less sum", 0, end).Add("residual", "area", func(r float64) float64 { return target(r) - sum.At(r*r) }),
+	}, Facts: Facts{"epsilon": display.Number(sum.Epsilon, 2), "scales": strings.Join(listed, ", "), "largest": figure(floats.Norm(sum.Heights, math.Inf(1)))}}, err
 }
 
 // Surface is log₁₀ ε with some constant scales. Its grid runs along log₁₀ C first, then |w|.
@@ -148,11 +149,11 @@ type Ring struct {
 
 func reverse(_ context.Context, s State) (*Part, error) {
 	g := sphere.Gaussian{Height: 1, Scale: s.Numbers["scale"], Centre: []float64{s.Numbers["offset"], 0}}
-	around := func() *views.Lines { return views.NewLines("angle from the centre, in degrees", "value", -180, 180) }
+	around := func() *plot.Lines { return plot.NewLines("angle from the centre, in degrees", "value", -180, 180) }
 	gaussian := func(a float64) float64 { return g.At(onCircle(a, 1)) }
 
 	asRidge := sphere.DistanceAsRidge(g.Centre)
-	projected := views.NewLines("the projection x·t/|t|", "value", -1, 1).
+	projected := plot.NewLines("the projection x·t/|t|", "value", -1, 1).
 		Add("the ridge unit", "sigmoid", func(p float64) float64 { return math.Exp(2 * g.Scale * asRidge.At([]float64{p, 0})) }).
 		Add("the Gaussian, by distance", "over", func(p float64) float64 { return g.At([]float64{p, math.Sqrt(max(1-p*p, 0))}) })
 
@@ -166,8 +167,8 @@ func reverse(_ context.Context, s State) (*Part, error) {
 		Add("the Gaussian on w", "over", func(a float64) float64 { return twin.At(onCircle(a, 1)) })
 
 	stretched := g.Stretch(s.Numbers["spare"])
-	p := &Part{Lines: map[string]*views.Lines{"projected": projected, "imitated": imitated, "exponential": exponential}, Facts: Facts{
-		"ridge-theta": figure(asRidge.Theta), "sigmoid-c": views.FromLog(logC), "sigmoid-height": figure(height), "sigmoid-theta": figure(unit.Theta),
+	p := &Part{Lines: map[string]*plot.Lines{"projected": projected, "imitated": imitated, "exponential": exponential}, Facts: Facts{
+		"ridge-theta": figure(asRidge.Theta), "sigmoid-c": display.FromLog(logC), "sigmoid-height": figure(height), "sigmoid-theta": figure(unit.Theta),
 		"bound": figure(bound), "measured": figure(largestDifference(imitated)), "twin-height": figure(twin.Height),
 		"spare-length": figure(stretched.Centre[0]), "spare-scale": figure(stretched.Scale), "spare-height": figure(stretched.Height),
 	}}
@@ -179,6 +180,6 @@ func reverse(_ context.Context, s State) (*Part, error) {
 	return p, err
 }
 
-func mark(x, y float64, label string) views.Mark {
-	return views.Mark{X: Float(x), Y: Float(y), Label: label}
+func mark(x, y float64, label string) plot.Mark {
+	return plot.Mark{X: Float(x), Y: Float(y), Label: label}
 }

@@ -11,7 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
+	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 	"basislab/models/sphere"
 )
@@ -91,10 +92,10 @@ func figure(v float64) string {
 	if math.Abs(v) < 1e-13 {
 		return "0"
 	}
-	return strings.Replace(views.Number(v, 3), "-", "−", 1)
+	return strings.Replace(display.Number(v, 3), "-", "−", 1)
 }
 
 // largestDifference compares the first two curves.
-func largestDifference(l *views.Lines) float64 {
+func largestDifference(l *plot.Lines) float64 {
 	return floats.Distance(experiments.Cast[float64](l.Series[0].Y), experiments.Cast[float64](l.Series[1].Y), math.Inf(1))
 }

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments/validate"
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
 )
 
 // pair is two methods' fits to the same rows.
@@ -45,7 +45,7 @@ func (s slide) claims(outcomes []Outcome) (claims []Finding) {
 			removed = append(removed, 1-float64(p.first.Summary.Parameters)/float64(p.second.Summary.Parameters))
 		}
 		claims = append(claims, finding("Pruning removes 90% of the parameters.", quantile(removed, 0.5) >= 0.9,
-			"It removes %s of the median network, and %s at most.", views.Percent(quantile(removed, 0.5)), views.Percent(slices.Max(removed))))
+			"It removes %s of the median network, and %s at most.", display.Percent(quantile(removed, 0.5)), display.Percent(slices.Max(removed))))
 		claims = appendLower(claims, "Pruning lowers the variance.",
 			"The deviation, over samples, of the error of prbfn2 is", unpruned, s.spreadRatios(pairs, testError))
 	}
@@ -131,7 +131,7 @@ func appendLower(claims []Finding, statement, lead, rival string, ratios logRati
 	mean := stat.Mean(ratios.logs, nil)
 	p := validate.PairedTTest(ratios.logs, ratios.correlation)
 	f := finding(statement, mean < 0, "%s %s times that of %s, over %d %s (p = %s).",
-		lead, views.Number(math.Exp(mean), 3), rival, len(ratios.logs), ratios.over, views.Number(p, 2))
+		lead, display.Number(math.Exp(mean), 3), rival, len(ratios.logs), ratios.over, display.Number(p, 2))
 	if p >= validate.Significance {
 		f.Answer = "unclear"
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
 	"basislab/models/export"
 )
 
@@ -20,17 +20,17 @@ var Formats = map[string]func(*Report) []byte{"csv": (*Report).CSV, "tex": (*Rep
 // Ours writes the measured figure with its spread, if that shows in its digits.
 func (c Cell) Ours() string {
 	if !(c.Spread > c.Measured/1000) || c.Quartiles != nil {
-		return views.Number(c.Measured, 3)
+		return display.Number(c.Measured, 3)
 	}
-	return views.Number(c.Measured, 3) + " ± " + views.Number(c.Spread, 2)
+	return display.Number(c.Measured, 3) + " ± " + display.Number(c.Spread, 2)
 }
 
 // Theirs writes the published figure with its spread.
 func (c Cell) Theirs() string {
 	if Missing(c.PublishedSpread) {
-		return views.Number(c.Published, 3)
+		return display.Number(c.Published, 3)
 	}
-	return views.Number(c.Published, 4) + " ± " + views.Number(c.PublishedSpread, 2)
+	return display.Number(c.Published, 4) + " ± " + display.Number(c.PublishedSpread, 2)
 }
 
 // Label is the row's name, with our recipe or the mark of a quoted row.

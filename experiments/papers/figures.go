@@ -8,6 +8,8 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/experiments/views/display"
+	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/fit"
@@ -19,7 +21,7 @@ type Figure struct {
 	Title   string       `json:"title"`
 	Caption string       `json:"caption"`
 	RunID   string       `json:"run_id,omitempty"`
-	Lines   *views.Lines `json:"lines,omitempty"`
+	Lines   *plot.Lines  `json:"lines,omitempty"`
 	Slice   *views.Slice `json:"slice,omitempty"`
 }
 
@@ -64,7 +66,7 @@ func MemoFigures(ctx context.Context, view MemoView) ([]Figure, error) {
 	if figures, ok := drawn.Load(view); ok {
 		return figures.([]Figure), nil
 	}
-	figures := []Figure{{Title: "Figure 9: the five targets", Caption: memoProtocol[0], Lines: views.NewLines("x", "value", -1, 1)}}
+	figures := []Figure{{Title: "Figure 9: the five targets", Caption: memoProtocol[0], Lines: plot.NewLines("x", "value", -1, 1)}}
 	for i, function := range memoFunctionNames {
 		figure, err := unitsFigure(ctx, function, view)
 		if err != nil {
@@ -99,18 +101,18 @@ func unitsFigure(ctx context.Context, function string, view MemoView) (Figure, e
 			return sum
 		}
 	}
-	lines, constants := views.NewLines("x", "value", -1, 1).Add("target", "target", memoFunctions[function]).Add("the sum", "sigmoid", sumOf(order...)), []string{}
+	lines, constants := plot.NewLines("x", "value", -1, 1).Add("target", "target", memoFunctions[function]).Add("the sum", "sigmoid", sumOf(order...)), []string{}
 	for i, k := range order {
 		lines.Add(fmt.Sprint("unit ", i+1), "other", sumOf(k))
-		constants = append(constants, views.FromLog(logC(units[i])))
+		constants = append(constants, display.FromLog(logC(units[i])))
 	}
 	for i, x := range r.Detail.Train.Inputs[0] {
-		lines.Marks = append(lines.Marks, views.Mark{X: x, Y: r.Detail.Train.Target[i]})
+		lines.Marks = append(lines.Marks, plot.Mark{X: x, Y: r.Detail.Train.Target[i]})
 	}
 	if function >= "F3" {
 		lines.Add("units 1 + 2", "pair", sumOf(order[:2]...))
 	}
-	return Figure{Lines: lines, Caption: fmt.Sprintf("Dots are the training points. The units have C = %s. The typical test error is %s.", strings.Join(constants, ", "), views.Number(*r.Summary.Metrics.Test.RMSE, 2))}, nil
+	return Figure{Lines: lines, Caption: fmt.Sprintf("Dots are the training points. The units have C = %s. The typical test error is %s.", strings.Join(constants, ", "), display.Number(*r.Summary.Metrics.Test.RMSE, 2))}, nil
 }
 
 // prototypeFigures draws the first fits of prbfn2 and hybrid, where they kept what their pages draw.

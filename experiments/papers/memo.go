@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
@@ -153,10 +153,10 @@ func reportTable2(r *Report, table printed, outcomes []Outcome) error {
 	halved := floats.Count(func(ratio float64) bool { return ratio <= 0.5 }, tested)
 	r.Targets = []Finding{
 		finding("Test L2 is at most half the published figure in at least 28 rows.", halved >= 28, "It is in %d of %d.", halved, len(tested)),
-		finding("The median row is ten times better.", quantile(tested, 0.5) <= 0.1, "It is %s times better.", views.Number(1/quantile(tested, 0.5), 2)),
+		finding("The median row is ten times better.", quantile(tested, 0.5) <= 0.1, "It is %s times better.", display.Number(1/quantile(tested, 0.5), 2)),
 	}
 	r.Notes = append(r.Notes, fmt.Sprintf("The 1992 ranking partly reflects unconverged training. With the same units, the median row’s training L2 here is %s times lower. "+
-		"And twice (F3 grbf, F5 constrained_mlp) the memo’s four units train worse than its three, which no converged fit can.", views.Number(1/quantile(trained, 0.5), 2)))
+		"And twice (F3 grbf, F5 constrained_mlp) the memo’s four units train worse than its three, which no converged fit can.", display.Number(1/quantile(trained, 0.5), 2)))
 	return nil
 }
 
@@ -257,7 +257,7 @@ func reportTable3(r *Report, table printed, outcomes []Outcome) error {
 			c.Ratio = c.Measured / c.Published
 			r.Claims = append(r.Claims, finding("Under "+solver.label+", most trained sigmoids are not Gaussians.", c.Measured < 0.5,
 				"%.0f of %d units (%s) have C ≥ 1; the memo has %.0f of %d. The median training error is %s of the variance.",
-				floats.Sum(units), len(units), views.Percent(c.Measured), printedAbove, len(table.Rows), views.Number(quantile(errors[solver.setting], 0.5), 1)))
+				floats.Sum(units), len(units), display.Percent(c.Measured), printedAbove, len(table.Rows), display.Number(quantile(errors[solver.setting], 0.5), 1)))
 		}
 		r.Cells = append(r.Cells, c)
 	}

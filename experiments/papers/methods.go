@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
 	"basislab/models/fit"
 )
 
@@ -112,7 +112,7 @@ func (s slide) report(r *Report, table printed, outcomes []Outcome) (err error) 
 				if s.percent {
 					bound, met = "at least", float64(c.Measured) >= goal
 				}
-				r.Targets = append(r.Targets, finding(fmt.Sprintf("hybrid scores %s %v in column %s.", bound, goal, column), met, "It scores %s.", views.Number(c.Measured, 3)))
+				r.Targets = append(r.Targets, finding(fmt.Sprintf("hybrid scores %s %v in column %s.", bound, goal, column), met, "It scores %s.", display.Number(c.Measured, 3)))
 			}
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/experiments/views/display"
+	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
@@ -22,7 +24,7 @@ type Audit struct {
 	Sphere  models.Sphere `json:"sphere"`
 	// Units covers every sigmoid. Only those of the page asked for have a Detail.
 	Units []AuditedUnit `json:"units"`
-	Map   GapMap        `json:"map"`
+	Map   plot.GapMap   `json:"map"`
 	// Constant lists the sigmoids whose w is zero, and so have no centre.
 	Constant []int `json:"constant,omitempty"`
 }
@@ -55,10 +57,10 @@ type AuditDetail struct {
 	Span [2]Float `json:"span"`
 	Rows []Float  `json:"rows,omitempty"`
 	// Template is the centre in the user's units, one cell for each input; Leading lists the inputs that set it most.
-	Template []string `json:"template"`
-	Leading  []int    `json:"leading"`
-	Outside  bool     `json:"outside" doc:"Whether the centre lies outside the data."`
-	Nearest  []Row    `json:"nearest,omitempty"`
+	Template []string   `json:"template"`
+	Leading  []int      `json:"leading"`
+	Outside  bool       `json:"outside" doc:"Whether the centre lies outside the data."`
+	Nearest  []plot.Row `json:"nearest,omitempty"`
 }
 
 // HasSigmoids reports whether there is anything to audit.
@@ -104,7 +106,7 @@ func (s *Source) Audit(page int) Audit {
 	}
 	height := 1.15 * max(theta, norm/2)
 	view.Verdict = describeTally(view.Tally)
-	view.Map = NewGapMap(1.1*norm, -height, height)
+	view.Map = plot.NewGapMap(1.1*norm, -height, height)
 	return view
 }
 
@@ -113,7 +115,7 @@ const leastMapExtent = 4.0
 
 func describeTally(t sphere.Tally) string {
 	return fmt.Sprintf("One Gaussian matches %d of %s within %s where the rows lie; %d meet the memo’s condition C ≥ 1 on the whole sphere.",
-		t.Matched, message.Count(t.Sigmoids, "sigmoid"), Percent(sphere.Close), t.AboveOne)
+		t.Matched, message.Count(t.Sigmoids, "sigmoid"), display.Percent(sphere.Close), t.AboveOne)
 }
 
 func describeMatch(errors []Float, logC float64) string {
@@ -136,13 +138,13 @@ func (s *Source) auditDetail(a experiments.SigmoidAudit, unit sphere.Radial, rad
 	d.Template, d.Leading = s.template(unit.Centre, radius)
 
 	var sigmoid, gaussian []float64
-	grid := linspace(0, 2, gridPoints)
+	grid := plot.Linspace(0, 2, gridPoints)
 	ceiling := 2 * unit.ProfileAt(0) // of the plot
 	for _, r := range grid {
 		sigmoid = append(sigmoid, unit.ProfileAt(r*r))
 		gaussian = append(gaussian, min(float64(a.Height)*math.Exp(-float64(a.Scale)*r*r), ceiling))
 	}
-	d.Distances, d.Sigmoid, d.Gaussian = rounded(grid), rounded(sigmoid), rounded(gaussian)
+	d.Distances, d.Sigmoid, d.Gaussian = plot.Rounded(grid), plot.Rounded(sigmoid), plot.Rounded(gaussian)
 	if !s.WithData {
 		return d
 	}
@@ -151,10 +153,10 @@ func (s *Source) auditDetail(a experiments.SigmoidAudit, unit sphere.Radial, rad
 	for r, square := range distances {
 		distances[r] = math.Sqrt(max(square, 0))
 	}
-	d.Rows = rounded(dense.Pick(distances, dense.Spaced(len(distances), markedRows)))
+	d.Rows = plot.Rounded(dense.Pick(distances, dense.Spaced(len(distances), markedRows)))
 	floats.Scale(-1, distances)
-	for _, r := range Largest(distances, nearestRows) {
-		d.Nearest = append(d.Nearest, s.row(s.detail.Train, r))
+	for _, r := range plot.Largest(distances, nearestRows) {
+		d.Nearest = append(d.Nearest, plot.NewRow(s.Model, s.detail.Train, r))
 	}
 	return d
 }
@@ -167,9 +169,9 @@ func (s *Source) template(centre []float64, radius float64) (cells []string, lea
 		for j, v := range features {
 			departures[i] = max(departures[i], math.Abs(v-float64(s.digest.Features[first+j].Mean)))
 		}
-		cells, first = append(cells, Cell(in.Variable, in.Nearest(features), 3)), first+in.Width()
+		cells, first = append(cells, display.Cell(in.Variable, in.Nearest(features), 3)), first+in.Width()
 	}
-	return cells, Largest(departures, 6)
+	return cells, plot.Largest(departures, 6)
 }
 
 // CheckConversion names at once a unit that a conversion cannot express.

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"basislab/experiments"
+	"basislab/experiments/views/plot"
 )
 
 // Fit says how good the model is.
 type Fit struct {
 	Verdict string              `json:"verdict"`
 	Summary experiments.Summary `json:"summary"`
-	Target  Axis                `json:"target"`
+	Target  plot.Axis           `json:"target"`
 	// Relevance is ordered, most relevant first.
 	Relevance []Relevance             `json:"relevance"`
 	Path      []experiments.PathPoint `json:"path,omitempty"`
@@ -43,7 +44,7 @@ func (s *Source) Fit() Fit {
 	if s.WithData && !m.Classifies() {
 		view.Answers = &Answers{
 			Lines: slices.Concat(d.Train.Lines, d.Test.Lines), Actual: slices.Concat(d.Train.Target, d.Test.Target),
-			Predicted: rounded(m.Interpret(m.Scores(s.sample.raw.Beside(d.Test.Raw()))).Data), Training: len(s.sample.y),
+			Predicted: plot.Rounded(m.Interpret(m.Scores(s.sample.raw.Beside(d.Test.Raw()))).Data), Training: len(s.sample.y),
 		}
 	}
 	return view
@@ -51,5 +52,5 @@ func (s *Source) Fit() Fit {
 
 // ByRelevance lists the inputs' indices, most relevant first.
 func (s *Source) ByRelevance() []int {
-	return Largest(experiments.Cast[float64](s.detail.Relevance), len(s.Model.Inputs))
+	return plot.Largest(experiments.Cast[float64](s.detail.Relevance), len(s.Model.Inputs))
 }

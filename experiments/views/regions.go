@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
+	"basislab/experiments/views/display"
+	"basislab/experiments/views/plot"
 	"basislab/models/dense"
 	"basislab/models/regions"
 )
@@ -17,8 +19,8 @@ type Regions struct {
 	// Nodes starts with the root.
 	Nodes []Region `json:"nodes"`
 	// Sample is how many training rows were split.
-	Sample int  `json:"sample"`
-	Target Axis `json:"target"`
+	Sample int       `json:"sample"`
+	Target plot.Axis `json:"target"`
 }
 
 // Region is a node of the tree.
@@ -37,7 +39,7 @@ type Region struct {
 	// Units are those that shape the output most here.
 	Units []UnitRef `json:"units"`
 	// Anchors are the two rows between which it is split. They are nil without the data.
-	Anchors []Row `json:"anchors,omitempty"`
+	Anchors []plot.Row `json:"anchors,omitempty"`
 }
 
 const (
@@ -131,7 +133,7 @@ func (s *Source) Regions() Regions {
 		view.Nodes[node.Children].Rule = rule(normal, 1, features)
 		view.Nodes[node.Children+1].Rule = rule(normal, -1, features)
 		if s.WithData {
-			r.Anchors = []Row{s.row(s.detail.Train, s.anchors[i][0]), s.row(s.detail.Train, s.anchors[i][1])}
+			r.Anchors = []plot.Row{plot.NewRow(s.Model, s.detail.Train, s.anchors[i][0]), plot.NewRow(s.Model, s.detail.Train, s.anchors[i][1])}
 		}
 	}
 	return view
@@ -141,14 +143,14 @@ func (s *Source) typical(rows []int) (Float, string) {
 	target, y := s.Model.Target, dense.Pick(s.sample.y, rows)
 	if !s.Model.Classifies() {
 		mean := stat.Mean(y, nil)
-		return Float(mean), strings.TrimSpace(Cell(target, mean, 3) + " " + target.Unit)
+		return Float(mean), strings.TrimSpace(display.Cell(target, mean, 3) + " " + target.Unit)
 	}
 	counts := make([]float64, len(target.Levels))
 	for _, class := range y {
 		counts[int(class)]++
 	}
 	class := floats.MaxIdx(counts)
-	return Float(class), Number(100*counts[class]/float64(len(y)), 2) + "% " + target.Levels[class]
+	return Float(class), display.Number(100*counts[class]/float64(len(y)), 2) + "% " + target.Levels[class]
 }
 
 // carriers returns the numbers of up to three units, by their effect on these rows.
@@ -160,7 +162,7 @@ func carriers(byUnit [][]float64, rows []int) []int {
 		}
 	}
 	var numbers []int
-	for _, i := range Largest(effects, 3) {
+	for _, i := range plot.Largest(effects, 3) {
 		if effects[i] >= floats.Max(effects)/4 {
 			numbers = append(numbers, i+1)
 		}
@@ -175,7 +177,7 @@ func rule(normal []float64, side float64, features []feature) string {
 		strengths[j] = math.Abs(w) * features[j].deviation
 	}
 	var parts []string
-	for _, j := range Largest(strengths, 2) {
+	for _, j := range plot.Largest(strengths, 2) {
 		f, more := features[j], side*normal[j] > 0
 		switch {
 		case strengths[j] < floats.Max(strengths)/3:

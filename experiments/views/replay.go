@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"basislab/experiments"
+	"basislab/experiments/views/plot"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
@@ -14,13 +15,13 @@ import (
 
 // Replay is the construction of a network, seen along one input or over two.
 type Replay struct {
-	X      Axis  `json:"x"`
-	Y      *Axis `json:"y,omitempty" doc:"Absent for a curve."`
-	Target Axis  `json:"target"`
-	Size   int   `json:"size"`
+	X      plot.Axis  `json:"x"`
+	Y      *plot.Axis `json:"y,omitempty" doc:"Absent for a curve."`
+	Target plot.Axis  `json:"target"`
+	Size   int        `json:"size"`
 	// Points is nil without the data.
-	Points *Points `json:"points,omitempty"`
-	Steps  []Step  `json:"steps"`
+	Points *plot.Points `json:"points,omitempty"`
+	Steps  []Step       `json:"steps"`
 }
 
 // Step is one step of a replay. What it does not change is left out.
@@ -29,11 +30,11 @@ type Step struct {
 	Text   string      `json:"text"`
 	Scores []fit.Score `json:"scores,omitempty"`
 	// Anchors is nil without the data.
-	Anchors *Points `json:"anchors,omitempty"`
+	Anchors *plot.Points `json:"anchors,omitempty"`
 	// Boundary is a split's new border, and Regions then gives each grid point its region.
-	Boundary Segments `json:"boundary,omitempty"`
-	Regions  []int    `json:"regions,omitempty"`
-	State    *State   `json:"state,omitempty"`
+	Boundary plot.Segments `json:"boundary,omitempty"`
+	Regions  []int         `json:"regions,omitempty"`
+	State    *State        `json:"state,omitempty"`
 }
 
 // State is the network after a step.
@@ -54,17 +55,18 @@ func (s *Source) HasReplay() bool { return len(s.detail.Replay) > 0 }
 
 // Replay returns every step, and last the finished network.
 func (s *Source) Replay(cut Cut) (*Replay, error) {
-	first, second, err := s.chooseAxes(cut)
+	plane, err := plot.ChoosePlane(s.Model.Inputs, s.detail.Relevance, cut.X, cut.Y)
+	first, second := plane.X, plane.Y
 	if err != nil {
 		return nil, err
 	}
 	inputs := s.Model.Inputs
-	view := &Replay{X: axisOf(inputs[first].Variable), Target: s.targetAxis(), Size: replayCurvePoints}
+	view := &Replay{X: plot.AxisOf(inputs[first].Variable), Target: s.targetAxis(), Size: replayCurvePoints}
 	if second != first {
-		view.Y, view.Size = new(axisOf(inputs[second].Variable)), replaySide
+		view.Y, view.Size = new(plot.AxisOf(inputs[second].Variable)), replaySide
 	}
 	view.Points = s.points(s.detail.Train, first, second)
-	raw := s.grid(first, second, view.Size)
+	raw := plane.Grid(inputs, view.Size)
 	// room is positive inside a region, as the least of its signed borders.
 	regions, room := make([]int, raw.Cols), [][]float64{slices.Repeat([]float64{math.Inf(1)}, raw.Cols)}
 	finished := experiments.Frame{Frame: fit.Frame{Kind: "done", Text: "The finished network.", Network: &s.Model.Network}}
@@ -77,7 +79,7 @@ func (s *Source) Replay(cut Cut) (*Replay, error) {
 			field := s.sidesOf(c, raw)
 			old, fresh := room[c.Region], make([]float64, raw.Cols)
 			if view.Y != nil {
-				step.Boundary = zeroContour(field, old, view.Size)
+				step.Boundary = plot.ZeroContour(field, old, view.Size)
 			}
 			for r, side := range field {
 				if fresh[r], old[r] = min(old[r], -side), min(old[r], side); side < 0 && regions[r] == c.Region {
@@ -115,7 +117,7 @@ func (s *Source) stateOf(n models.Network, raw dense.Matrix, view *Replay) *Stat
 		state.Classes = likelihood.Likeliest(answers)
 	} else {
 		for _, series := range answers.RowSlices() {
-			state.Answers = append(state.Answers, rounded(series))
+			state.Answers = append(state.Answers, plot.Rounded(series))
 		}
 	}
 	for k := 0; k < n.Units() && n.Units() <= 2*drawnUnits; k++ {
@@ -124,7 +126,7 @@ func (s *Source) stateOf(n models.Network, raw dense.Matrix, view *Replay) *Stat
 		if view.Y != nil {
 			drawn.Outline = outline(b.Kind.Shape(b, at), on.coordinates.Row(k), view.Size)
 		} else {
-			drawn.Curve = rounded(on.values.Row(k))
+			drawn.Curve = plot.Rounded(on.values.Row(k))
 		}
 		state.Units = append(state.Units, drawn)
 	}

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
-	"basislab/internal/message"
+	"basislab/experiments/views/plot"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/likelihood"
@@ -25,12 +25,12 @@ type Cut struct {
 // Slice is the model along one input or over two, with the others held at
 // typical values. A surface's grid runs along X first.
 type Slice struct {
-	XName  string `json:"x_name"`
-	YName  string `json:"y_name"`
-	X      Axis   `json:"x"`
-	Y      *Axis  `json:"y,omitempty" doc:"Absent for a curve."`
-	Target Axis   `json:"target"`
-	Size   int    `json:"size" doc:"Grid points along each axis, ends included."`
+	XName  string     `json:"x_name"`
+	YName  string     `json:"y_name"`
+	X      plot.Axis  `json:"x"`
+	Y      *plot.Axis `json:"y,omitempty" doc:"Absent for a curve."`
+	Target plot.Axis  `json:"target"`
+	Size   int        `json:"size" doc:"Grid points along each axis, ends included."`
 	// Answers has one series for a regression and for a surface of classes (the
 	// top probability), and otherwise one for each class.
 	Answers [][]Float `json:"answers"`
@@ -38,17 +38,17 @@ type Slice struct {
 	Lower   []Float   `json:"lower,omitempty"`
 	Upper   []Float   `json:"upper,omitempty"`
 	// Regions and Territory give each point its leaf of the tree, and the number of the unit with most effect, or 0.
-	Regions    []int       `json:"regions"`
-	Territory  []int       `json:"territory"`
-	Leaves     []Region    `json:"leaves" doc:"The tree's nodes, which regions indexes."`
-	Boundaries Segments    `json:"boundaries,omitempty"`
-	Units      []SliceUnit `json:"units"`
+	Regions    []int         `json:"regions"`
+	Territory  []int         `json:"territory"`
+	Leaves     []Region      `json:"leaves" doc:"The tree's nodes, which regions indexes."`
+	Boundaries plot.Segments `json:"boundaries,omitempty"`
+	Units      []SliceUnit   `json:"units"`
 	// Error and FullError are on the sampled training rows, with and without the units switched off.
 	// They are null for a result that has no rows.
 	Error     Float `json:"error"`
 	FullError Float `json:"full_error"`
 	// Points is nil without the data.
-	Points *Points `json:"points,omitempty"`
+	Points *plot.Points `json:"points,omitempty"`
 }
 
 // SliceUnit is a unit within a slice. Only the larger units are drawn.
@@ -58,14 +58,7 @@ type SliceUnit struct {
 	// Curve is what it adds to the answer; for classes, its activation.
 	Curve []Float `json:"curve,omitempty"`
 	// Outline is where it has half its height: an ellipse or a line.
-	Outline Segments `json:"outline,omitempty"`
-}
-
-// Points are sampled training rows.
-type Points struct {
-	X      []Float `json:"x"`
-	Y      []Float `json:"y,omitempty"`
-	Target []Float `json:"target"`
+	Outline plot.Segments `json:"outline,omitempty"`
 }
 
 const (
@@ -87,16 +80,17 @@ func surfaceSideOf(units, features int) int {
 
 // Slice returns a slice through the model.
 func (s *Source) Slice(cut Cut) (*Slice, error) {
-	first, second, err := s.chooseAxes(cut)
+	plane, err := plot.ChoosePlane(s.Model.Inputs, s.detail.Relevance, cut.X, cut.Y)
+	first, second := plane.X, plane.Y
 	if err != nil {
 		return nil, err
 	}
 	m, inputs := s.Model, s.Model.Inputs
-	view := &Slice{XName: inputs[first].Name, YName: inputs[second].Name, X: axisOf(inputs[first].Variable), Target: s.targetAxis(), Size: curvePoints}
+	view := &Slice{XName: inputs[first].Name, YName: inputs[second].Name, X: plot.AxisOf(inputs[first].Variable), Target: s.targetAxis(), Size: curvePoints}
 	if second != first {
-		view.Y, view.Size = new(axisOf(inputs[second].Variable)), surfaceSideOf(len(s.units), m.Network.Inputs)
+		view.Y, view.Size = new(plot.AxisOf(inputs[second].Variable)), surfaceSideOf(len(s.units), m.Network.Inputs)
 	}
-	raw := s.grid(first, second, view.Size)
+	raw := plane.Grid(inputs, view.Size)
 	network := s.without(cut.Off)
 	on := evaluate(m, m.Network, raw)
 	scores := network.Weigh(on.values)
@@ -109,80 +103,17 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 		answers = answers.RowRange(0, 1)
 	}
 	for _, series := range answers.RowSlices() {
-		view.Answers = append(view.Answers, rounded(series))
+		view.Answers = append(view.Answers, plot.Rounded(series))
 	}
 	if view.Y == nil && m.Interval != nil && len(cut.Off) == 0 {
 		lower, upper := m.Bounds(raw, scores.Data)
-		view.Lower, view.Upper = rounded(lower), rounded(upper)
+		view.Lower, view.Upper = plot.Rounded(lower), plot.Rounded(upper)
 	}
 	s.addUnits(view, on, cut.Off)
 	s.addRegions(view, raw)
 	view.Error, view.FullError = s.errorOf(network), s.errorOf(m.Network)
 	view.Points = s.points(s.detail.Train, first, second)
 	return view, nil
-}
-
-// points places some of the rows along one input or two. It is nil without the data.
-func (s *Source) points(rows experiments.Rows, first, second int) *Points {
-	if !s.WithData {
-		return nil
-	}
-	kept := dense.Spaced(len(rows.Target), 800)
-	points := &Points{X: dense.Pick(rows.Inputs[first], kept), Target: dense.Pick(rows.Target, kept)}
-	if second != first {
-		points.Y = dense.Pick(rows.Inputs[second], kept)
-	}
-	return points
-}
-
-// chooseAxes prefers relevant numbers, which make a better picture than categories.
-func (s *Source) chooseAxes(cut Cut) (first, second int, err error) {
-	inputs, ranked := s.Model.Inputs, s.ByRelevance()
-	slices.SortStableFunc(ranked, func(a, b int) int { return min(len(inputs[a].Levels), 1) - min(len(inputs[b].Levels), 1) })
-	if len(inputs) == 2 && inputs[0].Levels == nil {
-		ranked = []int{0, 1}
-	}
-	find := func(name string, fallback int) int {
-		at := slices.IndexFunc(inputs, func(in models.Input) bool { return in.Name == name })
-		if at < 0 && name != "" {
-			err = message.Errorf("the model has no input %s", message.Quote(name))
-		}
-		if at < 0 {
-			return fallback
-		}
-		return at
-	}
-	first = find(cut.X, ranked[0])
-	others := append(slices.DeleteFunc(ranked, func(i int) bool { return i == first }), first)
-	second = find(cut.Y, others[0])
-	return first, second, err
-}
-
-// grid returns raw values that vary along the two inputs, or along one if they are the same.
-func (s *Source) grid(first, second, size int) dense.Matrix {
-	inputs, points := s.Model.Inputs, size*size
-	if first == second {
-		points = size
-	}
-	raw, typical := dense.New(len(inputs), points), make([]float64, len(inputs))
-	for i, in := range inputs {
-		if typical[i] = in.Restore(0); in.Levels != nil {
-			typical[i] = float64(floats.MaxIdx(in.Shares))
-		}
-	}
-	raw.Fill(typical)
-	for _, along := range []struct{ input, stride int }{{second, size}, {first, 1}} {
-		axis := axisOf(inputs[along.input].Variable)
-		steps := linspace(axis.Low, axis.High, size)
-		for r := range points {
-			v := steps[r/along.stride%size]
-			if axis.Levels != nil {
-				v = min(max(math.Round(v), 0), float64(len(axis.Levels)-1))
-			}
-			raw.Set(along.input, r, v)
-		}
-	}
-	return raw
 }
 
 // without returns the network with the numbered units held at rest.
@@ -225,10 +156,10 @@ func (s *Source) addUnits(view *Slice, on evaluation, off []int) {
 		case view.Y != nil:
 			drawn.Outline = outline(u.shape, coordinates, view.Size)
 		case s.Model.Classifies():
-			drawn.Curve = rounded(row)
+			drawn.Curve = plot.Rounded(row)
 		default:
 			floats.Scale(u.weights[0]*s.Model.Target.Scale, row)
-			drawn.Curve = rounded(row)
+			drawn.Curve = plot.Rounded(row)
 		}
 		view.Units = append(view.Units, drawn)
 	}
@@ -236,7 +167,7 @@ func (s *Source) addUnits(view *Slice, on evaluation, off []int) {
 
 // outline traces a ridge unit's midline, or where a radial unit falls to half
 // of the height that it reaches within the slice. It overwrites field, the unit's coordinate at each point.
-func outline(shape unit.Shape, field []float64, size int) Segments {
+func outline(shape unit.Shape, field []float64, size int) plot.Segments {
 	if shape.Radial() {
 		peak := shape.Profile(floats.Min(field))
 		if peak < 0.02 || shape.Profile(100) > peak { // out of reach, or no bump at all
@@ -246,7 +177,7 @@ func outline(shape unit.Shape, field []float64, size int) Segments {
 			field[r] = shape.Profile(distance) - peak/2
 		}
 	}
-	return zeroContour(field, nil, size)
+	return plot.ZeroContour(field, nil, size)
 }
 
 // addRegions gives each point of the grid its leaf, and traces the borders on a surface.
@@ -290,12 +221,12 @@ func leafOf(tree []experiments.RegionDigest, sides []float64) int {
 }
 
 // traceBorders traces the borders within a node. room is positive inside it: the least of its ancestors' signed borders.
-func traceBorders(tree []experiments.RegionDigest, node int, fields dense.Matrix, room []float64, size int) Segments {
+func traceBorders(tree []experiments.RegionDigest, node int, fields dense.Matrix, room []float64, size int) plot.Segments {
 	if tree[node].Children == 0 {
 		return nil
 	}
 	field := fields.Row(node)
-	borders := zeroContour(field, room, size)
+	borders := plot.ZeroContour(field, room, size)
 	for child, side := range []float64{1, -1} {
 		inside := floats.ScaleTo(make([]float64, len(field)), side, field)
 		for r := range room {
@@ -304,4 +235,12 @@ func traceBorders(tree []experiments.RegionDigest, node int, fields dense.Matrix
 		borders = append(borders, traceBorders(tree, tree[node].Children+child, fields, inside, size)...)
 	}
 	return borders
+}
+
+// points places some of the rows along one input or two. It is nil without the data.
+func (s *Source) points(rows experiments.Rows, first, second int) *plot.Points {
+	if !s.WithData {
+		return nil
+	}
+	return plot.NewPoints(rows, plot.Plane{X: first, Y: second})
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/unit"
@@ -130,13 +131,13 @@ func (s *Source) HasTable() bool { return !s.detail.Synthetic }
 func (s *Source) hasRows() bool { return s.sample != nil && s.HasTable() }
 
 // targetAxis falls back on the sample for a network that came without a table.
-func (s *Source) targetAxis() Axis {
+func (s *Source) targetAxis() plot.Axis {
 	target := s.Model.Target
 	if !target.HasRange() && target.Levels == nil {
 		target.Low = float64(s.digest.Target[0])
 		target.High = float64(s.digest.Target[1])
 	}
-	return axisOf(target)
+	return plot.AxisOf(target)
 }
 
 // effects says how much the unit shapes the output at some points, where it has

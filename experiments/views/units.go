@@ -1,14 +1,14 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/experiments/views/display"
+	"basislab/experiments/views/plot"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
@@ -30,7 +30,7 @@ type Card struct {
 	Terms   []Term      `json:"terms"`
 	Profile UnitProfile `json:"profile"`
 	// Strongest holds the training rows that excite it most. It is nil without the data.
-	Strongest []Row `json:"strongest,omitempty"`
+	Strongest []plot.Row `json:"strongest,omitempty"`
 }
 
 // Term is a unit's response to one feature, in the user's units.
@@ -111,8 +111,8 @@ func (s *Source) Units(page int) Units {
 	for _, u := range units {
 		card := Card{UnitRef: u.UnitRef, Effect: s.describeEffect(u), Terms: terms(u, features, m.Sphere), Profile: s.profile(u, shown)}
 		if shown != nil {
-			for _, r := range Largest(shown.strongest.Row(u.index), experiments.StrongestRows) {
-				card.Strongest = append(card.Strongest, s.row(s.detail.Strongest, r))
+			for _, r := range plot.Largest(shown.strongest.Row(u.index), experiments.StrongestRows) {
+				card.Strongest = append(card.Strongest, plot.NewRow(s.Model, s.detail.Strongest, r))
 			}
 		}
 		parts := make([]float64, len(m.Inputs))
@@ -120,16 +120,9 @@ func (s *Source) Units(page int) Units {
 			parts[t.Input] = max(parts[t.Input], math.Abs(float64(t.Strength)))
 		}
 		view.Cards, view.Usage.Units = append(view.Cards, card), append(view.Usage.Units, u.UnitRef)
-		view.Usage.Parts = append(view.Usage.Parts, rounded(dense.Pick(parts, inputs)))
+		view.Usage.Parts = append(view.Usage.Parts, plot.Rounded(dense.Pick(parts, inputs)))
 	}
 	return view
-}
-
-// Largest returns the indices of the n largest values, the largest first.
-func Largest(values []float64, n int) []int {
-	order := dense.Indices(len(values))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
-	return order[:min(n, len(order))]
 }
 
 // favoured returns the class whose score the unit raises most.
@@ -149,7 +142,7 @@ func (s *Source) describeEffect(u rankedUnit) string {
 	if u.weights[0] < 0 {
 		verb = "Lowers"
 	}
-	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, amount(target, Float(u.size*target.Scale)*u.onRows.Swing))
+	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, display.Amount(target, Float(u.size*target.Scale)*u.onRows.Swing))
 }
 
 // profile lays the shown rows, which may be nil, on the unit's curve.
@@ -169,12 +162,12 @@ func (s *Source) profile(u rankedUnit, shown *shownRows) UnitProfile {
 	} else if s.Model.Classifies() {
 		height, p.YLabel = 1, "activation"
 	}
-	grid := linspace(Float(low), Float(high), 61)
+	grid := plot.Linspace(Float(low), Float(high), 61)
 	curve := make([]float64, len(grid))
 	for i, coordinate := range grid {
 		curve[i] = height * u.shape.Profile(coordinate)
 	}
-	p.X, p.Y = rounded(grid), rounded(curve)
+	p.X, p.Y = plot.Rounded(grid), plot.Rounded(curve)
 	if shown == nil || u.shape.Relative {
 		return p
 	}
@@ -190,7 +183,7 @@ func (s *Source) profile(u rankedUnit, shown *shownRows) UnitProfile {
 			pointX, pointY = append(pointX, coordinate), append(pointY, laid)
 		}
 	}
-	p.PointX, p.PointY = rounded(pointX), rounded(pointY)
+	p.PointX, p.PointY = plot.Rounded(pointX), plot.Rounded(pointY)
 	return p
 }
 
@@ -236,7 +229,7 @@ func terms(u rankedUnit, features []feature, on *models.Sphere) []Term {
 		}
 	}
 	const negligible = 0.01
-	terms, order := []Term{}, Largest(strengths, len(strengths))
+	terms, order := []Term{}, plot.Largest(strengths, len(strengths))
 	for _, j := range order {
 		if strengths[j] <= negligible*strengths[order[0]] {
 			break
@@ -263,13 +256,13 @@ func (f feature) position(centre, width float64) (text, reach string) {
 	case f.indicator:
 		return "no", ""
 	case f.Warp != nil:
-		reach = Cell(f.Variable, f.Restore(centre-width), 2) + " to " + Cell(f.Variable, f.Restore(centre+width), 2)
+		reach = display.Cell(f.Variable, f.Restore(centre-width), 2) + " to " + display.Cell(f.Variable, f.Restore(centre+width), 2)
 	case f.Type == table.Date:
-		reach = "± " + Number(width*f.Scale, 2) + " days"
+		reach = "± " + display.Number(width*f.Scale, 2) + " days"
 	default:
-		reach = "± " + Number(width*f.Scale, 2)
+		reach = "± " + display.Number(width*f.Scale, 2)
 	}
-	return Cell(f.Variable, f.Restore(centre), 3), reach
+	return display.Cell(f.Variable, f.Restore(centre), 3), reach
 }
 
 func (f feature) slope(w float64) string {
@@ -277,7 +270,7 @@ func (f feature) slope(w float64) string {
 	case f.indicator:
 		return signed(w / f.step)
 	case f.Warp != nil: // the slope varies, so give it at the typical value
-		return signed(w*0.02/(f.Restore(0.01)-f.Restore(-0.01))) + " near " + Cell(f.Variable, f.Restore(0), 2)
+		return signed(w*0.02/(f.Restore(0.01)-f.Restore(-0.01))) + " near " + display.Cell(f.Variable, f.Restore(0), 2)
 	case f.Type == table.Date:
 		return signed(w/f.Scale) + " a day"
 	}
@@ -286,7 +279,7 @@ func (f feature) slope(w float64) string {
 
 func signed(v float64) string {
 	if v < 0 {
-		return "−" + Number(-v, 3)
+		return "−" + display.Number(-v, 3)
 	}
-	return "+" + Number(v, 3)
+	return "+" + display.Number(v, 3)
 }

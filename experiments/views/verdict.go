@@ -3,12 +3,11 @@ package views
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"basislab/experiments"
+	"basislab/experiments/views/display"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/unit"
@@ -33,14 +32,14 @@ func Verdict(target models.Variable, s experiments.Summary) string {
 	}
 	var verdict, yardstick string
 	if scores.Accuracy != nil {
-		verdict = fmt.Sprintf("%s gets %s right for %s of %s", network, target.Name, Percent(*scores.Accuracy), rows)
+		verdict = fmt.Sprintf("%s gets %s right for %s of %s", network, target.Name, display.Percent(*scores.Accuracy), rows)
 		if linear != nil {
-			yardstick = "; a linear model gets " + Percent(*linear.Accuracy)
+			yardstick = "; a linear model gets " + display.Percent(*linear.Accuracy)
 		}
 	} else {
-		verdict = fmt.Sprintf("%s predicts %s with a typical error of %s on %s", network, target.Name, amount(target, *scores.RMSE), rows)
+		verdict = fmt.Sprintf("%s predicts %s with a typical error of %s on %s", network, target.Name, display.Amount(target, *scores.RMSE), rows)
 		if linear != nil {
-			yardstick = "; a linear model’s is " + amount(target, *linear.RMSE)
+			yardstick = "; a linear model’s is " + display.Amount(target, *linear.RMSE)
 		}
 	}
 	return verdict + yardstick + "."
@@ -48,7 +47,7 @@ func Verdict(target models.Variable, s experiments.Summary) string {
 
 // DescribeConversion says in a sentence or two what a conversion cost.
 func DescribeConversion(target models.Variable, c *experiments.ConversionReport) string {
-	text := "Nowhere on the sphere does it differ from the original by more than " + amount(target, c.Bound)
+	text := "Nowhere on the sphere does it differ from the original by more than " + display.Amount(target, c.Bound)
 	if target.Levels != nil {
 		text += " in a class’s score"
 	}
@@ -56,7 +55,7 @@ func DescribeConversion(target models.Variable, c *experiments.ConversionReport)
 		text = "It equals the original, up to rounding"
 	}
 	measured := func(d *experiments.Difference) string {
-		return fmt.Sprintf("%s at most and %s typically", amount(target, d.Largest), amount(target, d.RMS))
+		return fmt.Sprintf("%s at most and %s typically", display.Amount(target, d.Largest), display.Amount(target, d.RMS))
 	}
 	if c.Measured != nil {
 		text += "; on the table it differs by " + measured(c.Measured)
@@ -70,10 +69,6 @@ func DescribeConversion(target models.Variable, c *experiments.ConversionReport)
 	return fmt.Sprintf("%s. It has %d parameters, where the original has %d.", text, c.ParametersAfter, c.ParametersBefore)
 }
 
-func amount(of models.Variable, v Float) string {
-	return strings.TrimSpace(Number(v, 3) + " " + of.Unit)
-}
-
 // DescribeUnits writes "3 sigmoids and 1 Gaussian".
 func DescribeUnits(kinds map[string]int) string {
 	var parts []string
@@ -81,26 +76,4 @@ func DescribeUnits(kinds map[string]int) string {
 		parts = append(parts, message.Count(kinds[kind], unit.KindNamed(kind).Label()))
 	}
 	return strings.Join(parts, " and ")
-}
-
-// Number rounds to significant digits, with an exponent only for the very large or small.
-func Number[F ~float64](value F, digits int) string {
-	v := float64(value)
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		return "–"
-	}
-	text := strconv.FormatFloat(v, 'g', digits, 64)
-	if size := math.Abs(v); size >= 1 && size < 1e10 {
-		rounded, _ := strconv.ParseFloat(text, 64)
-		text = strconv.FormatFloat(rounded, 'f', -1, 64)
-	}
-	return text
-}
-
-// Percent writes a share to a tenth of a percent.
-func Percent[F ~float64](share F) string {
-	if math.IsNaN(float64(share)) {
-		return "–"
-	}
-	return strings.TrimSuffix(strconv.FormatFloat(100*float64(share), 'f', 1, 64), ".0") + "%"
 }

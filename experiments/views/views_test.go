@@ -112,11 +112,3 @@ func TestWithoutDataNoCellIsShown(t *testing.T) {
 		}
 	}
 }
-
-func TestNumbersKeepSignificantDigits(t *testing.T) {
-	for value, want := range map[float64]string{0.00040049: "0.0004", 123456: "123000", -2.718: "-2.72", 1.5e-9: "1.5e-09", 999.9: "1000", math.Inf(1): "–"} {
-		if got := Number(value, 3); got != want {
-			t.Errorf("%v is written %s, want %s", value, got, want)
-		}
-	}
-}

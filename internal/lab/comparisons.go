@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/ranking"
 	"basislab/internal/message"
 	"basislab/models/table"
 )
@@ -98,6 +98,6 @@ func (l *Lab) SharedComparison(ctx context.Context, token, along string) (report
 		Kind: study.Kind, Name: study.Name, CreatedAt: study.CreatedAt,
 		Runs: study.Runs, Pending: study.Pending, Cancelled: study.Cancelled,
 	}
-	report.Comparison, err = views.NewComparison(members, along, false)
+	report.Comparison, err = ranking.NewComparison(members, along, false)
 	return report, err
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/profile"
 	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/internal/store"
@@ -49,7 +49,7 @@ func (l *Lab) ReadUpload(ctx context.Context, name string, from io.Reader, readi
 }
 
 func newDataset(name string, t *table.Table, reading table.Options) Dataset {
-	d := Dataset{Reading: reading, Types: map[string]table.Type{}, Profile: views.NewProfile(t, nil)}
+	d := Dataset{Reading: reading, Types: map[string]table.Type{}, Profile: profile.NewProfile(t, nil)}
 	d.Name, d.Rows = cmp.Or(tidyName(name), "table"), t.Rows()
 	return d
 }

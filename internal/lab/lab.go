@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/ranking"
 	"basislab/internal/limiter"
 	"basislab/internal/memory"
 	"basislab/internal/store"
@@ -67,7 +67,7 @@ type Lab struct {
 	tables tableCache
 	ledger diskLedger
 	// studyCache spares each update of a running study from loading its models again.
-	studyCache views.Cache
+	studyCache ranking.Cache
 	memory     *memory.Budget
 	// Each fit takes a seat, or all of them to be alone.
 	seats *semaphore.Weighted

@@ -7,7 +7,7 @@ import (
 	"reflect"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/profile"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -96,7 +96,7 @@ func (l *Lab) reread(ctx context.Context, w Workspace, d *Dataset, change Datase
 		return err
 	}
 	d.Rows = t.Rows()
-	d.Profile = views.NewProfile(t, chosen)
+	d.Profile = profile.NewProfile(t, chosen)
 	d.SetTypes(chosen)
 	return nil
 }

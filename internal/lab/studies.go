@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/ranking"
 	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/table"
@@ -60,8 +60,8 @@ func (l *Lab) addStudy(ctx context.Context, w Workspace, study Study, specs []ex
 type StudyReport struct {
 	Study
 	// A comparison has Comparison, and any other study Findings.
-	Findings   views.Study       `json:"findings,omitzero"`
-	Comparison *views.Comparison `json:"comparison,omitempty"`
+	Findings   ranking.Study       `json:"findings,omitzero"`
+	Comparison *ranking.Comparison `json:"comparison,omitempty"`
 	// Failure is why the first failed run did, if any has.
 	Failure string `json:"failure,omitempty"`
 }
@@ -78,27 +78,27 @@ func (l *Lab) Study(ctx context.Context, w Workspace, id, along string) (StudyRe
 		return report, err
 	}
 	if study.Kind == experiments.Compared {
-		report.Comparison, err = views.NewComparison(members, along, true)
+		report.Comparison, err = ranking.NewComparison(members, along, true)
 		return report, err
 	}
 	for _, m := range members {
 		report.Failure = cmp.Or(report.Failure, m.Failure)
 	}
-	report.Findings, err = views.NewStudy(members)
+	report.Findings, err = ranking.NewStudy(members)
 	return report, err
 }
 
 // members lists a study's runs, each in its group.
-func (l *Lab) members(ctx context.Context, study Study) ([]views.Member, error) {
+func (l *Lab) members(ctx context.Context, study Study) ([]ranking.Member, error) {
 	runs, err := l.store.StudyRuns(ctx, study.WorkspaceID, study.ID)
 	if err != nil {
 		return nil, err
 	}
-	members := make([]views.Member, len(runs))
+	members := make([]ranking.Member, len(runs))
 	seen := map[string]bool{}
 	for i, run := range runs {
 		group := experiments.StudyPlan{Kind: study.Kind}.Group(run.Spec)
-		members[i] = views.Member{
+		members[i] = ranking.Member{
 			RunID: run.ID, Group: group, Spec: run.Spec, Summary: run.Summary, Steps: run.Steps,
 			Failure: run.Error, Cancelled: run.Status == store.Cancelled, Open: l.openLater(ctx, run.Run), Cache: &l.studyCache,
 		}

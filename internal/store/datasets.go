@@ -6,7 +6,7 @@ import (
 	"maps"
 	"time"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/profile"
 	"basislab/models/table"
 )
 
@@ -25,7 +25,7 @@ type Dataset struct {
 	// Reading and Types hold only what the user chose.
 	Reading table.Options         `json:"reading"`
 	Types   map[string]table.Type `json:"types"`
-	Profile views.Profile         `json:"-"`
+	Profile profile.Profile       `json:"-"`
 	// AbsentTypes are the types chosen for columns that the table lacks as it is read now. They apply again when it has them.
 	AbsentTypes map[string]table.Type `json:"-" db:"-"`
 	// Version changes with every update.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/profile"
 	"basislab/internal/lab"
 	"basislab/internal/message"
 	"basislab/models/fit"
@@ -29,14 +29,14 @@ const (
 	maxHoldoutPercent     = 90
 )
 
-func typeField(c views.ColumnProfile) string { return TypePrefix + c.Name }
-func settingField(s fit.Setting) string      { return settingPrefix + s.Name }
+func typeField(c profile.ColumnProfile) string { return TypePrefix + c.Name }
+func settingField(s fit.Setting) string        { return settingPrefix + s.Name }
 
 // Form is the data check, with what was typed into it so far.
 type Form struct {
 	lab.Dataset
 	typed  url.Values
-	target views.ColumnProfile
+	target profile.ColumnProfile
 	recipe *fit.Recipe
 	// split is the chosen split column, or empty for a random holdout.
 	split string
@@ -84,10 +84,10 @@ func (f Form) targetsWanted() []string {
 }
 
 // findTarget returns the first wanted target that the table has, or else its last column that a model can predict.
-func (f Form) findTarget() views.ColumnProfile {
+func (f Form) findTarget() profile.ColumnProfile {
 	columns := f.Profile.Columns
 	for _, name := range f.targetsWanted() {
-		if at := slices.IndexFunc(columns, func(c views.ColumnProfile) bool { return c.Name == name }); at >= 0 {
+		if at := slices.IndexFunc(columns, func(c profile.ColumnProfile) bool { return c.Name == name }); at >= 0 {
 			return columns[at]
 		}
 	}
@@ -132,7 +132,7 @@ func (f Form) hiddenFields() url.Values {
 		hidden["split"] = f.typed["split"]
 	}
 	for _, name := range f.targetsWanted() {
-		present := slices.ContainsFunc(f.Profile.Columns, func(c views.ColumnProfile) bool { return c.Name == name })
+		present := slices.ContainsFunc(f.Profile.Columns, func(c profile.ColumnProfile) bool { return c.Name == name })
 		if !present && !slices.Contains(hidden["earlier_target"], name) {
 			hidden.Add("earlier_target", name)
 		}

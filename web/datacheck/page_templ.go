@@ -16,7 +16,7 @@ import (
 	"slices"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/profile"
 	"basislab/internal/message"
 	"basislab/models/fit/recipes"
 	"basislab/models/table"
@@ -734,7 +734,7 @@ func columnTable(f Form) templ.Component {
 }
 
 // typeMenu holds the user's choice alone. Without one it is on "automatic", and the column's type follows the file.
-func typeMenu(id string, c views.ColumnProfile, chosen table.Type) templ.Component {
+func typeMenu(id string, c profile.ColumnProfile, chosen table.Type) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -834,7 +834,7 @@ func typeMenu(id string, c views.ColumnProfile, chosen table.Type) templ.Compone
 	})
 }
 
-func histogram(c views.ColumnProfile) templ.Component {
+func histogram(c profile.ColumnProfile) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -966,7 +966,7 @@ func histogram(c views.ColumnProfile) templ.Component {
 	})
 }
 
-func previewTable(p views.Profile) templ.Component {
+func previewTable(p profile.Profile) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

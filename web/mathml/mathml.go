@@ -8,7 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
 	"basislab/models/formula"
 	"basislab/models/unit"
 )
@@ -39,7 +39,7 @@ func mathML(e formula.Expr, fields []unit.Field) string {
 		if e.Value == -1 {
 			return "<mo>−</mo>"
 		}
-		return "<mn>" + strings.NewReplacer("-", "−", "0.5", "½").Replace(views.Number(e.Value, 6)) + "</mn>"
+		return "<mn>" + strings.NewReplacer("-", "−", "0.5", "½").Replace(display.Number(e.Value, 6)) + "</mn>"
 	case formula.OpFeature:
 		if fields == nil { // a whole vector
 			return "<mi>x</mi>"

@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
 	"basislab/models"
 	"basislab/models/table"
 )
@@ -18,7 +18,7 @@ func typicalValue(m *models.Model, in models.Input) string {
 		return table.FormatDate(math.Round(in.Restore(0)))
 	}
 	const digits = 3
-	text := views.Cell(in.Variable, in.Restore(0), digits)
+	text := display.Cell(in.Variable, in.Restore(0), digits)
 	if m.Reading.Decimal == "comma" {
 		return strings.Replace(text, ".", ",", 1)
 	}

@@ -13,7 +13,7 @@ import (
 	"path"
 	"strings"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/profile"
 	"basislab/models/importer"
 	"basislab/models/table"
 	"basislab/web/ui"
@@ -69,7 +69,7 @@ func Import(mayUpload bool) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.ReadingFields(table.Options{}, views.Profile{}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.ReadingFields(table.Options{}, profile.Profile{}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

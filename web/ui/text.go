@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"basislab/experiments"
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
 )
 
 // MaxPastedBytes bounds a table that is pasted.
@@ -27,7 +27,7 @@ func Score(v *experiments.Float, digits int) string {
 	if v == nil {
 		return "–"
 	}
-	return views.Number(*v, digits)
+	return display.Number(*v, digits)
 }
 
 // Sentence gives a message, which is worded to follow a colon, a capital and a full stop.

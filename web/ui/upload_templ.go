@@ -13,12 +13,12 @@ import (
 	"slices"
 	"strings"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/profile"
 	"basislab/models/table"
 )
 
 // ReadingFields shows what the user chose, and beside "automatic" what the file settled.
-func ReadingFields(chosen table.Options, read views.Profile) templ.Component {
+func ReadingFields(chosen table.Options, read profile.Profile) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -292,7 +292,7 @@ func DropZone(prompt string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ReadingFields(table.Options{}, views.Profile{}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ReadingFields(table.Options{}, profile.Profile{}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

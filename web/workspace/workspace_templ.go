@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"time"
 
-	"basislab/experiments/views"
+	"basislab/experiments/views/display"
 	"basislab/internal/lab"
 	"basislab/internal/message"
 	"basislab/web/ui"
@@ -289,7 +289,7 @@ func describeRun(run lab.Run) string {
 	}
 	score := "RMSE " + ui.Score(scores.RMSE, 3)
 	if scores.Accuracy != nil {
-		score = views.Percent(*scores.Accuracy) + " right"
+		score = display.Percent(*scores.Accuracy) + " right"
 	}
 	return fmt.Sprintf("%s, %s, %s %s", run.Spec.Model, message.Count(run.Summary.Units, "unit"), score, where)
 }

@@ -1,4 +1,4 @@
-package views
+package ranking
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"basislab/experiments/validate"
+	"basislab/experiments/views/display"
 	"basislab/internal/message"
 )
 
@@ -147,12 +148,12 @@ func describeLeaders(groups []Group, leaders []string) string {
 	case len(groups) < 2:
 		return ""
 	case len(leaders) > 1:
-		return fmt.Sprintf("The %s starts tie for the lowest median error, %s.", listNames(leaders), Number(groups[0].Error, 3))
+		return fmt.Sprintf("The %s starts tie for the lowest median error, %s.", listNames(leaders), display.Number(groups[0].Error, 3))
 	}
 	best, second := groups[0], groups[1]
 	digits := digitsToTellApart(best.Error, second.Error)
 	return fmt.Sprintf("The %s start has the lowest median error, %s; the next is %s.",
-		best.Name, Number(best.Error, digits), Number(second.Error, digits))
+		best.Name, display.Number(best.Error, digits), display.Number(second.Error, digits))
 }
 
 // describeTests names the starts that differ from the random one beyond noise.
@@ -170,7 +171,7 @@ func describeTests(groups []Group) string {
 			direction = "better"
 		}
 		if test.AdjustedP < validate.Significance {
-			findings = append(findings, fmt.Sprintf("%s is %s (p = %s)", g.Name, direction, Number(test.AdjustedP, 2)))
+			findings = append(findings, fmt.Sprintf("%s is %s (p = %s)", g.Name, direction, display.Number(test.AdjustedP, 2)))
 		}
 	}
 	switch {
@@ -200,9 +201,9 @@ func describeStability(trials []Trial) string {
 	}
 	span := func(shares []float64) string {
 		if slices.Min(shares) == slices.Max(shares) {
-			return Percent(shares[0])
+			return display.Percent(shares[0])
 		}
-		return Percent(slices.Min(shares)) + " to " + Percent(slices.Max(shares))
+		return display.Percent(slices.Min(shares)) + " to " + display.Percent(slices.Max(shares))
 	}
 	return fmt.Sprintf("Over %s with sigmoids, one Gaussian matches %s of them, and %s have C ≥ 1.",
 		message.Count(len(matched), "fit"), span(matched), span(aboveOne))

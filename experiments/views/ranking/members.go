@@ -1,4 +1,4 @@
-package views
+package ranking
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/validate"
+	"basislab/experiments/views/display"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/fit"
@@ -198,7 +199,7 @@ func (l *layout) describeSplits() string {
 	case len(l.repeats) == 1:
 		return fmt.Sprintf("There is one random split: %s.", l.repeats[0])
 	case first.Folds == 0:
-		return fmt.Sprintf("Each of %s holds out its own random %s of the rows.", seeds, Percent(first.HeldOut()))
+		return fmt.Sprintf("Each of %s holds out its own random %s of the rows.", seeds, display.Percent(first.HeldOut()))
 	case first.Fold == last.Fold:
 		return fmt.Sprintf("Each of %s holds out its own random fold, one of %d.", seeds, first.Folds)
 	case first.Seed == last.Seed:

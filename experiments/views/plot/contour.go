@@ -1,13 +1,13 @@
-package views
+package plot
 
 import "math"
 
 // Segments are short lines (x₁, y₁, x₂, y₂) in grid steps.
 type Segments [][4]Float
 
-// zeroContour traces where a square grid of values crosses zero, by marching
+// ZeroContour traces where a square grid of values crosses zero, by marching
 // squares. If room is not nil, the trace is cut where that grid turns negative.
-func zeroContour(field, room []float64, size int) (segments Segments) {
+func ZeroContour(field, room []float64, size int) (segments Segments) {
 	corners := [5][2]int{{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0, 0}}
 	for row := range size - 1 {
 		for col := range size - 1 {

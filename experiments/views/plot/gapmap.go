@@ -1,9 +1,6 @@
-package views
+package plot
 
 import (
-	"fmt"
-	"math"
-
 	"basislab/models/sphere"
 )
 
@@ -27,13 +24,13 @@ type GapLevel struct {
 
 // NewGapMap maps |w| from 0 to norm, and θ from low to high.
 func NewGapMap(norm, low, high float64) GapMap {
-	norms := linspace(0, 1, 41)
+	norms := Linspace(0, 1, 41)
 	for i, share := range norms { // closer together near 0, where the parabolas are
 		norms[i] = norm * share * share
 	}
-	curve := func(theta func(norm float64) float64) []Float { return tabulate(norms, theta) }
+	curve := func(theta func(norm float64) float64) []Float { return Tabulate(norms, theta) }
 	m := GapMap{
-		Norms: rounded(norms), Theta: [2]Float{Float(low), Float(high)},
+		Norms: Rounded(norms), Theta: [2]Float{Float(low), Float(high)},
 		COne: curve(func(w float64) float64 { return -w }), Constrained: curve(sphere.ConstrainedTheta),
 		Dummy: curve(func(w float64) float64 { return sphere.DistanceAsRidge([]float64{w}).Theta }),
 	}
@@ -41,20 +38,4 @@ func NewGapMap(norm, low, high float64) GapMap {
 		m.Levels = append(m.Levels, GapLevel{Float(gap), curve(func(w float64) float64 { return -w - sphere.LogCFor(gap) })})
 	}
 	return m
-}
-
-func tabulate(at []float64, f func(float64) float64) []Float {
-	values := make([]float64, len(at))
-	for i, x := range at {
-		values[i] = f(x)
-	}
-	return rounded(values)
-}
-
-// FromLog writes the number whose logarithm is given, however large or small it is.
-func FromLog[F ~float64](log F) string {
-	if decades := float64(log) / math.Ln10; math.Abs(decades) > 300 {
-		return fmt.Sprintf("1e%+.0f", decades)
-	}
-	return Number(math.Exp(float64(log)), 3)
 }

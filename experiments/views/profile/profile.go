@@ -1,4 +1,5 @@
-package views
+// Package profile describes a table for the page on which the user checks how it was read.
+package profile
 
 import (
 	"cmp"
@@ -10,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/experiments/views/display"
+	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/table"
@@ -18,7 +21,7 @@ import (
 // Profile is what the data check shows of a table.
 type Profile struct {
 	Columns []ColumnProfile `json:"columns"`
-	Preview []Row           `json:"preview"`
+	Preview []plot.Row      `json:"preview"`
 	// ReadAs is the reading settings, with what the file settled filled in.
 	ReadAs table.Options `json:"read_as"`
 	Sheets []string      `json:"sheets,omitempty"`
@@ -76,7 +79,7 @@ func NewProfile(t *table.Table, types map[string]table.Type) Profile {
 		p.Columns = append(p.Columns, column)
 	}
 	for r := range min(t.Rows(), previewRows) {
-		row := Row{Line: int(t.Lines[r])}
+		row := plot.Row{Line: int(t.Lines[r])}
 		for _, c := range t.Columns {
 			row.Cells = append(row.Cells, message.Shorten(c.Text(r)))
 		}
@@ -113,7 +116,9 @@ func (p *ColumnProfile) binValues(values []float64) {
 	}
 	low, high := floats.Min(present), floats.Max(present)
 	variable := models.Variable{Type: p.Type, Low: low, High: math.Nextafter(high, math.Inf(1))}
-	between := func(from, to float64) string { return Cell(variable, from, 4) + " to " + Cell(variable, to, 4) }
+	between := func(from, to float64) string {
+		return display.Cell(variable, from, 4) + " to " + display.Cell(variable, to, 4)
+	}
 	width := (variable.High - low) / histogramBins
 	p.Range, p.Bins = between(low, high), make([]Bin, histogramBins)
 	for i := range p.Bins {

@@ -1,4 +1,4 @@
-package views
+package ranking
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/validate"
+	"basislab/experiments/views/display"
 )
 
 // Comparison ranks recipes that were fitted on the same splits.
@@ -153,7 +154,7 @@ func describeLead(ranked []Entry, leaders []string) (string, error) {
 	}
 	best, second := ranked[0], ranked[1]
 	if len(leaders) > 1 {
-		return fmt.Sprintf("%s tie for the lowest held-out error, %s.", listNames(leaders), Number(best.Error, 3)), nil
+		return fmt.Sprintf("%s tie for the lowest held-out error, %s.", listNames(leaders), display.Number(best.Error, 3)), nil
 	}
 	contrast, err := newContrast(best.group, second.group)
 	if err != nil {
@@ -165,15 +166,15 @@ func describeLead(ranked []Entry, leaders []string) (string, error) {
 	}
 	digits := digitsToTellApart(best.Error, second.Error)
 	return fmt.Sprintf("%s has the lowest held-out error, %s against %s for %s. Its lead is %s noise (%s, p = %s).",
-		best.Name, Number(best.Error, digits), Number(second.Error, digits), second.Name,
-		judgement, contrast.Test, Number(contrast.P, 2)), nil
+		best.Name, display.Number(best.Error, digits), display.Number(second.Error, digits), second.Name,
+		judgement, contrast.Test, display.Number(contrast.P, 2)), nil
 }
 
 // digitsToTellApart returns three, or as many more as it takes to write two different numbers differently.
 func digitsToTellApart(a, b Float) int {
 	const mostDigits = 17 // of a float64
 	digits := 3
-	for digits < mostDigits && Number(a, digits) == Number(b, digits) {
+	for digits < mostDigits && display.Number(a, digits) == display.Number(b, digits) {
 		digits++
 	}
 	return digits

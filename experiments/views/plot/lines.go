@@ -1,4 +1,4 @@
-package views
+package plot
 
 import (
 	"gonum.org/v1/gonum/floats"
