@@ -43,12 +43,14 @@ type assigner struct {
 	columns, usable []*table.Column
 	// named holds the inputs, if their names are known.
 	named []*table.Column
-	rows  []int
+	// rows lists the rows that judge an assignment.
+	rows []int
 	// numbers holds those rows of each column that has been read as an input.
 	numbers map[*table.Column][]float64
 }
 
-// assignColumns names a network's inputs and target after a table's columns. targetGiven says that the user named the target.
+// assignColumns names a network's inputs and target after a table's columns.
+// targetGiven says that the user named the target.
 func assignColumns(network *importer.Import, t *table.Table, targetGiven bool) error {
 	a, err := newAssigner(network, t)
 	if err != nil {
@@ -74,7 +76,8 @@ func assignColumns(network *importer.Import, t *table.Table, targetGiven bool) e
 	m.Target = spelledAsBooleans(m.Target, chosen.target)
 	m.Target.Name = chosen.target.Name
 	network.TargetNamed = true
-	if !network.ModelFile && chosen.unexplained > 1 && !math.IsInf(chosen.unexplained, 1) {
+	worseThanConstant := chosen.unexplained > 1 && !math.IsInf(chosen.unexplained, 1)
+	if worseThanConstant && !network.ModelFile {
 		note(network, "The network predicts %s worse than a constant does. Check the target, "+
 			"and the order and scaling of the inputs.",
 			message.Quote(m.Target.Name))
@@ -84,10 +87,7 @@ func assignColumns(network *importer.Import, t *table.Table, targetGiven bool) e
 
 func newAssigner(network *importer.Import, t *table.Table) (*assigner, error) {
 	a := &assigner{network: network, table: t, numbers: map[*table.Column][]float64{}}
-	count := min(t.Rows(), evidenceRows)
-	for i := range count {
-		a.rows = append(a.rows, i*t.Rows()/count)
-	}
+	a.rows = dense.Spaced(t.Rows(), evidenceRows)
 	for _, column := range t.Columns {
 		if column.IsSplit() {
 			continue
@@ -131,7 +131,8 @@ func (a *assigner) findInput(in *models.Input) (*table.Column, error) {
 }
 
 func lettersAndDigits(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), "")
+	isOther := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	return strings.Join(strings.FieldsFunc(name, isOther), "")
 }
 
 func namesOf(columns []*table.Column) (names []string) {
@@ -139,10 +140,6 @@ func namesOf(columns []*table.Column) (names []string) {
 		names = append(names, column.Name)
 	}
 	return names
-}
-
-func without(columns []*table.Column, others ...*table.Column) []*table.Column {
-	return slices.DeleteFunc(slices.Clone(columns), func(column *table.Column) bool { return slices.Contains(others, column) })
 }
 
 // inputsBeside returns the inputs that go with a target, or nil if the table has too few or too many columns.
@@ -239,7 +236,7 @@ func (a *assigner) errNoTarget() error {
 
 // judge measures how well the network predicts a target from some inputs.
 func (a *assigner) judge(target *table.Column, inputs []*table.Column) assignment {
-	judged := assignment{target, inputs, math.Inf(1)}
+	judged := assignment{target: target, inputs: inputs, unexplained: math.Inf(1)}
 	m := a.network.Model
 	raw := dense.New(len(inputs), len(a.rows))
 	for j, column := range inputs {
@@ -249,11 +246,13 @@ func (a *assigner) judge(target *table.Column, inputs []*table.Column) assignmen
 		copy(raw.Row(j), a.numbers[column])
 	}
 	y := a.read(spelledAsBooleans(m.Target, target), target)
-	known := slices.DeleteFunc(dense.Indices(len(y)), func(r int) bool { return math.IsNaN(y[r]) })
-	if len(known) < 2 || m.Classifies() && slices.Contains(y, models.NewLevel) {
+	known := presentRows(y)
+	kind := targetKindOf(m)
+	if len(known) < 2 || kind.firstImpossible(y) >= 0 {
 		return judged
 	}
-	share := unexplainedShare(m, m.Interpret(m.Scores(raw.PickCols(known))), dense.Pick(y, known))
+	predictions := m.Interpret(m.Scores(raw.PickCols(known)))
+	share := unexplainedShare(predictions, kind.perfectPredictions(dense.Pick(y, known)))
 	if !math.IsNaN(share) {
 		judged.unexplained = share
 	}
@@ -272,19 +271,12 @@ func (a *assigner) read(v models.Variable, column *table.Column) []float64 {
 }
 
 // unexplainedShare is 1 − R². For classes it is over their indicators: the Brier score, relative to that of their shares.
-func unexplainedShare(m *models.Model, answers dense.Matrix, y []float64) float64 {
-	truth := dense.FromRows(y)
-	if m.Classifies() {
-		truth = dense.New(answers.Rows, len(y))
-		for r, class := range y {
-			truth.Set(int(class), r, 1)
-		}
-	}
+func unexplainedShare(predictions, truth dense.Matrix) float64 {
 	var errors, deviations float64
 	for o, values := range truth.RowSlices() {
 		mean := stat.Mean(values, nil)
 		for r, value := range values {
-			residual := value - answers.At(o, r)
+			residual := value - predictions.At(o, r)
 			errors += residual * residual
 			deviations += (value - mean) * (value - mean)
 		}

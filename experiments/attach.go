@@ -43,7 +43,7 @@ func Attach(network *importer.Import, t *table.Table, inputs []string, target st
 	if !network.ModelFile {
 		learnNotation(m, t)
 	}
-	p, err := newGivenProblem(m, t, Spec{Holdout: new(0.0)})
+	p, err := readAllRows(m, t)
 	if err != nil {
 		return explainClasses(network, t, err)
 	}
@@ -53,10 +53,16 @@ func Attach(network *importer.Import, t *table.Table, inputs []string, target st
 	learnRange(&m.Target, p.y)
 	learnGaps(network, p.raw)
 	if m.Sphere != nil && m.Sphere.Map == models.Normalise {
-		m.Sphere.Radius = max(math.Sqrt(stat.Mean(m.Inputs.Features(p.raw).ColumnSquares(), nil)), 1e-9)
+		m.Sphere.Radius = typicalLength(m.Inputs.Features(p.raw))
 	}
 	m.HoldsRows = privacy.HoldsRows(m, p.raw)
 	return nil
+}
+
+// typicalLength is the root mean square of the lengths of the columns of x.
+func typicalLength(x dense.Matrix) float64 {
+	const leastLength = 1e-9 // A sphere needs a positive radius, even if every row is at the origin.
+	return max(math.Sqrt(stat.Mean(x.ColumnSquares(), nil)), leastLength)
 }
 
 // checkTargetIsNoInput compares the columns that the names stand for.
@@ -156,17 +162,18 @@ func learnGaps(network *importer.Import, raw dense.Matrix) {
 
 // isExtreme reports whether nearly all of some values lie to one side of x, or on it.
 func isExtreme(x float64, values []float64) bool {
-	const tail = 0.05
+	const tail = 0.05 // A side with less than this share of the values counts as empty.
 	below := floats.Count(func(v float64) bool { return v < x }, values)
 	above := floats.Count(func(v float64) bool { return v > x }, values)
 	return float64(min(below, above)) < tail*float64(len(values))
 }
 
 // recentre gives input j of an imported network a new mean, and moves the
-// thresholds so that its answers stay: w·(x − m)/s + θ = w·(x − m′)/s + θ + w·(m′ − m)/s.
+// thresholds so that its predictions stay: w·(x − m)/s + θ = w·(x − m′)/s + θ + w·(m′ − m)/s.
 func recentre(m *models.Model, j int, mean float64) {
 	units := m.Network.Blocks[0]
-	weights, thresholds := units.Field(0), units.Field(1)
+	weights := units.Field(0)
+	thresholds := units.Field(1)
 	floats.AddScaled(thresholds.Data[:units.Units], m.Inputs[j].Standardise(mean), weights.Col(j))
 	m.Inputs[j].Mean = mean
 }

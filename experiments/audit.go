@@ -42,7 +42,7 @@ type SigmoidAudit struct {
 func Audit(ctx context.Context, m *models.Model, on *models.Sphere, raw dense.Matrix, gaussians int) ([]SigmoidAudit, error) {
 	var audits []SigmoidAudit
 	for k := range m.Network.Units() {
-		if _, isSigmoid := sphere.SigmoidOf(m.Network, k); isSigmoid {
+		if _, ok := sphere.SigmoidOf(m.Network, k); ok {
 			audits = append(audits, SigmoidAudit{Unit: k})
 		}
 	}
@@ -54,20 +54,24 @@ func Audit(ctx context.Context, m *models.Model, on *models.Sphere, raw dense.Ma
 	spacing := rowSpacing(x)
 	parallel.Each(ctx, len(audits), func(i int) {
 		if ctx.Err() == nil {
-			unit, _ := sphere.SigmoidOf(placed.Network, audits[i].Unit)
-			audits[i].match(unit, x, gaussians, spacing)
+			sigmoid, _ := sphere.SigmoidOf(placed.Network, audits[i].Unit)
+			audits[i].match(sigmoid, x, gaussians, spacing)
 		}
 	})
 	return audits, ctx.Err()
 }
 
-// outsideSpacings is how many squared spacings lie between a centre outside the data and its nearest row.
-const outsideSpacings = 1.5
+const (
+	// outsideSpacings is how many squared spacings lie between a centre outside the data and its nearest row.
+	outsideSpacings = 1.5
+	// sphereDiameter is the greatest distance between two points of the unit sphere.
+	sphereDiameter = 2
+)
 
-func (a *SigmoidAudit) match(unit sphere.Ridge, x dense.Matrix, gaussians int, spacing float64) {
-	sides, err := sphere.Sides(unit, x, sphere.OnRows)
+func (a *SigmoidAudit) match(sigmoid sphere.Ridge, x dense.Matrix, gaussians int, spacing float64) {
+	sides, err := sphere.Sides(sigmoid, x, sphere.OnRows)
 	if err != nil {
-		return // it has no centre
+		return // It has no centre.
 	}
 	matches := slices.Collect(sphere.Matches(sides, gaussians))
 	for _, match := range matches {
@@ -79,14 +83,20 @@ func (a *SigmoidAudit) match(unit sphere.Ridge, x dense.Matrix, gaussians int, s
 	a.Scale = Float(single.Scales[0])
 
 	nearest := max(floats.Min(single.Squares), 0)
-	low, high := privacy.RoundOutwards(math.Sqrt(nearest), math.Sqrt(max(floats.Max(single.Squares), 0)))
-	a.Span = [2]Float{Float(low), Float(min(high, 2))}
+	farthest := max(floats.Max(single.Squares), 0)
+	low, high := privacy.RoundOutwards(math.Sqrt(nearest), math.Sqrt(farthest))
+	a.Span = [2]Float{Float(low), Float(min(high, sphereDiameter))}
 	a.Outside = nearest > outsideSpacings*spacing
 }
 
 // rowSpacing is the squared distance within which nine in ten rows have a neighbour, among a sample of them.
 func rowSpacing(x dense.Matrix) float64 {
-	const sampleRows, probes, sameRow = 2000, 60, 1e-18
+	const (
+		sampleRows = 2000  // Neighbours are sought among so many rows,
+		probes     = 60    // for so many of them.
+		sameRow    = 1e-18 // A squared distance below this is that of a row from itself or its copy.
+		share      = 0.9
+	)
 	x = x.PickCols(dense.Spaced(x.Cols, sampleRows))
 	nearest := []float64{0}
 	for _, r := range dense.Spaced(x.Cols, probes) {
@@ -98,7 +108,7 @@ func rowSpacing(x dense.Matrix) float64 {
 		}
 	}
 	slices.Sort(nearest)
-	return stat.Quantile(0.9, stat.Empirical, nearest, nil)
+	return stat.Quantile(share, stat.Empirical, nearest, nil)
 }
 
 // Tally counts the sigmoids of an audit that have a centre.
@@ -107,8 +117,8 @@ func Tally(m *models.Model, on *models.Sphere, audits []SigmoidAudit) sphere.Tal
 	placed := sphere.Place(m, on)
 	for _, a := range audits {
 		if len(a.Errors) > 0 {
-			unit, _ := sphere.SigmoidOf(placed.Network, a.Unit)
-			tally.Add(unit, float64(a.Errors[0]))
+			sigmoid, _ := sphere.SigmoidOf(placed.Network, a.Unit)
+			tally.Add(sigmoid, float64(a.Errors[0]))
 		}
 	}
 	return tally

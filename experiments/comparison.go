@@ -2,10 +2,8 @@ package experiments
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"basislab/internal/message"
 	"basislab/models/fit"
@@ -28,112 +26,113 @@ type Comparison struct {
 }
 
 // Specs lists the fits, a whole split at a time, and checks them against the table.
-func (c Comparison) Specs(t *table.Table) (specs []Spec, err error) {
+func (c Comparison) Specs(t *table.Table) ([]Spec, error) {
 	variants, err := c.variants()
 	if err != nil {
 		return nil, err
 	}
-	seeds, folds := cmp.Or(c.Seeds, 1), max(c.Folds, 1)
-	switch {
-	case len(variants) < 2:
+	if len(variants) < 2 {
 		return nil, message.Errorf("choose at least two recipes or sizes to compare")
-	case seeds < 1 || float64(seeds)*float64(folds*len(variants)) > MaxComparedFits || folds > MaxFolds:
-		return nil, message.Errorf("a comparison has at most %d fits (recipes × sizes × seeds × folds), at least one seed, and at most %d folds", MaxComparedFits, MaxFolds)
 	}
+	seeds := cmp.Or(c.Seeds, 1)
+	folds := max(c.Folds, 1)
+	fits := float64(seeds) * float64(folds*len(variants)) // An int could overflow.
+	if seeds < 1 || fits > MaxComparedFits || folds > MaxFolds {
+		return nil, message.Errorf("a comparison has at most %d fits (recipes × sizes × seeds × folds), "+
+			"at least one seed, and at most %d folds", MaxComparedFits, MaxFolds)
+	}
+	var specs []Spec
 	for seed := range uint64(seeds) {
 		for fold := range folds {
-			for _, spec := range variants {
-				spec.Seed, spec.Fold = c.Seed+seed, fold
-				if spec, _, err = spec.Normalise(); err != nil {
-					return nil, err
-				}
-				specs = append(specs, spec)
+			onSplit, err := onOneSplit(variants, c.Seed+seed, fold)
+			if err != nil {
+				return nil, err
 			}
+			specs = append(specs, onSplit...)
 		}
 	}
-	p, err := newProblem(t, specs[0])
-	if err == nil && len(p.test) == 0 {
-		err = message.Errorf("a comparison needs held-out rows, and this split has none")
-	}
-	return specs, err
+	return specs, checkHoldsRowsOut(t, specs[0])
 }
 
-func (c Comparison) variants() (variants []Spec, err error) {
+// onOneSplit gives some specs the same seed and fold, and normalises them.
+func onOneSplit(variants []Spec, seed uint64, fold int) ([]Spec, error) {
+	var specs []Spec
+	for _, variant := range variants {
+		variant.Seed = seed
+		variant.Fold = fold
+		spec, _, err := variant.Normalise()
+		if err != nil {
+			return nil, err
+		}
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}
+
+func checkHoldsRowsOut(t *table.Table, spec Spec) error {
+	p, err := newProblem(t, spec)
+	if err != nil {
+		return err
+	}
+	if len(p.test) == 0 {
+		return message.Errorf("a comparison needs held-out rows, and this split has none")
+	}
+	return nil
+}
+
+// variants lists each recipe at each size, once.
+func (c Comparison) variants() ([]Spec, error) {
+	var variants []Spec
+	listed := map[string]bool{}
 	unused := maps.Clone(c.Settings)
 	for _, name := range c.Models {
 		recipe, err := recipes.Find(name)
 		if err != nil {
 			return nil, err
 		}
-		spec, sizes := c.Spec, []int{0}
-		spec.Model, spec.Settings = recipe.Name, fit.Settings{}
-		for _, s := range recipe.Settings {
-			if value, given := c.Settings[s.Name]; given {
-				spec.Settings[s.Name] = value
-				delete(unused, s.Name)
-			}
-			if s.Name == "units" && len(c.Sizes) > 0 {
-				sizes = c.Sizes[:min(len(c.Sizes), MaxComparedFits+1)]
-			}
+		for _, setting := range recipe.Settings {
+			delete(unused, setting.Name)
 		}
-		for _, size := range sizes {
-			sized := spec
-			if size != 0 {
-				sized = spec.With("units", size)
-			}
-			if !slices.ContainsFunc(variants, func(v Spec) bool { return v.Label() == sized.Label() }) {
-				variants = append(variants, sized)
+		for _, spec := range c.atEachSize(recipe) {
+			if !listed[spec.Label()] {
+				listed[spec.Label()] = true
+				variants = append(variants, spec)
 			}
 		}
 	}
 	if len(unused) > 0 {
-		return nil, message.Errorf("none of these recipes has the setting %s", message.QuoteList(slices.Sorted(maps.Keys(unused))))
+		names := slices.Sorted(maps.Keys(unused))
+		return nil, message.Errorf("none of these recipes has the setting %s", message.QuoteList(names))
 	}
 	return variants, nil
 }
 
-// Label names the recipe, with the settings that are not its defaults.
-func (s Spec) Label() string {
-	words := []string{s.Model}
-	if recipe, err := recipes.Find(s.Model); err == nil {
-		for _, setting := range recipe.Settings {
-			if value, given := s.Settings[setting.Name]; given && fmt.Sprint(value) != fmt.Sprint(setting.Default) {
-				words = append(words, fmt.Sprint(setting.Name, "=", value))
-			}
+// atEachSize gives a recipe those of the settings that it has, and each of the sizes if it takes one.
+// A size of 0 leaves the choice to the recipe.
+func (c Comparison) atEachSize(recipe *fit.Recipe) []Spec {
+	spec := c.Spec
+	spec.Model = recipe.Name
+	spec.Settings = fit.Settings{}
+	takesSize := false
+	for _, setting := range recipe.Settings {
+		if value, ok := c.Settings[setting.Name]; ok {
+			spec.Settings[setting.Name] = value
+		}
+		if setting.Name == "units" {
+			takesSize = true
 		}
 	}
-	return strings.Join(words, " ")
-}
-
-// Split is equal for two specs of one table if and only if they hold out the same rows.
-func (s Spec) Split() string {
-	switch {
-	case s.SplitColumn != "":
-		return "column " + s.SplitColumn
-	case s.Folds > 0:
-		return fmt.Sprintf("seed %d, fold %d of %d", s.Seed, s.Fold+1, s.Folds)
+	if !takesSize || len(c.Sizes) == 0 {
+		return []Spec{spec}
 	}
-	return fmt.Sprintf("seed %d, %v%% held out", s.Seed, float32(100*s.HeldOut()))
-}
-
-// HeldOut is the share of the rows that a random split holds out, and 0 for any other split.
-func (s Spec) HeldOut() float64 {
-	if s.Holdout == nil {
-		return 0
-	}
-	return *s.Holdout
-}
-
-// Losses returns each row's squared error or, for classes, 1 if it is wrong.
-func (r *Result) Losses(rows Rows) []float64 {
-	answers, y := r.Model.Interpret(r.Model.Scores(rows.Raw())), Cast[float64](rows.Target)
-	losses := make([]float64, len(y))
-	for i, actual := range y {
-		if column := answers.Col(i); !r.Model.Classifies() {
-			losses[i] = (column[0] - actual) * (column[0] - actual)
-		} else if slices.Index(column, slices.Max(column)) != int(actual) {
-			losses[i] = 1
+	// One size beyond the limit is enough for a plan to be refused, however long the list is.
+	sizes := c.Sizes[:min(len(c.Sizes), MaxComparedFits+1)]
+	specs := make([]Spec, len(sizes))
+	for i, size := range sizes {
+		specs[i] = spec
+		if size != 0 {
+			specs[i] = spec.With("units", size)
 		}
 	}
-	return losses
+	return specs
 }

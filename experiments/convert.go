@@ -3,7 +3,6 @@ package experiments
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -60,10 +59,15 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.C
 	if err != nil {
 		return nil, err
 	}
-	c := &Converted{Model: done.Model, Notes: done.Notes, Report: ConversionReport{
-		To: to.To, Bound: Float(done.Bound * m.Target.Scale), Missed: done.Missed,
-		ParametersBefore: m.Parameters(), ParametersAfter: done.Model.Parameters(),
-	}}
+	c := &Converted{Model: done.Model, Notes: done.Notes}
+	c.Report = ConversionReport{
+		To:               to.To,
+		Bound:            Float(done.Bound * m.Target.Scale),
+		Missed:           done.Missed,
+		ParametersBefore: m.Parameters(),
+		ParametersAfter:  done.Model.Parameters(),
+	}
+	// change is what the conversion adds to the interval's half-width, in standardised units.
 	change := done.Bound
 	if raw.Cols > 0 {
 		final, err := c.measure(ctx, m, raw, to.FineTune)
@@ -71,17 +75,26 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.C
 			return nil, err
 		}
 		change = normal95 * float64(final.RMS) / m.Target.Scale
-	} else if m.Sphere == nil && !m.Inputs[0].HasRange() && m.Inputs[0].Levels == nil {
+	} else if knowsNoRanges(m) {
 		const assumed = "With no table, the sphere takes in inputs up to 3 from zero after the network's own scaling."
 		c.Notes = append(c.Notes, message.Notef(assumed))
 	}
 	if m.Interval != nil && done.Bound > 0 {
-		widened := *m.Interval
-		widened.LogWidth = math.Log(math.Hypot(math.Exp(widened.LogWidth), change))
-		c.Model.Interval = &widened
+		c.Model.Interval = widened(*m.Interval, change)
 	}
 	c.Model.HoldsRows = privacy.HoldsRows(c.Model, raw)
 	return c, nil
+}
+
+// knowsNoRanges reports whether nothing in a model says where its inputs lie.
+func knowsNoRanges(m *models.Model) bool {
+	return m.Sphere == nil && !m.Inputs[0].HasRange() && m.Inputs[0].Levels == nil
+}
+
+// widened adds an independent error to an interval, so that the squares of the two widths add up.
+func widened(interval models.Interval, by float64) *models.Interval {
+	interval.LogWidth = math.Log(math.Hypot(math.Exp(interval.LogWidth), by))
+	return &interval
 }
 
 // measure reports the difference from the original on the rows, before and after any fine-tuning, and returns the last.
@@ -90,8 +103,9 @@ func (c *Converted) measure(ctx context.Context, original *models.Model, raw den
 	if !fineTune {
 		return c.Report.Measured, nil
 	}
-	sample := raw.PickCols(dense.Sample(rand.New(rand.NewPCG(1, 1)), raw.Cols, fineTuningRows)) //nolint:gosec // repeatable by design
-	if err := fit.Distil(ctx, c.Model, sample, original.Scores(sample)); err != nil {
+	rng := newRand(1, 1) // A conversion has no seed, and always gives the same model.
+	rows := raw.PickCols(dense.Sample(rng, raw.Cols, fineTuningRows))
+	if err := fit.Distil(ctx, c.Model, rows, original.Scores(rows)); err != nil {
 		return nil, err
 	}
 	c.Report.FineTuned = difference(original, c.Model, raw)
@@ -99,15 +113,22 @@ func (c *Converted) measure(ctx context.Context, original *models.Model, raw den
 }
 
 func difference(a, b *models.Model, raw dense.Matrix) *Difference {
-	scores := a.Scores(raw)
-	floats.Sub(scores.Data, b.Scores(raw).Data)
-	if scores.Rows > 1 { // a shift of every class's score changes nothing, so the differences are centred
-		mean := dense.New(1, raw.Cols)
-		mean.AddProduct(1/float64(scores.Rows), dense.FromRows(slices.Repeat([]float64{1}, scores.Rows)), scores)
-		for _, row := range scores.RowSlices() {
-			floats.Sub(row, mean.Data)
-		}
+	change := a.Scores(raw)
+	floats.Sub(change.Data, b.Scores(raw).Data)
+	if change.Rows > 1 {
+		centreColumns(change) // A shift of every class's score changes no prediction.
 	}
-	floats.Scale(a.Target.Scale, scores.Data)
-	return &Difference{Float(floats.Norm(scores.Data, 2) / math.Sqrt(float64(len(scores.Data)))), Float(floats.Norm(scores.Data, math.Inf(1)))}
+	floats.Scale(a.Target.Scale, change.Data)
+	rms := floats.Norm(change.Data, 2) / math.Sqrt(float64(len(change.Data)))
+	return &Difference{RMS: Float(rms), Largest: Float(floats.Norm(change.Data, math.Inf(1)))}
+}
+
+// centreColumns subtracts from each column of x its mean.
+func centreColumns(x dense.Matrix) {
+	ones := dense.FromRows(slices.Repeat([]float64{1}, x.Rows))
+	means := dense.New(1, x.Cols)
+	means.AddProduct(1/float64(x.Rows), ones, x)
+	for _, row := range x.RowSlices() {
+		floats.Sub(row, means.Data)
+	}
 }

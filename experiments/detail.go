@@ -20,7 +20,7 @@ type Detail struct {
 	Notes []message.Note `json:"notes"`
 	Path  []PathPoint    `json:"path"`
 	// Relevance is each input's share of the change that shuffling inputs, one
-	// at a time, makes to the answers.
+	// at a time, makes to the predictions.
 	Relevance []Float `json:"relevance"`
 	// Train and Test are random samples; Strongest holds the rows, among all,
 	// that excite some unit most.
@@ -68,39 +68,95 @@ func (r Rows) Raw() dense.Matrix {
 // StrongestRows is how many rows are kept for each unit.
 const StrongestRows = 3
 
+const (
+	// relevanceRows bounds the sample on which relevance is measured, which is scored once for each input.
+	relevanceRows = 500
+	// pathRows bounds the training rows, and the test rows, on which each network of the path is scored.
+	pathRows = 10_000
+)
+
+// Each use of a seed has a stream of its own, so that none disturbs another. The split has stream 0.
+const (
+	detailStream      = 1
+	trainSampleStream = 2
+	strongestStream   = 3
+)
+
+func newRand(seed, stream uint64) *rand.Rand {
+	return rand.New(rand.NewPCG(seed, stream)) //nolint:gosec // repeatable by design
+}
+
+// sample draws up to n of some rows, and keeps their order.
+func sample(rng *rand.Rand, rows []int, n int) []int {
+	return dense.Pick(rows, dense.Sample(rng, len(rows), n))
+}
+
 func (p *problem) detail(ctx context.Context, fitted *fit.Fitted, seed uint64) *Detail {
-	m, rng := fitted.Model, rand.New(rand.NewPCG(seed, 1)) //nolint:gosec // repeatable by design
-	sample := func(rows []int, n int) []int { return dense.Pick(rows, dense.Sample(rng, len(rows), n)) }
+	m := fitted.Model
 	d := &Detail{
-		Notes: p.notes, Train: p.rows(p.trainSample(m, seed)), Test: p.rows(sample(p.test, p.keptRows(m)/2)),
-		Synthetic: p.invented, Sphere: sphere.Around(m, p.raw),
-		Strongest: p.rows(p.strongest(m)), Relevance: relevance(ctx, m, p.raw.PickCols(sample(p.train, min(500, p.keptRows(m)))), rng),
+		Notes:     p.notes,
+		Train:     p.rows(p.trainSample(m, seed)),
+		Strongest: p.rows(p.strongest(m)),
+		Synthetic: p.synthetic,
+		Replay:    p.replay(fitted),
+		Sphere:    sphere.Around(m, p.raw),
 	}
-	for _, f := range fitted.Replay {
-		frame := Frame{Frame: f}
-		if f.Anchors != nil {
-			frame.Rows = new(p.rows(dense.Pick(p.train, f.Anchors)))
-		}
-		d.Replay = append(d.Replay, frame)
-	}
-	train, test, smaller := sample(p.train, 10_000), sample(p.test, 10_000), *m
-	for _, smaller.Network = range fitted.Path {
-		d.Path = append(d.Path, PathPoint{smaller.Network.Units(), p.score(&smaller, train).Error(), p.score(&smaller, test).Error()})
-	}
+	// These draw from one stream, so their order matters.
+	rng := newRand(seed, detailStream)
+	d.Test = p.rows(sample(rng, p.test, p.keptRows(m)/2))
+	d.Relevance = p.relevance(ctx, m, rng)
+	d.Path = p.scorePath(fitted, rng)
 	return d
 }
 
-// keptRows is the size of the sample of training rows.
-func (p *problem) keptRows(m *models.Model) int {
-	return min(KeptRows(len(p.inputs), m.Network.Units()), keptFeatureCells/m.Network.Inputs+leastKeptRows)
+// replay adds to each step of a fit the rows that are its anchors.
+func (p *problem) replay(fitted *fit.Fitted) []Frame {
+	var frames []Frame
+	for _, step := range fitted.Replay {
+		frame := Frame{Frame: step}
+		if step.Anchors != nil {
+			frame.Rows = new(p.rows(dense.Pick(p.train, step.Anchors)))
+		}
+		frames = append(frames, frame)
+	}
+	return frames
+}
+
+// relevance shuffles each input in turn over a sample of the training rows, and returns its share of the changes.
+func (p *problem) relevance(ctx context.Context, m *models.Model, rng *rand.Rand) []Float {
+	rows := sample(rng, p.train, min(relevanceRows, p.keptRows(m)))
+	changes := m.ShuffleChanges(ctx, p.raw.PickCols(rows), rng.Perm(len(rows)))
+	total := floats.Sum(changes)
+	if total > 0 {
+		floats.Scale(1/total, changes)
+	}
+	return Cast[Float](changes)
+}
+
+// scorePath scores each of the smaller networks that could stand in for the model's own.
+func (p *problem) scorePath(fitted *fit.Fitted, rng *rand.Rand) []PathPoint {
+	train := sample(rng, p.train, pathRows)
+	test := sample(rng, p.test, pathRows)
+	var path []PathPoint
+	for _, network := range fitted.Path {
+		smaller := *fitted.Model
+		smaller.Network = network
+		path = append(path, PathPoint{
+			Units: network.Units(),
+			Train: p.score(&smaller, train).Error(),
+			Test:  p.score(&smaller, test).Error(),
+		})
+	}
+	return path
 }
 
 // A page works on the sample's rows × inputs, rows × units and rows × features, so each is bounded.
 const (
-	leastKeptRows, mostKeptRows = 100, 2000
-	keptInputCells              = 100_000
-	keptUnitCells               = 600_000
-	keptFeatureCells            = 2_000_000
+	leastKeptRows    = 100
+	mostKeptRows     = 2000
+	keptInputCells   = 100_000
+	keptUnitCells    = 600_000
+	keptFeatureCells = 2_000_000
 )
 
 // KeptRows is the most training rows that the detail of a model keeps.
@@ -108,9 +164,14 @@ func KeptRows(inputs, units int) int {
 	return min(mostKeptRows, keptInputCells/inputs+leastKeptRows, keptUnitCells/(units+1)+leastKeptRows)
 }
 
+// keptRows is the size of the sample of training rows.
+func (p *problem) keptRows(m *models.Model) int {
+	return min(KeptRows(len(p.inputs), m.Network.Units()), keptFeatureCells/m.Network.Inputs+leastKeptRows)
+}
+
 // trainSample lists the training rows from which the plots are drawn.
 func (p *problem) trainSample(m *models.Model, seed uint64) []int {
-	return dense.Pick(p.train, dense.Sample(rand.New(rand.NewPCG(seed, 2)), len(p.train), p.keptRows(m))) //nolint:gosec // repeatable by design
+	return sample(newRand(seed, trainSampleStream), p.train, p.keptRows(m))
 }
 
 func (p *problem) rows(rows []int) Rows {
@@ -121,38 +182,52 @@ func (p *problem) rows(rows []int) Rows {
 	return r
 }
 
-// strongest lists the training rows that are among some unit's highest values. With very many of both, it searches a sample.
-func (p *problem) strongest(m *models.Model) (rows []int) {
-	type hit struct {
-		row   int
-		value float64
-	}
-	tops, units := make([][]hit, m.Network.Units()), float64(m.Network.Units()+1)
-	searched := dense.Sample(rand.New(rand.NewPCG(0, 3)), len(p.train), int(min(3e7/units, 3e10/(units*units)))) //nolint:gosec // repeatable by design
-	for chunk := range slices.Chunk(dense.Pick(p.train, searched), dense.BlockSize) {
-		for k, values := range m.Network.Values(m.Features(p.raw.PickCols(chunk))).RowSlices() {
-			for i, v := range values {
-				at := len(tops[k])
-				for at > 0 && v > tops[k][at-1].value {
-					at--
-				}
-				if at < StrongestRows {
-					tops[k] = slices.Insert(tops[k], at, hit{chunk[i], v})[:min(len(tops[k])+1, StrongestRows)]
-				}
-			}
+// These bound the search for the strongest rows: its rows × units, and its rows × units².
+const (
+	searchedUnitCells     = 3e7
+	searchedUnitPairCells = 3e10
+)
+
+// strongest lists the training rows that are among some unit's highest values.
+// With very many rows and units, it searches a sample of the rows.
+func (p *problem) strongest(m *models.Model) []int {
+	units := float64(m.Network.Units() + 1)
+	mostRows := int(min(searchedUnitCells/units, searchedUnitPairCells/(units*units)))
+	searched := sample(newRand(0, strongestStream), p.train, mostRows)
+
+	highest := make([][]activation, m.Network.Units())
+	for chunk := range slices.Chunk(searched, dense.BlockSize) {
+		byUnit := m.Network.Values(m.Features(p.raw.PickCols(chunk)))
+		for k, values := range byUnit.RowSlices() {
+			highest[k] = keepHighest(highest[k], chunk, values)
 		}
 	}
-	for _, h := range slices.Concat(tops...) {
-		rows = append(rows, h.row)
+	var rows []int
+	for _, a := range slices.Concat(highest...) {
+		rows = append(rows, a.row)
 	}
 	slices.Sort(rows)
 	return slices.Compact(rows)
 }
 
-func relevance(ctx context.Context, m *models.Model, raw dense.Matrix, rng *rand.Rand) []Float {
-	changes := m.ShuffleChanges(ctx, raw, rng.Perm(raw.Cols))
-	if total := floats.Sum(changes); total > 0 {
-		floats.Scale(1/total, changes)
+// activation is a unit's value on one row.
+type activation struct {
+	row   int
+	value float64
+}
+
+// keepHighest adds a unit's values on some rows to its highest so far, which are in falling order and at most
+// [StrongestRows] long. Among equal values, the earlier row stays.
+func keepHighest(highest []activation, rows []int, values []float64) []activation {
+	for i, value := range values {
+		place := len(highest)
+		for place > 0 && value > highest[place-1].value {
+			place--
+		}
+		if place < StrongestRows {
+			highest = slices.Insert(highest, place, activation{row: rows[i], value: value})
+			highest = highest[:min(len(highest), StrongestRows)]
+		}
 	}
-	return Cast[Float](changes)
+	return highest
 }

@@ -9,14 +9,14 @@ import (
 	"basislab/models/table"
 )
 
-// Job is a fit or, if it has a source, the adoption of that model file.
+// Job is a fit or, if it has a source, the evaluation of that model file.
 type Job struct {
 	Spec       Spec               `json:"spec"`
 	Source     []byte             `json:"-"`
 	Conversion *sphere.Conversion `json:"conversion,omitempty"`
 }
 
-// Do runs the job. Only an adoption can do without a table.
+// Do runs the job. Only an evaluation can do without a table.
 func (j Job) Do(ctx context.Context, t *table.Table, options Options) (*Result, error) {
 	if j.Source == nil && t == nil {
 		return nil, message.Errorf("a fit needs its table")

@@ -22,9 +22,9 @@ type problem struct {
 	lines       []int32
 	train, test []int
 	notes       []message.Note
-	// invented marks rows that stand in for a table.
-	invented bool
-	threads  int // for scoring
+	// synthetic marks rows that were drawn at random, to stand in for a table.
+	synthetic bool
+	threads   int // for scoring
 }
 
 // Check reports the fault, if there is one, that would keep a spec from
@@ -41,7 +41,7 @@ func Check(t *table.Table, spec Spec) (int, error) {
 	return p.memory(), nil
 }
 
-// memory estimates the bytes that a fit, or the adoption of a model, takes at its peak.
+// memory estimates the bytes that fitting or evaluating a model takes at its peak.
 func (p *problem) memory() int {
 	const (
 		// tableCopies is how many copies of the rows, as a network sees them, are held at once.
@@ -50,7 +50,11 @@ func (p *problem) memory() int {
 		workingRows = 4000
 		// A method with a unit on each row holds three square matrices. Least squares holds one over the
 		// features for each part of the rows. Neither forms a matrix with a side longer than largestSide.
-		rowSquares, featureSquares, largestSide = 3, 16, 2048
+		rowSquares     = 3
+		featureSquares = 16
+		largestSide    = 2048
+
+		bytesPerNumber = 8
 	)
 	width := 1 + len(p.target.Levels)
 	for _, v := range p.inputs {
@@ -59,18 +63,14 @@ func (p *problem) memory() int {
 	rowSide := min(len(p.train), largestSide)
 	featureSide := min(width, rowSide)
 	squares := max(rowSquares*rowSide*rowSide, featureSquares*featureSide*featureSide)
-	return 8 * ((tableCopies*len(p.y)+workingRows)*width + squares)
+	return bytesPerNumber * ((tableCopies*len(p.y)+workingRows)*width + squares)
 }
 
+// newProblem reads the target, splits the rows, and then reads the inputs, whose levels only the training rows decide.
 func newProblem(t *table.Table, spec Spec) (*problem, error) {
-	p := &problem{lines: t.Lines, notes: slices.Clone(t.Notes)}
-	chosen := map[*table.Column]table.Type{}
-	for _, name := range slices.Sorted(maps.Keys(spec.Columns)) {
-		column, err := t.Require(name)
-		if err != nil {
-			return nil, err
-		}
-		chosen[column] = spec.Columns[name]
+	chosen, err := chosenTypes(t, spec)
+	if err != nil {
+		return nil, err
 	}
 	target, err := t.Require(spec.Target)
 	if err != nil {
@@ -79,6 +79,7 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 	if chosen[target] == Ignore {
 		delete(chosen, target)
 	}
+	p := &problem{lines: t.Lines, notes: slices.Clone(t.Notes)}
 	if err := p.readTarget(target, cmp.Or(chosen[target], target.Type)); err != nil {
 		return nil, err
 	}
@@ -86,30 +87,34 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 		return nil, err
 	}
 	if !dense.Varies(dense.Pick(p.y, p.train)) {
-		return nil, message.Errorf("the target %s never varies in the training rows, so there is nothing to learn", message.Quote(target.Name))
+		return nil, message.Errorf("the target %s never varies in the training rows, so there is nothing to learn",
+			message.Quote(target.Name))
 	}
-	var values [][]float64
-	for _, column := range t.Columns {
-		if column == target || chosen[column] == Ignore || spec.SplitColumn != "" && column == t.Find(spec.SplitColumn) {
-			continue
-		}
-		if reason := column.Unusable(); reason != "" && (chosen[column] == "" || column.IsSplit()) {
-			p.privateNote("Left out %s: %s.", message.Quote(column.Name), reason)
-			continue
-		}
-		raw, err := p.readInput(column, cmp.Or(chosen[column], column.Type))
+	candidates := without(t.Columns, target)
+	if spec.SplitColumn != "" {
+		candidates = without(candidates, t.Find(spec.SplitColumn))
+	}
+	if err := p.readInputs(candidates, chosen); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// chosenTypes finds the columns whose type a spec overrides.
+func chosenTypes(t *table.Table, spec Spec) (map[*table.Column]table.Type, error) {
+	chosen := map[*table.Column]table.Type{}
+	for _, name := range slices.Sorted(maps.Keys(spec.Columns)) {
+		column, err := t.Require(name)
 		if err != nil {
 			return nil, err
 		}
-		if raw != nil {
-			values = append(values, raw)
-		}
+		chosen[column] = spec.Columns[name]
 	}
-	if len(values) == 0 {
-		return nil, message.Errorf("no column is left to predict %s from: the others are ignored, constant, or name the rows", message.Quote(target.Name))
-	}
-	p.raw = dense.FromRows(values...)
-	return p, nil
+	return chosen, nil
+}
+
+func without(columns []*table.Column, others ...*table.Column) []*table.Column {
+	return slices.DeleteFunc(slices.Clone(columns), func(column *table.Column) bool { return slices.Contains(others, column) })
 }
 
 func (p *problem) note(format string, args ...any) {
@@ -136,68 +141,121 @@ func (p *problem) read(column *table.Column, as table.Type) (models.Variable, []
 	}
 	levels := column.Levels()
 	if len(levels.Names) > table.MaxLevels {
-		return v, nil, message.Errorf("column %s has %d categories; the limit is %d", message.Quote(v.Name), len(levels.Names), table.MaxLevels)
+		return v, nil, message.Errorf("column %s has %d categories; the limit is %d",
+			message.Quote(v.Name), len(levels.Names), table.MaxLevels)
 	}
-	v.Levels, p.notes = levels.Names, append(p.notes, levels.Notes...)
+	v.Levels = levels.Names
+	p.notes = append(p.notes, levels.Notes...)
 	return v, levels.Codes, nil
 }
 
-// maxClasses bounds the work of a fit, which grows with rows × units × classes.
-const maxClasses = 200
+const (
+	// maxClasses bounds the work of a fit, which grows with rows × units × classes.
+	maxClasses = 200
+	// A target with more than fewClasses values, and under leastRowsPerClass rows for each, is taken for names or free text.
+	fewClasses        = 20
+	leastRowsPerClass = 2
+)
 
-func (p *problem) readTarget(column *table.Column, as table.Type) (err error) {
+func (p *problem) readTarget(column *table.Column, as table.Type) error {
+	name := message.Quote(column.Name)
 	if as == table.Date {
-		return message.Errorf("the target %s holds dates; it must hold numbers or classes", message.Quote(column.Name))
+		return message.Errorf("the target %s holds dates; it must hold numbers or classes", name)
 	}
-	if p.target, p.y, err = p.read(column, as); err != nil {
+	var err error
+	p.target, p.y, err = p.read(column, as)
+	if err != nil {
 		return err
 	}
-	switch classes := len(p.target.Levels); {
+	classes := len(p.target.Levels)
+	tooFewRows := classes > fewClasses && leastRowsPerClass*classes > len(p.y)
+	switch {
 	case !slices.ContainsFunc(p.y, func(v float64) bool { return !math.IsNaN(v) }):
-		return message.Errorf("the target %s has no values", message.Quote(column.Name))
+		return message.Errorf("the target %s has no values", name)
 	case !dense.Varies(p.y):
-		return message.Errorf("the target %s never varies, so there is nothing to learn", message.Quote(column.Name))
-	case classes > maxClasses || classes > 20 && 2*classes > len(p.y):
-		return message.Errorf("the target %s has %d different values in %d rows: too many for classes, and they are not all numbers", message.Quote(column.Name), classes, len(p.y))
+		return message.Errorf("the target %s never varies, so there is nothing to learn", name)
+	case classes > maxClasses || tooFewRows:
+		return message.Errorf("the target %s has %d different values in %d rows: "+
+			"too many for classes, and they are not all numbers", name, classes, len(p.y))
 	}
 	return nil
 }
 
-// readInput adds an input and returns its raw values, or nil if training has none.
-func (p *problem) readInput(column *table.Column, as table.Type) ([]float64, error) {
-	v, raw, err := p.read(column, as)
-	if err != nil {
-		return nil, err
+// readInputs makes an input of each column that can serve as one. Choosing a type for a column that seems unusable,
+// such as the rows' numbers, puts it back, unless it marks a split.
+func (p *problem) readInputs(columns []*table.Column, chosen map[*table.Column]table.Type) error {
+	var values [][]float64
+	for _, column := range columns {
+		if chosen[column] == Ignore {
+			continue
+		}
+		reason := column.Unusable()
+		if reason != "" && (chosen[column] == "" || column.IsSplit()) {
+			p.privateNote("Left out %s: %s.", message.Quote(column.Name), reason)
+			continue
+		}
+		input, raw, err := p.read(column, cmp.Or(chosen[column], column.Type))
+		if err != nil {
+			return err
+		}
+		gaps, firstLine := p.trainingGaps(raw)
+		if gaps == len(p.train) {
+			p.privateNote("Left out %s: it has no value in the training rows.", message.Quote(input.Name))
+			continue
+		}
+		if gaps > 0 {
+			p.privateNote("Filled %s in %s with the average; the first is on line %d.",
+				message.Count(gaps, "missing training value"), message.Quote(input.Name), firstLine)
+		}
+		if input.Levels != nil {
+			input.Levels = p.keepTrainedLevels(input.Levels, raw)
+		}
+		p.inputs = append(p.inputs, input)
+		values = append(values, raw)
 	}
-	gaps, firstGap, trained := 0, 0, make([]bool, len(v.Levels))
+	if len(values) == 0 {
+		return message.Errorf("no column is left to predict %s from: the others are ignored, constant, or name the rows",
+			message.Quote(p.target.Name))
+	}
+	p.raw = dense.FromRows(values...)
+	return nil
+}
+
+// trainingGaps counts the training rows in which a value is missing, and finds the line of the first.
+func (p *problem) trainingGaps(raw []float64) (gaps, firstLine int) {
 	for _, r := range p.train {
 		if math.IsNaN(raw[r]) {
-			gaps, firstGap = gaps+1, cmp.Or(firstGap, int(p.lines[r]))
-		} else if v.Levels != nil {
+			gaps++
+			firstLine = cmp.Or(firstLine, int(p.lines[r]))
+		}
+	}
+	return gaps, firstLine
+}
+
+// keepTrainedLevels returns the levels that some training row has, and numbers raw by them, in place.
+// Any other level is new to the model.
+func (p *problem) keepTrainedLevels(levels []string, raw []float64) []string {
+	trained := make([]bool, len(levels))
+	for _, r := range p.train {
+		if !math.IsNaN(raw[r]) {
 			trained[int(raw[r])] = true
 		}
 	}
-	if gaps == len(p.train) {
-		p.privateNote("Left out %s: it has no value in the training rows.", message.Quote(v.Name))
-		return nil, nil
+	if !slices.Contains(trained, false) {
+		return levels
 	}
-	if gaps > 0 {
-		p.privateNote("Filled %s in %s with the average; the first is on line %d.", message.Count(gaps, "missing training value"), message.Quote(v.Name), firstGap)
-	}
-	if slices.Contains(trained, false) { // a level that only test rows have is new to the model
-		codes, all := make([]float64, len(trained)), v.Levels
-		v.Levels = nil
-		for level, name := range all {
-			if codes[level] = models.NewLevel; trained[level] {
-				codes[level], v.Levels = float64(len(v.Levels)), append(v.Levels, name)
-			}
-		}
-		for r, level := range raw {
-			if !math.IsNaN(level) {
-				raw[r] = codes[int(level)]
-			}
+	var kept []string
+	codes := slices.Repeat([]float64{models.NewLevel}, len(levels))
+	for level, name := range levels {
+		if trained[level] {
+			codes[level] = float64(len(kept))
+			kept = append(kept, name)
 		}
 	}
-	p.inputs = append(p.inputs, v)
-	return raw, nil
+	for r, level := range raw {
+		if !math.IsNaN(level) {
+			raw[r] = codes[int(level)]
+		}
+	}
+	return kept
 }

@@ -2,7 +2,6 @@ package experiments
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"basislab/models"
@@ -10,10 +9,9 @@ import (
 	"basislab/models/table"
 )
 
-// Recheck brings a stored result, made before these were measured, up to
-// date in place: whether its model holds rows, which ranges a share may state,
-// the audit over all rows, and how its table was read. Predictions for rows
-// that were read rightly do not change.
+// Recheck adds to a stored result, in place, what an older one lacks: whether its
+// model holds rows, which ranges a share may state, the audit over all rows, and
+// how its table was read. Predictions for rows that were read rightly do not change.
 //
 // t is the result's table, or nil if there is none or it cannot be read. Then
 // the rows that the detail keeps must serve.
@@ -27,7 +25,7 @@ func (r *Result) Recheck(ctx context.Context, t *table.Table, hadTable bool) err
 		learnReading(m, t)
 		m.HoldsRows = privacy.HoldsRows(m, raw)
 	} else if hadTable && kept.Cols < r.Summary.Rows {
-		m.HoldsRows = true // nothing can show that it holds none of the other rows
+		m.HoldsRows = true // Nothing can show that it holds none of the other rows.
 	}
 	if !d.Synthetic {
 		m.HoldsRows = privacy.HoldsRows(m, kept)
@@ -54,7 +52,7 @@ func readWhole(m *models.Model, t *table.Table) (*problem, bool) {
 	if t == nil {
 		return nil, false
 	}
-	p, err := newGivenProblem(m, t, Spec{Holdout: new(0.0)})
+	p, err := readAllRows(m, t)
 	return p, err == nil
 }
 
@@ -75,7 +73,7 @@ func concealedRanges(m *models.Model, columns [][]float64) [][2]Float {
 	for i, v := range m.Variables() {
 		low, high := v.Low, v.High
 		if v.HasRange() {
-			low, high = privacy.Conceal(low, high, slices.DeleteFunc(slices.Clone(columns[i]), math.IsNaN))
+			low, high = privacy.Conceal(low, high, presentValues(columns[i]))
 		}
 		changed = changed || low != v.Low || high != v.High
 		ranges = append(ranges, [2]Float{Float(low), Float(high)})

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
+	"basislab/experiments/validate"
 	"basislab/internal/message"
 	"basislab/internal/parallel"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
-	"basislab/models/fit/recipes"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -65,22 +65,31 @@ type Options struct {
 	Notes []message.Note
 }
 
+// reserve asks for the memory that the work on a problem will take.
+func (o Options) reserve(p *problem) error {
+	if o.Reserve == nil {
+		return nil
+	}
+	return o.Reserve(p.memory())
+}
+
 // Run fits a spec to a table and scores the model on the held-out rows. A
 // fault in either is a [message.InputError].
 func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Result, error) {
-	started := time.Now()
+	start := time.Now()
 	spec, recipe, err := spec.Normalise()
 	if err != nil {
 		return nil, err
 	}
 	p, err := newProblem(t, spec)
-	if err == nil && options.Reserve != nil {
-		err = options.Reserve(p.memory())
-	}
 	if err != nil {
 		return nil, err
 	}
-	reading := t.Conventions() // the table's last use, so that its text can be freed during the fit
+	if err := options.reserve(p); err != nil {
+		return nil, err
+	}
+	// This is the table's last use, so that its text can be freed during the fit.
+	reading := t.Conventions()
 	task := p.task(spec.Seed, options.Threads)
 	task.Report = options.Report
 	fitted, err := recipe.Fit(ctx, task, spec.Settings)
@@ -88,36 +97,50 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 		return nil, err
 	}
 	fitted.Model.Reading = reading
-	return p.conclude(ctx, fitted, spec, options, started)
+	return p.result(ctx, fitted, spec.Seed, options, start)
 }
 
+// task is the training rows, as a recipe takes them.
 func (p *problem) task(seed uint64, threads int) fit.Task {
-	return fit.Task{Inputs: p.inputs, Target: p.target, Raw: p.raw.PickCols(p.train), Y: dense.Pick(p.y, p.train), Seed: seed, Threads: threads}
+	return fit.Task{
+		Inputs:  p.inputs,
+		Target:  p.target,
+		Raw:     p.raw.PickCols(p.train),
+		Y:       dense.Pick(p.y, p.train),
+		Seed:    seed,
+		Threads: threads,
+	}
 }
 
-var holdsRowsNote = message.Notef("Some of this model's weights are rows of the table, so its file and its exports hold those rows. " +
+var holdsRowsNote = message.Notef("Some of this model's weights are rows of the table, " +
+	"so its file and its exports hold those rows. " +
 	"It can be shared only with the data, and any link without the data is stopped.")
 
-// conclude scores a model, beside the linear one.
-func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, options Options, started time.Time) (*Result, error) {
+// result scores a model beside the linear baseline, and adds what the options ask for.
+func (p *problem) result(
+	ctx context.Context, fitted *fit.Fitted, seed uint64, options Options, start time.Time,
+) (*Result, error) {
 	m := fitted.Model
-	p.threads, p.notes = options.Threads, slices.Concat(options.Notes, p.notes, fitted.Notes)
+	p.threads = options.Threads
+	p.notes = slices.Concat(options.Notes, p.notes, fitted.Notes)
 	if m.HoldsRows {
 		p.notes = append(p.notes, holdsRowsNote)
 	}
 	r := &Result{Model: m, Summary: p.summarise(m), Steps: fitted.Steps}
-	if m.Recipe != recipes.Baseline.Name && !p.invented {
-		yardstick, err := recipes.Baseline.Fit(ctx, p.task(spec.Seed, options.Threads), nil)
+	if !validate.IsLinearBaseline(m) && !p.synthetic {
+		baseline, err := validate.LinearBaseline(ctx, p.task(seed, options.Threads))
 		if err != nil {
 			return nil, err
 		}
-		if r.Summary.Metrics.Linear = p.score(yardstick.Model, p.test); len(p.test) == 0 {
-			r.Summary.Metrics.Linear = p.score(yardstick.Model, p.train)
-		}
+		r.Summary.Metrics.Linear = p.score(baseline, p.headlineRows())
 	}
-	r.Provenance = Provenance{Version(), models.InstructionSet(), time.Since(started).Seconds()}
+	r.Provenance = Provenance{
+		Version:        Version(),
+		InstructionSet: models.InstructionSet(),
+		Seconds:        time.Since(start).Seconds(),
+	}
 	if options.Detail {
-		r.Detail = p.detail(ctx, fitted, spec.Seed)
+		r.Detail = p.detail(ctx, fitted, seed)
 	}
 	if err := p.audit(parallel.WithThreads(ctx, options.Threads), r, options); err != nil {
 		return nil, err
@@ -125,35 +148,53 @@ func (p *problem) conclude(ctx context.Context, fitted *fit.Fitted, spec Spec, o
 	return r, ctx.Err()
 }
 
+// headlineRows lists the rows behind [Metrics.Headline].
+func (p *problem) headlineRows() []int {
+	if len(p.test) > 0 {
+		return p.test
+	}
+	return p.train
+}
+
 // audit adds the sigmoids' errors to the detail, and their tally to the summary, as far as the options ask.
 func (p *problem) audit(ctx context.Context, r *Result, options Options) error {
 	var on *models.Sphere
-	gaussians := 1 // a tally needs no more
+	var gaussians int
 	switch {
 	case options.Detail:
-		on, gaussians = r.Detail.Sphere, AuditedGaussians
+		on = r.Detail.Sphere
+		gaussians = AuditedGaussians
 	case options.Audit:
 		on = sphere.Around(r.Model, p.raw)
+		gaussians = 1 // A tally needs no more.
 	default:
 		return nil
 	}
 	audits, err := Audit(ctx, r.Model, on, p.raw, gaussians)
+	if err != nil {
+		return err
+	}
 	if options.Detail {
 		r.Detail.Audit = audits
 	}
 	if options.Audit {
 		r.Summary.Audit = new(Tally(r.Model, on, audits))
 	}
-	return err
+	return nil
 }
 
 func (p *problem) summarise(m *models.Model) Summary {
 	s := Summary{
-		Task: m.Task(), Rows: len(p.train) + len(p.test), Units: m.Network.Units(), Kinds: fit.CountUnits(m.Network), Parameters: m.Parameters(),
-		Metrics: Metrics{Train: p.score(m, p.train), Test: p.score(m, p.test)}, Notes: []string{}, HoldsRows: m.HoldsRows,
+		Task:       m.Task(),
+		Units:      m.Network.Units(),
+		Kinds:      fit.CountUnits(m.Network),
+		Parameters: m.Parameters(),
+		Notes:      []string{},
+		HoldsRows:  m.HoldsRows,
 	}
-	if p.invented {
-		s.Rows, s.Metrics = 0, Metrics{}
+	if !p.synthetic {
+		s.Rows = len(p.train) + len(p.test)
+		s.Metrics = Metrics{Train: p.score(m, p.train), Test: p.score(m, p.test)}
 	}
 	for _, in := range m.Inputs {
 		s.Inputs = append(s.Inputs, in.Name)

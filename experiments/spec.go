@@ -1,10 +1,10 @@
-// Package experiments is the one path from a table and a spec to a scored
-// model, for the command line and the workers alike.
 package experiments
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"basislab/internal/message"
 	"basislab/models/fit"
@@ -20,6 +20,9 @@ const MaxSeed = 1<<53 - 1
 
 // MaxFolds bounds a cross-validation.
 const MaxFolds = 20
+
+// maxHoldout leaves a tenth of the rows to train on.
+const maxHoldout = 0.9
 
 // Ignore stands in place of a type, and leaves a column out.
 const Ignore table.Type = "ignore"
@@ -51,30 +54,47 @@ func (s Spec) Normalise() (Spec, *fit.Recipe, error) {
 	if s.Holdout == nil && s.SplitColumn == "" && s.Folds == 0 {
 		s.Holdout = new(DefaultHoldout)
 	}
-	switch {
-	case s.Target == "":
-		err = message.Errorf("choose the target: the column to predict")
-	case s.Seed > MaxSeed:
-		err = message.Errorf("the seed must be at most %d", uint64(MaxSeed))
-	case s.Holdout != nil && s.SplitColumn != "":
-		err = message.Errorf("give a holdout or a split column, not both")
-	case s.Folds != 0 && (s.Holdout != nil || s.SplitColumn != ""):
-		err = message.Errorf("folds take the place of a holdout or a split column")
-	case s.Folds < 0 || s.Folds == 1 || s.Folds > MaxFolds || s.Fold < 0 || s.Fold >= max(s.Folds, 1):
-		err = message.Errorf("there are from 2 to %d folds, which count from 0", MaxFolds)
-	case s.Holdout != nil && !(*s.Holdout >= 0 && *s.Holdout <= 0.9):
-		err = message.Errorf("the holdout is a share of the rows from 0 to 0.9, not %v", *s.Holdout)
-	default:
-		err = CheckTypes(s.Columns)
+	return s, recipe, s.check()
+}
+
+func (s Spec) check() error {
+	if s.Target == "" {
+		return message.Errorf("choose the target: the column to predict")
 	}
-	return s, recipe, err
+	if s.Seed > MaxSeed {
+		return message.Errorf("the seed must be at most %d", uint64(MaxSeed))
+	}
+	if err := s.checkSplit(); err != nil {
+		return err
+	}
+	return CheckTypes(s.Columns)
+}
+
+// checkSplit refuses a spec that asks for two kinds of split, or for one that cannot be made.
+func (s Spec) checkSplit() error {
+	foldsInRange := s.Folds == 0 || s.Folds >= 2 && s.Folds <= MaxFolds
+	foldInRange := s.Fold >= 0 && s.Fold < max(s.Folds, 1)
+	holdoutInRange := s.HeldOut() >= 0 && s.HeldOut() <= maxHoldout
+	switch {
+	case s.Holdout != nil && s.SplitColumn != "":
+		return message.Errorf("give a holdout or a split column, not both")
+	case s.Folds != 0 && (s.Holdout != nil || s.SplitColumn != ""):
+		return message.Errorf("folds take the place of a holdout or a split column")
+	case !foldsInRange || !foldInRange:
+		return message.Errorf("there are from 2 to %d folds, which count from 0", MaxFolds)
+	case !holdoutInRange:
+		return message.Errorf("the holdout is a share of the rows from 0 to %v, not %v", maxHoldout, s.HeldOut())
+	}
+	return nil
 }
 
 // CheckTypes refuses a column type that does not exist.
 func CheckTypes(columns map[string]table.Type) error {
+	known := []table.Type{table.Number, table.Date, table.Category, Ignore}
 	for _, name := range slices.Sorted(maps.Keys(columns)) {
-		if !slices.Contains([]table.Type{table.Number, table.Date, table.Category, Ignore}, columns[name]) {
-			return message.Errorf("column %s can be a number, date, category or ignore, not %s", message.Quote(name), message.Quote(string(columns[name])))
+		if !slices.Contains(known, columns[name]) {
+			return message.Errorf("column %s can be a number, date, category or ignore, not %s",
+				message.Quote(name), message.Quote(string(columns[name])))
 		}
 	}
 	return nil
@@ -84,7 +104,8 @@ func CheckTypes(columns map[string]table.Type) error {
 func (s Spec) With(setting string, value any) Spec {
 	settings := fit.Settings{}
 	maps.Copy(settings, s.Settings)
-	settings[setting], s.Settings = value, settings
+	settings[setting] = value
+	s.Settings = settings
 	return s
 }
 
@@ -93,9 +114,47 @@ func (s Spec) OnAllRows() Spec {
 	if s.SplitColumn != "" {
 		columns := map[string]table.Type{}
 		maps.Copy(columns, s.Columns)
-		columns[s.SplitColumn], s.Columns = Ignore, columns
+		columns[s.SplitColumn] = Ignore
+		s.Columns = columns
 	}
-	s.SplitColumn, s.Holdout = "", new(0.0)
+	s.SplitColumn = ""
+	s.Holdout = new(0.0)
 	s.Folds, s.Fold = 0, 0
 	return s
+}
+
+// Label names the recipe, with the settings that are not its defaults.
+func (s Spec) Label() string {
+	recipe, err := recipes.Find(s.Model)
+	if err != nil {
+		return s.Model
+	}
+	words := []string{s.Model}
+	for _, setting := range recipe.Settings {
+		value, given := s.Settings[setting.Name]
+		if given && fmt.Sprint(value) != fmt.Sprint(setting.Default) {
+			words = append(words, fmt.Sprint(setting.Name, "=", value))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Split is equal for two specs of one table if and only if they hold out the same rows.
+func (s Spec) Split() string {
+	switch {
+	case s.SplitColumn != "":
+		return "column " + s.SplitColumn
+	case s.Folds > 0:
+		return fmt.Sprintf("seed %d, fold %d of %d", s.Seed, s.Fold+1, s.Folds)
+	}
+	percent := float32(100 * s.HeldOut()) // The lower precision writes 7, where float64 has 7.000000000000001.
+	return fmt.Sprintf("seed %d, %v%% held out", s.Seed, percent)
+}
+
+// HeldOut is the share of the rows that a random split holds out, and 0 for any other split.
+func (s Spec) HeldOut() float64 {
+	if s.Holdout == nil {
+		return 0
+	}
+	return *s.Holdout
 }

@@ -22,6 +22,12 @@ const (
 // MaxStudySeeds bounds a study.
 const MaxStudySeeds = 50
 
+// These stand in for what a [StudyPlan] leaves out.
+const (
+	defaultStudySeeds = 10
+	defaultRaceUnits  = 8
+)
+
 // StudyPlan says how to repeat a run. Each seed decides a split as well as a fit.
 type StudyPlan struct {
 	Kind  string `json:"kind" enum:"stability,race"`
@@ -47,38 +53,54 @@ func (p StudyPlan) Group(spec Spec) string {
 
 // Specs lists the fits that repeat a run, given its spec and its summary. An
 // imported network is repeated as our own MLP of its size, on its inputs.
-func (p StudyPlan) Specs(t *table.Table, base Spec, done Summary) (specs []Spec, err error) {
-	seeds := cmp.Or(p.Seeds, 10)
-	if seeds < 2 || seeds > MaxStudySeeds || p.Kind != Race && p.Kind != Stability {
+func (p StudyPlan) Specs(t *table.Table, base Spec, done Summary) ([]Spec, error) {
+	seeds := cmp.Or(p.Seeds, defaultStudySeeds)
+	knownKind := p.Kind == Race || p.Kind == Stability
+	if seeds < 2 || seeds > MaxStudySeeds || !knownKind {
 		return nil, message.Errorf("a study is a race or stability, over 2 to %d seeds", MaxStudySeeds)
 	}
 	if done.TrainedElsewhere {
-		base.Model, base.Settings, base.Columns = "mlp", fit.Settings{"units": done.Units}, onlyColumns(t, done)
-		if done.Task == models.Classification {
-			base.Columns[t.Find(base.Target).Name] = table.Category
-		}
+		base = asOwnMLP(t, base, done)
 	}
-	if base.Holdout != nil && *base.Holdout == 0 {
-		base.Holdout = nil
+	if base.HeldOut() == 0 {
+		base.Holdout = nil // A run on all rows is repeated with the default holdout.
 	}
-	variants := []Spec{base}
-	if p.Kind == Race {
-		base.Model, base.Settings, variants = "mlp", fit.Settings{"units": cmp.Or(p.Units, 8), "inputs": "sphere"}, nil
-		for _, start := range recipes.MLPStarts() {
-			variants = append(variants, base.With("init", start))
-		}
-	}
+	variants := p.variants(base)
+	var specs []Spec
 	for seed := range uint64(seeds) {
-		for _, spec := range variants {
-			spec.Seed = seed + 1
-			if spec, _, err = spec.Normalise(); err != nil {
-				return nil, err
-			}
-			specs = append(specs, spec)
+		onSplit, err := onOneSplit(variants, seed+1, base.Fold)
+		if err != nil {
+			return nil, err
 		}
+		specs = append(specs, onSplit...)
 	}
-	_, err = Check(t, specs[0])
+	_, err := Check(t, specs[0])
 	return specs, err
+}
+
+// variants lists the specs that are fitted with each seed.
+func (p StudyPlan) variants(base Spec) []Spec {
+	if p.Kind != Race {
+		return []Spec{base}
+	}
+	base.Model = "mlp"
+	base.Settings = fit.Settings{"units": cmp.Or(p.Units, defaultRaceUnits), "inputs": "sphere"}
+	var variants []Spec
+	for _, start := range recipes.MLPStarts() {
+		variants = append(variants, base.With("init", start))
+	}
+	return variants
+}
+
+// asOwnMLP turns the spec of an imported network into one that fits an MLP of its size, on its columns.
+func asOwnMLP(t *table.Table, spec Spec, done Summary) Spec {
+	spec.Model = "mlp"
+	spec.Settings = fit.Settings{"units": done.Units}
+	spec.Columns = onlyColumns(t, done)
+	if done.Task == models.Classification {
+		spec.Columns[t.Find(spec.Target).Name] = table.Category
+	}
+	return spec
 }
 
 // onlyColumns ignores every column that a finished run did not use.
@@ -88,7 +110,8 @@ func onlyColumns(t *table.Table, done Summary) map[string]table.Type {
 		columns[c.Name] = Ignore
 	}
 	for _, name := range done.Inputs {
-		columns[t.Find(name).Name] = t.Find(name).Type
+		column := t.Find(name)
+		columns[column.Name] = column.Type
 	}
 	return columns
 }

@@ -1,0 +1,17 @@
+// Package experiments is the one path from a table and a spec to a scored model, for the command line and the workers
+// alike. [Run] fits a model, [Evaluate] scores a given one, and a [Job] is either.
+//
+// A run goes through these files in order:
+//
+//   - spec.go says what to fit, and checks it.
+//   - problem.go reads the table's columns as inputs and a target.
+//   - split.go chooses the training and test rows, with package validate.
+//   - run.go calls the recipe, and makes a [Result] of its model.
+//   - metrics.go scores the model. target.go has all that differs there between numbers and classes.
+//   - detail.go and audit.go keep what the plots need. digest.go is the part of that which holds no rows.
+//
+// A model that exists already takes another way in. attach.go and assign.go match an imported network to a table's
+// columns, convert.go changes a model's form, and evaluate.go scores it. recheck.go brings a stored result up to date.
+//
+// comparison.go and study.go plan many runs, as lists of specs.
+package experiments
