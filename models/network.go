@@ -53,12 +53,12 @@ func (n Network) With(b unit.Block, weights dense.Matrix) Network {
 	if b.Units == 0 {
 		return out
 	}
-	if i := slices.IndexFunc(out.Blocks, b.CanAbsorb); i >= 0 {
+	if i := slices.IndexFunc(out.Blocks, b.CanJoin); i >= 0 {
 		before = 0
 		for _, earlier := range out.Blocks[:i+1] {
 			before += earlier.Units
 		}
-		out.Blocks[i] = out.Blocks[i].Absorb(b)
+		out.Blocks[i] = out.Blocks[i].Join(b)
 	} else {
 		out.Blocks = append(out.Blocks, b.Select(dense.Indices(b.Units)))
 	}

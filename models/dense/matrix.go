@@ -57,6 +57,9 @@ func (m Matrix) Row(i int) []float64 {
 	return m.Data[i*m.Stride : i*m.Stride+m.Cols]
 }
 
+// BroadcastRow is [Matrix.Row], except that a matrix of one row gives that row for every i.
+func (m Matrix) BroadcastRow(i int) []float64 { return m.Row(min(i, m.Rows-1)) }
+
 // Col returns a copy of column j.
 func (m Matrix) Col(j int) []float64 {
 	col := make([]float64, m.Rows)
@@ -185,6 +188,11 @@ func (m Matrix) AddRoughGram(a Matrix) { simd.AddRoughGram(blas64.General(m), bl
 // SquaredDistances writes |metric ⊙ (column − centre)|² for each column.
 func (m Matrix) SquaredDistances(dst, metric, centre []float64) {
 	simd.Distances(dst, blas64.General(m), metric, centre)
+}
+
+// SquaredDistancesTo writes |column − point|² for each column.
+func (m Matrix) SquaredDistancesTo(dst, point []float64) {
+	m.SquaredDistances(dst, slices.Repeat([]float64{1}, len(point)), point)
 }
 
 // Transposed returns a copy with rows and columns exchanged.

@@ -1,22 +1,17 @@
-// Package formula holds the expression trees in which unit kinds state their formulas.
 package formula
 
-import "math"
-
-// Expr is a unit's formula as a tree. Whatever writes a formula out walks
-// this tree, and so needs to know no kind.
+// Expr is a node of a formula's tree.
 type Expr struct {
 	Op    Op
-	Name  string  // of an OpParam or OpMix: one of the kind's fields
+	Name  string  // the field of an OpParam or OpMix, or the function of an OpNamed
 	Value float64 // of an OpConstant
 	Args  []Expr
 }
 
-// Op is what a node of an [Expr] does.
+// Op is what a node of an [Expr] does. Each has a constructor, which gives its meaning.
 type Op int
 
-// The operations. Inside OpSumInputs, OpFeature and per-input fields stand
-// for the term of one input.
+// The operations.
 const (
 	OpConstant Op = iota
 	OpFeature
@@ -30,28 +25,68 @@ const (
 	OpLogistic
 	OpLog
 	OpSine
-	// OpMix is Σ_l M_jl·argument_l, for the square field M that it names.
 	OpMix
-	// OpShare is exp(argument) over the sum of that for all the block's units.
 	OpShare
-	// OpNone stands for a kind that has no formula.
 	OpNone
+	OpNamed
+
+	opCount
 )
 
-// Feature is x_j.
+// Feature is the input x_j.
 var Feature = Expr{Op: OpFeature}
 
-// Param is the named field of the unit.
-func Param(name string) Expr { return Expr{Op: OpParam, Name: name} }
-
-// Mix multiplies a term of a sum by a square field.
-func Mix(name string, term Expr) Expr { return Expr{Op: OpMix, Name: name, Args: []Expr{term}} }
+// None stands for the formula of a kind that has none.
+var None = Expr{Op: OpNone}
 
 // Constant is a fixed number.
 func Constant(v float64) Expr { return Expr{Op: OpConstant, Value: v} }
 
-// Apply applies an operation.
-func Apply(op Op, args ...Expr) Expr { return Expr{Op: op, Args: args} }
+// Param is the unit's value of the named field.
+func Param(name string) Expr { return Expr{Op: OpParam, Name: name} }
+
+// Sum is Σ_j term, over the inputs. The term must depend on j.
+func Sum(term Expr) Expr { return apply(OpSumInputs, term) }
+
+// Add is a + b.
+func Add(a, b Expr) Expr { return apply(OpAdd, a, b) }
+
+// Sub is a − b.
+func Sub(a, b Expr) Expr { return apply(OpSub, a, b) }
+
+// Mul is a·b.
+func Mul(a, b Expr) Expr { return apply(OpMul, a, b) }
+
+// Scale is factor·e.
+func Scale(factor float64, e Expr) Expr { return Mul(Constant(factor), e) }
+
+// Square is e².
+func Square(e Expr) Expr { return apply(OpSquare, e) }
+
+// Exp is exp(e).
+func Exp(e Expr) Expr { return apply(OpExp, e) }
+
+// Logistic is σ(e) = 1/(1 + exp(−e)).
+func Logistic(e Expr) Expr { return apply(OpLogistic, e) }
+
+// Log is ln e.
+func Log(e Expr) Expr { return apply(OpLog, e) }
+
+// Sin is sin e.
+func Sin(e Expr) Expr { return apply(OpSine, e) }
+
+// Mix is Σ_l M_jl·term_l, for the square field M that it names. It belongs inside a [Sum].
+func Mix(name string, term Expr) Expr { return Expr{Op: OpMix, Name: name, Args: []Expr{term}} }
+
+// Share is exp(e) over the sum of that for all the units of a block: their softmax.
+func Share(e Expr) Expr { return apply(OpShare, e) }
+
+// Named is a function that is given by its name alone. It is for display, and has no value.
+func Named(name string, argument Expr) Expr {
+	return Expr{Op: OpNamed, Name: name, Args: []Expr{argument}}
+}
+
+func apply(op Op, args ...Expr) Expr { return Expr{Op: op, Args: args} }
 
 // Product recognises Σ_j param_j·x_j, which is one matrix product.
 func (e Expr) Product() (param string, ok bool) {
@@ -65,17 +100,23 @@ func (e Expr) Product() (param string, ok bool) {
 	return term.Args[0].Name, true
 }
 
-// At applies an operation of one argument to a number. For [OpShare] it gives the numerator.
-func (op Op) At(z float64) float64 {
-	switch op {
-	case OpSquare:
-		return z * z
-	case OpExp, OpShare:
-		return math.Exp(z)
-	case OpLog:
-		return math.Log(z)
-	case OpSine:
-		return math.Sin(z)
+// At evaluates a formula that has no [Sum], with [Feature] standing for z.
+// param gives the value of a named field.
+func (e *Expr) At(z float64, param func(name string) float64) float64 {
+	switch e.Op {
+	case OpConstant:
+		return e.Value
+	case OpFeature:
+		return z
+	case OpParam:
+		return param(e.Name)
+	case OpAdd:
+		return e.Args[0].At(z, param) + e.Args[1].At(z, param)
+	case OpSub:
+		return e.Args[0].At(z, param) - e.Args[1].At(z, param)
+	case OpMul:
+		return e.Args[0].At(z, param) * e.Args[1].At(z, param)
+	default:
+		return e.Op.At(e.Args[0].At(z, param))
 	}
-	return 1 / (1 + math.Exp(-z))
 }

@@ -1,31 +1,22 @@
 package unit
 
-import (
-	"math"
+import "basislab/models/formula"
 
-	"basislab/models/internal/simd"
-)
-
-// activation is the function g that a unit applies last.
+// activation is the function g that a hand-written kind applies last.
 type activation struct {
-	at       func(z float64) float64
-	activate func(z []float64)             // g, in place
-	chain    func(scale, values []float64) // multiplies scale by g′, given g
+	at func(z float64) float64
+	// apply sets z ← g(z).
+	apply func(z []float64)
+	// chain multiplies gradient by g′(z), given the values g(z).
+	chain func(gradient, values []float64)
 }
 
 var (
-	logistic = activation{
-		at:       func(z float64) float64 { return 1 / (1 + math.Exp(-z)) },
-		activate: simd.Logistic,
-		chain: func(scale, values []float64) { // σ′ = σ(1 − σ)
-			simd.MulAffine(scale, scale, values, 1, 0)
-			simd.MulAffine(scale, scale, values, -1, 1)
-		},
+	logistic    = activation{at: formula.OpLogistic.At, apply: formula.OpLogistic.Apply, chain: formula.ChainLogistic}
+	exponential = activation{at: formula.OpExp.At, apply: formula.OpExp.Apply, chain: formula.ChainExp}
+	identity    = activation{
+		at:    func(z float64) float64 { return z },
+		apply: func([]float64) {},
+		chain: func(_, _ []float64) {},
 	}
-	exponential = activation{
-		at:       math.Exp,
-		activate: func(z []float64) { simd.Exp(z, 1) },
-		chain:    func(scale, values []float64) { simd.MulAffine(scale, scale, values, 1, 0) },
-	}
-	identity = activation{func(z float64) float64 { return z }, func([]float64) {}, func(_, _ []float64) {}}
 )

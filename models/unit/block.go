@@ -15,16 +15,25 @@ type Block struct {
 }
 
 // NewBlock makes a block from a matrix for each of the kind's fields.
+// It panics if one has the wrong shape.
 func NewBlock(kind Kind, units, inputs int, fields ...dense.Matrix) Block {
 	b := Block{Kind: kind, Units: units, Inputs: inputs}
 	for i, f := range kind.Fields() {
-		if rows, cols := b.FieldSize(f); fields[i].Rows != rows || fields[i].Cols != cols {
-			panic("models: field " + f.Name + " has the wrong shape")
+		rows, cols := b.FieldSize(f)
+		if fields[i].Rows != rows || fields[i].Cols != cols {
+			panic("unit: field " + f.Name + " has the wrong shape")
 		}
-		for row := range fields[i].Rows {
+		for row := range rows {
 			b.Params = append(b.Params, fields[i].Row(row)...)
 		}
 	}
+	return b
+}
+
+// BlankBlock makes a block whose fields are all zero.
+func BlankBlock(kind Kind, units, inputs int) Block {
+	b := Block{Kind: kind, Units: units, Inputs: inputs}
+	b.Params = make([]float64, b.fieldStart(len(kind.Fields())))
 	return b
 }
 
@@ -49,7 +58,15 @@ func (b Block) Field(i int) dense.Matrix {
 	return dense.From(rows, cols, b.Params[b.fieldStart(i):])
 }
 
-func (b Block) fieldStart(i int) (start int) {
+// FieldNamed returns a field of the kind, and a view of its values.
+func (b Block) FieldNamed(name string) (Field, dense.Matrix) {
+	i := fieldIndex(b.Kind.Fields(), name)
+	return b.Kind.Fields()[i], b.Field(i)
+}
+
+// fieldStart returns the index in Params at which the i-th field begins.
+func (b Block) fieldStart(i int) int {
+	start := 0
 	for _, f := range b.Kind.Fields()[:i] {
 		rows, cols := b.FieldSize(f)
 		start += rows * cols
@@ -57,66 +74,63 @@ func (b Block) fieldStart(i int) (start int) {
 	return start
 }
 
-func (b Block) fieldIndex(name string) int {
-	return slices.IndexFunc(b.Kind.Fields(), func(f Field) bool { return f.Name == name })
+// locateField returns a view of a field, and the index in Params at which it begins.
+func (b Block) locateField(name string) (values dense.Matrix, start int) {
+	i := fieldIndex(b.Kind.Fields(), name)
+	return b.Field(i), b.fieldStart(i)
 }
 
-// FieldNamed returns a field of the kind, and a view of its values.
-func (b Block) FieldNamed(name string) (Field, dense.Matrix) {
-	i := b.fieldIndex(name)
-	return b.Kind.Fields()[i], b.Field(i)
+// vector returns a view of a unit's values of a field, whether they are its own or shared.
+func (b Block) vector(name string, unit int) []float64 {
+	_, values := b.FieldNamed(name)
+	return values.BroadcastRow(unit)
 }
 
-// BlankBlock makes a block whose fields are all zero.
-func BlankBlock(kind Kind, units, inputs int) Block {
-	b := Block{Kind: kind, Units: units, Inputs: inputs}
-	b.Params = make([]float64, b.fieldStart(len(kind.Fields())))
-	return b
-}
-
-// rebuild returns a block whose fields are those that change gives.
-func (b Block) rebuild(units, inputs int, change func(i int, f Field, old dense.Matrix) dense.Matrix) Block {
-	var fields []dense.Matrix
-	for i, f := range b.Kind.Fields() {
-		fields = append(fields, change(i, f, b.Field(i)))
-	}
-	return NewBlock(b.Kind, units, inputs, fields...)
-}
+// scalar returns a unit's value of a field that has one column.
+func (b Block) scalar(name string, unit int) float64 { return b.vector(name, unit)[0] }
 
 // Select returns a copy with only the listed units.
 func (b Block) Select(units []int) Block {
-	return b.rebuild(len(units), b.Inputs, func(_ int, f Field, old dense.Matrix) dense.Matrix {
-		if f.Shared {
-			return old
+	var fields []dense.Matrix
+	for i, f := range b.Kind.Fields() {
+		values := b.Field(i)
+		if !f.Shared {
+			values = values.PickRows(units)
 		}
-		return old.PickRows(units)
-	})
+		fields = append(fields, values)
+	}
+	return NewBlock(b.Kind, len(units), b.Inputs, fields...)
 }
 
 // Remap returns a copy whose input j is the old input from[j], or an ignored one where that is −1.
 func (b Block) Remap(from []int) Block {
-	return b.rebuild(b.Units, len(from), func(_ int, f Field, old dense.Matrix) dense.Matrix {
-		if !f.PerInput {
-			return old
-		}
+	var fields []dense.Matrix
+	for i, f := range b.Kind.Fields() {
+		values := b.Field(i)
 		if f.Square {
-			old = old.Transposed().PickCols(from).Transposed()
+			values = values.PickRows(from)
 		}
-		return old.PickCols(from)
-	})
+		if f.PerInput {
+			values = values.PickCols(from)
+		}
+		fields = append(fields, values)
+	}
+	return NewBlock(b.Kind, b.Units, len(from), fields...)
 }
 
-// CanAbsorb reports whether two blocks' units can live in one block.
-func (b Block) CanAbsorb(other Block) bool {
-	return b.Kind == other.Kind && !slices.ContainsFunc(b.Kind.Fields(), func(f Field) bool { return f.Shared })
+// CanJoin reports whether the units of two blocks can live in one: they must be of one kind, which has no shared field.
+func (b Block) CanJoin(other Block) bool {
+	isShared := func(f Field) bool { return f.Shared }
+	return b.Kind == other.Kind && !slices.ContainsFunc(b.Kind.Fields(), isShared)
 }
 
-// Absorb returns one block with the units of both.
-func (b Block) Absorb(other Block) Block {
-	units := b.Units + other.Units
-	return b.rebuild(units, b.Inputs, func(i int, _ Field, old dense.Matrix) dense.Matrix {
-		return dense.From(units, old.Cols, slices.Concat(old.Data, other.Field(i).Data))
-	})
+// Join returns one block with the units of b, then those of other.
+func (b Block) Join(other Block) Block {
+	var fields []dense.Matrix
+	for i := range b.Kind.Fields() {
+		fields = append(fields, b.Field(i).Above(other.Field(i)))
+	}
+	return NewBlock(b.Kind, b.Units+other.Units, b.Inputs, fields...)
 }
 
 // Values returns each unit's value at each column of x.

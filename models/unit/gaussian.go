@@ -12,65 +12,87 @@ import (
 
 // Gaussian is the unit exp(−½ Σ m_j²(x_j − t_j)²), with a centre t and a
 // diagonal metric m of its own.
-var Gaussian Kind = gaussian{About{"gaussian", "Gaussian", "gaussian"}}
+var Gaussian Kind = &gaussian{description{
+	name: "gaussian", label: "Gaussian", family: GaussianFamily,
+	fields:  []Field{{Name: "m", Role: Sensitivity, PerInput: true}, centreField},
+	formula: bell(metricDistance),
+}}
 
-type gaussian struct{ About }
+// metricDistance is Σ m_j²(x_j − t_j)².
+var metricDistance = squaredNorm(formula.Mul(formula.Param("m"), fromCentre))
 
-var gaussianFields = []Field{{Name: "m", Role: Sensitivity, PerInput: true}, {Name: "t", Role: Position, PerInput: true}}
+// bell is exp(−½r²), given r².
+func bell(square formula.Expr) formula.Expr { return formula.Exp(formula.Scale(-0.5, square)) }
 
-func (gaussian) Fields() []Field { return gaussianFields }
+// bellProfile is exp(−½r²), given r.
+func bellProfile(r float64) float64 { return math.Exp(-r * r / 2) }
 
-func (gaussian) Formula() formula.Expr {
-	term := formula.Apply(formula.OpSquare, formula.Apply(formula.OpMul, formula.Param("m"), formula.Apply(formula.OpSub, formula.Feature, formula.Param("t"))))
-	return formula.Apply(formula.OpExp, formula.Apply(formula.OpMul, formula.Constant(-0.5), formula.Apply(formula.OpSumInputs, term)))
+// gaussian is written by hand, because the default fit spends its time in it.
+type gaussian struct{ description }
+
+func (*gaussian) Shape(b Block, unit int) Shape {
+	return Shape{Weights: b.Field(0).Row(unit), Centre: b.Field(1).Row(unit), Profile: bellProfile}
 }
 
-func (gaussian) Shape(b Block, unit int) Shape {
-	return Shape{Weights: b.Field(0).Row(unit), Centre: b.Field(1).Row(unit), Profile: func(r float64) float64 { return math.Exp(-r * r / 2) }}
-}
-
-func (gaussian) Values(dst dense.Matrix, b Block, x dense.Matrix) {
-	m, t := b.Field(0), b.Field(1)
+func (*gaussian) Values(dst dense.Matrix, b Block, x dense.Matrix) {
+	metrics := b.Field(0)
+	centres := b.Field(1)
 	for k := range b.Units {
 		row := dst.Row(k)
-		x.SquaredDistances(row, m.Row(k), t.Row(k))
+		x.SquaredDistances(row, metrics.Row(k), centres.Row(k))
 		simd.Exp(row, -0.5)
 	}
 }
 
-// Jacobian uses ∂φ/∂t = φ·m²(x − t) and ∂φ/∂m = −φ·m(x − t)².
-func (gaussian) Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix) {
-	m, t := b.Field(0), b.Field(1)
+// Jacobian uses ∂φ/∂m = −φ·m(x − t)² and ∂φ/∂t = φ·m²(x − t).
+func (*gaussian) Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix) {
+	metrics := b.Field(0)
+	centres := b.Field(1)
 	for k := range b.Units {
 		weighted := scale.Row(k)
-		simd.MulAffine(weighted, weighted, values.Row(k), 1, 0)
-		for j, metric := range m.Row(k) {
-			byMetric, byCentre := dst.Row(k*b.Inputs+j), dst.Row((b.Units+k)*b.Inputs+j)
-			simd.MulAffine(byMetric, weighted, x.Row(j), metric, t.At(k, j))
-			simd.MulAffine(byMetric, byMetric, x.Row(j), -1, t.At(k, j))
-			simd.MulAffine(byCentre, weighted, x.Row(j), metric*metric, t.At(k, j))
+		formula.ChainExp(weighted, values.Row(k))
+		for j, m := range metrics.Row(k) {
+			t := centres.At(k, j)
+			byMetric := dst.Row(k*b.Inputs + j)
+			simd.MulAffine(byMetric, weighted, x.Row(j), m, t)
+			simd.MulAffine(byMetric, byMetric, x.Row(j), -1, t)
+			byCentre := dst.Row((b.Units+k)*b.Inputs + j)
+			simd.MulAffine(byCentre, weighted, x.Row(j), m*m, t)
 		}
 	}
 }
 
-// AddGradient needs only the weighted sums of 1, x and x², which are matrix products.
-func (gaussian) AddGradient(dst, b Block, x, values, scale dense.Matrix) {
+// AddGradient needs only the moments S_n = Σ_r scale_r·φ_r·x_rⁿ for n = 0, 1, 2, which are matrix products:
+//
+//	Σ_r scale_r·∂φ/∂t = m²(S₁ − t·S₀)
+//	Σ_r scale_r·∂φ/∂m = −m(S₂ − 2t·S₁ + t²·S₀)
+func (*gaussian) AddGradient(dst, b Block, x, values, scale dense.Matrix) {
+	for k := range b.Units {
+		formula.ChainExp(scale.Row(k), values.Row(k))
+	}
+	s1, s2 := moments(scale, x)
+	m := b.Field(0).Data
+	t := b.Field(1).Data
+	byMetric := dst.Field(0).Data
+	byCentre := dst.Field(1).Data
+	for k := range b.Units {
+		s0 := floats.Sum(scale.Row(k))
+		for i := k * b.Inputs; i < (k+1)*b.Inputs; i++ {
+			byCentre[i] += m[i] * m[i] * (s1[i] - t[i]*s0)
+			byMetric[i] -= m[i] * (s2[i] - t[i]*(2*s1[i]-t[i]*s0))
+		}
+	}
+}
+
+// moments returns Σ_r weights_kr·x_jr and Σ_r weights_kr·x_jr², by unit k and then input j.
+func moments(weights, x dense.Matrix) (first, second []float64) {
 	squares := dense.New(x.Rows, x.Cols)
 	for j := range x.Rows {
 		simd.AddSquare(squares.Row(j), x.Row(j), 1, 0)
 	}
-	for k := range b.Units {
-		simd.MulAffine(scale.Row(k), scale.Row(k), values.Row(k), 1, 0)
-	}
-	first, second := dense.New(b.Units, b.Inputs), dense.New(b.Units, b.Inputs)
-	first.AddDots(1, scale, x)
-	second.AddDots(1, scale, squares)
-	m, t, byMetric, byCentre := b.Field(0).Data, b.Field(1).Data, dst.Field(0).Data, dst.Field(1).Data
-	for k := range b.Units {
-		total := floats.Sum(scale.Row(k))
-		for i := k * b.Inputs; i < (k+1)*b.Inputs; i++ {
-			byCentre[i] += m[i] * m[i] * (first.Data[i] - t[i]*total)
-			byMetric[i] -= m[i] * (second.Data[i] - t[i]*(2*first.Data[i]-t[i]*total))
-		}
-	}
+	ofInputs := dense.New(weights.Rows, x.Rows)
+	ofInputs.AddDots(1, weights, x)
+	ofSquares := dense.New(weights.Rows, x.Rows)
+	ofSquares.AddDots(1, weights, squares)
+	return ofInputs.Data, ofSquares.Data
 }

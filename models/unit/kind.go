@@ -1,20 +1,20 @@
-// Package unit holds the kinds of hidden unit, and the blocks in which a network keeps them.
 package unit
 
 import (
-	"math"
+	"cmp"
+	"slices"
 
 	"basislab/models/dense"
 	"basislab/models/formula"
 )
 
-// Kind is a family of hidden units. It supplies the mathematics; storage,
+// Kind is a sort of hidden unit φ. It supplies the mathematics; storage,
 // selection, merging and files follow from its [Field] list.
+//
+// Below, x is inputs × rows, and values and scale are units × rows.
 type Kind interface {
-	Name() string
-	Label() string
-	Family() string
-	Fields() []Field
+	Description
+
 	// Values writes φ_k(x_r) into dst.
 	Values(dst dense.Matrix, b Block, x dense.Matrix)
 	// Jacobian writes Σ_k scale_kr·∂φ_k(x_r)/∂p into dst, a row per parameter p.
@@ -22,39 +22,61 @@ type Kind interface {
 	Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix)
 	// AddGradient adds the Jacobian's row sums to dst without forming it.
 	AddGradient(dst, b Block, x, values, scale dense.Matrix)
-	// Formula is φ for one unit, over the names of its fields.
-	Formula() formula.Expr
+	// Shape describes one unit of a block.
 	Shape(b Block, unit int) Shape
 }
 
-// Kinds lists every kind that a model file may name.
-var Kinds = []Kind{
-	Sigmoid, Gaussian, Linear, RadialSigmoid, DummySigmoid, SphericalGaussian, Multiscale,
-	Exponential, Sine, ConstrainedSigmoid, SquareSigmoid, QuadraticSigmoid, Curve,
-	RoundGaussian, EqualGaussian, UnitGaussian, MetricGaussian, RotatedGaussian, ThinPlate, FreeScales, CommonScales, RatioScales, Parzen, Neighbour,
+// Description is what files, exports and pages know of a kind. They ask it
+// for a property, and never ask which kind they have.
+type Description interface {
+	// Name is the kind's name in a model file.
+	Name() string
+	// Label is its name in prose.
+	Label() string
+	// Family is [SigmoidFamily], [GaussianFamily] or [OtherFamily].
+	Family() string
+	// Fields lists the groups of its parameters, in the order in which a block stores them.
+	Fields() []Field
+	// Symbol is how a formula on a page writes the named field: θ for theta.
+	Symbol(field string) string
+
+	// Formula is φ for one unit, over the names of its fields, or [formula.None].
+	Formula() formula.Expr
+	// HasFormula reports whether Formula gives φ, which exports need.
+	HasFormula() bool
+	// ShortFormula is Formula as a page shows it, on one line. It is not for evaluation.
+	ShortFormula() formula.Expr
+
+	// HasWidth reports whether the Weights of a radial unit's [Shape] are inverse widths.
+	HasWidth() bool
+	// HasProfile reports whether the Profile of a unit's [Shape] is worth drawing.
+	HasProfile() bool
 }
 
-// KindNamed returns the kind of a name, or nil.
-func KindNamed(name string) Kind {
-	for _, kind := range Kinds {
-		if kind.Name() == name {
-			return kind
-		}
-	}
-	return nil
+// The families. A family decides a unit's colour, and whether models/sphere can convert it.
+const (
+	// SigmoidFamily holds the kinds that equal σ(w·x + θ) on the unit sphere.
+	SigmoidFamily = "sigmoid"
+	// GaussianFamily holds the kinds that equal exp(−½|Weights ⊙ (x − Centre)|²) there, in the terms of their [Shape].
+	GaussianFamily = "gaussian"
+	// OtherFamily holds the rest.
+	OtherFamily = "other"
+)
+
+// Field is a named group of a kind's parameters. Its values are a matrix.
+type Field struct {
+	// Name is the field's name in a model file and in the kind's formula.
+	Name string
+	// Symbol, if set, stands for the name on a page.
+	Symbol string
+	Role   Role
+	// PerInput gives the matrix a column for each input, in place of one column.
+	PerInput bool
+	// Shared gives it one row for the whole block, in place of a row for each unit.
+	Shared bool
+	// Square gives a shared field a row for each input.
+	Square bool
 }
-
-// About is a kind's names.
-type About struct{ name, label, family string }
-
-// Name is the kind's name in a model file.
-func (a About) Name() string { return a.name }
-
-// Label is its name in prose.
-func (a About) Label() string { return a.label }
-
-// Family is "sigmoid", "gaussian" or "other", and decides its colour.
-func (a About) Family() string { return a.family }
 
 // Role is what a parameter does, which decides the prior that it gets.
 type Role int
@@ -63,58 +85,42 @@ type Role int
 const (
 	Sensitivity Role = iota // how strongly a unit responds to an input; zero ignores it
 	Position                // where a unit lies along an input
-	Offset                  // a unit's threshold
+	Offset                  // a unit's threshold, or another number that belongs to no input
 	OutputWeight
 	OutputBias
 )
 
-// Field is a named group of a kind's parameters: a matrix with a row per unit
-// (one row if Shared) and a column per input (one column unless PerInput).
-type Field struct {
-	Name     string
-	Role     Role
-	PerInput bool
-	Shared   bool
-	// Square marks a shared field that has a row for each input too.
-	Square bool
+// description implements [Description]. Every kind embeds one.
+type description struct {
+	name, label, family string
+	fields              []Field
+	formula             formula.Expr
+
+	// The rest is optional.
+	shortFormula       formula.Expr
+	noWidth, noProfile bool
 }
 
-// Shape describes a unit as a profile over one coordinate: the distance
-// |Weights ⊙ (x − Centre)| if it has a centre, else the projection
-// Weights·x + Offset.
-type Shape struct {
-	Centre, Weights []float64
-	Offset          float64
-	Profile         func(coordinate float64) float64
-	// Relative marks a unit whose value also depends on the others, so that Profile only suggests it.
-	Relative bool
+func (d *description) Name() string          { return d.name }
+func (d *description) Label() string         { return d.label }
+func (d *description) Family() string        { return d.family }
+func (d *description) Fields() []Field       { return d.fields }
+func (d *description) Formula() formula.Expr { return d.formula }
+func (d *description) HasFormula() bool      { return d.formula.Op != formula.OpNone }
+func (d *description) HasWidth() bool        { return !d.noWidth }
+func (d *description) HasProfile() bool      { return !d.noProfile }
 
-	// bent, if not nil, gives the projection or the squared distance where Weights alone cannot.
-	bent func(x dense.Matrix) []float64
+func (d *description) Symbol(field string) string {
+	return cmp.Or(d.fields[fieldIndex(d.fields, field)].Symbol, field)
 }
 
-// Radial reports whether the coordinate is a distance.
-func (s Shape) Radial() bool { return s.Centre != nil }
+func (d *description) ShortFormula() formula.Expr {
+	if len(d.shortFormula.Args) == 0 {
+		return d.formula
+	}
+	return d.shortFormula
+}
 
-// Coordinates returns the coordinate of each column of x.
-func (s Shape) Coordinates(x dense.Matrix) []float64 {
-	out := dense.New(1, x.Cols)
-	switch {
-	case s.bent != nil:
-		for from, to := range dense.Blocks(x.Cols) {
-			copy(out.Data[from:], s.bent(x.ColRange(from, to)))
-		}
-	case s.Radial():
-		x.SquaredDistances(out.Data, s.Weights, s.Centre)
-	default:
-		out.Fill([]float64{s.Offset})
-		out.AddProduct(1, dense.From(1, x.Rows, s.Weights), x)
-	}
-	if !s.Radial() {
-		return out.Data
-	}
-	for i, v := range out.Data {
-		out.Data[i] = math.Sqrt(v)
-	}
-	return out.Data
+func fieldIndex(fields []Field, name string) int {
+	return slices.IndexFunc(fields, func(f Field) bool { return f.Name == name })
 }

@@ -9,54 +9,76 @@ import (
 )
 
 // Sigmoid is the unit σ(w·x + θ), with σ(z) = 1/(1+e⁻ᶻ).
-var Sigmoid Kind = &ridge{About{"sigmoid", "sigmoid", "sigmoid"}, logistic, formula.Apply(formula.OpLogistic, projection)}
-
-// Linear is the unit w·x + θ.
-var Linear Kind = &ridge{About{"linear", "linear unit", "other"}, identity, projection}
-
-var (
-	projection  = formula.Apply(formula.OpAdd, formula.Apply(formula.OpSumInputs, formula.Apply(formula.OpMul, formula.Param("w"), formula.Feature)), formula.Param("theta"))
-	ridgeFields = []Field{{Name: "w", Role: Sensitivity, PerInput: true}, {Name: "theta", Role: Offset}}
-)
-
-// ridge is any unit g(w·x + θ).
-type ridge struct {
-	About
-	activation
-	formula formula.Expr
+var Sigmoid Kind = &ridge{
+	description: description{
+		name: "sigmoid", label: "sigmoid", family: SigmoidFamily,
+		fields:  projection.fields,
+		formula: formula.Logistic(projection.formula),
+	},
+	activation: logistic,
 }
 
-func (r *ridge) Fields() []Field       { return ridgeFields }
-func (r *ridge) Formula() formula.Expr { return r.formula }
+// Linear is the unit w·x + θ.
+var Linear Kind = &ridge{
+	description: description{
+		name: "linear", label: "linear unit", family: OtherFamily,
+		fields:  projection.fields,
+		formula: projection.formula,
+	},
+	activation: identity,
+}
+
+// Exponential is the unit exp(w·x + θ).
+var Exponential Kind = &ridge{
+	description: description{
+		name: "exponential", label: "exponential", family: OtherFamily,
+		fields:  projection.fields,
+		formula: formula.Exp(projection.formula),
+	},
+	activation: exponential,
+}
+
+// ridge is a kind g(w·x + θ), written by hand so that a whole block is one matrix product.
+type ridge struct {
+	description
+	activation activation
+}
 
 func (r *ridge) Shape(b Block, unit int) Shape {
-	return Shape{Weights: b.Field(0).Row(unit), Offset: b.Field(1).At(unit, 0), Profile: r.at}
+	s := projection.shape(b, unit)
+	s.Profile = r.activation.at
+	return s
 }
 
 func (r *ridge) Values(dst dense.Matrix, b Block, x dense.Matrix) {
-	dst.Fill(b.Field(1).Data)
-	dst.AddProduct(1, b.Field(0), x)
+	weights := b.Field(0)
+	thresholds := b.Field(1).Data
+	dst.Fill(thresholds)
+	dst.AddProduct(1, weights, x)
 	for k := range b.Units {
-		r.activate(dst.Row(k))
+		r.activation.apply(dst.Row(k))
 	}
 }
 
+// Jacobian uses ∂φ/∂θ = g′ and ∂φ/∂w_j = g′·x_j.
 func (r *ridge) Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix) {
+	firstThreshold := b.Units * b.Inputs
 	for k := range b.Units {
-		slope := scale.Row(k)
-		r.chain(slope, values.Row(k))
+		byThreshold := scale.Row(k)
+		r.activation.chain(byThreshold, values.Row(k))
 		for j := range b.Inputs {
-			simd.MulAffine(dst.Row(k*b.Inputs+j), slope, x.Row(j), 1, 0)
+			simd.MulAffine(dst.Row(k*b.Inputs+j), byThreshold, x.Row(j), 1, 0)
 		}
-		copy(dst.Row(b.Units*b.Inputs+k), slope)
+		copy(dst.Row(firstThreshold+k), byThreshold)
 	}
 }
 
 func (r *ridge) AddGradient(dst, b Block, x, values, scale dense.Matrix) {
-	theta := dst.Field(1).Data
+	byWeights := dst.Field(0)
+	byThreshold := dst.Field(1).Data
 	for k := range b.Units {
-		r.chain(scale.Row(k), values.Row(k))
-		theta[k] += floats.Sum(scale.Row(k))
+		r.activation.chain(scale.Row(k), values.Row(k))
+		byThreshold[k] += floats.Sum(scale.Row(k))
 	}
-	dst.Field(0).AddDots(1, scale, x)
+	byWeights.AddDots(1, scale, x)
 }

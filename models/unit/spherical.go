@@ -2,7 +2,6 @@ package unit
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,112 +10,149 @@ import (
 	"basislab/models/internal/simd"
 )
 
-// The radial units of the sphere. Each is g(offset − scale·D), where
-// D = 1 + |t|² − 2x·t. That is |x − t|² on the sphere, and keeps a converted
-// unit exact for a row beyond it.
-var (
-	// RadialSigmoid is 1/(1 + C·exp(λD)), a sigmoid's radial form. Its fields are t, λ and ln C.
-	RadialSigmoid Kind = &spherical{
-		About: About{"radial-sigmoid", "radial sigmoid", "sigmoid"}, activation: logistic,
-		fields:  []Field{centreField, {Name: "lambda", Role: Offset}, {Name: "log_c", Role: Offset}},
-		formula: formula.Apply(formula.OpLogistic, formula.Apply(formula.OpMul, formula.Constant(-1), formula.Apply(formula.OpAdd, formula.Param("log_c"), formula.Apply(formula.OpMul, formula.Param("lambda"), sphereDistance)))),
-		scale:   func(p []float64) (float64, float64) { return p[0], 1 },
-		offset:  func(p []float64) (float64, float64) { return -p[1], -1 },
-	}
-	// DummySigmoid is σ(−½|(x,1) − (t,v)|²), a sigmoid made radial by a constant input.
-	DummySigmoid Kind = &spherical{
-		About: About{"dummy-sigmoid", "dummy-input sigmoid", "sigmoid"}, activation: logistic,
-		fields:  []Field{centreField, {Name: "v", Role: Offset}},
-		formula: formula.Apply(formula.OpLogistic, formula.Apply(formula.OpMul, formula.Constant(-0.5), formula.Apply(formula.OpAdd, sphereDistance, formula.Apply(formula.OpSquare, formula.Apply(formula.OpSub, formula.Constant(1), formula.Param("v")))))),
-		scale:   func([]float64) (float64, float64) { return 0.5, 0 },
-		offset:  func(p []float64) (float64, float64) { return -(1 - p[0]) * (1 - p[0]) / 2, 1 - p[0] },
-	}
-	// SphericalGaussian is exp(−μ²D).
-	SphericalGaussian Kind = sphericalGaussian(About{"spherical-gaussian", "spherical Gaussian", "gaussian"}, false)
-	// Multiscale is the same, but all the units of a block share one centre.
-	Multiscale Kind = sphericalGaussian(About{"multiscale", "multiscale Gaussian", "gaussian"}, true)
+// These are the radial units of the sphere, which conversions make. Each is
+//
+//	g(offset − rate·D),  D = 1 + |t|² − 2x·t.
+//
+// D is |x − t|² on the sphere, and keeps a converted unit exact for a row beyond it.
 
-	centreField    = Field{Name: "t", Role: Position, PerInput: true}
-	sphereDistance = formula.Apply(formula.OpSub,
-		formula.Apply(formula.OpAdd, formula.Constant(1), formula.Apply(formula.OpSumInputs, formula.Apply(formula.OpSquare, formula.Param("t")))),
-		formula.Apply(formula.OpMul, formula.Constant(2), formula.Apply(formula.OpSumInputs, formula.Apply(formula.OpMul, formula.Param("t"), formula.Feature))))
+// RadialSigmoid is the unit 1/(1 + C·exp(λD)), a sigmoid's radial form. Its fields are t, λ and ln C.
+var RadialSigmoid Kind = &spherical{
+	description: description{
+		name: "radial-sigmoid", label: "radial sigmoid", family: SigmoidFamily,
+		fields: []Field{
+			centreField,
+			{Name: "lambda", Symbol: "λ", Role: Offset},
+			{Name: "log_c", Symbol: "ln C", Role: Offset},
+		},
+		formula: radialSigmoidFormula(),
+	},
+	activation: logistic,
+	argument: func(b Block, unit int) sphericalArgument {
+		lambda := b.Field(1).Data[unit]
+		logC := b.Field(2).Data[unit]
+		return sphericalArgument{rate: lambda, rateDerivative: 1, offset: -logC, offsetDerivative: -1}
+	},
+}
+
+func radialSigmoidFormula() formula.Expr {
+	exponent := formula.Add(formula.Param("log_c"), formula.Mul(formula.Param("lambda"), sphereDistance()))
+	return formula.Logistic(formula.Scale(-1, exponent))
+}
+
+// DummySigmoid is the unit σ(−½|(x,1) − (t,v)|²), a sigmoid made radial by a constant input.
+var DummySigmoid Kind = &spherical{
+	description: description{
+		name: "dummy-sigmoid", label: "dummy-input sigmoid", family: SigmoidFamily,
+		fields:  []Field{centreField, {Name: "v", Role: Offset}},
+		formula: dummySigmoidFormula(),
+	},
+	activation: logistic,
+	argument: func(b Block, unit int) sphericalArgument {
+		alongDummy := 1 - b.Field(1).Data[unit]
+		return sphericalArgument{rate: 0.5, offset: -alongDummy * alongDummy / 2, offsetDerivative: alongDummy}
+	},
+}
+
+func dummySigmoidFormula() formula.Expr {
+	alongDummy := formula.Sub(formula.Constant(1), formula.Param("v"))
+	square := formula.Add(sphereDistance(), formula.Square(alongDummy))
+	return formula.Logistic(formula.Scale(-0.5, square))
+}
+
+// SphericalGaussian is the unit exp(−μ²D).
+var SphericalGaussian Kind = sphericalGaussian("spherical-gaussian", "spherical Gaussian", centreField)
+
+// Multiscale is [SphericalGaussian] with one centre for its block.
+var Multiscale Kind = sphericalGaussian(
+	"multiscale", "multiscale Gaussian",
+	Field{Name: "t", Role: Position, PerInput: true, Shared: true},
 )
 
-func sphericalGaussian(about About, shared bool) *spherical {
-	centre := centreField
-	centre.Shared = shared
+func sphericalGaussian(name, label string, centre Field) *spherical {
+	exponent := formula.Mul(formula.Square(formula.Param("mu")), sphereDistance())
 	return &spherical{
-		About: about, activation: exponential, fields: []Field{centre, {Name: "mu", Role: Offset}},
-		formula: formula.Apply(formula.OpExp, formula.Apply(formula.OpMul, formula.Constant(-1), formula.Apply(formula.OpMul, formula.Apply(formula.OpSquare, formula.Param("mu")), sphereDistance))),
-		scale:   func(p []float64) (float64, float64) { return p[0] * p[0], 2 * p[0] },
-		offset:  func([]float64) (float64, float64) { return 0, 0 },
+		description: description{
+			name: name, label: label, family: GaussianFamily,
+			fields:  []Field{centre, {Name: "mu", Symbol: "μ", Role: Offset}},
+			formula: formula.Exp(formula.Scale(-1, exponent)),
+		},
+		activation: exponential,
+		argument: func(b Block, unit int) sphericalArgument {
+			mu := b.Field(1).Data[unit]
+			return sphericalArgument{rate: mu * mu, rateDerivative: 2 * mu}
+		},
 	}
 }
 
+// sphereDistance is D.
+func sphereDistance() formula.Expr {
+	t := formula.Param("t")
+	lengths := formula.Add(formula.Constant(1), squaredNorm(t))
+	product := formula.Sum(formula.Mul(t, formula.Feature))
+	return formula.Sub(lengths, formula.Scale(2, product))
+}
+
+// spherical is a kind g(offset − rate·D). Its fields are the centre, and then one or two with a number for each unit.
 type spherical struct {
-	About
-	activation
-	fields  []Field // the centre, then single numbers
-	formula formula.Expr
-	// These take a unit's single numbers. scale also gives its derivative by
-	// the first of them, and offset by the last.
-	scale, offset func(p []float64) (value, derivative float64)
+	description
+	activation activation
+	argument   func(b Block, unit int) sphericalArgument
 }
 
-func (s *spherical) Fields() []Field       { return s.fields }
-func (s *spherical) Formula() formula.Expr { return s.formula }
-
-func (s *spherical) unit(b Block, k int) (centre, numbers []float64) {
-	centres := b.Field(0)
-	for i := 1; i < len(s.fields); i++ {
-		numbers = append(numbers, b.Field(i).Data[k])
-	}
-	return centres.Row(min(k, centres.Rows-1)), numbers
+// sphericalArgument holds the coefficients of one unit's offset − rate·D.
+type sphericalArgument struct {
+	// The rate may depend on the field that follows the centre, and the offset on the last field.
+	rate, offset float64
+	// These are their derivatives by those fields.
+	rateDerivative, offsetDerivative float64
 }
 
-func (s *spherical) Shape(b Block, k int) Shape {
-	centre, numbers := s.unit(b, k)
-	scale, _ := s.scale(numbers)
-	offset, _ := s.offset(numbers)
-	return Shape{
-		Centre: centre, Weights: slices.Repeat([]float64{math.Sqrt(2 * math.Abs(scale))}, b.Inputs),
-		Profile: func(r float64) float64 { return s.at(offset - math.Copysign(r*r/2, scale)) },
-	}
+func (s *spherical) Shape(b Block, unit int) Shape {
+	z := s.argument(b, unit)
+	shape := roundShape(b.Field(0).BroadcastRow(unit), math.Sqrt(2*math.Abs(z.rate)))
+	shape.Profile = func(r float64) float64 { return s.activation.at(z.offset - math.Copysign(r*r/2, z.rate)) }
+	return shape
 }
 
-// distances writes factor·D + shift for one centre.
-func distances(dst []float64, x dense.Matrix, centre []float64, factor, shift float64) {
+// writeSphereDistances writes factor·D + shift for one centre.
+func writeSphereDistances(dst []float64, x dense.Matrix, centre []float64, factor, shift float64) {
 	row := dense.From(1, len(dst), dst)
 	row.Fill([]float64{shift + factor*(1+floats.Dot(centre, centre))})
 	row.AddProduct(-2*factor, dense.From(1, len(centre), centre), x)
 }
 
 func (s *spherical) Values(dst dense.Matrix, b Block, x dense.Matrix) {
+	centres := b.Field(0)
 	for k := range b.Units {
-		centre, numbers := s.unit(b, k)
-		scale, _ := s.scale(numbers)
-		offset, _ := s.offset(numbers)
-		distances(dst.Row(k), x, centre, -scale, offset)
-		s.activate(dst.Row(k))
+		z := s.argument(b, k)
+		writeSphereDistances(dst.Row(k), x, centres.BroadcastRow(k), -z.rate, z.offset)
+		s.activation.apply(dst.Row(k))
 	}
 }
 
+// Jacobian uses ∂z/∂t_j = 2·rate·(x_j − t_j), ∂z/∂rate = −D and ∂z/∂offset = 1, for the argument z.
 func (s *spherical) Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix) {
-	dst.Fill(nil) // a shared centre sums over its units
-	centres, term := b.Field(0), make([]float64, x.Cols)
+	dst.Fill(nil) // A shared centre sums over its units.
+	centres := b.Field(0)
+	firstRate := b.fieldStart(1)
+	firstOffset := b.fieldStart(len(s.fields) - 1)
+	term := make([]float64, x.Cols)
 	for k := range b.Units {
-		centre, numbers := s.unit(b, k)
-		factor, byFirst := s.scale(numbers)
-		_, byLast := s.offset(numbers)
-		slope := scale.Row(k)
-		s.chain(slope, values.Row(k))
+		z := s.argument(b, k)
+		byArgument := scale.Row(k)
+		s.activation.chain(byArgument, values.Row(k))
+
+		centreRow := min(k, centres.Rows-1)
+		centre := centres.Row(centreRow)
 		for j, t := range centre {
-			simd.MulAffine(term, slope, x.Row(j), 2*factor, t)
-			simd.AddScaled(dst.Row(min(k, centres.Rows-1)*b.Inputs+j), term, 1)
+			simd.MulAffine(term, byArgument, x.Row(j), 2*z.rate, t)
+			simd.AddScaled(dst.Row(centreRow*b.Inputs+j), term, 1)
 		}
-		distances(term, x, centre, -byFirst, 0)
-		simd.MulAffine(dst.Row(len(centres.Data)+k), slope, term, 1, 0)
-		simd.AddScaled(dst.Row(len(b.Params)-b.Units+k), slope, byLast)
+
+		writeSphereDistances(term, x, centre, -z.rateDerivative, 0)
+		simd.MulAffine(dst.Row(firstRate+k), byArgument, term, 1, 0)
+		simd.AddScaled(dst.Row(firstOffset+k), byArgument, z.offsetDerivative)
 	}
 }
 

@@ -11,100 +11,140 @@ import (
 	"basislab/models/internal/simd"
 )
 
-// The units whose values add up to 1 over their block, so that the output is a weighted mean.
-var (
-	// Parzen is a Gaussian of scale s over the sum of its block's.
-	Parzen Kind = &window{derive(About{"parzen", "Parzen window", "other"}, round(true), halfNegated), false}
-	// Neighbour is 1/k if its centre is among the k nearest, and else 0. The field s holds k. It has no formula.
-	Neighbour Kind = &window{derive(About{"neighbour", "neighbour", "other"}, round(true), halfNegated), true}
-)
+// The values of these units add up to 1 over their block, so that the output is
+// a weighted mean. Their fields are one s for the block, and the centres t.
 
-func halfNegated(square formula.Expr) formula.Expr { return times(-0.5, square) }
-
-// window shares out 1 among the exponents that its derived kind gives.
-type window struct {
-	*derived
-	nearest bool
+// Parzen is a round Gaussian of scale s, over the sum of its block's.
+var Parzen Kind = &parzen{
+	description: description{
+		name: "parzen", label: "Parzen window", family: OtherFamily,
+		fields:  parzenExponent.fields,
+		formula: formula.Share(parzenExponent.formula),
+	},
 }
 
-func (w *window) Formula() formula.Expr {
-	if w.nearest {
-		return formula.Expr{Op: formula.OpNone}
-	}
-	return formula.Apply(formula.OpShare, w.whole)
+// Neighbour is 1/k if its centre is among the k nearest, and else 0. The field s holds k.
+var Neighbour Kind = &neighbour{
+	description: description{
+		name: "neighbour", label: "neighbour", family: OtherFamily,
+		fields:    []Field{sharedScale, centreField},
+		formula:   formula.None,
+		noWidth:   true,
+		noProfile: true,
+	},
 }
 
-func (w *window) Shape(b Block, unit int) Shape {
-	s := w.place(b, unit)
-	if s.Relative, s.Profile = true, func(r float64) float64 { return math.Exp(-r * r / 2) }; w.nearest {
-		s.Weights = slices.Repeat([]float64{1}, b.Inputs)
-	}
-	return s
+// window is a kind whose values follow from the distances to all the centres of its block.
+type window interface {
+	// weigh turns one row's squared distances into weights, which need not add up to 1.
+	weigh(squares []float64, s float64)
 }
 
-func (w *window) Values(dst dense.Matrix, b Block, x dense.Matrix) {
+// ShareOut turns one row's squared distances into the values of [Parzen] or [Neighbour] units whose field s is given.
+func ShareOut(kind Kind, squares []float64, s float64) {
+	kind.(window).weigh(squares, s)
+	floats.Scale(1/floats.Sum(squares), squares)
+}
+
+// SquaredDistances writes the squared distance from a point to each column of x.
+func SquaredDistances(dst []float64, x dense.Matrix, point []float64) {
+	x.SquaredDistancesTo(dst, point)
+}
+
+func writeWindowValues(dst dense.Matrix, b Block, x dense.Matrix) {
+	s := b.scalar("s", 0)
 	centres := b.Field(1).Transposed()
 	shares := make([]float64, b.Units)
 	for r := range x.Cols {
-		SquaredDistances(shares, centres, x.Col(r))
-		ShareOut(w, shares, b.number("s", 0))
+		centres.SquaredDistancesTo(shares, x.Col(r))
+		ShareOut(b.Kind, shares, s)
 		for k, share := range shares {
 			dst.Set(k, r, share)
 		}
 	}
 }
 
-// SquaredDistances writes the squared distance from a point to each column of x.
-func SquaredDistances(dst []float64, x dense.Matrix, point []float64) {
-	x.SquaredDistances(dst, slices.Repeat([]float64{1}, len(point)), point)
+func windowShape(centre []float64, scale float64) Shape {
+	s := roundShape(centre, scale)
+	s.Profile = bellProfile
+	s.Relative = true
+	return s
 }
 
-// ShareOut turns squared distances into the values of [Parzen] or [Neighbour] units whose field s is given.
-func ShareOut(kind Kind, squares []float64, s float64) {
-	if kind == Parzen {
-		floats.AddConst(-floats.Min(squares), squares) // so that a far row still has a nearest window
-		simd.Exp(squares, -s*s/2)
-	} else {
-		// Rows that tie with the k-th all count, so that their order decides nothing.
-		reach := smallest(squares, int(min(max(math.Round(s), 1), float64(len(squares))))) * (1 + 1e-9)
-		for k, square := range squares {
-			if squares[k] = 0; square <= reach {
-				squares[k] = 1
-			}
+// parzen is the softmax of parzenExponent over a block.
+type parzen struct{ description }
+
+// parzenExponent is −½ s²|x − t|².
+var parzenExponent = derive(description{}, roundDistance(sharedScale), func(square formula.Expr) formula.Expr {
+	return formula.Scale(-0.5, square)
+})
+
+func (*parzen) weigh(squares []float64, s float64) {
+	floats.AddConst(-floats.Min(squares), squares) // Otherwise every weight of a far row would underflow.
+	simd.Exp(squares, -s*s/2)
+}
+
+func (*parzen) Shape(b Block, unit int) Shape {
+	return windowShape(b.vector("t", unit), math.Abs(b.scalar("s", unit)))
+}
+
+func (*parzen) Values(dst dense.Matrix, b Block, x dense.Matrix) { writeWindowValues(dst, b, x) }
+
+func (*parzen) Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix) {
+	chainSoftmax(scale, values)
+	parzenExponent.Jacobian(dst, b, x, values, scale)
+}
+
+func (*parzen) AddGradient(dst, b Block, x, values, scale dense.Matrix) {
+	chainSoftmax(scale, values)
+	parzenExponent.AddGradient(dst, b, x, values, scale)
+}
+
+// chainSoftmax turns a gradient g by the softmax φ into the gradient by its exponents, φ_k·(g_k − Σ_l g_l·φ_l).
+func chainSoftmax(gradient, values dense.Matrix) {
+	for r := range gradient.Cols {
+		mean := floats.Dot(gradient.Col(r), values.Col(r))
+		for k := range gradient.Rows {
+			gradient.Set(k, r, values.At(k, r)*(gradient.At(k, r)-mean))
 		}
 	}
-	floats.Scale(1/floats.Sum(squares), squares)
 }
 
-// smallest returns the k-th smallest value.
-func smallest(values []float64, k int) float64 {
-	least := slices.Sorted(slices.Values(values[:k]))
+// neighbour is piecewise constant, so its derivatives are zero.
+type neighbour struct{ description }
+
+// tieTolerance is the relative difference within which squared distances count as equal.
+const tieTolerance = 1e-9
+
+// weigh counts all the centres that tie with the k-th nearest, so that their order decides nothing.
+func (*neighbour) weigh(squares []float64, s float64) {
+	k := min(max(math.Round(s), 1), float64(len(squares)))
+	reach := kthSmallest(squares, int(k)) * (1 + tieTolerance)
+	for i, square := range squares {
+		if square <= reach {
+			squares[i] = 1
+		} else {
+			squares[i] = 0
+		}
+	}
+}
+
+// kthSmallest counts from 1. It keeps only the k smallest values so far, because k is mostly small.
+func kthSmallest(values []float64, k int) float64 {
+	smallest := slices.Sorted(slices.Values(values[:k]))
 	for _, v := range values[k:] {
-		if v < least[k-1] {
-			at, _ := slices.BinarySearch(least, v)
-			least = slices.Insert(least[:k-1], at, v)
+		if v < smallest[k-1] {
+			at, _ := slices.BinarySearch(smallest, v)
+			smallest = slices.Insert(smallest[:k-1], at, v)
 		}
 	}
-	return least[k-1]
+	return smallest[k-1]
 }
 
-// throughShares turns the weights of shares φ into those of their exponents: φ·(scale − Σ scale·φ).
-func (w *window) throughShares(values, scale dense.Matrix) dense.Matrix {
-	for r := range scale.Cols {
-		mean := floats.Dot(scale.Col(r), values.Col(r))
-		for k := range scale.Rows {
-			if scale.Set(k, r, values.At(k, r)*(scale.At(k, r)-mean)); w.nearest {
-				scale.Set(k, r, 0)
-			}
-		}
-	}
-	return scale
-}
+func (*neighbour) Shape(b Block, unit int) Shape { return windowShape(b.vector("t", unit), 1) }
 
-func (w *window) Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix) {
-	w.derived.Jacobian(dst, b, x, values, w.throughShares(values, scale))
-}
+func (*neighbour) Values(dst dense.Matrix, b Block, x dense.Matrix) { writeWindowValues(dst, b, x) }
 
-func (w *window) AddGradient(dst, b Block, x, values, scale dense.Matrix) {
-	w.derived.AddGradient(dst, b, x, values, w.throughShares(values, scale))
-}
+func (*neighbour) Jacobian(dst dense.Matrix, _ Block, _, _, _ dense.Matrix) { dst.Fill(nil) }
+
+func (*neighbour) AddGradient(_, _ Block, _, _, _ dense.Matrix) {}
