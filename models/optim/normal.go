@@ -129,10 +129,17 @@ func (p *Posterior) Variances() []float64 {
 	return variances
 }
 
+// Whiten overwrites a block of the Jacobian, and returns the view of it that then
+// holds L⁻¹·J over the coupled parameters, where H = L·Lᵀ. The product of two of its
+// columns is j_aᵀH⁻¹j_b.
+func (p *Posterior) Whiten(jacobian dense.Matrix) dense.Matrix {
+	coupled := (*normal)(p).gather(jacobian)
+	p.cholesky.Whiten(coupled)
+	return coupled
+}
+
 // Leverages returns jᵀH⁻¹j, over the coupled parameters, for each column j of
 // a block of the Jacobian, which it overwrites.
 func (p *Posterior) Leverages(jacobian dense.Matrix) []float64 {
-	coupled := (*normal)(p).gather(jacobian)
-	p.cholesky.Whiten(coupled)
-	return coupled.ColumnSquares()
+	return p.Whiten(jacobian).ColumnSquares()
 }
