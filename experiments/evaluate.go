@@ -98,7 +98,7 @@ const syntheticRows = 1000
 // drawSyntheticRows draws rows from the inputs' means and deviations, with the model's predictions as their target.
 func (p *problem) drawSyntheticRows(m *models.Model) {
 	p.synthetic = true
-	p.raw = m.Inputs.Invent(syntheticRows)
+	p.raw = m.Inputs.SyntheticRows(syntheticRows)
 	p.y = targetKindOf(m).pointPredictions(m.Interpret(m.Scores(p.raw)))
 	p.train = dense.Indices(syntheticRows)
 	p.lines = make([]int32, syntheticRows)

@@ -184,8 +184,8 @@ func (inputs Inputs) Encode(dst *dense.Matrix, raw dense.Matrix) {
 	}
 }
 
-// Invent draws raw values for rows like the training rows, with each input on its own.
-func (inputs Inputs) Invent(rows int) dense.Matrix {
+// SyntheticRows draws raw values for rows like the training rows, with each input on its own.
+func (inputs Inputs) SyntheticRows(rows int) dense.Matrix {
 	rng, raw := rand.New(rand.NewPCG(1, 1)), dense.New(len(inputs), rows) //nolint:gosec // repeatable by design
 	for i, in := range inputs {
 		low, high := in.Range()

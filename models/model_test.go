@@ -18,7 +18,7 @@ func BenchmarkScores(b *testing.B) {
 		params[i] = 0.5 * rng.NormFloat64()
 	}
 	m.Network.SetParams(params)
-	for raw := m.Inputs.Invent(100_000); b.Loop(); {
+	for raw := m.Inputs.SyntheticRows(100_000); b.Loop(); {
 		m.Interpret(m.Scores(raw))
 	}
 }

@@ -17,7 +17,7 @@ import (
 // stays within a thousandth of the target's deviation across the inputs' ranges.
 func writeLaTeX(e request) ([]byte, error) {
 	const leastDigits, mostDigits = 4, 15
-	probes := e.Inputs.Invent(40)
+	probes := e.Inputs.SyntheticRows(40)
 	scores := e.Scores(probes)
 	for digits := leastDigits; ; digits += 1 + digits/8 {
 		f := newFormula(e.Model, e.unitOrder, typesetter{digits})
