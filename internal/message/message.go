@@ -10,7 +10,9 @@ type InputError struct{ Message string }
 func (e *InputError) Error() string { return e.Message }
 
 // Errorf returns an [InputError].
-func Errorf(format string, args ...any) error { return &InputError{fmt.Sprintf(format, args...)} }
+func Errorf(format string, args ...any) error {
+	return &InputError{Message: fmt.Sprintf(format, args...)}
+}
 
 // Note tells the user of something done on their behalf.
 type Note struct {

@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// longestText is the most characters of a user's text that a message shows whole. A longer one is cut to keptText.
-	longestText, keptText = 60, 57
+	// longestText is the most characters of a user's text that a message shows whole.
+	longestText = 60
+	// keptText is the number of characters that remain of a longer one.
+	keptText = 57
 	// longestList is the most names that a message lists.
 	longestList = 12
 )
@@ -46,4 +48,13 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// ListNumbers writes "1, 4, 5".
+func ListNumbers(numbers []int) string {
+	texts := make([]string, len(numbers))
+	for i, n := range numbers {
+		texts[i] = strconv.Itoa(n)
+	}
+	return strings.Join(texts, ", ")
 }
