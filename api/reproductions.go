@@ -63,5 +63,4 @@ func (s *server) reproductions() {
 		func(ctx context.Context, _ lab.Workspace, in *papers.MemoView) ([]papers.Figure, error) {
 			return limiter.Do(ctx, s.lab.Trainings, func() ([]papers.Figure, error) { return papers.MemoFigures(ctx, *in) })
 		})
-	s.views("/trials/{id}", "trial", anyone, s.lab.TrialResult)
 }

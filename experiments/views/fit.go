@@ -7,6 +7,18 @@ import (
 	"basislab/experiments/views/plot"
 )
 
+// FitTab says how good the model is.
+var FitTab = &Tab{
+	Name:    "fit",
+	Title:   "Fit",
+	Chapter: 1,
+	Views: []View{{
+		Name:    "fit",
+		Summary: "Get the scores, predictions, input relevance and size path",
+		Numbers: whole((*Source).Fit),
+	}},
+}
+
 // Fit says how good the model is.
 type Fit struct {
 	Verdict string              `json:"verdict"`

@@ -14,6 +14,31 @@ import (
 	"basislab/models/regions"
 )
 
+// RegionsTab shows where each unit matters: the region tree, a slice through the model, and how the network was built.
+var RegionsTab = &Tab{
+	Name:    "regions",
+	Title:   "Regions",
+	Chapter: 2,
+	Views: []View{
+		{
+			Name:    "regions",
+			Summary: "Get the region tree",
+			Numbers: whole((*Source).Regions),
+		},
+		{
+			Name:    "slice",
+			Summary: "Get the model along one input or over two",
+			Numbers: byCut((*Source).Slice),
+		},
+		{
+			Name:    "replay",
+			Summary: "Get each step of the network's construction",
+			Numbers: byCut((*Source).Replay),
+			SkipZip: true,
+		},
+	},
+}
+
 // Regions is the decomposition of the target, as a tree.
 type Regions struct {
 	// Nodes starts with the root.

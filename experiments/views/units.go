@@ -15,6 +15,18 @@ import (
 	"basislab/models/unit"
 )
 
+// UnitsTab has a card for each hidden unit. A report puts it after the regions, whose plots introduce the units.
+var UnitsTab = &Tab{
+	Name:    "units",
+	Title:   "Units",
+	Chapter: 3,
+	Views: []View{{
+		Name:    "units",
+		Summary: "Describe the units",
+		Numbers: byPage((*Source).Units),
+	}},
+}
+
 // Units describes some of the hidden units.
 type Units struct {
 	Cards []Card `json:"cards"`

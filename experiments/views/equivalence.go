@@ -17,6 +17,19 @@ import (
 	"basislab/models/sphere"
 )
 
+// EquivalenceTab answers which of a network's sigmoids are really Gaussians.
+var EquivalenceTab = &Tab{
+	Name:    "equivalence",
+	Title:   "Equivalence",
+	Chapter: 4,
+	Needs:   (*Source).HasSigmoids,
+	Views: []View{{
+		Name:    "audit",
+		Summary: "Audit the sigmoids: which are really Gaussians?",
+		Numbers: byPage((*Source).Audit),
+	}},
+}
+
 // Audit answers which of a network's sigmoids are really Gaussians.
 type Audit struct {
 	Verdict string        `json:"verdict"`
