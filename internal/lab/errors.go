@@ -3,8 +3,8 @@ package lab
 import (
 	"context"
 	"errors"
-	"syscall"
 
+	"basislab/internal/diskguard"
 	"basislab/internal/message"
 	"basislab/internal/refusal"
 	"basislab/internal/store"
@@ -33,9 +33,9 @@ func (l *Lab) Explain(err error) *refusal.Error {
 	if fault, ok := errors.AsType[*message.InputError](err); ok {
 		return refusal.New(refusal.Invalid, "%s", fault.Message)
 	}
-	if IsDiskFull(err) {
+	if diskguard.IsFull(err) {
 		l.config.Log.Warn("a disk is too full", "error", err)
-		return ErrDiskFull
+		return diskguard.ErrFull
 	}
 	if refused, ok := errors.AsType[*refusal.Error](err); ok {
 		return refused
@@ -54,14 +54,9 @@ func (l *Lab) Explain(err error) *refusal.Error {
 	return refusal.ErrInternal
 }
 
-// IsDiskFull reports whether we, the system or the database refused a write for lack of room.
-func IsDiskFull(err error) bool {
-	return errors.Is(err, ErrDiskFull) || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || store.DiskFull(err)
-}
-
 // databaseAway words the failure to reach the database.
 func (l *Lab) databaseAway() *refusal.Error {
-	if l.diskIsFull() {
+	if l.disk.Full() {
 		return refusal.New(refusal.Unavailable,
 			"the server's disk is full, so its database has stopped; it starts again by itself once the operator makes room")
 	}

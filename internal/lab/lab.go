@@ -14,6 +14,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"basislab/experiments/views/ranking"
+	"basislab/internal/diskguard"
 	"basislab/internal/limiter"
 	"basislab/internal/memory"
 	"basislab/internal/store"
@@ -65,7 +66,7 @@ type Lab struct {
 	store  *store.Store
 	queue  *river.Client[pgx.Tx]
 	tables tableCache
-	ledger diskLedger
+	disk   *diskguard.Guard
 	// studyCache spares each update of a running study from loading its models again.
 	studyCache ranking.Cache
 	memory     *memory.Budget
@@ -84,6 +85,7 @@ func New(ctx context.Context, config Config) (*Lab, error) {
 		return nil, err
 	}
 	l := &Lab{config: config, store: db, Metrics: newMetrics(db), closing: make(chan struct{}), seats: semaphore.NewWeighted(allSeats), arrivals: rate.NewLimiter(2, 300)}
+	l.disk = diskguard.New(db, config.DataDir)
 	l.memory = memory.NewBudget(config.Limits.Memory<<20, l.tables.forget)
 	l.Explorers, l.Trainings = limiter.New(max(config.Threads, 2), 64), limiter.New(max(config.Threads/4, 1), 8)
 	queue := &river.Config{

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"io"
 	"time"
 
 	"basislab/internal/refusal"
@@ -36,7 +37,7 @@ func (l *Lab) admit(ctx context.Context, q store.Queries, w Workspace, bytes, ru
 		return 0, refusal.New(refusal.Busy,
 			"a workspace may have %d runs waiting, and this would make %d; wait for some, or cancel them", limits.Queue, usage.Pending+runs)
 	}
-	return usage.Pending, l.claimDisk(ctx, q, bytes+max(runs, 1)*rowBytes)
+	return usage.Pending, l.disk.Claim(ctx, q, bytes+max(runs, 1)*rowBytes)
 }
 
 // Lease returns a context within which large tables count against the process's memory, and the function that ends it.
@@ -47,4 +48,9 @@ func (l *Lab) withOwnLease(ctx context.Context, work func(context.Context) error
 	ctx, release := l.Lease(ctx)
 	defer release()
 	return work(ctx)
+}
+
+// Spooled wraps the body of an upload, so that its temporary file cannot fill the disk.
+func (l *Lab) Spooled(ctx context.Context, body io.ReadCloser) io.ReadCloser {
+	return l.disk.Spooled(ctx, body)
 }

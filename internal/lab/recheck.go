@@ -47,7 +47,7 @@ func (l *Lab) recheckInBackground(ctx context.Context, run Run) (err error) {
 	if err != nil || !size.Unchecked {
 		return err
 	}
-	if err := l.claimDisk(ctx, l.store.Queries, size.Bytes); err != nil {
+	if err := l.disk.Claim(ctx, l.store.Queries, size.Bytes); err != nil {
 		return err
 	}
 	return l.recheck(ctx, run.WorkspaceID, run.ID, size)

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -202,4 +203,18 @@ func (l *Lab) beat(ctx context.Context, claim store.Claim, latest *atomic.Pointe
 			stamped = time.Now()
 		}
 	}
+}
+
+// finishRun stores a run's result, if the disk has room for it.
+func (l *Lab) finishRun(ctx context.Context, q store.Queries, claim store.Claim, result *experiments.Result, model []byte) error {
+	if l.disk.Scarce() { // Measuring a result means encoding it twice.
+		documents, err := json.Marshal([]any{result.Summary, result.Steps, result.Detail})
+		if err != nil {
+			return err
+		}
+		if err := l.disk.Claim(ctx, q, len(model)+len(documents)); err != nil {
+			return err
+		}
+	}
+	return q.FinishRun(ctx, claim, result, model)
 }

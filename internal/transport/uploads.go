@@ -5,13 +5,14 @@ import (
 	"io"
 	"net/http"
 
+	"basislab/internal/diskguard"
 	"basislab/internal/lab"
 	"basislab/internal/message"
 )
 
 // BrokenUpload words the failure to read a multipart form. A limit or a full disk keeps its own error.
 func BrokenUpload(err error) error {
-	if isOverLimit(err) || lab.IsDiskFull(err) {
+	if isOverLimit(err) || diskguard.IsFull(err) {
 		return err
 	}
 	return message.Errorf("no whole file arrived; choose one and try again")

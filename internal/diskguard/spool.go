@@ -1,4 +1,4 @@
-package lab
+package diskguard
 
 import (
 	"context"
@@ -12,45 +12,47 @@ import (
 // spoolStep is how much of an upload is read between two looks at the disk. A smaller upload is never refused here.
 const spoolStep = 128 << 10
 
-// Spooled wraps the body of an upload, which net/http keeps in a temporary file. Reading it gives [ErrDiskFull]
+// Spooled wraps the body of an upload, which net/http keeps in a temporary file. Reading it gives [ErrFull]
 // before that file fills its disk. Bytes count as they arrive, so a client cannot hold room by announcing a size.
-func (l *Lab) Spooled(ctx context.Context, body io.ReadCloser) io.ReadCloser {
+func (g *Guard) Spooled(ctx context.Context, body io.ReadCloser) io.ReadCloser {
 	reserve := sync.OnceValue(func() int64 {
-		footprint, _ := l.store.Footprint(ctx) // without it, the reserve is that of an empty database
+		footprint, _ := g.store.Footprint(ctx) // Without it, the reserve is that of an empty database.
 		return reserveFor(footprint, 0)
 	})
-	return &spooledBody{ReadCloser: body, hasRoom: func() bool { return l.maySpool(ctx, reserve) }}
+	return &spooledBody{ReadCloser: body, hasRoom: func() bool { return g.maySpool(ctx, reserve) }}
 }
 
 // maySpool reports whether the temporary folder has room for more.
-func (l *Lab) maySpool(ctx context.Context, reserve func() int64) bool {
+func (g *Guard) maySpool(ctx context.Context, reserve func() int64) bool {
 	temporary, err := disk.Measure(os.TempDir())
 	if err != nil || temporary.Total == 0 {
 		return true
 	}
-	data, err := disk.Measure(l.config.DataDir)
-	if err != nil || data.Device != temporary.Device { // the disk may still be an outside database's
+	data, err := disk.Measure(g.dataDir)
+	if err != nil || data.Device != temporary.Device {
+		// The disk may still be an outside database's. A small one, such as a tmpfs, keeps a tenth free.
 		return temporary.Free >= min(disk.Least, temporary.Total/10)
 	}
 	// The file lasts for one request, so it may borrow half of the database's reserve.
 	keepFree := int64(ample)
-	if temporary.Free < 2*ample {
+	if temporary.Free < scarceBelow {
 		keepFree = max(reserve()/2, disk.Least)
 	}
-	return l.ledger.grantIf(ctx, 0, func(granted int64) bool { return temporary.Free-granted >= keepFree })
+	return g.ledger.grantIf(ctx, 0, func(granted int64) bool { return temporary.Free-granted >= keepFree })
 }
 
 type spooledBody struct {
 	io.ReadCloser
-	hasRoom   func() bool
+	hasRoom func() bool
+	// unchecked is how many bytes were read since the last look at the disk.
 	unchecked int
 }
 
 func (b *spooledBody) Read(p []byte) (int, error) {
 	if b.unchecked >= spoolStep {
 		if !b.hasRoom() {
-			_, _ = io.Copy(io.Discard, b.ReadCloser) // a browser that is still sending would show no answer
-			return 0, ErrDiskFull
+			_, _ = io.Copy(io.Discard, b.ReadCloser) // A browser that is still sending would show no answer.
+			return 0, ErrFull
 		}
 		b.unchecked = 0
 	}
