@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"web/ui", "web/mathml"},
 	{"static", "internal/transport"},
 	{"internal/lab"},
-	{"internal/diskguard"},
+	{"internal/diskguard", "internal/queue"},
 	{"internal/store", "internal/limiter", "internal/memory"},
 	{"migrations", "internal/privatepg"},
 	{"experiments/explorer", "experiments/papers", "experiments/bundle", "experiments/playground"},

@@ -78,7 +78,8 @@ func (l *Lab) Dataset(ctx context.Context, w Workspace, id string) (Dataset, err
 
 // Datasets lists a workspace's datasets.
 func (l *Lab) Datasets(ctx context.Context, w Workspace, page Page) (List[DatasetEntry], error) {
-	return paged(page, func(d DatasetEntry) string { return d.ID }, func(p Page) ([]DatasetEntry, error) { return l.store.Datasets(ctx, w, p) })
+	datasets, err := l.store.Datasets(ctx, w, withOneMore(page))
+	return newList(datasets, page, func(d DatasetEntry) string { return d.ID }), err
 }
 
 // DeleteDataset deletes a dataset with its runs and their links. A fit in

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"basislab/internal/refusal"
 	"basislab/internal/store"
 )
@@ -72,14 +70,14 @@ func (l *Lab) enter(ctx context.Context, ticket, held string, details Key) (w Wo
 	if ticket == "" && !l.config.Open {
 		return "", "", ErrNoInvitation
 	}
-	if ticket == "" && !l.arrivals.Allow() {
+	if ticket == "" && !l.newWorkspaces.Allow() {
 		return "", "", refusal.ErrBusy
 	}
-	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) (err error) {
-		if w, err = workspaceFor(ctx, q, ticket); err != nil {
+	err = l.store.Transact(ctx, func(tx store.Tx) (err error) {
+		if w, err = workspaceFor(ctx, tx.Queries, ticket); err != nil {
 			return err
 		}
-		use, err := q.FindKey(ctx, hash(held))
+		use, err := tx.FindKey(ctx, hash(held))
 		if err != nil && !errors.Is(err, ErrNotFound) {
 			return err
 		}
@@ -87,7 +85,7 @@ func (l *Lab) enter(ctx context.Context, ticket, held string, details Key) (w Wo
 			key = held
 			return nil
 		}
-		issued, err := issueKey(ctx, q, w, details.Kind, details.Name)
+		issued, err := issueKey(ctx, tx.Queries, w, details.Kind, details.Name)
 		key = issued.Secret
 		return err
 	})
@@ -126,13 +124,13 @@ func (l *Lab) NewKey(ctx context.Context, w Workspace, name string) (key IssuedK
 
 // RecoverKey returns one more key to a workspace. With revoke, it is the only one. It is the operator's to call.
 func (l *Lab) RecoverKey(ctx context.Context, w Workspace, revoke bool) (key IssuedKey, err error) {
-	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) (err error) {
+	err = l.store.Transact(ctx, func(tx store.Tx) (err error) {
 		if revoke {
-			if err := q.RevokeKeys(ctx, w); err != nil {
+			if err := tx.RevokeKeys(ctx, w); err != nil {
 				return err
 			}
 		}
-		key, err = issueKey(ctx, q, w, OperatorKey, "")
+		key, err = issueKey(ctx, tx.Queries, w, OperatorKey, "")
 		return err
 	})
 	return key, err
@@ -146,11 +144,11 @@ func (l *Lab) Keys(ctx context.Context, w Workspace, held string) ([]Key, error)
 // RevokeKey makes a one-time link useless, or a key and the unused links that it made.
 // It refuses the last key, without which the owner could neither reach nor delete the data.
 func (l *Lab) RevokeKey(ctx context.Context, w Workspace, id string) error {
-	return l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) error {
-		if err := q.LockKeys(ctx, w); err != nil {
+	return l.store.Transact(ctx, func(tx store.Tx) error {
+		if err := tx.LockKeys(ctx, w); err != nil {
 			return err
 		}
-		keys, err := q.Keys(ctx, w, []byte{})
+		keys, err := tx.Keys(ctx, w, []byte{})
 		if err != nil {
 			return err
 		}
@@ -161,7 +159,7 @@ func (l *Lab) RevokeKey(ctx context.Context, w Workspace, id string) error {
 		if !keys[index].Revocable {
 			return ErrLastKey
 		}
-		return q.RevokeKey(ctx, w, id)
+		return tx.RevokeKey(ctx, w, id)
 	})
 }
 

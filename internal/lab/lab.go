@@ -1,5 +1,11 @@
-// Package lab holds the use cases behind the pages and the API. Who may see
-// what is decided here, once.
+// Package lab holds the use cases behind the pages and the API. Who may see what is decided here, once.
+// It knows nothing of HTTP or of the command line: a failure is an error, which [Lab.Explain] words for the user.
+//
+//   - Access: keys.go, tickets.go, workspaces.go and shares.go. limits.go holds each workspace to its quota.
+//   - Tables: datasets.go stores them, readings.go changes how they are read, and tables.go reads and caches them.
+//   - Runs: runs.go checks and queues them, and networks.go does so for imports and conversions. fits.go is what a worker does.
+//   - Finished runs: results.go opens them, after recheck.go if they are old. predictions.go and downloads.go use them.
+//   - Groups of runs: studies.go and comparisons.go. reproduce.go starts a reproduction, and reproductions.go reports on it.
 package lab
 
 import (
@@ -7,16 +13,14 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/riverdriver/riverpgxv5"
-	"golang.org/x/sync/semaphore"
+	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/time/rate"
 
 	"basislab/experiments/views/ranking"
 	"basislab/internal/diskguard"
 	"basislab/internal/limiter"
 	"basislab/internal/memory"
+	"basislab/internal/queue"
 	"basislab/internal/store"
 )
 
@@ -57,23 +61,19 @@ type Config struct {
 type Lab struct {
 	// Installation is a random name that tells this database's cookie from another's.
 	Installation string
-	// Metrics is registered by whoever serves them.
-	Metrics *Metrics
-	// Explorers and Trainings ration what needs no key: the explorer's quick sums, and whole fits.
+	// Explorers and Trainings limit what needs no key: the explorer's quick sums, and whole fits.
 	Explorers, Trainings *limiter.Limiter
 
 	config Config
 	store  *store.Store
-	queue  *river.Client[pgx.Tx]
-	tables tableCache
+	queue  *queue.Queue
 	disk   *diskguard.Guard
+	memory *memory.Budget
+	tables tableCache
 	// studyCache spares each update of a running study from loading its models again.
 	studyCache ranking.Cache
-	memory     *memory.Budget
-	// Each fit takes a seat, or all of them to be alone.
-	seats *semaphore.Weighted
-	// arrivals paces the workspaces that start without an invitation.
-	arrivals *rate.Limiter
+	// newWorkspaces paces those that start without an invitation.
+	newWorkspaces *rate.Limiter
 	// closing is closed when the process stops, so that no stream keeps it alive.
 	closing chan struct{}
 }
@@ -84,29 +84,38 @@ func New(ctx context.Context, config Config) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Lab{config: config, store: db, Metrics: newMetrics(db), closing: make(chan struct{}), seats: semaphore.NewWeighted(allSeats), arrivals: rate.NewLimiter(2, 300)}
-	l.disk = diskguard.New(db, config.DataDir)
-	l.memory = memory.NewBudget(config.Limits.Memory<<20, l.tables.forget)
-	l.Explorers, l.Trainings = limiter.New(max(config.Threads, 2), 64), limiter.New(max(config.Threads/4, 1), 8)
-	queue := &river.Config{
-		Logger: slog.New(warningsOnly{config.Log.Handler()}), Workers: river.NewWorkers(),
-		// River's defaults can leave a job waiting for a second, and end a fit after a minute.
-		FetchCooldown: time.Millisecond, FetchPollInterval: 250 * time.Millisecond, JobTimeout: -1,
-		MaxAttempts: 1, // a run is restarted by rescue, which also sees dead workers
-		PollOnly:    db.Pooled,
-	}
-	river.AddWorker(queue.Workers, river.WorkFunc(l.fit))
-	if config.Workers > 0 {
-		queue.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}, studiesQueue: {MaxWorkers: config.Workers}}
-	}
-	if l.queue, err = river.NewClient(riverpgxv5.New(db.Pool), queue); err == nil {
-		l.Installation, err = db.InstallationID(ctx)
-	}
+	l, err := newLab(ctx, db, config)
 	if err != nil {
-		l.Close()
+		db.Pool.Close()
 		return nil, err
 	}
 	return l, nil
+}
+
+func newLab(ctx context.Context, db *store.Store, config Config) (*Lab, error) {
+	installation, err := db.InstallationID(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &Lab{
+		Installation:  installation,
+		Explorers:     newExplorerLimiter(config.Threads),
+		Trainings:     newTrainingLimiter(config.Threads),
+		config:        config,
+		store:         db,
+		disk:          diskguard.New(db, config.DataDir),
+		newWorkspaces: rate.NewLimiter(newWorkspacesPerSecond, newWorkspacesAtOnce),
+		closing:       make(chan struct{}),
+	}
+	l.memory = memory.NewBudget(config.Limits.Memory*megabyte, l.tables.forget)
+	l.queue, err = queue.New(db, queue.Config{
+		Workers: config.Workers,
+		FitTime: config.Limits.FitTime,
+		Fit:     l.fit,
+		Explain: func(err error) string { return l.Explain(err).Message },
+		Log:     config.Log,
+	})
+	return l, err
 }
 
 // Close releases the database.
@@ -114,18 +123,17 @@ func (l *Lab) Close() { l.store.Pool.Close() }
 
 // Health returns nil if the database answers, and otherwise an error that anyone may read.
 func (l *Lab) Health(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	const pingTime = 2 * time.Second // A database that hangs is one that is away.
+	ctx, cancel := context.WithTimeout(ctx, pingTime)
 	defer cancel()
-	if l.store.Pool.Ping(ctx) != nil {
+	if err := l.store.Pool.Ping(ctx); err != nil {
 		return l.databaseAway()
 	}
 	return nil
 }
 
-// warningsOnly keeps River's routine messages out of the log.
-type warningsOnly struct{ slog.Handler }
-
-func (warningsOnly) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelWarn }
+// Collectors describes the queue and the fits to Prometheus.
+func (l *Lab) Collectors() []prometheus.Collector { return l.queue.Collectors() }
 
 // List is one page of a list, newest first.
 type List[T any] struct {
@@ -133,11 +141,13 @@ type List[T any] struct {
 	Next  string `json:"next,omitempty" doc:"Pass this as after, for the next page."`
 }
 
-// paged asks for one item more than the page holds, to learn if another page follows.
-func paged[T any](page Page, id func(T) string, fetch func(Page) ([]T, error)) (List[T], error) {
-	items, err := fetch(Page{After: page.After, Limit: page.Limit + 1})
+// withOneMore asks for one item more than a page holds, to learn if another page follows.
+func withOneMore(page Page) Page { return Page{After: page.After, Limit: page.Limit + 1} }
+
+// newList makes a page of the items that were fetched [withOneMore].
+func newList[T any](items []T, page Page, id func(T) string) List[T] {
 	if len(items) <= page.Limit {
-		return List[T]{Items: items}, err
+		return List[T]{Items: items}
 	}
-	return List[T]{items[:page.Limit], id(items[page.Limit-1])}, err
+	return List[T]{Items: items[:page.Limit], Next: id(items[page.Limit-1])}
 }

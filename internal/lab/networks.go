@@ -6,8 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"basislab/experiments"
 	"basislab/internal/memory"
 	"basislab/internal/store"
@@ -44,14 +42,20 @@ func (l *Lab) ReadNetwork(ctx context.Context, name string, from io.Reader, uplo
 // AddNetwork stores a network as a run, and its table as a dataset: both, or neither.
 func (l *Lab) AddNetwork(ctx context.Context, w Workspace, n *Network) (Run, error) {
 	run := n.run
-	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) (err error) {
-		if run.WorkspaceID = w; n.upload != nil {
-			run.DatasetID, err = l.addDataset(ctx, q, w, n.upload.dataset, n.upload.file)
+	run.WorkspaceID = w
+	var stored []Run
+	err := l.store.Transact(ctx, func(tx store.Tx) (err error) {
+		if n.upload != nil {
+			run.DatasetID, err = l.addDataset(ctx, tx.Queries, w, n.upload.dataset, n.upload.file)
+			if err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			run, err = l.enqueue(ctx, q, tx, run)
-		}
+		stored, err = l.enqueue(ctx, tx, run)
 		return err
 	})
-	return run, err
+	if err != nil {
+		return Run{}, err
+	}
+	return stored[0], nil
 }

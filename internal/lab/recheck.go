@@ -5,10 +5,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/jackc/pgx/v5"
-
 	"basislab/internal/memory"
 	"basislab/internal/message"
+	"basislab/internal/queue"
 	"basislab/internal/refusal"
 	"basislab/internal/store"
 	"basislab/models/table"
@@ -27,7 +26,7 @@ func (l *Lab) recheckAll(ctx context.Context) {
 	l.config.Log.Info("checking stored runs for models that hold rows", "runs", len(runs))
 	failed := 0
 	for _, run := range runs {
-		err := l.recheckInBackground(ctx, run)
+		err := queue.CatchPanic(func() error { return l.recheckInBackground(ctx, run) })
 		if ctx.Err() != nil {
 			return
 		}
@@ -39,8 +38,7 @@ func (l *Lab) recheckAll(ctx context.Context) {
 	l.config.Log.Info("checked the stored runs", "runs", len(runs)-failed, "left", failed)
 }
 
-func (l *Lab) recheckInBackground(ctx context.Context, run Run) (err error) {
-	defer recoverAs(&err)
+func (l *Lab) recheckInBackground(ctx context.Context, run Run) error {
 	ctx, release := l.memory.LeaseBackground(ctx)
 	defer release()
 	size, err := l.store.OutcomeSize(ctx, run.WorkspaceID, run.ID)
@@ -77,11 +75,11 @@ func (l *Lab) recheck(ctx context.Context, w Workspace, id string, size store.Ou
 	if err != nil {
 		return err
 	}
-	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) error {
-		if err := q.KeepChecked(ctx, id, stored.Result, file); err != nil || bytes.Equal(file, stored.File) {
+	err = l.store.Transact(ctx, func(tx store.Tx) error {
+		if err := tx.KeepChecked(ctx, id, stored.Result, file); err != nil || bytes.Equal(file, stored.File) {
 			return err
 		}
-		return q.ReplaceCopiedModel(ctx, stored.File, file)
+		return tx.ReplaceCopiedModel(ctx, stored.File, file)
 	})
 	if errors.Is(err, ErrNotFound) { // another reader was quicker
 		return nil

@@ -6,8 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"basislab/experiments/papers"
 	"basislab/internal/store"
 	"basislab/models/table"
@@ -70,20 +68,20 @@ func (l *Lab) Reproduce(ctx context.Context, w Workspace, p *ReproductionPlan) (
 	if p.quick {
 		study.Name += ", quick version"
 	}
-	err = l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
+	err = l.store.Transact(ctx, func(tx store.Tx) error {
 		reproduction := store.Reproduction{Study: study, Quick: p.quick, PublicTables: p.plan.Public, Notes: p.plan.Notes}
-		if err := q.AddReproduction(ctx, w, reproduction); err != nil {
+		if err := tx.AddReproduction(ctx, w, reproduction); err != nil {
 			return err
 		}
 		var runs []Run
 		for _, batch := range p.plan.Batches {
-			added, err := l.addBatch(ctx, q, w, study.ID, batch)
+			added, err := l.addBatch(ctx, tx.Queries, w, study.ID, batch)
 			if err != nil {
 				return err
 			}
 			runs = append(runs, added...)
 		}
-		_, err := l.enqueue(ctx, q, tx, runs...)
+		_, err := l.enqueue(ctx, tx, runs...)
 		return err
 	})
 	if err != nil {

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"basislab/experiments"
 	"basislab/experiments/examples"
 	"basislab/internal/message"
@@ -105,7 +103,8 @@ func (l *Lab) Run(ctx context.Context, w Workspace, id string) (Run, error) {
 
 // Runs lists a workspace's runs.
 func (l *Lab) Runs(ctx context.Context, w Workspace, page Page) (List[Run], error) {
-	return paged(page, func(r Run) string { return r.ID }, func(p Page) ([]Run, error) { return l.store.Runs(ctx, w, p) })
+	runs, err := l.store.Runs(ctx, w, withOneMore(page))
+	return newList(runs, page, func(r Run) string { return r.ID }), err
 }
 
 // Watch sends a run at once and after each change, until it has ended. It
@@ -141,11 +140,11 @@ func (l *Lab) RenameRun(ctx context.Context, w Workspace, id, name string) (Run,
 
 // CancelRun stops a run. One that has ended stays as it is.
 func (l *Lab) CancelRun(ctx context.Context, w Workspace, id string) (run Run, err error) {
-	err = l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) (err error) {
-		if run, err = q.CancelRun(ctx, w, id); err != nil || run.Status != store.Cancelled {
+	err = l.store.Transact(ctx, func(tx store.Tx) (err error) {
+		if run, err = tx.CancelRun(ctx, w, id); err != nil || run.Status != store.Cancelled {
 			return err
 		}
-		return l.cancelJob(ctx, tx, run.JobID)
+		return l.queue.Cancel(ctx, tx, run.JobID)
 	})
 	return run, err
 }

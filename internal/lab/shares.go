@@ -6,8 +6,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/jackc/pgx/v5"
-
 	"basislab/experiments"
 	"basislab/internal/message"
 	"basislab/internal/store"
@@ -80,14 +78,14 @@ func (l *Lab) CopyShare(ctx context.Context, w Workspace, token string) (Run, er
 	result := &experiments.Result{Model: shared.Model, Summary: shared.Summary, Detail: shared.Portable(), Provenance: shared.provenance}
 	spec := experiments.Spec{Target: shared.Model.Target.Name, Model: shared.Model.Recipe}
 	run := Run{ID: store.NewID(), WorkspaceID: w, Name: shared.Name, Source: shared.File, Spec: spec}
-	err = l.store.Transact(ctx, func(q store.Queries, _ pgx.Tx) error { // it needs no job
-		if _, err := l.admit(ctx, q, w, len(shared.File), 0); err != nil {
+	err = l.store.Transact(ctx, func(tx store.Tx) error { // it needs no job
+		if _, err := l.admit(ctx, tx.Queries, w, len(shared.File), 0); err != nil {
 			return err
 		}
-		if _, err := q.AddRun(ctx, run); err != nil {
+		if _, err := tx.AddRun(ctx, run); err != nil {
 			return err
 		}
-		return l.finishRun(ctx, q, store.Claim{RunID: run.ID}, result, shared.File)
+		return l.finishRun(ctx, tx.Queries, store.Claim{RunID: run.ID}, result, shared.File)
 	})
 	if err != nil {
 		return Run{}, err

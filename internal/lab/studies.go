@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/jackc/pgx/v5"
-
 	"basislab/experiments"
 	"basislab/experiments/views/ranking"
 	"basislab/internal/message"
@@ -38,8 +36,8 @@ func (l *Lab) AddStudy(ctx context.Context, w Workspace, runID string, plan expe
 
 func (l *Lab) addStudy(ctx context.Context, w Workspace, study Study, specs []experiments.Spec, reading table.Options) (Study, error) {
 	study.ID, study.Name = store.NewID(), tidyName(study.Name)
-	err := l.store.Transact(ctx, func(q store.Queries, tx pgx.Tx) error {
-		if err := q.AddStudy(ctx, w, study); err != nil {
+	err := l.store.Transact(ctx, func(tx store.Tx) error {
+		if err := tx.AddStudy(ctx, w, study); err != nil {
 			return err
 		}
 		runs := make([]Run, len(specs))
@@ -47,7 +45,7 @@ func (l *Lab) addStudy(ctx context.Context, w Workspace, study Study, specs []ex
 			name := fmt.Sprintf("%s (%s, seed %d)", study.Name, experiments.StudyPlan{Kind: study.Kind}.Group(spec), spec.Seed)
 			runs[i] = Run{WorkspaceID: w, DatasetID: study.DatasetID, StudyID: study.ID, Name: name, Spec: spec, Reading: reading}
 		}
-		_, err := l.enqueue(ctx, q, tx, runs...)
+		_, err := l.enqueue(ctx, tx, runs...)
 		return err
 	})
 	if err != nil {
@@ -115,7 +113,8 @@ func (l *Lab) members(ctx context.Context, study Study) ([]ranking.Member, error
 
 // Studies lists a workspace's studies.
 func (l *Lab) Studies(ctx context.Context, w Workspace, page Page) (List[Study], error) {
-	return paged(page, func(s Study) string { return s.ID }, func(p Page) ([]Study, error) { return l.store.Studies(ctx, w, p) })
+	studies, err := l.store.Studies(ctx, w, withOneMore(page))
+	return newList(studies, page, func(s Study) string { return s.ID }), err
 }
 
 // CancelStudy stops the runs that have not ended, and keeps the rest.

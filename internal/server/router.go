@@ -62,6 +62,6 @@ func metricsHandler(l *lab.Lab, requestSeconds prometheus.Collector) http.Handle
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(requestSeconds)
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	registry.MustRegister(l.Metrics.Collectors...)
+	registry.MustRegister(l.Collectors()...)
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 }

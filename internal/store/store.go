@@ -48,9 +48,16 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	return &Store{Queries{pool}, pool, pooled}, nil
 }
 
+// Tx runs statements within one transaction.
+type Tx struct {
+	Queries
+	// Driver lets the job queue's library join the transaction.
+	Driver pgx.Tx
+}
+
 // Transact commits all that work does, or nothing.
-func (s *Store) Transact(ctx context.Context, work func(Queries, pgx.Tx) error) error {
-	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error { return work(Queries{tx}, tx) })
+func (s *Store) Transact(ctx context.Context, work func(Tx) error) error {
+	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error { return work(Tx{Queries: Queries{tx}, Driver: tx}) })
 }
 
 // Unreachable reports whether an error comes from the database being away.
