@@ -35,7 +35,12 @@ var layers = [][]string{
 	{"models"},
 	{"models/unit", "models/likelihood"},
 	{"models/formula"},
+	{"models/table/internal/tabletest"},
 	{"models/optim", "models/regions", "models/table"},
+	{"models/table/internal/delimited", "models/table/internal/arff"},
+	{"models/table/internal/grid", "models/table/internal/xlsx", "models/table/internal/parquet"},
+	{"models/table/internal/source"},
+	{"models/table/limits", "models/table/notation"},
 	{"models/dense"},
 	{"models/internal/simd", "internal/parallel", "internal/message", "internal/testenv", "internal/disk", "internal/refusal"},
 }

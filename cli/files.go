@@ -10,6 +10,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 // readTable reads a file, or standard input for "-". It returns at an interrupt, even while a pipe keeps it waiting.
@@ -37,8 +38,8 @@ func readTableFile(ctx context.Context, path string, reader table.Reader) (*tabl
 	if err != nil {
 		return nil, err
 	}
-	if info, err := file.Stat(); err == nil && info.Size() > table.MaxFileBytes {
-		return nil, errors.Join(table.ErrFileTooLarge, file.Close())
+	if info, err := file.Stat(); err == nil && info.Size() > limits.MaxFileBytes {
+		return nil, errors.Join(limits.ErrFileTooLarge, file.Close())
 	}
 	t, err := reader.Read(ctx, file)
 	return t, errors.Join(err, file.Close())

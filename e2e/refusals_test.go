@@ -8,14 +8,14 @@ import (
 	"strings"
 	"testing"
 
-	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 func TestWhatIsTooLargeIsRefusedBeforeItIsSent(t *testing.T) {
 	t.Parallel()
 	between, p := startRelay(t, startServer(t)), openBrowser(t)
 	huge := writeFile(t, "huge.csv", "")
-	if err := os.Truncate(huge, table.MaxFileBytes+1); err != nil {
+	if err := os.Truncate(huge, limits.MaxFileBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	p.visit(between.url)

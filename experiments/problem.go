@@ -11,6 +11,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 // problem is a table as a spec reads it.
@@ -140,9 +141,9 @@ func (p *problem) read(column *table.Column, as table.Type) (models.Variable, []
 		return v, raw, err
 	}
 	levels := column.Levels()
-	if len(levels.Names) > table.MaxLevels {
+	if len(levels.Names) > limits.MaxLevels {
 		return v, nil, message.Errorf("column %s has %d categories; the limit is %d",
-			message.Quote(v.Name), len(levels.Names), table.MaxLevels)
+			message.Quote(v.Name), len(levels.Names), limits.MaxLevels)
 	}
 	v.Levels = levels.Names
 	p.notes = append(p.notes, levels.Notes...)

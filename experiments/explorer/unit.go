@@ -8,7 +8,7 @@ import (
 	"basislab/experiments"
 	"basislab/internal/message"
 	"basislab/models/sphere"
-	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 // Equivalence is one sigmoid unit in its radial form.
@@ -31,8 +31,8 @@ func NewEquivalence(w, theta string) (*Equivalence, error) {
 		if numbers = append(numbers, value); err != nil || !(math.Abs(value) <= 1e100) || strings.Contains(theta, ",") {
 			return nil, message.Errorf("w is numbers separated by commas and theta is one number, each at most 1e100 in size; %s is not", message.Quote(text))
 		}
-		if len(numbers) > table.MaxColumns+1 {
-			return nil, message.Errorf("w has more than %d numbers", table.MaxColumns)
+		if len(numbers) > limits.MaxColumns+1 {
+			return nil, message.Errorf("w has more than %d numbers", limits.MaxColumns)
 		}
 	}
 	unit := sphere.Ridge{W: numbers[:len(numbers)-1], Theta: numbers[len(numbers)-1]}

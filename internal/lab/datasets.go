@@ -14,6 +14,7 @@ import (
 	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 // Upload is a table that is not yet stored.
@@ -29,7 +30,7 @@ func (l *Lab) ReadUpload(ctx context.Context, name string, from io.Reader, readi
 	for {
 		const step = 1 << 20
 		n, err := io.CopyN(file, from, step)
-		if file.Len() > table.MaxFileBytes {
+		if file.Len() > limits.MaxFileBytes {
 			return nil, ErrTooLarge
 		}
 		if refused := charge(3 * int(n)); refused != nil { // the buffer, and the driver's copies of it

@@ -8,7 +8,7 @@ import (
 	"basislab/internal/message"
 	"basislab/internal/refusal"
 	"basislab/internal/store"
-	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 // The failures that are not faults in a user's table or settings.
@@ -25,7 +25,7 @@ var (
 		"this is the workspace's only key; make another first, or delete the workspace")
 	ErrNotDone = refusal.New(refusal.Conflict,
 		"the run has no model: it is still fitting, or it failed or was cancelled")
-	ErrTooLarge = refusal.New(refusal.TooLarge, "%v", table.ErrFileTooLarge)
+	ErrTooLarge = refusal.New(refusal.TooLarge, "%v", limits.ErrFileTooLarge)
 )
 
 // Explain says what the user is told of an error. A failure of our own is logged, and its text is not shown.

@@ -31,9 +31,9 @@ func Shorten(text string) string {
 
 // QuoteList quotes the first of some names, and counts the rest.
 func QuoteList(names []string) string {
-	quoted := make([]string, min(len(names), longestList))
-	for i := range quoted {
-		quoted[i] = Quote(names[i])
+	var quoted []string
+	for _, name := range names[:min(len(names), longestList)] {
+		quoted = append(quoted, Quote(name))
 	}
 	list := strings.Join(quoted, ", ")
 	if len(names) > len(quoted) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 // Pool names the slots of which a request takes one while it is served.
@@ -48,7 +48,7 @@ var (
 	// Ordinary holds for every route that states no other.
 	Ordinary = Limits{ContentBytes: smallBodyBytes, ReadTime: smallBodyTime, Pool: Requests}
 	// Upload is for a route that takes a file.
-	Upload = Limits{ContentBytes: table.MaxFileBytes, FormBytes: smallBodyBytes, ReadTime: 15 * time.Minute, Pool: Requests}
+	Upload = Limits{ContentBytes: limits.MaxFileBytes, FormBytes: smallBodyBytes, ReadTime: 15 * time.Minute, Pool: Requests}
 	// Stream is for a route that goes on sending events.
 	Stream = Limits{ContentBytes: smallBodyBytes, ReadTime: smallBodyTime, Pool: Streams}
 	// Probe is for a route by which an operator watches the server.

@@ -9,7 +9,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/onnx"
-	"basislab/models/table"
+	"basislab/models/table/notation"
 )
 
 // regexOpset is the first that has RegexFullMatch.
@@ -108,7 +108,7 @@ func (g *graph) inDoubt(m *models.Model, in models.Input, text string) string {
 	for _, mark := range gapMarks(m) {
 		likes = append(likes, regexp.QuoteMeta(mark))
 	}
-	if slices.ContainsFunc(in.Levels, table.IsNumber) {
+	if slices.ContainsFunc(in.Levels, notation.IsNumber) {
 		likes = append(likes, numberPattern)
 	}
 	return matches(`(?s) *(` + strings.Join(likes, "|") + `) *|.*` + variantCharacters + `.*`)

@@ -16,6 +16,7 @@ import (
 	"basislab/models/dense"
 	"basislab/models/likelihood"
 	"basislab/models/table"
+	"basislab/models/table/notation"
 )
 
 // WritePredictions writes CSV: the table's columns, the prediction, its 90%
@@ -105,7 +106,7 @@ func number(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 // Inert puts an apostrophe before text that a spreadsheet would run as a
 // formula. Signed numbers, and a lone sign, stay as they are.
 func Inert(cell string) string {
-	if len(cell) < 2 || !strings.ContainsRune("=+-@", rune(cell[0])) || table.IsNumber(cell) {
+	if len(cell) < 2 || !strings.ContainsRune("=+-@", rune(cell[0])) || notation.IsNumber(cell) {
 		return cell
 	}
 	return "'" + cell

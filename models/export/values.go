@@ -15,6 +15,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/table"
+	"basislab/models/table/notation"
 )
 
 // numberPattern matches a plain number with a decimal point, in Go, Python, R and RE2 alike.
@@ -37,7 +38,7 @@ func isPlainNumber(text string) bool { return plainNumberPattern.MatchString(tex
 
 // gapMarks lists the texts that stand for a gap in any column.
 func gapMarks(m *models.Model) []string {
-	return slices.Concat(table.MissingMarks(), m.Reading.Missing)
+	return slices.Concat(notation.MissingMarks(), m.Reading.Missing)
 }
 
 // isNumbered reports whether a category's levels are all numbers.

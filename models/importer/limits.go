@@ -6,7 +6,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/onnx"
-	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 // MaxNetworkBytes bounds a network's file.
@@ -33,7 +33,7 @@ const (
 
 var errModelTooLarge = message.Errorf("the network is too large to import; "+
 	"the limits are %d units for a model file and %d for other files, "+
-	"%d inputs, %d features and %d million numbers", maxModelUnits, maxHiddenUnits, table.MaxColumns, maxModelUnits,
+	"%d inputs, %d features and %d million numbers", maxModelUnits, maxHiddenUnits, limits.MaxColumns, maxModelUnits,
 	maxJSONNumbers/1_000_000)
 
 // memoryForONNX estimates what reading a graph takes: one evaluation, and about ten doubles for each weight of four bytes.
@@ -49,9 +49,9 @@ func memoryForJSON(text []byte) int {
 }
 
 func checkLayerSizes(inputs, units, outputs int) error {
-	if inputs > table.MaxColumns || units > maxHiddenUnits || outputs > maxOutputs {
+	if inputs > limits.MaxColumns || units > maxHiddenUnits || outputs > maxOutputs {
 		return message.Errorf("the network has %s, %s and %s; the limits are %d, %d and %d",
-			message.Count(inputs, "input"), message.Count(units, "unit"), message.Count(outputs, "output"), table.MaxColumns,
+			message.Count(inputs, "input"), message.Count(units, "unit"), message.Count(outputs, "output"), limits.MaxColumns,
 			maxHiddenUnits, maxOutputs)
 	}
 	return nil
@@ -60,12 +60,12 @@ func checkLayerSizes(inputs, units, outputs int) error {
 // checkModelSize refuses a model that took little memory to decode, but would take a great deal to draw.
 func checkModelSize(m *models.Model) error {
 	n := m.Network
-	if len(m.Inputs) > table.MaxColumns || n.Inputs > maxModelUnits || n.Units()*n.Inputs > maxModelWeights {
+	if len(m.Inputs) > limits.MaxColumns || n.Inputs > maxModelUnits || n.Units()*n.Inputs > maxModelWeights {
 		return errModelTooLarge
 	}
 	for _, in := range m.Inputs {
-		if len(in.Levels) > table.MaxLevels {
-			return message.Errorf("input %s has %d categories; the limit is %d", message.Quote(in.Name), len(in.Levels), table.MaxLevels)
+		if len(in.Levels) > limits.MaxLevels {
+			return message.Errorf("input %s has %d categories; the limit is %d", message.Quote(in.Name), len(in.Levels), limits.MaxLevels)
 		}
 	}
 	if n.Outputs() > maxOutputs {

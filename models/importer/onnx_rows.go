@@ -10,7 +10,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models/dense"
 	"basislab/models/onnx"
-	"basislab/models/table"
+	"basislab/models/table/limits"
 )
 
 // usualBatch is how many rows a graph is given at once, unless it works only for the number that it declares.
@@ -52,7 +52,7 @@ func newRowGraph(graph *onnx.Graph) (*rowGraph, error) {
 func isOneRow(in onnx.Input) bool { return len(in.Shape) == 1 && in.Shape[0] > 0 }
 
 func (g *rowGraph) readWidths() error {
-	errColumns := message.Errorf("the graph's inputs must state their numbers of columns, from 1 to %d in all", table.MaxColumns)
+	errColumns := message.Errorf("the graph's inputs must state their numbers of columns, from 1 to %d in all", limits.MaxColumns)
 	if len(g.Inputs) == 0 {
 		return message.Errorf("the graph's outputs depend on no input")
 	}
@@ -69,14 +69,14 @@ func (g *rowGraph) readWidths() error {
 		}
 		width := 1
 		for _, size := range dims {
-			if size < 1 || size > table.MaxColumns/width {
+			if size < 1 || size > limits.MaxColumns/width {
 				return errColumns
 			}
 			width *= size
 		}
 		g.widths = append(g.widths, width)
 	}
-	if g.width() > table.MaxColumns {
+	if g.width() > limits.MaxColumns {
 		return errColumns
 	}
 	return nil

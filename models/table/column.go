@@ -3,11 +3,12 @@ package table
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"basislab/internal/message"
+	"basislab/models/table/internal/source"
+	"basislab/models/table/notation"
 )
 
 // Type is how a column's cells are understood.
@@ -20,49 +21,47 @@ const (
 	Category Type = "category"
 )
 
-// Column is one column's text, with the type that it appears to have. It can
-// be read as any type.
+// Column is one column's text, with the type that it appears to have. It can be read as any type.
 type Column struct {
 	Name, Unit string
 	Type       Type
 
 	table    *Table
 	unnamed  bool
-	declared declaration
-	// All cells share one string, which spares the collector a pointer a cell.
-	text string
-	ends []uint32
+	declared source.Declaration
+	cells    *source.Texts
 
-	evidence [kindsOfEvidence]int // how many cells give each
-	decimal  string               // empty while the mark cannot be told
-	numbers  []float64            // under that mark; nil unless every cell is a number or missing
-	order    string               // of day and month, if a cell shows it
-	notation notation
+	style numberStyle
+	// evidence counts the cells that give each kind of evidence of the decimal mark.
+	evidence [notation.KindsOfEvidence]int
+	// decimal is that mark, or is empty while it cannot be told.
+	decimal string
+	// numbers holds the values under that mark. It is nil unless every cell is a number or is missing.
+	numbers []float64
+	// dateOrder is the order of day and month, if a cell shows it.
+	dateOrder string
 }
 
 // Text returns a cell as written, less the space around it.
-func (c *Column) Text(row int) string {
-	start := uint32(0)
-	if row > 0 {
-		start = c.ends[row-1]
-	}
-	return c.text[start:c.ends[row]]
-}
+func (c *Column) Text(row int) string { return c.cells.At(row) }
 
-func (c *Column) missing(cell string, in Type) bool {
+// isMissing reports whether a cell is a gap when the column is read as some type.
+func (c *Column) isMissing(cell string, as Type) bool {
 	switch {
 	case cell == "" || slices.Contains(c.table.marks, cell):
 		return true
-	case in == Category && (c.declared.ownGaps || slices.Contains(c.table.given.NotMissing, cell)):
+	case as != Category:
+		return notation.IsMissingValue(cell)
+	case c.declared.OwnGaps || slices.Contains(c.table.given.NotMissing, cell):
 		return false
 	}
-	return isMissing(cell, in)
+	return notation.IsMissingLevel(cell)
 }
 
 // Values reads the column as numbers, or as dates in days since 1970, with
 // NaN where a value is missing. The caller must not change the result.
 func (c *Column) Values(as Type) ([]float64, error) {
-	if as == Date && !c.notation.clock { // a time alone is one on the first day
+	if as == Date && !c.style.clock { // a time alone is one on the first day
 		return c.dates()
 	}
 	if c.decimal == "" {
@@ -73,7 +72,7 @@ func (c *Column) Values(as Type) ([]float64, error) {
 		return c.numbers, nil
 	}
 	return c.parse(Number, func(cell string) (float64, bool) {
-		value, _, ok := c.notation.parse(cell, c.decimal)
+		value, _, ok := c.style.parse(cell, c.decimal)
 		if !ok && c.Type == Category {
 			return parseBoolean(cell)
 		}
@@ -83,8 +82,9 @@ func (c *Column) Values(as Type) ([]float64, error) {
 
 // firstUnsure returns the first row whose number reads differently under the two decimal marks.
 func (c *Column) firstUnsure() int {
-	for row := range c.ends {
-		if _, shows, _ := c.notation.parse(c.Text(row), "point"); shows >= unsurePoint {
+	for row := range c.cells.Len() {
+		_, shows, _ := c.style.parse(c.Text(row), notation.Point)
+		if shows.IsUnsure() {
 			return row
 		}
 	}
@@ -98,12 +98,13 @@ func parseBoolean(cell string) (float64, bool) {
 	return 0, strings.EqualFold(cell, "false")
 }
 
+// parse reads every cell with a function. A cell that it cannot read must be a gap.
 func (c *Column) parse(as Type, parse func(string) (float64, bool)) ([]float64, error) {
-	values := make([]float64, len(c.ends))
+	values := make([]float64, c.cells.Len())
 	marks := c.table.marks
 	var markedNumbers []float64
 	if as == Number {
-		markedNumbers = c.numbersAmong(marks)
+		markedNumbers = c.style.numbersAmong(marks, c.decimal)
 	}
 	for row := range values {
 		cell := c.Text(row)
@@ -115,7 +116,7 @@ func (c *Column) parse(as Type, parse func(string) (float64, bool)) ([]float64, 
 			return nil, c.errorAt(row, "is too large to compute with; the limit is 1e100")
 		case ok:
 			values[row] = value
-		case c.missing(cell, as) || c.table.IsSummary(row):
+		case c.isMissing(cell, as) || c.table.IsSummary(row):
 			values[row] = math.NaN()
 		default:
 			return nil, c.errorAt(row, c.faultOf(cell, as))
@@ -127,90 +128,81 @@ func (c *Column) parse(as Type, parse func(string) (float64, bool)) ([]float64, 
 // largestNumber leaves room to square and sum any values without overflow.
 const largestNumber = 1e100
 
-// censored matches a value that is only known to lie beyond a limit, such as "<5" or "<LOD".
-var censored = regexp.MustCompile(`^(?:[<>]=?|[≤≥]) *(.+)$`)
-
 // faultOf says what is wrong with a cell that is not of its column's type, and what to do about it.
 func (c *Column) faultOf(cell string, as Type) string {
-	if match := censored.FindStringSubmatch(cell); match != nil && as == Number {
+	if written, ok := notation.CensoringLimit(cell); ok && as == Number {
 		limit := "the limit"
-		if IsNumber(match[1]) {
-			limit += ", " + match[1] + ","
+		if notation.IsNumber(written) {
+			limit += ", " + written + ","
 		}
 		return "is a limit, not a number; write " + limit + " in its place, or make the column a category. " +
 			"As a missing value it would be filled with the average, far from the limit"
 	}
 	kind := string(as)
-	if as == Number && c.notation.unit != "" {
-		kind += " in " + c.notation.unit
+	if as == Number && c.style.unit != "" {
+		kind += " in " + c.style.unit
 	}
 	return "is not a " + kind + "; correct it, add it to the marks for a missing value, or make the column a category. " +
 		"If the line is no row, name it in the skip or the header setting"
 }
 
-// numbersAmong returns the marks that are numbers, so that -999 covers -999.0.
-// They may come from a table with the other decimal mark.
-func (c *Column) numbersAmong(marks []string) []float64 {
-	var numbers []float64
-	for _, mark := range marks {
-		for _, decimal := range []string{cmp.Or(c.decimal, "point"), "point", "comma"} {
-			if value, _, ok := c.notation.parse(mark, decimal); ok {
-				numbers = append(numbers, value)
-				break
-			}
-		}
-	}
-	return numbers
-}
-
 // dates takes the order of day and month from the setting, the column, the table or the training table, or else asks.
 func (c *Column) dates() ([]float64, error) {
 	t := c.table
-	order := cmp.Or(t.given.DateOrder, c.order, t.Reading.DateOrder, t.training.DateOrder)
+	order := cmp.Or(t.given.DateOrder, c.dateOrder, t.Reading.DateOrder, t.training.DateOrder)
 	if order != "" {
-		return c.parse(Date, (&dateParser{order: order}).parse)
+		return c.datesInOrder(order)
 	}
-	dayFirst, err := c.parse(Date, (&dateParser{order: "day-first"}).parse)
+	dayFirst, err := c.datesInOrder(notation.DayFirst)
 	if err != nil {
 		return nil, err
 	}
-	monthFirst := dateParser{order: "month-first"}
+	monthFirst := notation.DateParser{Order: notation.MonthFirst}
 	for row, days := range dayFirst {
-		if math.IsNaN(days) || !startsWithDayOrMonth(c.Text(row)) {
+		if math.IsNaN(days) || !notation.StartsWithDayOrMonth(c.Text(row)) {
 			continue
 		}
-		if other, ok := monthFirst.parse(c.Text(row)); ok && other != days {
+		if other, ok := monthFirst.Parse(c.Text(row)); ok && other != days {
 			return nil, c.errorAt(row, "could start with the day or the month; set the date order to day-first or month-first")
 		}
 	}
 	return dayFirst, nil
 }
 
+func (c *Column) datesInOrder(order string) ([]float64, error) {
+	parser := notation.DateParser{Order: order}
+	return c.parse(Date, parser.Parse)
+}
+
 // shownOrder returns the order of day and month of the first date that can be read in one alone.
 func (c *Column) shownOrder() string {
-	dayFirst := dateParser{order: "day-first"}
-	monthFirst := dateParser{order: "month-first"}
-	for row := range c.ends {
+	dayFirst := notation.DateParser{Order: notation.DayFirst}
+	monthFirst := notation.DateParser{Order: notation.MonthFirst}
+	for row := range c.cells.Len() {
 		cell := c.Text(row)
-		if !startsWithDayOrMonth(cell) || slices.Contains(c.table.marks, cell) {
+		if !notation.StartsWithDayOrMonth(cell) || slices.Contains(c.table.marks, cell) {
 			continue
 		}
-		asDayFirst := dayFirst.reads(cell)
-		asMonthFirst := monthFirst.reads(cell)
+		asDayFirst := dayFirst.Reads(cell)
+		asMonthFirst := monthFirst.Reads(cell)
 		switch {
 		case asDayFirst && !asMonthFirst:
-			return dayFirst.order
+			return dayFirst.Order
 		case asMonthFirst && !asDayFirst:
-			return monthFirst.order
+			return monthFirst.Order
 		}
 	}
 	return ""
 }
 
+// errorAt blames a cell. In fault, a semicolon parts what is wrong from the advice on settings.
 func (c *Column) errorAt(row int, fault string) error {
-	if c.table.Lines[row] == 0 { // a form has no lines, and no settings
+	line := c.table.Lines[row]
+	name := message.Quote(c.Name)
+	cell := message.Quote(c.Text(row))
+	if line == formLine { // a form has no lines, and no settings
 		fault, _, _ = strings.Cut(fault, ";")
-		return message.Errorf("for %s, %s %s", message.Quote(c.Name), message.Quote(c.Text(row)), fault)
+		return message.Errorf("for %s, %s %s", name, cell, fault)
 	}
-	return message.Errorf("line %d, column %s: %s %s", c.table.Lines[row], message.Quote(c.Name), message.Quote(c.Text(row)), fault)
+	return message.Errorf("line %d, column %s: %s %s", line, name, cell, fault)
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"basislab/internal/message"
+	"basislab/models/table/internal/source"
+	"basislab/models/table/notation"
 )
 
 // Options say how to read a file. Each zero value is settled from the file.
@@ -65,9 +67,9 @@ var errHeader = message.Errorf("the header setting must be a line number, or -1 
 
 func (o Options) check() error {
 	switch {
-	case !slices.Contains([]string{"", "point", "comma"}, o.Decimal):
+	case !slices.Contains([]string{"", notation.Point, notation.Comma}, o.Decimal):
 		return message.Errorf("the decimal mark must be point or comma, not %s", message.Quote(o.Decimal))
-	case !slices.Contains([]string{"", "day-first", "month-first"}, o.DateOrder):
+	case !slices.Contains([]string{"", notation.DayFirst, notation.MonthFirst}, o.DateOrder):
 		return message.Errorf("the date order must be day-first or month-first, not %s", message.Quote(o.DateOrder))
 	case o.Header < -1:
 		return errHeader
@@ -78,36 +80,26 @@ func (o Options) check() error {
 	return err
 }
 
-// lineRanges holds ranges of line numbers, with both ends included.
-type lineRanges []struct{ first, last int }
-
 // parseLineRanges reads a list such as "2, 5-9, 120-", in which the last runs to the end of the file.
-func parseLineRanges(list string) (lineRanges, error) {
+func parseLineRanges(list string) (source.LineRanges, error) {
 	parts := strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ';' })
 	if len(parts) > maxListed {
 		return nil, message.Errorf("the skip setting can list at most %d lines or ranges", maxListed)
 	}
-	ranges := make(lineRanges, len(parts))
+	ranges := make(source.LineRanges, len(parts))
 	for i, part := range parts {
 		from, to, isRange := strings.Cut(part, "-")
 		if !isRange {
 			to = from
 		}
+		to = cmp.Or(strings.TrimSpace(to), strconv.Itoa(math.MaxInt32))
 		first, firstErr := strconv.Atoi(strings.TrimSpace(from))
-		last, lastErr := strconv.Atoi(cmp.Or(strings.TrimSpace(to), strconv.Itoa(math.MaxInt32)))
+		last, lastErr := strconv.Atoi(to)
 		if firstErr != nil || lastErr != nil || first < 1 || last < first {
-			return nil, message.Errorf("the skip setting must list lines or ranges of lines, such as 2,5-9,120-, not %s", message.Quote(part))
+			return nil, message.Errorf("the skip setting must list lines or ranges of lines, such as 2,5-9,120-, not %s",
+				message.Quote(part))
 		}
-		ranges[i].first, ranges[i].last = first, last
+		ranges[i] = source.LineRange{First: first, Last: last}
 	}
 	return ranges, nil
-}
-
-func (ranges lineRanges) has(line int) bool {
-	for _, r := range ranges {
-		if line >= r.first && line <= r.last {
-			return true
-		}
-	}
-	return false
 }

@@ -50,7 +50,7 @@ func (c *Column) Question(as Type) error {
 			outside[v]++
 		}
 	}
-	answered := c.numbersAmong(c.table.given.NotMissing)
+	answered := c.style.numbersAmong(c.table.given.NotMissing, c.decimal)
 	isSuspect := func(v float64) bool {
 		return outside[v] > 0 && standsApart(v, outside[v], low, high) && !slices.Contains(answered, v)
 	}
@@ -69,7 +69,8 @@ func isGapCode(v float64) bool { return gapCodes[math.Abs(v)] }
 
 // extremes returns the least and the greatest of the values that count, gaps aside.
 func extremes(values []float64, counts func(float64) bool) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
+	low = math.Inf(1)
+	high = math.Inf(-1)
 	for _, v := range values {
 		if v < low && counts(v) {
 			low = v
@@ -85,10 +86,14 @@ func extremes(values []float64, counts func(float64) bool) (low, high float64) {
 func standsApart(code float64, rows int, low, high float64) bool {
 	// A short code, such as 9 or 99, is a common number too, so it must come more than once.
 	const shortCode = 99
-	if math.Abs(code) <= shortCode && rows == 1 || code > 0 && code < shortCode {
+	// A code stands apart if it lies so many times the range of the rest beyond them.
+	const farRanges = 2
+	isLoneShortCode := math.Abs(code) <= shortCode && rows == 1
+	isSmallPositive := code > 0 && code < shortCode
+	if isLoneShortCode || isSmallPositive {
 		return false
 	}
 	isOnlyNegative := code < 0 && low >= 0
 	distance := max(low-code, code-high)
-	return isOnlyNegative || distance > 2*(high-low)
+	return isOnlyNegative || distance > farRanges*(high-low)
 }

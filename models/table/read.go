@@ -1,7 +1,7 @@
 package table
 
 import (
-	"bufio"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -12,6 +12,9 @@ import (
 	"golang.org/x/text/encoding"
 
 	"basislab/internal/message"
+	"basislab/models/table/internal/grid"
+	"basislab/models/table/internal/source"
+	"basislab/models/table/limits"
 )
 
 // Reader reads delimited text or ARFF, gzipped or not, an xlsx workbook, or Parquet. Its zero value is ready for use.
@@ -33,13 +36,13 @@ func Read(file io.Reader, options Options) (*Table, error) {
 	return Reader{Options: options}.Read(context.Background(), file)
 }
 
-// Read reads a table. A fault in the file is an [message.InputError].
+// Read reads a table. A fault in the file is a [message.InputError].
 func (r Reader) Read(ctx context.Context, file io.Reader) (*Table, error) {
-	job := r.start(ctx)
-	err := job.readCells(&limited{from: file, left: MaxFileBytes, tooLarge: ErrFileTooLarge, meter: job.meter})
+	meter := limits.NewMeter(ctx, r.Reserve)
+	t, err := r.readCells(meter, meter.Reader(file, limits.MaxFileBytes, limits.ErrFileTooLarge))
 	switch {
-	case job.meter.refusal != nil:
-		return nil, job.meter.refusal
+	case meter.Refusal() != nil:
+		return nil, meter.Refusal()
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		return nil, message.Errorf("the file is not UTF-8 text; save it as UTF-8 CSV, " +
 			"or name its encoding in the encoding setting (such as windows-1252)")
@@ -48,154 +51,85 @@ func (r Reader) Read(ctx context.Context, file io.Reader) (*Table, error) {
 	case err != nil:
 		return nil, err
 	}
-	job.table.interpret(ctx)
+	t.interpret(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return job.table, nil
+	return t, nil
 }
+
+// readCells returns a table whose columns have their text, and no type yet.
+func (r Reader) readCells(meter *limits.Meter, from io.Reader) (*Table, error) {
+	job, err := r.newJob(meter)
+	if err != nil {
+		return nil, err
+	}
+	file, err := open(job, from)
+	if err != nil {
+		return nil, err
+	}
+	cells, err := grid.Read(job, file)
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{
+		Lines:         cells.Lines,
+		Reading:       r.Options,
+		Sheets:        file.Sheets,
+		Notes:         job.Notes,
+		given:         r.Options,
+		training:      r.Training,
+		marks:         job.Marks,
+		summaries:     cells.Summaries,
+		storesNumbers: file.StoresNumbers,
+		noQuestions:   r.NoQuestions,
+	}
+	t.Reading.Delimiter = cmp.Or(file.Delimiter, r.Options.Delimiter)
+	t.Reading.Sheet = cmp.Or(file.Sheet, r.Options.Sheet)
+	t.Reading.Header = cells.HeaderLine
+	for _, c := range cells.Columns {
+		t.addColumn(c)
+	}
+	return t, nil
+}
+
+func (r Reader) newJob(meter *limits.Meter) (*source.Job, error) {
+	if err := r.Options.check(); err != nil {
+		return nil, err
+	}
+	skipped, _ := parseLineRanges(r.Options.Skip) // checked above
+	return &source.Job{
+		Delimiter: r.Options.Delimiter,
+		Decimal:   r.Options.Decimal,
+		DateOrder: r.Options.DateOrder,
+		Encoding:  r.Options.Encoding,
+		Sheet:     r.Options.Sheet,
+		Header:    r.Options.Header,
+		Skipped:   skipped,
+		Marks:     slices.Concat(r.Options.Missing, r.Training.Missing),
+		Names:     r.Names,
+		EveryRow:  r.EveryRow,
+		Meter:     meter,
+	}, nil
+}
+
+func (t *Table) addColumn(c grid.Column) {
+	column := &Column{Name: c.Name, Unit: c.Unit, table: t, unnamed: c.Unnamed, declared: c.Declared, cells: c.Cells}
+	t.Columns = append(t.Columns, column)
+}
+
+// formLine is the line of the row that a form gives.
+const formLine = 0
 
 // OfRow returns a table of one row, as a form gives it. It needs a cell for each name.
 func OfRow(names, cells []string) *Table {
-	job := Reader{Options: Options{Delimiter: "comma"}}.start(context.Background())
-	t := job.table
-	t.Lines = []int32{0}
+	options := Options{Delimiter: "comma"}
+	t := &Table{Lines: []int32{formLine}, Reading: options, given: options}
 	for i, name := range names {
-		text := strings.TrimSpace(cells[i])
-		t.Columns = append(t.Columns, &Column{Name: name, table: t, text: text, ends: []uint32{uint32(len(text))}})
+		cell := new(source.Texts)
+		cell.Append(strings.TrimSpace(cells[i]))
+		t.addColumn(grid.Column{Name: name, Cells: cell})
 	}
 	t.interpret(context.Background())
 	return t
-}
-
-// reading is the state of one call to [Reader.Read].
-type reading struct {
-	Reader
-	table   *Table
-	meter   *meter
-	skipped lineRanges
-}
-
-func (r Reader) start(ctx context.Context) *reading {
-	t := &Table{Reading: r.Options, given: r.Options, training: r.Training, noQuestions: r.NoQuestions}
-	t.marks = slices.Concat(r.Options.Missing, r.Training.Missing)
-	return &reading{Reader: r, table: t, meter: &meter{ctx: ctx, reserve: r.Reserve}}
-}
-
-// readCells fills the table's columns with text.
-func (job *reading) readCells(from io.Reader) error {
-	if err := job.Options.check(); err != nil {
-		return err
-	}
-	job.skipped, _ = parseLineRanges(job.Options.Skip) // checked above
-	file, err := job.open(bufio.NewReader(from))
-	if err != nil {
-		return err
-	}
-	next := job.wanted(file)
-	head, shape, err := job.findTable(file, next)
-	if err != nil {
-		return err
-	}
-	b := newBuilder(job, file, shape)
-	for _, r := range head {
-		if err := b.add(r); err != nil {
-			return err
-		}
-	}
-	for {
-		r, err := next()
-		if errors.Is(err, io.EOF) {
-			return b.finish()
-		}
-		if err != nil {
-			return err
-		}
-		if err := b.add(r); err != nil {
-			return err
-		}
-	}
-}
-
-// maxRecords leaves room for a comment or an empty row beside each row.
-const maxRecords = 2*MaxRows + headRecords
-
-// wanted returns the file's records less those that the settings leave out. Every record counts against
-// the limits, even one that is dropped, so that no file keeps the reader busy for long.
-func (job *reading) wanted(file *source) records {
-	var count, cells int
-	return func() (record, error) {
-		for {
-			r, err := file.next()
-			if err != nil {
-				return r, err
-			}
-			count++
-			cells += len(r.cells)
-			switch {
-			case count > maxRecords:
-				return r, errTooManyRows
-			case cells > MaxCells+headRecords*MaxColumns:
-				return r, errTooManyCells
-			}
-			if err := job.meter.charge(0); err != nil {
-				return r, err
-			}
-			aboveHeader := file.columns == nil && r.line < job.Options.Header
-			if !aboveHeader && !job.skipped.has(r.line) {
-				return r, nil
-			}
-		}
-	}
-}
-
-// findTable settles the columns. It returns the records that it had to read, from the first row on.
-func (job *reading) findTable(file *source, next records) ([]record, layout, error) {
-	if file.columns != nil {
-		return nil, declaredLayout(file.columns), nil
-	}
-	head, err := job.readHead(next)
-	if err != nil {
-		return nil, layout{}, err
-	}
-	filled := slices.DeleteFunc(slices.Clone(head), record.isEmpty)
-	if len(filled) == 0 && job.Options.Header <= 0 {
-		return nil, layout{}, message.Errorf("the file is empty")
-	}
-	shape, err := job.findLayout(filled)
-	if err != nil {
-		return nil, shape, err
-	}
-	if len(shape.names) > MaxColumns {
-		return nil, shape, errTooManyColumns(len(shape.names))
-	}
-	return slices.DeleteFunc(head, func(r record) bool { return r.line <= shape.lastLineAbove }), shape, nil
-}
-
-// readHead returns copies of the first records, up to headRecords that hold anything.
-func (job *reading) readHead(next records) ([]record, error) {
-	const recordBytes = 256 // the record itself, in two slices that grow
-	var head []record
-	var text int
-	for filled := 0; filled < headRecords && text < maxHeadBytes; {
-		r, err := next()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		if trim(r.cells) > 0 {
-			filled++
-		} else if !job.EveryRow {
-			continue
-		}
-		size := r.textBytes() + stringBytes*len(r.cells)
-		if err := job.meter.charge(size + recordBytes); err != nil {
-			return nil, err
-		}
-		text += size
-		head = append(head, r.clone())
-	}
-	return head, nil
 }

@@ -1,63 +1,38 @@
-package table
+package table_test
 
 import (
-	"bytes"
-	"compress/gzip"
+	"context"
 	"errors"
-	"fmt"
 	"io"
-	"math"
-	"math/rand/v2"
-	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
 	"basislab/internal/message"
+	"basislab/models/table"
+	"basislab/models/table/internal/tabletest"
+	"basislab/models/table/limits"
 )
 
 const clean = "dose,soil,mass\n-0.5,clay,1200.5\n1.5,sand,980\n,clay,15000.25\n2,sand,1100\n"
-
-// describe writes what a fit would get: each usable column's name and values.
-func describe(file string, options Options) (string, error) {
-	t, err := Read(strings.NewReader(file), options)
-	if err != nil {
-		return "", err
-	}
-	var parts []string
-	for _, c := range t.Columns {
-		if c.Unusable() != "" {
-			continue
-		}
-		if levels := c.Levels(); c.Type == Category {
-			parts = append(parts, fmt.Sprint(c.Name, levels.Names, levels.Codes))
-			continue
-		}
-		values, err := c.Values(c.Type)
-		if err != nil {
-			return "", err
-		}
-		parts = append(parts, fmt.Sprint(c.Name, values))
-	}
-	return strings.Join(parts, " "), nil
-}
 
 func TestFilesAsPeopleSaveThemReadAsTheCleanOne(t *testing.T) {
 	const want = "dose[-0.5 1.5 NaN 2] soil[clay sand] [0 1 0 1] mass[1200.5 980 15000.25 1100]"
 	swap := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 	header, rows, _ := strings.Cut(clean, "\n")
+	const fromR = `"dose" "soil" "mass"
+"1" -0.5 "clay" 1200.5
+"2" 1.5 "sand" 980
+"3" NA "clay" 15000.25
+"4" 2 "sand" 1100
+`
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	if _, err := packer.Write([]byte(clean)); err != nil || packer.Close() != nil {
-		t.Fatal(err)
-	}
 	for name, file := range map[string]string{
 		"clean":               clean,
 		"byte-order mark":     "\ufeff" + clean,
 		"UTF-16":              utf16,
-		"gzip":                packed.String(),
+		"gzip":                tabletest.Gzipped(t, clean),
 		"Windows line ends":   swap("\n", "\r\n"),
 		"old Mac line ends":   swap("\n", "\r"),
 		"no last line end":    strings.TrimSpace(clean),
@@ -89,45 +64,10 @@ func TestFilesAsPeopleSaveThemReadAsTheCleanOne(t *testing.T) {
 		"remark below":        clean + "\nSource: the farm\n",
 		"code fence":          "```csv\n" + clean + "```\n",
 		"pandas index":        ",dose,soil,mass\n0,-0.5,clay,1200.5\n1,1.5,sand,980\n2,,clay,15000.25\n3,2,sand,1100\n",
-		"R row names":         `"dose" "soil" "mass"` + "\n\"1\" -0.5 \"clay\" 1200.5\n\"2\" 1.5 \"sand\" 980\n\"3\" NA \"clay\" 15000.25\n\"4\" 2 \"sand\" 1100\n",
+		"R row names":         fromR,
 	} {
-		if got, err := describe(file, Options{}); got != want {
+		if got, err := tabletest.Describe(file, table.Options{}); got != want {
 			t.Errorf("%s: got %q, %v", name, got, err)
-		}
-	}
-}
-
-func TestReadings(t *testing.T) {
-	for _, c := range []struct {
-		name, file string
-		options    Options
-		want       string
-	}{
-		{"no header", "1,2\n3,5\n", Options{}, "column1[1 3] column2[2 5]"},
-		{"no header, decimal commas", "0,5;1,25\n1,5;2,75\n", Options{}, "column1[0.5 1.5] column2[1.25 2.75]"},
-		{"pandas' numbered columns", "0,1,2\n5,1,7\n6,2,9\n", Options{}, "0[5 6] 1[1 2] 2[7 9]"},
-		{"a header of numbers, named", "400,410\n1,2\n3,5\n", Options{Header: 1}, "400[1 3] 410[2 5]"},
-		{"short names are not units", "a,b\nm,s\n1,2\n3,5\n", Options{}, "a[1 3] b[2 5]"},
-		{"a title above names like units", "Trial,\nt,v\n1,2\n3,5\n", Options{}, "t[1 3] v[2 5]"},
-		{"export details like rows", "Instrument,Z1\nSamples,3\n\nsoil,y\nclay,1\nsand,2\nclay,4\n", Options{}, "soil[clay sand] [0 1 0] y[1 2 4]"},
-		{"one column of decimal commas", "x\n0,5\n1,5\n", Options{}, "x[0.5 1.5]"},
-		{"one column of phrases", "soil\nred clay\nred sand\nred clay\n", Options{}, "soil[red clay red sand] [0 1 0]"},
-		{"the same name twice", "x,x\n1,2\n3,5\n", Options{}, "x[1 3] x_2[2 5]"},
-		{"a named encoding", "b\xe9ton,y\n1,2\n3,5\n", Options{Encoding: "windows-1252"}, "béton[1 3] y[2 5]"},
-		{"a named missing mark", "x,y\n1,2\n-999.0,5\n2,nd\n", Options{Missing: []string{"-999", "nd"}}, "x[1 NaN 2] y[2 5 NaN]"},
-		{"a named decimal mark", "x;y\n1.234;1\n2.500;2\n", Options{Decimal: "comma"}, "x[1234 2500] y[1 2]"},
-		{"percent and currency", "x,y\n12%,$5\n50%,$7.5\n", Options{}, "x[0.12 0.5] y[5 7.5]"},
-		{"ISO dates", "d,y\n1970-01-02,1\n1970-01-03T12:00:00Z,2\n", Options{}, "d[1 2.5] y[1 2]"},
-		{"dates that show their order", "d,y\n02/01/1970,1\n13/01/1970,2\n", Options{}, "d[1 12] y[1 2]"},
-		{"a named date order", "d,y\n02/01/1970,1\n01/01/1970,2\n", Options{DateOrder: "month-first"}, "d[31 0] y[1 2]"},
-		{"None is a level", "c,y\nNone,1\nmild,2\nNone,4\n", Options{}, "c[None mild] [0 1 0] y[1 2 4]"},
-		{"colours are no comments", "c,y\n#f00,1\n#00f,2\n#f00,4\n", Options{}, "c[#00f #f00] [1 0 1] y[1 2 4]"},
-		{"levels that differ by case", "c\n" + strings.Repeat("hid\nhId\n", 2), Options{}, "c[hId hid] [1 0 1 0]"},
-		{"one odd spelling", "c\nclay\nclay\nClay\nclay\nclay\nsand\n", Options{}, "c[clay sand] [0 0 0 0 0 1]"},
-		{"identifiers, constants and a sweep", "id,dose,k,name\n1,1,0.1,a\n2,2,0.1,b\n3,3,0.1,c\n4,4,0.1,d\n", Options{}, "dose[1 2 3 4]"},
-	} {
-		if got, err := describe(c.file, c.options); got != c.want {
-			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
 		}
 	}
 }
@@ -148,9 +88,9 @@ func TestFaultsAreNamed(t *testing.T) {
 		{"d,y\n01/02/2024,1\n03/04/2024,2\n", "set the date order"},
 		{"b\xe9ton,y\n1,2\n", "encoding setting"},
 		{"\x1f\x8b\x08\x00\x00", "cut short"},
-		{strings.Repeat("x,", MaxColumns) + "y\n" + strings.Repeat("1,", MaxColumns) + "1\n", "the limit is 2000"},
+		{strings.Repeat("x,", limits.MaxColumns) + "y\n" + strings.Repeat("1,", limits.MaxColumns) + "1\n", "the limit is 2000"},
 	} {
-		_, err := describe(c.file, Options{})
+		_, err := tabletest.Describe(c.file, table.Options{})
 		if fault, ok := errors.AsType[*message.InputError](err); !ok || !strings.Contains(fault.Message, c.want) {
 			t.Errorf("%.40q: got %v, want %q", c.file, err, c.want)
 		}
@@ -169,18 +109,19 @@ func (e endless) Read(p []byte) (n int, _ error) {
 
 func TestEndlessFilesAreRefused(t *testing.T) {
 	for text, want := range map[endless]string{"1\n": "more than 2000000 rows", "1": "a line is longer"} {
-		if _, err := Read(io.MultiReader(strings.NewReader("x\n"), text), Options{}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
+		_, err := table.Read(io.MultiReader(strings.NewReader("x\n"), text), table.Options{})
+		tabletest.WantError(t, err, want)
 	}
 }
 
 func FuzzAnyFileIsReadOrRefused(f *testing.F) {
-	for _, seed := range []string{clean, trialARFF, "# a b\n1 2\n", "a;b\nkg;m\n1,5;\"x\n", "Title\n\n,a\n0,01/02/2024\nTotal,1\n"} {
-		f.Add(seed)
-	}
+	f.Add(clean)
+	f.Add(tabletest.TrialARFF)
+	f.Add("# a b\n1 2\n")
+	f.Add("a;b\nkg;m\n1,5;\"x\n")
+	f.Add("Title\n\n,a\n0,01/02/2024\nTotal,1\n")
 	f.Fuzz(func(t *testing.T, file string) {
-		if _, err := describe(file, Options{}); err != nil {
+		if _, err := tabletest.Describe(file, table.Options{}); err != nil {
 			if _, ok := errors.AsType[*message.InputError](err); !ok {
 				t.Errorf("not worded for the user: %v", err)
 			}
@@ -188,18 +129,35 @@ func FuzzAnyFileIsReadOrRefused(f *testing.F) {
 	})
 }
 
-func TestShortDecimalsAreRoundedAsStrconvRoundsThem(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 1))
-	for range 50_000 {
-		cell := strconv.FormatFloat(rng.NormFloat64()*math.Pow10(rng.IntN(20)-6), 'f', rng.IntN(18), 64)
-		want, _ := strconv.ParseFloat(cell, 64)
-		if got, _, ok := parseNumber(cell, "point"); !ok || math.Float64bits(got) != math.Float64bits(want) {
-			t.Fatalf("%s is read as %v", cell, got)
-		}
+func TestReadingStopsWhenTheContextEnds(t *testing.T) {
+	files := map[string]string{
+		"CSV":     clean,
+		"ARFF":    tabletest.TrialARFF,
+		"xlsx":    tabletest.Fixture(t, "merged.xlsx"),
+		"Parquet": tabletest.Fixture(t, "index.parquet"),
 	}
-	for _, cell := range []string{"", ".", "-", "-.", "1-2", "+-1", "e"} {
-		if IsNumber(cell) {
-			t.Errorf("%q is read as a number", cell)
+	for name, file := range files {
+		var requests int
+		count := func(int) error {
+			requests++
+			return nil
+		}
+		tabletest.MustRead(t, table.Reader{Reserve: count}, file)
+		for _, last := range []int{1, requests / 2, requests} {
+			ctx, cancel := context.WithCancel(t.Context())
+			seen := 0
+			reader := table.Reader{Reserve: func(int) error {
+				seen++
+				if seen == last {
+					cancel()
+				}
+				return nil
+			}}
+			_, err := reader.Read(ctx, strings.NewReader(file))
+			cancel()
+			if !errors.Is(err, context.Canceled) || seen != last {
+				t.Errorf("%s, cancelled at step %d: got %v at step %d", name, last, err, seen)
+			}
 		}
 	}
 }

@@ -1,21 +1,10 @@
-// Package table turns a file, as people really save it, into typed columns.
-// What it skips or mends it says in notes; what it cannot tell it asks.
 package table
 
 import (
 	"strings"
 
 	"basislab/internal/message"
-)
-
-// The largest table that is read.
-const (
-	MaxFileBytes     = 250 << 20
-	MaxUnpackedBytes = 1 << 30
-	MaxRows          = 2_000_000
-	MaxColumns       = 2_000
-	MaxCells         = 150_000_000
-	MaxLevels        = 1_000
+	"basislab/models/table/notation"
 )
 
 // Table is a file's cells, by column.
@@ -31,7 +20,8 @@ type Table struct {
 
 	given    Options
 	training Conventions
-	marks    []string // for a gap: those given and those of training
+	// marks are those for a gap that were given, and those of training.
+	marks []string
 	// summaries holds the rows that are totals or remarks, which only [Reader.EveryRow] keeps.
 	summaries map[int]bool
 	// storesNumbers marks a format in which a number has no decimal mark to guess.
@@ -50,7 +40,7 @@ func (t *Table) Rows() int { return len(t.Lines) }
 // Find returns the column of a name, in any letter case if none has it
 // exactly, or nil.
 func (t *Table) Find(name string) *Column {
-	name = cleanText(name)
+	name = notation.CleanText(name)
 	var loose []*Column
 	for _, c := range t.Columns {
 		if c.Name == name {
@@ -68,7 +58,8 @@ func (t *Table) Find(name string) *Column {
 
 // Require is [Table.Find] with an error that lists what the file has instead.
 func (t *Table) Require(name string) (*Column, error) {
-	if c := t.Find(name); c != nil {
+	c := t.Find(name)
+	if c != nil {
 		return c, nil
 	}
 	names := make([]string, len(t.Columns))
@@ -79,5 +70,6 @@ func (t *Table) Require(name string) (*Column, error) {
 	if t.Reading.Header != 0 { // the format leaves the header to be found
 		advice = ". If those are not its names, set header to their line, or to -1 for none"
 	}
-	return nil, message.Errorf("the file has no column %s; its columns are %s%s", message.Quote(name), message.QuoteList(names), advice)
+	return nil, message.Errorf("the file has no column %s; its columns are %s%s",
+		message.Quote(name), message.QuoteList(names), advice)
 }

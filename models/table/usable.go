@@ -5,8 +5,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"basislab/models/table/limits"
+	"basislab/models/table/notation"
 )
 
+// identifierName matches the names that people, pandas and R give to a column that numbers the rows.
 var identifierName = regexp.MustCompile(`^(?i:id|idx|index|row|rows?[ _.]?(id|no|num|number|names?)|no\.?|nr\.?|#|obs|` +
 	`__index_level_\d+__|unnamed: \d+|\.\.\.1|(sample|case|serial|record)[ _.]?(id|no\.?|number))$|[ _.-](?i:id)$|[a-z](Id|ID)$`)
 
@@ -16,8 +20,8 @@ func (c *Column) Unusable() string {
 	switch {
 	case c.IsSplit():
 		return "it marks the training and test rows"
-	case c.declared.unusable != "":
-		return c.declared.unusable
+	case c.declared.Unusable != "":
+		return c.declared.Unusable
 	case c.Type == Category:
 		return c.unusableAsCategory()
 	}
@@ -40,18 +44,19 @@ func (c *Column) Unusable() string {
 func (c *Column) unusableAsCategory() string {
 	levels := c.Levels()
 	switch {
-	case len(levels.Names) <= 1 && levels.present() == len(c.ends):
+	case len(levels.Names) <= 1 && levels.present() == c.cells.Len():
 		return "it never varies"
 	case !levels.areFreeText():
 		return ""
-	case c.notation.unit != "" && !c.notation.doubtful:
-		return "only some of its cells are numbers in " + c.notation.unit + "; make it a number to find the others"
-	case c.declared.text && 2*c.evidence[showsNothing] > levels.present():
+	case c.style.unit != "" && !c.style.doubtful:
+		return "only some of its cells are numbers in " + c.style.unit + "; make it a number to find the others"
+	case c.declared.IsText && 2*c.evidence[notation.ShowsNothing] > levels.present():
 		return "the file stores its digits as text, as it would an identifier; make it a number to use it"
 	}
 	return "it holds names or free text, not categories"
 }
 
+// present counts the rows that have a level.
 func (l Levels) present() int {
 	present := 0
 	for _, n := range l.Counts {
@@ -62,10 +67,15 @@ func (l Levels) present() int {
 
 // areFreeText reports whether too few rows share a level for a model to learn anything of it.
 func (l Levels) areFreeText() bool {
-	const fewRows, fewLevels = 4, 20
+	const (
+		fewRows   = 4  // in fewer rows, levels may all differ by chance
+		fewLevels = 20 // more levels than that must have two rows each, on average
+	)
 	distinct := len(l.Names)
 	present := l.present()
-	return distinct > MaxLevels || distinct == present && present >= fewRows || distinct > fewLevels && 2*distinct > present
+	allDiffer := distinct == present && present >= fewRows
+	mostDiffer := distinct > fewLevels && 2*distinct > present
+	return distinct > limits.MaxLevels || allDiffer || mostDiffer
 }
 
 // numbersTheRows reports whether the column is an identifier. In a table that is sorted by class, one gives the class away.
@@ -95,14 +105,17 @@ func distinctIntegers(values []float64) bool {
 
 // nearlyConsecutive reports whether distinct integers fill their range, but for a few rows that were deleted.
 func nearlyConsecutive(values []float64) bool {
-	const fewestRows, leastShare = 4, 0.9
+	const (
+		fewestRows = 4   // fewer could be consecutive by chance
+		leastShare = 0.9 // of the range
+	)
 	span := slices.Max(values) - slices.Min(values) + 1
 	return len(values) >= fewestRows && float64(len(values)) >= leastShare*span
 }
 
 // IsSplit reports whether the column holds only "train" and "test".
 func (c *Column) IsSplit() bool {
-	for row := range c.ends {
+	for row := range c.cells.Len() {
 		cell := c.Text(row)
 		if !strings.EqualFold(cell, "train") && !strings.EqualFold(cell, "test") {
 			return false

@@ -9,6 +9,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/table"
+	"basislab/models/table/notation"
 )
 
 // absent stands for a value that is missing or not finite.
@@ -65,7 +66,7 @@ func Cell(v models.Variable, raw float64, digits int) string {
 	case v.Type == table.Category:
 		return v.Levels[int(raw)]
 	case v.Type == table.Date:
-		return table.FormatDate(raw)
+		return notation.FormatDate(raw)
 	}
 	return Number(raw, digits+sharedDigits(v))
 }
