@@ -19,7 +19,9 @@ var Formats = map[string]func(*Report) []byte{"csv": (*Report).CSV, "tex": (*Rep
 
 // Ours writes the measured figure with its spread, if that shows in its digits.
 func (c Cell) Ours() string {
-	if !(c.Spread > c.Measured/1000) || c.Quartiles != nil {
+	const leastShown = 1000 // Three digits show nothing of a spread that is so many times smaller than the figure.
+	shows := c.Spread > c.Measured/leastShown
+	if !shows || c.Quartiles != nil {
 		return display.Number(c.Measured, 3)
 	}
 	return display.Number(c.Measured, 3) + " ± " + display.Number(c.Spread, 2)
@@ -35,25 +37,31 @@ func (c Cell) Theirs() string {
 
 // Label is the row's name, with our recipe or the mark of a quoted row.
 func (r Row) Label() string {
-	if aside := cmp.Or(r.Recipe, map[bool]string{true: "quoted"}[r.Quoted]); aside != "" {
-		return r.Name + " (" + aside + ")"
+	switch {
+	case r.Recipe != "":
+		return r.Name + " (" + r.Recipe + ")"
+	case r.Quoted:
+		return r.Name + " (quoted)"
 	}
 	return r.Name
 }
 
-// grid is the table as text: ours, then the published figure, for each column.
-func (r *Report) grid(lost func(string) string) [][]string {
-	lines := [][]string{{r.RowHeading}}
+// grid is the table as text: ours, then the published figure, for each column. lostMark follows a figure that is worse.
+func (r *Report) grid(lostMark string) [][]string {
+	header := []string{r.RowHeading}
 	for _, heading := range r.Headings {
-		lines[0] = append(lines[0], heading, "published")
+		header = append(header, heading, "published")
 	}
+	lines := [][]string{header}
 	for _, row := range r.Rows {
 		line := []string{row.Label()}
 		for _, column := range r.Columns {
 			c := r.Cell(row.Name, column)
-			if line = append(line, c.Ours(), c.Theirs()); c.Lost {
-				line[len(line)-2] = lost(c.Ours())
+			ours := c.Ours()
+			if c.Lost {
+				ours += lostMark
 			}
+			line = append(line, ours, c.Theirs())
 		}
 		lines = append(lines, line)
 	}
@@ -64,38 +72,51 @@ func (r *Report) grid(lost func(string) string) [][]string {
 func (r *Report) Text() string {
 	var text strings.Builder
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, line := range r.grid(func(figure string) string { return figure + " lost" }) {
-		_, _ = fmt.Fprintln(columns, strings.Join(line, "\t")) // a Builder cannot fail
+	for _, line := range r.grid(" lost") {
+		_, _ = fmt.Fprintln(columns, strings.Join(line, "\t")) // A Builder cannot fail.
 	}
 	_ = columns.Flush()
-	for i, findings := range [][]Finding{r.Targets, r.Claims} {
-		for _, f := range findings {
-			fmt.Fprintf(&text, "\n%s: %s %s: %s", []string{"Target", "Claim"}[i], f.Statement, strings.ToUpper(f.Answer), f.Evidence)
-		}
-	}
+	writeFindings(&text, "Target", r.Targets)
+	writeFindings(&text, "Claim", r.Claims)
 	for _, note := range r.Notes {
 		text.WriteString("\n" + note)
 	}
 	return strings.TrimRight(text.String(), "\n")
 }
 
+func writeFindings(text *strings.Builder, kind string, findings []Finding) {
+	for _, f := range findings {
+		fmt.Fprintf(text, "\n%s: %s %s: %s", kind, f.Statement, strings.ToUpper(f.Answer), f.Evidence)
+	}
+}
+
 // CSV has a line for each cell, at full precision.
 func (r *Report) CSV() []byte {
-	lines := [][]string{{"row", "column", "published", "published_spread", "measured", "spread", "ratio", "repeats", "lost", "note"}}
+	lines := [][]string{
+		{"row", "column", "published", "published_spread", "measured", "spread", "ratio", "repeats", "lost", "note"},
+	}
 	for _, c := range r.Cells {
 		line := []string{c.Row, c.Column}
 		for _, v := range []Float{c.Published, c.PublishedSpread, c.Measured, c.Spread, c.Ratio} {
-			line = append(line, strings.TrimSuffix(strconv.FormatFloat(float64(v), 'g', -1, 64), "NaN"))
+			line = append(line, csvNumber(v))
 		}
 		notes := r.caveats()
 		if c.Failure != "" {
 			notes = append(notes, c.Failure)
 		}
-		lines = append(lines, append(line, strconv.Itoa(c.Repeats), strconv.FormatBool(c.Lost), strings.Join(notes, "; ")))
+		line = append(line, strconv.Itoa(c.Repeats), strconv.FormatBool(c.Lost), strings.Join(notes, "; "))
+		lines = append(lines, line)
 	}
 	var file bytes.Buffer
-	_ = csv.NewWriter(&file).WriteAll(lines) // a Buffer cannot fail
+	_ = csv.NewWriter(&file).WriteAll(lines) // A Buffer cannot fail.
 	return file.Bytes()
+}
+
+func csvNumber(v Float) string {
+	if Missing(v) {
+		return ""
+	}
+	return strconv.FormatFloat(float64(v), 'g', -1, 64)
 }
 
 // latexSymbols has the characters of a table that pdflatex cannot set as text.
@@ -118,7 +139,7 @@ func (r *Report) LaTeX() []byte {
 		fmt.Fprintf(&file, "%% %s\n", note)
 	}
 	fmt.Fprintf(&file, "\\begin{tabular}{l%s}\n\\hline\n", strings.Repeat("rr", len(r.Columns)))
-	for i, line := range r.grid(func(figure string) string { return figure + "†" }) {
+	for i, line := range r.grid("†") {
 		for at, cell := range line {
 			line[at] = latexText(cell)
 		}

@@ -1,13 +1,8 @@
-// Package papers reproduces the published tables: each is a list of ordinary
-// specs, and a way to set their results beside the printed figures.
 package papers
 
 import (
 	"context"
-	"fmt"
-	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,10 +24,11 @@ type Reproduction struct {
 	Assumptions []string  `json:"assumptions"`
 	Sources     []*Source `json:"sources,omitempty" doc:"The outside tables that it takes."`
 
-	key string // in published.json
+	// key names the table in published.json.
+	key string
 	// plan is nil for a table that needs no fit.
 	plan   func(Tables, repeats) Plan
-	report func(r *Report, table printed, outcomes []Outcome) error
+	report func(r *Report, table printedTable, outcomes []Outcome) error
 }
 
 // All lists the reproductions: the memo's, then the slides'.
@@ -42,9 +38,10 @@ var All = []*Reproduction{memoTable1, memoTable2, memoTable3, cfa, small, pumady
 func Find(name string) (*Reproduction, error) {
 	var names []string
 	for _, r := range All {
-		if names = append(names, r.Name); r.Name == name {
+		if r.Name == name {
 			return r, nil
 		}
+		names = append(names, r.Name)
 	}
 	return nil, message.Errorf("there is no reproduction %s; they are %s", message.Quote(name), strings.Join(names, ", "))
 }
@@ -97,12 +94,18 @@ type Outcome struct {
 	Open    func() (*experiments.Result, error)
 }
 
+func trainError(o Outcome) float64 { return float64(o.Summary.Metrics.Train.Error()) }
+
 // repeats shortens a protocol for the quick version.
 type repeats struct{ quick bool }
 
+// quickDivisor is how many times fewer repeats the quick version has.
+const quickDivisor = 7
+
+// of returns the number of repeats to make, where the protocol has full.
 func (r repeats) of(full int) int {
 	if r.quick {
-		return max(full/7, 1)
+		return max(full/quickDivisor, 1)
 	}
 	return full
 }
@@ -112,20 +115,22 @@ func (r *Reproduction) Plan(tables Tables, quick bool) (Plan, error) {
 	if r.Instant() {
 		return Plan{}, nil
 	}
-	plan := r.plan(tables, repeats{quick})
+	plan := r.plan(tables, repeats{quick: quick})
 	if len(plan.Batches) == 0 {
-		return plan, message.Errorf("%s needs the table %s, which is published at %s", r.Name, r.Sources[0].Name, r.Sources[0].Address)
+		source := r.Sources[0]
+		return plan, message.Errorf("%s needs the table %s, which is published at %s", r.Name, source.Name, source.Address)
 	}
 	if quick {
 		plan.Notes = append(plan.Notes, QuickNote)
 	}
 	plan.Public = !slices.ContainsFunc(plan.Batches, func(b Batch) bool { return !r.IsPublic(b.CSV) })
 	for _, batch := range plan.Batches {
-		for i := range batch.Fits {
-			spec, _, err := batch.Fits[i].Spec.Normalise()
-			if batch.Fits[i].Spec = spec; err != nil {
+		for i, f := range batch.Fits {
+			spec, _, err := f.Spec.Normalise()
+			if err != nil {
 				return plan, err
 			}
+			batch.Fits[i].Spec = spec
 		}
 	}
 	return plan, nil
@@ -133,27 +138,14 @@ func (r *Reproduction) Plan(tables Tables, quick bool) (Plan, error) {
 
 // Run makes every fit of the plan in this process, and tells of each that ends.
 func (r *Reproduction) Run(ctx context.Context, plan Plan, threads int, tell func(done, all int)) (*Report, error) {
-	var fits []Fit
-	var tables []func() (*table.Table, error)
-	for _, batch := range plan.Batches {
-		read := sync.OnceValues(func() (*table.Table, error) { return table.Read(strings.NewReader(batch.CSV), table.Options{}) })
-		fits, tables = append(fits, batch.Fits...), append(tables, slices.Repeat([]func() (*table.Table, error){read}, len(batch.Fits))...)
-	}
-	outcomes, done := make([]Outcome, len(fits)), new(atomic.Int64)
+	fits := plan.pendingFits()
+	outcomes := make([]Outcome, len(fits))
+	var done atomic.Int64
 	parallel.Each(parallel.WithThreads(ctx, threads), len(fits), func(i int) {
 		if ctx.Err() != nil {
 			return
 		}
-		t, err := tables[i]()
-		var result *experiments.Result
-		if err == nil {
-			result, err = experiments.Run(ctx, t, fits[i].Spec, experiments.Options{})
-		}
-		if outcomes[i].Trial = fits[i].Trial; err != nil {
-			outcomes[i].Failure = err.Error()
-		} else {
-			outcomes[i].Summary, outcomes[i].Open = &result.Summary, func() (*experiments.Result, error) { return result, nil }
-		}
+		outcomes[i] = fits[i].run(ctx)
 		tell(int(done.Add(1)), len(fits))
 	})
 	if err := ctx.Err(); err != nil {
@@ -166,41 +158,36 @@ func (r *Reproduction) Run(ctx context.Context, plan Plan, threads int, tell fun
 	return r.Report(outcomes, notes)
 }
 
-// stream is the random numbers of one repeat of one table. The repeat is also the fit's seed.
-func stream(name string, repeat int) *rand.Rand {
-	var seed [32]byte
-	copy(seed[:], fmt.Sprint(repeat, " ", name))
-	return rand.New(rand.NewChaCha8(seed)) //nolint:gosec // repeatable by design
+// pendingFit is a fit with the way to its table, which the first fit of a batch reads for them all.
+type pendingFit struct {
+	Fit
+	table func() (*table.Table, error)
 }
 
-// sheet builds a table whose columns are split, x1, x2, … and y.
-type sheet struct{ csv strings.Builder }
-
-func (s *sheet) String() string { return s.csv.String() }
-
-func (s *sheet) addCells(part string, inputs []string, y string) {
-	if s.csv.Len() == 0 {
-		s.csv.WriteString("split")
-		for i := range inputs {
-			s.csv.WriteString(",x" + strconv.Itoa(i+1))
+func (p *Plan) pendingFits() []pendingFit {
+	var fits []pendingFit
+	for _, batch := range p.Batches {
+		read := sync.OnceValues(batch.read)
+		for _, f := range batch.Fits {
+			fits = append(fits, pendingFit{Fit: f, table: read})
 		}
-		s.csv.WriteString(",y\n")
 	}
-	s.csv.WriteString(part + "," + strings.Join(inputs, ",") + "," + y + "\n")
+	return fits
 }
 
-func (s *sheet) add(part string, y float64, x ...float64) { s.addCells(part, texts(x), text(y)) }
-
-func text(v float64) string { return strconv.FormatFloat(v, 'e', -1, 64) }
-
-func texts(values []float64) (cells []string) {
-	for _, v := range values {
-		cells = append(cells, text(v))
-	}
-	return cells
+func (b Batch) read() (*table.Table, error) {
+	return table.Read(strings.NewReader(b.CSV), table.Options{})
 }
 
-// onSplit is the spec of a fit on a sheet.
-func onSplit(repeat int) experiments.Spec {
-	return experiments.Spec{Target: "y", SplitColumn: "split", Seed: uint64(repeat)}
+func (f pendingFit) run(ctx context.Context) Outcome {
+	t, err := f.table()
+	if err != nil {
+		return Outcome{Trial: f.Trial, Failure: err.Error()}
+	}
+	result, err := experiments.Run(ctx, t, f.Spec, experiments.Options{})
+	if err != nil {
+		return Outcome{Trial: f.Trial, Failure: err.Error()}
+	}
+	open := func() (*experiments.Result, error) { return result, nil }
+	return Outcome{Trial: f.Trial, Summary: &result.Summary, Open: open}
 }

@@ -167,8 +167,8 @@ func TestSourcesAreFoundInThePublishedForms(t *testing.T) {
 	}
 	for source, file := range map[*Source]string{
 		// The class comes first, and the last input has two values too.
-		liver:   lines(155, func(r int) string { return fmt.Sprintf("%d%s,%d", 1+min(r/32, 1), numbers(r, 18, ","), 1+r%2) }),
-		letters: lines(20000, func(r int) string { return string(rune('A'+r%26)) + numbers(r, 16, ",") }),
+		hepatitis: lines(155, func(r int) string { return fmt.Sprintf("%d%s,%d", 1+min(r/32, 1), numbers(r, 18, ","), 1+r%2) }),
+		letters:   lines(20000, func(r int) string { return string(rune('A'+r%26)) + numbers(r, 16, ",") }),
 		vowel: lines(990, func(r int) string {
 			return fmt.Sprintf("%d %d %d%s %d", r/528, r/66, r/264%2, numbers(r, 10, " "), r%11)
 		}),

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	_ "embed" // the checksums
 	"encoding/hex"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -45,11 +44,11 @@ func checksum(csv string) string {
 			if !strings.HasPrefix(cell, levelPrefix) {
 				continue
 			}
-			key := level{column, cell}
-			if _, seen := numbers[key]; !seen {
+			key := level{column: column, name: cell}
+			if _, ok := numbers[key]; !ok {
 				numbers[key] = len(numbers)
 			}
-			cells[column] = levelPrefix + strconv.Itoa(numbers[key])
+			cells[column] = levelName(numbers[key])
 		}
 		hash.Write([]byte(strings.Join(cells, ",") + "\n"))
 	}

@@ -60,7 +60,7 @@ func TestTheChecksumsAreThoseOfThePublicTables(t *testing.T) {
 		{pumadyn32, standIn, "pumadyn-32nm.csv"},
 		{pumadyn32, standIn, "pumadyn-32nm-noisy.csv"},
 		{classification, vowel, "vowel.csv"},
-		{classification, liver, "hepatitis.csv"},
+		{classification, hepatitis, "hepatitis.csv"},
 		{classification, letters, "letter.csv"},
 		{classification, sonar, "sonar.csv"},
 	} {

@@ -10,12 +10,15 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
+	"basislab/experiments/views"
+	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 )
 
 // Float is a number that JSON can always hold.
 type Float = experiments.Float
 
+// absent stands for a figure that was not printed, or not measured.
 var absent = Float(math.NaN())
 
 // Report sets what we measured beside what was published.
@@ -43,17 +46,18 @@ type Repeats struct {
 }
 
 func countRepeats(outcomes []Outcome) Repeats {
-	finished := map[[2]string]int{}
+	type place struct{ row, column string }
+	finished := map[place]int{}
 	for _, o := range outcomes {
 		if o.Summary != nil {
-			finished[[2]string{o.Row, o.Column}]++
+			finished[place{row: o.Row, column: o.Column}]++
 		}
 	}
 	counts := slices.Collect(maps.Values(finished))
 	if len(counts) == 0 {
 		return Repeats{}
 	}
-	return Repeats{slices.Min(counts), slices.Max(counts)}
+	return Repeats{Fewest: slices.Min(counts), Most: slices.Max(counts)}
 }
 
 // DescribeRepeats says how many fits the figures rest on, which for a quick or cancelled run is not the protocol's number.
@@ -98,42 +102,78 @@ type Finding struct {
 	Evidence  string `json:"evidence"`
 }
 
+// finding answers a statement with yes or no. evidence is a format for the args.
 func finding(statement string, holds bool, evidence string, args ...any) Finding {
-	return Finding{statement, map[bool]string{true: "yes", false: "no"}[holds], fmt.Sprintf(evidence, args...)}
+	f := Finding{Statement: statement, Answer: "no", Evidence: fmt.Sprintf(evidence, args...)}
+	if holds {
+		f.Answer = "yes"
+	}
+	return f
+}
+
+// Figure is a plot's numbers.
+type Figure struct {
+	Title   string       `json:"title"`
+	Caption string       `json:"caption"`
+	RunID   string       `json:"run_id,omitempty"`
+	Lines   *plot.Lines  `json:"lines,omitempty"`
+	Slice   *views.Slice `json:"slice,omitempty"`
 }
 
 // Report sums up the trials that have ended. With none, it holds the published figures alone.
 func (r *Reproduction) Report(outcomes []Outcome, notes []string) (*Report, error) {
-	report := &Report{Name: r.Name, Targets: []Finding{}, Claims: []Finding{}, Notes: append([]string{}, notes...)}
-	report.Repeats = countRepeats(outcomes)
-	return report, r.report(report, published()[r.key], outcomes)
+	report := &Report{
+		Name:    r.Name,
+		Repeats: countRepeats(outcomes),
+		Targets: []Finding{},
+		Claims:  []Finding{},
+		Notes:   append([]string{}, notes...),
+	}
+	err := r.report(report, published()[r.key], outcomes)
+	return report, err
 }
 
 // Cell returns a cell, or one without figures.
 func (r *Report) Cell(row, column string) Cell {
-	if at := slices.IndexFunc(r.Cells, func(c Cell) bool { return c.Row == row && c.Column == column }); at >= 0 {
-		return r.Cells[at]
+	for _, c := range r.Cells {
+		if c.Row == row && c.Column == column {
+			return c
+		}
 	}
 	return newCell(row, column, math.NaN())
 }
 
+// newCell returns a cell with its printed figure, and nothing measured yet.
 func newCell(row, column string, printed float64) Cell {
-	return Cell{Row: row, Column: column, Published: Float(printed), PublishedSpread: absent, Measured: absent, Spread: absent, Ratio: absent}
+	return Cell{
+		Row:             row,
+		Column:          column,
+		Published:       Float(printed),
+		PublishedSpread: absent,
+		Measured:        absent,
+		Spread:          absent,
+		Ratio:           absent,
+	}
 }
 
 // Missing reports whether a figure is absent.
 func Missing(f Float) bool { return math.IsNaN(float64(f)) }
 
-// gather returns the measure of each finished trial of a row and a column. It links the cell to the first.
-func (c *Cell) gather(outcomes []Outcome, row, column string, measure func(Outcome) float64) (values []float64) {
+// gather returns the measure of each finished trial of a row and a column.
+// It gives the cell their number, the run of the first repeat, and the first failure.
+func (c *Cell) gather(outcomes []Outcome, row, column string, measure func(Outcome) float64) []float64 {
+	var values []float64
 	for _, o := range outcomes {
 		if o.Row != row || o.Column != column {
 			continue
 		}
-		if c.Failure = cmp.Or(c.Failure, o.Failure); o.Summary != nil {
-			if values = append(values, measure(o)); o.Shown() {
-				c.RunID = o.RunID
-			}
+		c.Failure = cmp.Or(c.Failure, o.Failure)
+		if o.Summary == nil {
+			continue
+		}
+		values = append(values, measure(o))
+		if o.Shown() {
+			c.RunID = o.RunID
 		}
 	}
 	c.Repeats = len(values)
@@ -141,26 +181,42 @@ func (c *Cell) gather(outcomes []Outcome, row, column string, measure func(Outco
 }
 
 func (c *Cell) setMedian(values []float64) {
-	if len(values) > 0 {
-		c.Measured, c.Quartiles = Float(quantile(values, 0.5)), []Float{Float(quantile(values, 0.25)), Float(quantile(values, 0.75))}
-		c.Spread = (c.Quartiles[1] - c.Quartiles[0]) / 2
+	if len(values) == 0 {
+		return
 	}
+	lower := Float(quantile(values, 0.25))
+	upper := Float(quantile(values, 0.75))
+	c.Measured = Float(median(values))
+	c.Quartiles = []Float{lower, upper}
+	c.Spread = (upper - lower) / 2
 }
 
 func (c *Cell) setMean(values []float64) {
-	if len(values) > 0 {
-		c.Measured, c.Spread = Float(stat.Mean(values, nil)), Float(stat.StdDev(values, nil))
+	if len(values) == 0 {
+		return
 	}
+	c.Measured = Float(stat.Mean(values, nil))
+	c.Spread = Float(stat.StdDev(values, nil))
 }
 
-// compare sets the ratio of an error to a rival's. slack is half the rival's last printed digit.
-func (c *Cell) compare(rival Float, slack float64) {
-	c.Ratio, c.Lost = c.Measured/rival, c.Measured > rival+Float(slack)
+// compareError sets our error against a rival's. slack is half the rival's last printed digit.
+func (c *Cell) compareError(rival Float, slack float64) {
+	c.Ratio = c.Measured / rival
+	c.Lost = c.Measured > rival+Float(slack)
 }
 
-// quantile interpolates between the sorted values.
+// compareAccuracy is [Cell.compareError] for a figure that is better when it is higher.
+func (c *Cell) compareAccuracy(rival Float, slack float64) {
+	c.Ratio = c.Measured / rival
+	c.Lost = c.Measured < rival-Float(slack)
+}
+
+func median(values []float64) float64 { return quantile(values, 0.5) }
+
+// quantile interpolates linearly between the sorted values, as R and NumPy do by default.
 func quantile(values []float64, p float64) float64 {
-	sorted, at := slices.Sorted(slices.Values(values)), p*float64(len(values)-1)
-	below, share := math.Modf(at)
-	return sorted[int(below)]*(1-share) + sorted[int(math.Ceil(at))]*share
+	sorted := slices.Sorted(slices.Values(values))
+	place := p * float64(len(values)-1)
+	below, share := math.Modf(place)
+	return sorted[int(below)]*(1-share) + sorted[int(math.Ceil(place))]*share
 }
