@@ -13,7 +13,6 @@ import (
 	"basislab/models/dense"
 	"basislab/models/privacy"
 	"basislab/models/sphere"
-	"basislab/models/unit"
 )
 
 // AuditedGaussians is the most Gaussians that an audit tries on a sigmoid.
@@ -101,7 +100,7 @@ func rowSpacing(x dense.Matrix) float64 {
 	nearest := []float64{0}
 	for _, r := range dense.Spaced(x.Cols, probes) {
 		squares := make([]float64, x.Cols)
-		unit.SquaredDistances(squares, x, x.Col(r))
+		x.SquaredDistancesTo(squares, x.Col(r))
 		squares = slices.DeleteFunc(squares, func(square float64) bool { return square < sameRow })
 		if len(squares) > 0 {
 			nearest = append(nearest, floats.Min(squares))

@@ -66,9 +66,11 @@ func Find(name string) *Example {
 	return nil
 }
 
+// generate returns the writer of a table whose rows are drawn one at a time.
 func generate(header string, rows int, row func(*rand.Rand) string) func() string {
 	return func() string {
-		rng, lines := rand.New(rand.NewPCG(1, 1)), []string{header} //nolint:gosec // repeatable by design
+		rng := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // repeatable by design
+		lines := []string{header}
 		for range rows {
 			lines = append(lines, row(rng))
 		}
@@ -76,31 +78,61 @@ func generate(header string, rows int, row func(*rand.Rand) string) func() strin
 	}
 }
 
-func sigmoid(z float64) float64          { return 1 / (1 + math.Exp(-z)) }
+func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
+
+// bump is a Gaussian of height 1, at an offset from its centre.
 func bump(dx, dy, width float64) float64 { return math.Exp(-(dx*dx + dy*dy) / (2 * width * width)) }
 
 func curve(rng *rand.Rand) string {
+	const noise = 0.12
 	t := 10 * rng.Float64()
-	return fmt.Sprintf("%.3f,%.3f", t, 2*sigmoid(3*(t-5))+1.5*bump(t-2, 0, 0.5)-1.2*bump(t-8, 0, 0.4)+0.12*rng.NormFloat64())
+	step := 2 * sigmoid(3*(t-5))
+	peak := 1.5 * bump(t-2, 0, 0.5)
+	dip := 1.2 * bump(t-8, 0, 0.4)
+	return fmt.Sprintf("%.3f,%.3f", t, step+peak-dip+noise*rng.NormFloat64())
+}
+
+// hills are the surface's Gaussian clusters.
+var hills = []struct{ east, north, width, height float64 }{
+	{east: -6, north: -5, width: 1.6, height: 1.5},
+	{east: -6, north: 5, width: 1.3, height: 1.2},
+	{east: 5, north: 6, width: 1.8, height: -1.2},
+	{east: 6, north: -5, width: 1.5, height: 1.4},
+	{east: 0, north: -1, width: 1.1, height: 1.3},
 }
 
 func surface(rng *rand.Rand) string {
-	x, y := 20*rng.Float64()-10, 20*rng.Float64()-10
-	height := 2*sigmoid(0.6*(x+y)) + 0.06*rng.NormFloat64()
-	for _, c := range [][4]float64{{-6, -5, 1.6, 1.5}, {-6, 5, 1.3, 1.2}, {5, 6, 1.8, -1.2}, {6, -5, 1.5, 1.4}, {0, -1, 1.1, 1.3}} {
-		height += c[3] * bump(x-c[0], y-c[1], c[2])
+	const noise = 0.06
+	east := 20*rng.Float64() - 10
+	north := 20*rng.Float64() - 10
+	slope := 2 * sigmoid(0.6*(east+north))
+	height := slope + noise*rng.NormFloat64()
+	for _, hill := range hills {
+		height += hill.height * bump(east-hill.east, north-hill.north, hill.width)
 	}
-	return fmt.Sprintf("%.3f,%.3f,%.3f", x, y, height)
+	return fmt.Sprintf("%.3f,%.3f,%.3f", east, north, height)
 }
 
+// classes takes the ground from a point near each row's own, so that the classes overlap along their borders.
 func classes(rng *rand.Rand) string {
-	x, y := 10*rng.Float64()-5, 10*rng.Float64()-5
-	seenX, seenY, ground := x+0.2*rng.NormFloat64(), y+0.2*rng.NormFloat64(), "sea"
+	const noise = 0.2
+	east := 10*rng.Float64() - 5
+	north := 10*rng.Float64() - 5
+	nearEast := east + noise*rng.NormFloat64()
+	nearNorth := north + noise*rng.NormFloat64()
+	return fmt.Sprintf("%.3f,%.3f,%s", east, north, groundAt(nearEast, nearNorth))
+}
+
+// groundAt is the map: a straight coast, and two islands that are ellipses.
+func groundAt(east, north float64) string {
+	beyondCoast := east+0.7*north > 2.6
+	onNorthIsland := math.Hypot((east+2.5)/1.3, (north-2)/1.9) < 1
+	onSouthIsland := math.Hypot((east+0.8)/2.1, (north+2.7)/1.2) < 1
 	switch {
-	case seenX+0.7*seenY > 2.6:
-		ground = "mainland"
-	case math.Hypot((seenX+2.5)/1.3, (seenY-2)/1.9) < 1 || math.Hypot((seenX+0.8)/2.1, (seenY+2.7)/1.2) < 1:
-		ground = "island"
+	case beyondCoast:
+		return "mainland"
+	case onNorthIsland || onSouthIsland:
+		return "island"
 	}
-	return fmt.Sprintf("%.3f,%.3f,%s", x, y, ground)
+	return "sea"
 }

@@ -1,4 +1,3 @@
-// Package explorer computes the numbers behind the equivalence explorer.
 package explorer
 
 import (
@@ -8,11 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"basislab/experiments"
-	"basislab/experiments/views/display"
-	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 	"basislab/models/sphere"
 )
@@ -26,21 +21,28 @@ type Control struct {
 	Default, Min, Max, Step float64
 }
 
+// These bound the sigmoid's controls, and so the plots that show where it stands.
+const (
+	leastNorm, mostNorm     = 0.1, 10
+	leastTheta, mostTheta   = -14, 8
+	leastLambda, mostLambda = 0.25, 3
+)
+
 // Controls lists the numbers, which the page, its address and the API all take from here.
 var Controls = []Control{
-	{"norm", "Steepness |w|", 4, 0.1, 10, 0.01},
-	{"theta", "Threshold θ", -2, -14, 8, 0.01},
-	{"angle", "Direction of w, in degrees", 35, -180, 180, 1},
-	{"tilt", "Elevation of w, in degrees", 25, -89, 89, 1},
-	{"spin", "Turn of the view, in degrees", 10, -180, 180, 1},
-	{"pitch", "Pitch of the view, in degrees", 15, -89, 89, 1},
-	{"radius", "Length of the inputs |x|", 1, 0.4, 1.6, 0.01},
-	{"lambda", "λ, over its best value", 1, 0.25, 3, 0.01},
-	{"count", "Gaussians", 3, 1, sphere.MaxGaussians, 1},
-	{"scale", "The Gaussian’s scale μ²", 2, 0.2, 8, 0.1},
-	{"offset", "Length of its centre |t|", 1, 0.3, 1.5, 0.01},
-	{"digits", "Digits of accuracy", 1, 0.5, 9, 0.1},
-	{"spare", "The spare parameter λ", 0.7, 0.5, 2, 0.01},
+	{Name: "norm", Label: "Steepness |w|", Default: 4, Min: leastNorm, Max: mostNorm, Step: 0.01},
+	{Name: "theta", Label: "Threshold θ", Default: -2, Min: leastTheta, Max: mostTheta, Step: 0.01},
+	{Name: "angle", Label: "Direction of w, in degrees", Default: 35, Min: -180, Max: 180, Step: 1},
+	{Name: "tilt", Label: "Elevation of w, in degrees", Default: 25, Min: -89, Max: 89, Step: 1},
+	{Name: "spin", Label: "Turn of the view, in degrees", Default: 10, Min: -180, Max: 180, Step: 1},
+	{Name: "pitch", Label: "Pitch of the view, in degrees", Default: 15, Min: -89, Max: 89, Step: 1},
+	{Name: "radius", Label: "Length of the inputs |x|", Default: 1, Min: 0.4, Max: 1.6, Step: 0.01},
+	{Name: "lambda", Label: "λ, over its best value", Default: 1, Min: leastLambda, Max: mostLambda, Step: 0.01},
+	{Name: "count", Label: "Gaussians", Default: 3, Min: 1, Max: sphere.MaxGaussians, Step: 1},
+	{Name: "scale", Label: "The Gaussian’s scale μ²", Default: 2, Min: 0.2, Max: 8, Step: 0.1},
+	{Name: "offset", Label: "Length of its centre |t|", Default: 1, Min: 0.3, Max: 1.5, Step: 0.01},
+	{Name: "digits", Label: "Digits of accuracy", Default: 1, Min: 0.5, Max: 9, Step: 0.1},
+	{Name: "spare", Label: "The spare parameter λ", Default: 0.7, Min: 0.5, Max: 2, Step: 0.01},
 }
 
 // Schemes lists the ways to choose the Gaussians' scales. The first is the default.
@@ -54,22 +56,33 @@ type State struct {
 
 // ParseState reads a query string. What it leaves out takes its default.
 func ParseState(query url.Values) (State, error) {
-	s := State{map[string]float64{}, Schemes[0]}
+	s := State{Numbers: map[string]float64{}, Scheme: Schemes[0]}
 	for _, c := range Controls {
-		s.Numbers[c.Name] = c.Default
-		if text := query.Get(c.Name); text != "" {
-			value, err := strconv.ParseFloat(text, 64)
-			if s.Numbers[c.Name] = value; err != nil || !(value >= c.Min && value <= c.Max) {
-				return s, message.Errorf("%s must be a number from %v to %v, not %s", c.Name, c.Min, c.Max, message.Quote(text))
-			}
+		value, err := c.parse(query.Get(c.Name))
+		if err != nil {
+			return s, err
 		}
+		s.Numbers[c.Name] = value
 	}
 	if query.Has("scheme") {
-		if s.Scheme = query.Get("scheme"); !slices.Contains(Schemes, s.Scheme) {
-			return s, message.Errorf("scheme must be one of %s", strings.Join(Schemes, ", "))
-		}
+		s.Scheme = query.Get("scheme")
+	}
+	if !slices.Contains(Schemes, s.Scheme) {
+		return s, message.Errorf("scheme must be one of %s", strings.Join(Schemes, ", "))
 	}
 	return s, nil
+}
+
+func (c Control) parse(text string) (float64, error) {
+	if text == "" {
+		return c.Default, nil
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	inRange := value >= c.Min && value <= c.Max
+	if err != nil || !inRange {
+		return 0, message.Errorf("%s must be a number from %v to %v, not %s", c.Name, c.Min, c.Max, message.Quote(text))
+	}
+	return value, nil
 }
 
 // onCircle returns the point at an angle, in degrees, and a distance from the origin.
@@ -81,21 +94,6 @@ func onCircle(degrees, length float64) []float64 {
 // unit returns the sigmoid, in the plane, and its radial form.
 func (s State) unit() (sphere.Ridge, sphere.Radial) {
 	ridge := sphere.Ridge{W: onCircle(s.Numbers["angle"], s.Numbers["norm"]), Theta: s.Numbers["theta"]}
-	radial, _ := ridge.Radial() // the control keeps |w| above 0
+	radial, _ := ridge.Radial() // The control keeps |w| above 0.
 	return ridge, radial
-}
-
-// Facts are figures that the article's text quotes, by name.
-type Facts map[string]string
-
-func figure(v float64) string {
-	if math.Abs(v) < 1e-13 {
-		return "0"
-	}
-	return strings.Replace(display.Number(v, 3), "-", "−", 1)
-}
-
-// largestDifference compares the first two curves.
-func largestDifference(l *plot.Lines) float64 {
-	return floats.Distance(experiments.Cast[float64](l.Series[0].Y), experiments.Cast[float64](l.Series[1].Y), math.Inf(1))
 }

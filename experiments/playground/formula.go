@@ -50,10 +50,12 @@ var (
 )
 
 var (
-	errForeign      = message.Errorf("a formula holds only numbers, x, y, + - * / ^, comparisons by < or >, and functions such as sin")
-	errNotNumber    = message.Errorf("a comparison is not a number; give its two values, as in x > 0 ? 1 : 0")
-	errNotCondition = message.Errorf("a comparison must come before ?, and beside and, or and not, as in x > 0 and y > 0 ? 1 : 0")
-	errTooLong      = message.Errorf("the formula has more than %d numbers, names and operations", maxTerms)
+	errForeign = message.Errorf(
+		"a formula holds only numbers, x, y, + - * / ^, comparisons by < or >, and functions such as sin")
+	errNotCondition = message.Errorf(
+		"a comparison must come before ?, and beside and, or and not, as in x > 0 and y > 0 ? 1 : 0")
+	errNotNumber = message.Errorf("a comparison is not a number; give its two values, as in x > 0 ? 1 : 0")
+	errTooLong   = message.Errorf("the formula has more than %d numbers, names and operations", maxTerms)
 )
 
 // A term is a part of a formula, as a function of x and y: a number, or a condition.
@@ -235,8 +237,11 @@ func constant(value float64) term[float64] {
 	return func(_, _ float64) float64 { return value }
 }
 
+// A translator turns a node of the syntax tree into a term.
+type translator[T any] func(ast.Node) (term[T], error)
+
 // apply translates a node, and returns a function of it.
-func apply[T any](function func(T) T, translate func(ast.Node) (term[T], error), node ast.Node) (term[T], error) {
+func apply[T any](function func(T) T, translate translator[T], node ast.Node) (term[T], error) {
 	inner, err := translate(node)
 	if err != nil {
 		return nil, err
@@ -245,7 +250,7 @@ func apply[T any](function func(T) T, translate func(ast.Node) (term[T], error),
 }
 
 // combine translates two nodes, and returns a function of both.
-func combine[T, R any](function func(a, b T) R, translate func(ast.Node) (term[T], error), left, right ast.Node) (term[R], error) {
+func combine[T, R any](function func(a, b T) R, translate translator[T], left, right ast.Node) (term[R], error) {
 	a, err := translate(left)
 	if err != nil {
 		return nil, err

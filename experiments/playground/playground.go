@@ -1,4 +1,6 @@
 // Package playground trains three kinds of network side by side, on a typed formula or on drawn points.
+//
+// playground.go makes the table and runs the fits. formula.go gives a typed formula its meaning.
 package playground
 
 import (
@@ -43,15 +45,12 @@ var Recipes = []string{"mlp", "grbf", "hybrid"}
 // The one with the least training error is shown.
 var starts = map[string]int{"mlp": 4, "grbf": 4, "hybrid": 1}
 
-const testRows = 400
+// seedStride separates the seeds of one setup's starts from those of any other setup.
+const seedStride = 1 << 32
 
 // Run fits each recipe to the same rows.
 func Run(ctx context.Context, setup Setup) ([]Lane, error) {
-	rows := setup.drawnRows
-	if setup.Points == "" {
-		rows = setup.sampledRows
-	}
-	text, err := rows()
+	text, err := setup.csv()
 	if err != nil {
 		return nil, err
 	}
@@ -61,47 +60,90 @@ func Run(ctx context.Context, setup Setup) ([]Lane, error) {
 	}
 	lanes := make([]Lane, len(Recipes))
 	for i, recipe := range Recipes {
-		if lanes[i], err = setup.train(ctx, recipe, t); err != nil {
+		best, err := setup.bestStart(ctx, recipe, t)
+		if err != nil {
+			return nil, err
+		}
+		if lanes[i], err = newLane(recipe, best); err != nil {
 			return nil, err
 		}
 	}
 	return lanes, nil
 }
 
-func (s Setup) train(ctx context.Context, recipe string, t *table.Table) (lane Lane, err error) {
-	lane.Recipe = recipe
-	spec := experiments.Spec{Target: "f", Model: recipe, Settings: fit.Settings{"units": s.Units}, Seed: s.Seed, SplitColumn: "split", Columns: map[string]table.Type{"x": table.Number}}
-	var r *experiments.Result
+// bestStart fits a recipe from each of its starts, and returns the fit with the least training error.
+func (s Setup) bestStart(ctx context.Context, recipe string, t *table.Table) (*experiments.Result, error) {
+	spec := experiments.Spec{
+		Target:      "f",
+		Model:       recipe,
+		Settings:    fit.Settings{"units": s.Units},
+		Seed:        s.Seed,
+		SplitColumn: "split",
+		Columns:     map[string]table.Type{"x": table.Number},
+	}
+	var best *experiments.Result
 	for range starts[recipe] {
-		next, err := experiments.Run(ctx, t, spec, experiments.Options{Detail: true})
+		r, err := experiments.Run(ctx, t, spec, experiments.Options{Detail: true})
 		if err != nil {
-			return lane, err
+			return nil, err
 		}
-		if spec.Seed += 1 << 32; r == nil || *next.Summary.Metrics.Train.MSE < *r.Summary.Metrics.Train.MSE {
-			r = next
+		if best == nil || *r.Summary.Metrics.Train.MSE < *best.Summary.Metrics.Train.MSE {
+			best = r
 		}
+		spec.Seed += seedStride
 	}
-	if test := r.Summary.Metrics.Test; test != nil {
-		lane.Error = test.RMSE
-	}
-	lane.Replay, err = views.NewSource(r.Model, r.Summary, r.Detail, true).Replay(views.Cut{})
-	return lane, err
+	return best, nil
 }
 
+func newLane(recipe string, r *experiments.Result) (Lane, error) {
+	replay, err := views.NewSource(r.Model, r.Summary, r.Detail, true).Replay(views.Cut{})
+	if err != nil {
+		return Lane{}, err
+	}
+	lane := Lane{Recipe: recipe, Replay: replay}
+	if r.Summary.Metrics.Test != nil {
+		lane.Error = r.Summary.Metrics.Test.RMSE
+	}
+	return lane, nil
+}
+
+// csv writes the table: the drawn points if there are any, and otherwise a sample of the formula.
+func (s Setup) csv() (string, error) {
+	if s.Points != "" {
+		return s.drawnRows()
+	}
+	return s.sampledRows()
+}
+
+// A drawing has enough points to bend, and no more than a formula's sample may have.
+const (
+	leastPoints = 3
+	mostPoints  = 400
+)
+
 func (s Setup) drawnRows() (string, error) {
-	lines := []string{"x,f,split"}
+	var lines []string
 	for point := range strings.FieldsSeq(s.Points) {
 		var x, y float64
-		if _, err := fmt.Sscanf(point, "%g,%g", &x, &y); err != nil || !(math.Abs(x) <= 1 && math.Abs(y) <= 1) {
+		_, err := fmt.Sscanf(point, "%g,%g", &x, &y)
+		inRange := math.Abs(x) <= 1 && math.Abs(y) <= 1
+		if err != nil || !inRange {
 			return "", message.Errorf("a point is two numbers from -1 to 1, such as 0.5,-0.2, not %s", message.Quote(point))
 		}
 		lines = append(lines, fmt.Sprintf("%v,%v,train", x, y))
 	}
-	if len(lines) < 4 || len(lines) > 401 {
-		return "", message.Errorf("draw from 3 to 400 points")
+	if len(lines) < leastPoints || len(lines) > mostPoints {
+		return "", message.Errorf("draw from %d to %d points", leastPoints, mostPoints)
 	}
-	return strings.Join(lines, "\n"), nil
+	return "x,f,split\n" + strings.Join(lines, "\n"), nil
 }
+
+const (
+	// testRows is how many new rows measure a network's distance from the formula.
+	testRows = 400
+	// sampleStream is the stream of the setup's seed from which the sample is drawn.
+	sampleStream = 3
+)
 
 // sampledRows has noisy training rows, then test rows without noise.
 func (s Setup) sampledRows() (string, error) {
@@ -109,17 +151,10 @@ func (s Setup) sampledRows() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	rng := rand.New(rand.NewPCG(s.Seed, 3)) //nolint:gosec // repeatable by design
-	places, values := make([]string, s.Rows+testRows), make([]float64, s.Rows+testRows)
-	for r := range places {
-		x, y := 2*rng.Float64()-1, 2*rng.Float64()-1
-		places[r] = fmt.Sprint(x)
-		if f.usesY {
-			places[r] = fmt.Sprint(x, ",", y)
-		}
-		if values[r], err = f.at(x, y); err != nil {
-			return "", err
-		}
+	rng := rand.New(rand.NewPCG(s.Seed, sampleStream)) //nolint:gosec // repeatable by design
+	inputs, values, err := sample(f, rng, s.Rows+testRows)
+	if err != nil {
+		return "", err
 	}
 	if floats.Min(values) == floats.Max(values) {
 		return "", message.Errorf("the formula never varies, so there is nothing to learn")
@@ -128,13 +163,31 @@ func (s Setup) sampledRows() (string, error) {
 	if f.usesY {
 		lines = []string{"x,y,f,split"}
 	}
-	deviation := stat.StdDev(values, nil)
-	for r, place := range places {
+	noise := s.Noise * stat.StdDev(values, nil)
+	for r, cells := range inputs {
 		if r < s.Rows {
-			lines = append(lines, fmt.Sprintf("%s,%v,train", place, values[r]+s.Noise*deviation*rng.NormFloat64()))
+			lines = append(lines, fmt.Sprintf("%s,%v,train", cells, values[r]+noise*rng.NormFloat64()))
 		} else {
-			lines = append(lines, fmt.Sprintf("%s,%v,test", place, values[r]))
+			lines = append(lines, fmt.Sprintf("%s,%v,test", cells, values[r]))
 		}
 	}
 	return strings.Join(lines, "\n"), nil
+}
+
+// sample evaluates a formula at uniform points. It returns each point's inputs as cells of a CSV line, and its value.
+func sample(f *formula, rng *rand.Rand, points int) (inputs []string, values []float64, err error) {
+	inputs = make([]string, points)
+	values = make([]float64, points)
+	for r := range points {
+		x := 2*rng.Float64() - 1
+		y := 2*rng.Float64() - 1
+		inputs[r] = fmt.Sprint(x)
+		if f.usesY {
+			inputs[r] = fmt.Sprint(x, ",", y)
+		}
+		if values[r], err = f.at(x, y); err != nil {
+			return nil, nil, err
+		}
+	}
+	return inputs, values, nil
 }
