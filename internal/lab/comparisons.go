@@ -3,7 +3,6 @@ package lab
 import (
 	"context"
 	"crypto/rand"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -19,8 +18,7 @@ func (l *Lab) Compare(ctx context.Context, w Workspace, datasetID string, plan e
 	if err != nil {
 		return Study{}, err
 	}
-	maps.Copy(d.Types, plan.Columns)
-	plan.Columns = d.Types
+	plan.Columns = withDatasetTypes(d, plan.Columns)
 	t, err := l.table(ctx, w, d.ID, d.Reading)
 	if err != nil {
 		return Study{}, err
@@ -33,31 +31,49 @@ func (l *Lab) Compare(ctx context.Context, w Workspace, datasetID string, plan e
 	return l.addStudy(ctx, w, study, specs, d.Reading)
 }
 
+// How many finished runs one comparison sets side by side.
+const leastCompared, mostCompared = 2, 50
+
 // CompareRuns sets finished runs side by side, if they held out the same rows.
 func (l *Lab) CompareRuns(ctx context.Context, w Workspace, ids []string) (Study, error) {
-	if ids = slices.Compact(slices.Sorted(slices.Values(ids))); len(ids) < 2 || len(ids) > 50 {
-		return Study{}, message.Errorf("choose from 2 to 50 runs to compare")
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	if len(ids) < leastCompared || len(ids) > mostCompared {
+		return Study{}, message.Errorf("choose from %d to %d runs to compare", leastCompared, mostCompared)
 	}
 	var first Run
 	for i, id := range ids {
 		run, err := l.store.Run(ctx, w, id)
+		if err != nil {
+			return Study{}, err
+		}
 		if i == 0 {
 			first = run
 		}
-		switch {
-		case err != nil:
+		if err := checkComparable(first, run); err != nil {
 			return Study{}, err
-		case run.Summary == nil:
-			return Study{}, ErrNotDone
-		case run.Adopted || run.Summary.Metrics.Test == nil:
-			return Study{}, message.Errorf("%s was not fitted here with rows held out, so it cannot be compared", message.Quote(run.Name))
-		case run.DatasetID != first.DatasetID || run.Spec.Target != first.Spec.Target || run.Summary.Task != first.Summary.Task || !reflect.DeepEqual(run.Reading, first.Reading):
-			return Study{}, message.Errorf("%s and %s differ in their table or their target", message.Quote(first.Name), message.Quote(run.Name))
-		case run.Spec.Split() != first.Spec.Split():
-			return Study{}, message.Errorf("the runs held out different rows: one has %s, and another %s", first.Spec.Split(), run.Spec.Split())
 		}
 	}
-	return l.addStudy(ctx, w, Study{Kind: experiments.Compared, DatasetID: first.DatasetID, Name: "Runs for " + first.Spec.Target, Members: ids}, nil, table.Options{})
+	study := Study{Kind: experiments.Compared, DatasetID: first.DatasetID, Name: "Runs for " + first.Spec.Target, Members: ids}
+	return l.addStudy(ctx, w, study, nil, table.Options{})
+}
+
+// checkComparable refuses a run that was not tested on the same rows and target as the first.
+func checkComparable(first, run Run) error {
+	if run.Summary == nil {
+		return ErrNotDone
+	}
+	if run.Adopted || run.Summary.Metrics.Test == nil {
+		return message.Errorf("%s was not fitted here with rows held out, so it cannot be compared", message.Quote(run.Name))
+	}
+	sameTable := run.DatasetID == first.DatasetID && reflect.DeepEqual(run.Reading, first.Reading)
+	sameTarget := run.Spec.Target == first.Spec.Target && run.Summary.Task == first.Summary.Task
+	if !sameTable || !sameTarget {
+		return message.Errorf("%s and %s differ in their table or their target", message.Quote(first.Name), message.Quote(run.Name))
+	}
+	if run.Spec.Split() != first.Spec.Split() {
+		return message.Errorf("the runs held out different rows: one has %s, and another %s", first.Spec.Split(), run.Spec.Split())
+	}
+	return nil
 }
 
 // ShareComparison makes a comparison's one link if it has none, or revokes it.
@@ -77,6 +93,7 @@ func (l *Lab) ShareComparison(ctx context.Context, w Workspace, id string, share
 	return withLink(ctx, study), l.store.SetStudyToken(ctx, w, id, study.Token)
 }
 
+// withLink sets a comparison's URL, if it is shared.
 func withLink(ctx context.Context, s Study) Study {
 	if s.Token != "" {
 		s.URL = Origin(ctx) + "/c/" + s.Token
@@ -94,6 +111,7 @@ func (l *Lab) SharedComparison(ctx context.Context, token, along string) (report
 	if err != nil {
 		return report, err
 	}
+	// Only these fields are copied, so that the reader learns no ID.
 	report.Study = Study{
 		Kind: study.Kind, Name: study.Name, CreatedAt: study.CreatedAt,
 		Runs: study.Runs, Pending: study.Pending, Cancelled: study.Cancelled,

@@ -6,12 +6,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
-	"unicode"
 
 	"basislab/experiments/views/profile"
 	"basislab/internal/memory"
-	"basislab/internal/message"
+	"basislab/internal/names"
 	"basislab/internal/store"
 	"basislab/models/table"
 	"basislab/models/table/limits"
@@ -26,32 +24,43 @@ type Upload struct {
 
 // ReadUpload reads and checks a file. It stores nothing, so a bad file leaves nothing behind.
 func (l *Lab) ReadUpload(ctx context.Context, name string, from io.Reader, reading table.Options) (*Upload, error) {
-	file, charge := new(bytes.Buffer), memory.Meter(ctx)
-	for {
-		const step = 1 << 20
-		n, err := io.CopyN(file, from, step)
-		if file.Len() > limits.MaxFileBytes {
-			return nil, ErrTooLarge
-		}
-		if refused := charge(3 * int(n)); refused != nil { // the buffer, and the driver's copies of it
-			return nil, refused
-		}
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	t, err := l.read(ctx, bytes.NewReader(file.Bytes()), reading)
+	file, err := readFile(ctx, from)
 	if err != nil {
 		return nil, err
 	}
-	return &Upload{newDataset(name, t, reading), file.Bytes(), t}, nil
+	t, err := readTable(ctx, bytes.NewReader(file), reading)
+	if err != nil {
+		return nil, err
+	}
+	return &Upload{dataset: newDataset(name, t, reading), file: file, table: t}, nil
+}
+
+// readFile takes an upload into memory step by step, within the context's lease and the limit on a file's size.
+func readFile(ctx context.Context, from io.Reader) ([]byte, error) {
+	const copies = 3 // The database's driver will copy the buffer twice.
+	var file bytes.Buffer
+	reserve := memory.Meter(ctx)
+	for {
+		n, readErr := io.CopyN(&file, from, megabyte)
+		if file.Len() > limits.MaxFileBytes {
+			return nil, ErrTooLarge
+		}
+		if err := reserve(copies * int(n)); err != nil {
+			return nil, err
+		}
+		if errors.Is(readErr, io.EOF) {
+			return file.Bytes(), nil
+		}
+		if readErr != nil {
+			return nil, readErr
+		}
+	}
 }
 
 func newDataset(name string, t *table.Table, reading table.Options) Dataset {
 	d := Dataset{Reading: reading, Types: map[string]table.Type{}, Profile: profile.NewProfile(t, nil)}
-	d.Name, d.Rows = cmp.Or(tidyName(name), "table"), t.Rows()
+	d.Name = cmp.Or(names.Tidy(name), "table")
+	d.Rows = t.Rows()
 	return d
 }
 
@@ -77,6 +86,29 @@ func (l *Lab) Dataset(ctx context.Context, w Workspace, id string) (Dataset, err
 	return l.store.Dataset(ctx, w, id)
 }
 
+// DatasetFile returns a dataset's file as it was uploaded, and a name for it.
+func (l *Lab) DatasetFile(ctx context.Context, w Workspace, id string) (name string, file []byte, err error) {
+	name, err = l.DatasetFileName(ctx, w, id)
+	if err != nil {
+		return "", nil, err
+	}
+	file, err = l.file(ctx, w, id)
+	return name, file, err
+}
+
+// DatasetFileName returns a dataset's name, with an extension that suits its file if it has none that does.
+func (l *Lab) DatasetFileName(ctx context.Context, w Workspace, id string) (string, error) {
+	d, err := l.store.Dataset(ctx, w, id)
+	if err != nil {
+		return "", err
+	}
+	start, err := l.store.DatasetFileStart(ctx, w, id, names.FileStartBytes)
+	if err != nil {
+		return "", err
+	}
+	return names.ForDownload(d.Name, string(start), d.Profile.ReadAs.Delimiter), nil
+}
+
 // Datasets lists a workspace's datasets.
 func (l *Lab) Datasets(ctx context.Context, w Workspace, page Page) (List[DatasetEntry], error) {
 	datasets, err := l.store.Datasets(ctx, w, withOneMore(page))
@@ -88,20 +120,4 @@ func (l *Lab) Datasets(ctx context.Context, w Workspace, page Page) (List[Datase
 func (l *Lab) DeleteDataset(ctx context.Context, w Workspace, id string) error {
 	defer l.tables.forget()
 	return l.store.DeleteDataset(ctx, w, id)
-}
-
-const maxNameLength = 200
-
-// tidyName makes any text fit to be a name.
-func tidyName(name string) string {
-	words := strings.FieldsFunc(strings.ToValidUTF8(name, "\ufffd"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	runes := []rune(strings.Join(words, " "))
-	return string(runes[:min(len(runes), maxNameLength)])
-}
-
-func checkName(name string) (string, error) {
-	if tidyName(name) == "" || len([]rune(name)) > maxNameLength {
-		return "", message.Errorf("a name has 1 to %d characters", maxNameLength)
-	}
-	return tidyName(name), nil
 }

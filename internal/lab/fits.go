@@ -7,6 +7,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/internal/memory"
+	"basislab/internal/names"
 	"basislab/internal/store"
 	"basislab/models/fit"
 	"basislab/models/table"
@@ -34,7 +35,7 @@ func (l *Lab) enqueue(ctx context.Context, tx store.Tx, runs ...Run) ([]Run, err
 	sourceBytes := 0
 	for i := range runs {
 		runs[i].ID = store.NewID()
-		runs[i].Name = tidyName(runs[i].Name)
+		runs[i].Name = names.Tidy(runs[i].Name)
 		runs[i].Restarts = 0
 		sourceBytes += len(runs[i].Source)
 	}

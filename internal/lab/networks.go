@@ -8,8 +8,10 @@ import (
 
 	"basislab/experiments"
 	"basislab/internal/memory"
+	"basislab/internal/message"
 	"basislab/internal/store"
 	"basislab/models/importer"
+	"basislab/models/sphere"
 	"basislab/models/table"
 )
 
@@ -21,22 +23,36 @@ type Network struct {
 
 // ReadNetwork reads and checks a network against its table, which may be nil.
 // inputs names its columns, separated by commas; it and target may be empty.
-func (l *Lab) ReadNetwork(ctx context.Context, name string, from io.Reader, upload *Upload, inputs, target string) (*Network, error) {
+func (l *Lab) ReadNetwork(
+	ctx context.Context, name string, from io.Reader, upload *Upload, inputs, target string,
+) (*Network, error) {
 	imported, err := importer.ReadFrom(from, func(bytes int) error { return memory.Reserve(ctx, bytes) })
 	if err != nil {
 		return nil, err
 	}
-	n, t := &Network{upload: upload}, (*table.Table)(nil)
+	var t *table.Table
+	var reading table.Options
 	if upload != nil {
-		t, n.run.Reading = upload.table, upload.dataset.Reading
+		t = upload.table
+		reading = upload.dataset.Reading
 	}
-	if err := experiments.Attach(imported, t, strings.FieldsFunc(inputs, func(r rune) bool { return r == ',' }), strings.TrimSpace(target)); err != nil {
+	inputNames := strings.FieldsFunc(inputs, func(r rune) bool { return r == ',' })
+	if err := experiments.Attach(imported, t, inputNames, strings.TrimSpace(target)); err != nil {
 		return nil, err
 	}
-	n.run.Spec = experiments.Spec{Target: imported.Model.Target.Name, Model: importer.Imported, Holdout: new(0.0)}
-	n.run.Name, n.run.Notes = n.run.Spec.Target+" from "+strings.TrimSuffix(name, path.Ext(name)), imported.Notes
-	n.run.Source, err = imported.Model.Encode()
-	return n, err
+	source, err := imported.Model.Encode()
+	if err != nil {
+		return nil, err
+	}
+	targetName := imported.Model.Target.Name
+	run := Run{
+		Name:    targetName + " from " + strings.TrimSuffix(name, path.Ext(name)),
+		Spec:    experiments.Spec{Target: targetName, Model: importer.Imported, Holdout: new(0.0)},
+		Reading: reading,
+		Source:  source,
+		Notes:   imported.Notes,
+	}
+	return &Network{run: run, upload: upload}, nil
 }
 
 // AddNetwork stores a network as a run, and its table as a dataset: both, or neither.
@@ -58,4 +74,31 @@ func (l *Lab) AddNetwork(ctx context.Context, w Workspace, n *Network) (Run, err
 		return Run{}, err
 	}
 	return stored[0], nil
+}
+
+// Convert queues a run that converts another's model.
+func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Conversion) (Run, error) {
+	result, err := l.Result(ctx, w, id)
+	if err != nil {
+		return Run{}, err
+	}
+	if err := result.CheckConversion(ctx, to); err != nil {
+		return Run{}, err
+	}
+	original, err := l.store.Run(ctx, w, id)
+	if err != nil {
+		return Run{}, err
+	}
+	if to.FineTune && original.DatasetID == "" {
+		return Run{}, message.Errorf("fine-tuning needs a table; import the network with one")
+	}
+	return l.enqueueOne(ctx, Run{
+		WorkspaceID: w,
+		DatasetID:   original.DatasetID,
+		Name:        original.Name + ", " + to.To + " form",
+		Spec:        original.Spec,
+		Reading:     original.Reading,
+		Source:      result.File,
+		Conversion:  &to,
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views/profile"
+	"basislab/internal/names"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -36,6 +37,7 @@ func (l *Lab) ChangeDataset(ctx context.Context, w Workspace, id string, change 
 	}
 }
 
+// tryChange gives [store.ErrOutdated] if another change was stored meanwhile.
 func (l *Lab) tryChange(ctx context.Context, w Workspace, id string, change DatasetChange) (Dataset, error) {
 	stored, err := l.store.Dataset(ctx, w, id)
 	if err != nil {
@@ -43,7 +45,8 @@ func (l *Lab) tryChange(ctx context.Context, w Workspace, id string, change Data
 	}
 	d := stored
 	if change.Name != nil {
-		if d.Name, err = checkName(*change.Name); err != nil {
+		d.Name, err = names.Check(*change.Name)
+		if err != nil {
 			return Dataset{}, err
 		}
 	}
@@ -99,6 +102,14 @@ func (l *Lab) reread(ctx context.Context, w Workspace, d *Dataset, change Datase
 	d.Profile = profile.NewProfile(t, chosen)
 	d.SetTypes(chosen)
 	return nil
+}
+
+// withDatasetTypes adds the types that were chosen for a dataset to those of a spec, where it names none.
+func withDatasetTypes(d Dataset, ofSpec map[string]table.Type) map[string]table.Type {
+	types := map[string]table.Type{}
+	maps.Copy(types, d.Types)
+	maps.Copy(types, ofSpec)
+	return types
 }
 
 // DatasetOfRun returns a dataset with the reading and the types that one of its runs had. It stores nothing.

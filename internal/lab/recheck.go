@@ -67,44 +67,59 @@ func (l *Lab) recheck(ctx context.Context, w Workspace, id string, size store.Ou
 	if err != nil {
 		return err
 	}
-	held := stored.Model.HoldsRows
+	knownToHoldRows := stored.Model.HoldsRows
 	if err := stored.Recheck(ctx, t, stored.Run.DatasetID != ""); err != nil {
 		return err
 	}
+	err = l.keepChecked(ctx, stored)
+	if errors.Is(err, ErrNotFound) { // Another reader was quicker.
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if stored.Model.HoldsRows && !knownToHoldRows {
+		return l.logStoppedLinks(ctx, w, id)
+	}
+	return nil
+}
+
+// keepChecked stores a checked run. If its model file has changed, so do those of its copies.
+func (l *Lab) keepChecked(ctx context.Context, stored *storedResult) error {
 	file, err := stored.Model.Encode()
 	if err != nil {
 		return err
 	}
-	err = l.store.Transact(ctx, func(tx store.Tx) error {
-		if err := tx.KeepChecked(ctx, id, stored.Result, file); err != nil || bytes.Equal(file, stored.File) {
+	return l.store.Transact(ctx, func(tx store.Tx) error {
+		if err := tx.KeepChecked(ctx, stored.Run.ID, stored.Result, file); err != nil {
 			return err
+		}
+		if bytes.Equal(file, stored.File) {
+			return nil
 		}
 		return tx.ReplaceCopiedModel(ctx, stored.File, file)
 	})
-	if errors.Is(err, ErrNotFound) { // another reader was quicker
-		return nil
-	}
-	if err == nil && stored.Model.HoldsRows && !held {
-		err = l.logStoppedLinks(ctx, w, id)
-	}
-	return err
 }
 
 // recheckOriginals checks the runs that a copy was made from, which marks the copy too.
 func (l *Lab) recheckOriginals(ctx context.Context, id string, size store.OutcomeSize) error {
 	originals, err := l.store.UncheckedOriginals(ctx, id)
+	if err != nil {
+		return err
+	}
 	for _, original := range originals {
-		if err := l.recheck(ctx, original.WorkspaceID, original.ID, size); err != nil && !errors.Is(err, ErrNotFound) {
+		err := l.recheck(ctx, original.WorkspaceID, original.ID, size)
+		if err != nil && !errors.Is(err, ErrNotFound) { // Its owner may have deleted it meanwhile.
 			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // tableToCheck returns a run's table, with the memory for its features. It
 // returns nil if the run has none, or if it is one that can never be read here.
 func (l *Lab) tableToCheck(ctx context.Context, run Run, features int) (*table.Table, error) {
-	const bytesPerFeature = 3 * 8 // as raw values, standardised, and on the sphere
+	const bytesPerFeature = 3 * 8 // A feature is held as a raw value, standardised, and on the sphere.
 	if run.DatasetID == "" {
 		return nil, nil
 	}

@@ -32,7 +32,7 @@ func (l *Lab) PlanReproduction(ctx context.Context, name string, quick bool, ope
 	}
 	tables := papers.Tables{}
 	for _, source := range paper.Sources {
-		err := l.readSource(ctx, tables, source, open)
+		err := readSource(ctx, tables, source, open)
 		if err != nil && !errors.Is(err, ErrNoFile) { // The plan says which tables it cannot do without.
 			return nil, err
 		}
@@ -45,13 +45,13 @@ func (l *Lab) PlanReproduction(ctx context.Context, name string, quick bool, ope
 }
 
 // readSource adds a source's table to tables.
-func (l *Lab) readSource(ctx context.Context, tables papers.Tables, source *papers.Source, open FileOpener) error {
+func readSource(ctx context.Context, tables papers.Tables, source *papers.Source, open FileOpener) error {
 	file, name, err := open(source.Name)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }() // It is only read.
-	t, err := l.read(ctx, file, table.Options{})
+	t, err := readTable(ctx, file, table.Options{})
 	if err != nil {
 		return err
 	}
@@ -60,35 +60,42 @@ func (l *Lab) readSource(ctx context.Context, tables papers.Tables, source *pape
 
 // Reproduce queues a plan's fits, unless the workspace is already running that reproduction.
 func (l *Lab) Reproduce(ctx context.Context, w Workspace, p *ReproductionPlan) (Reproduction, error) {
-	stored, err := l.findReproduction(ctx, w, p.paper, "")
-	if err != nil || stored.Pending > 0 || p.paper.Instant() {
-		return describeReproduction(p.paper, stored, w), err
-	}
-	study := Study{ID: store.NewID(), Kind: "reproduction", Name: p.paper.Title, Reproduction: p.paper.Name}
-	if p.quick {
-		study.Name += ", quick version"
-	}
-	err = l.store.Transact(ctx, func(tx store.Tx) error {
-		reproduction := store.Reproduction{Study: study, Quick: p.quick, PublicTables: p.plan.Public, Notes: p.plan.Notes}
-		if err := tx.AddReproduction(ctx, w, reproduction); err != nil {
-			return err
-		}
-		var runs []Run
-		for _, batch := range p.plan.Batches {
-			added, err := l.addBatch(ctx, tx.Queries, w, study.ID, batch)
-			if err != nil {
-				return err
-			}
-			runs = append(runs, added...)
-		}
-		_, err := l.enqueue(ctx, tx, runs...)
-		return err
-	})
+	latest, err := l.findReproduction(ctx, w, p.paper, "")
 	if err != nil {
 		return Reproduction{}, err
 	}
-	stored, err = l.findReproduction(ctx, w, p.paper, study.ID)
-	return describeReproduction(p.paper, stored, w), err
+	if latest.Pending > 0 || p.paper.Instant() {
+		return describeReproduction(p.paper, latest, w), nil
+	}
+	studyID := store.NewID()
+	err = l.store.Transact(ctx, func(tx store.Tx) error { return l.addReproduction(ctx, tx, w, studyID, p) })
+	if err != nil {
+		return Reproduction{}, err
+	}
+	added, err := l.findReproduction(ctx, w, p.paper, studyID)
+	return describeReproduction(p.paper, added, w), err
+}
+
+// addReproduction stores a plan's study and tables, and queues its runs.
+func (l *Lab) addReproduction(ctx context.Context, tx store.Tx, w Workspace, studyID string, p *ReproductionPlan) error {
+	study := Study{ID: studyID, Kind: "reproduction", Name: p.paper.Title, Reproduction: p.paper.Name}
+	if p.quick {
+		study.Name += ", quick version"
+	}
+	reproduction := store.Reproduction{Study: study, Quick: p.quick, PublicTables: p.plan.Public, Notes: p.plan.Notes}
+	if err := tx.AddReproduction(ctx, w, reproduction); err != nil {
+		return err
+	}
+	var runs []Run
+	for _, batch := range p.plan.Batches {
+		added, err := l.addBatch(ctx, tx.Queries, w, studyID, batch)
+		if err != nil {
+			return err
+		}
+		runs = append(runs, added...)
+	}
+	_, err := l.enqueue(ctx, tx, runs...)
+	return err
 }
 
 // addBatch stores a batch's table, and returns its runs for the caller to queue.

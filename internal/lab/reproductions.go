@@ -74,6 +74,7 @@ func (l *Lab) findReproduction(
 	return stored, err
 }
 
+// describeReproduction says where a reproduction stands. Only its owner learns its study's ID and name.
 func describeReproduction(paper *papers.Reproduction, stored store.Reproduction, reader Workspace) Reproduction {
 	r := Reproduction{
 		Reproduction: paper, Credit: paper.Credit(), Status: ReproductionDone, Quick: stored.Quick, Public: stored.Published,
@@ -145,17 +146,23 @@ func (l *Lab) checkStoredReproductions(ctx context.Context) error {
 		return err
 	}
 	for _, study := range unchecked {
-		public, err := l.hasPublicTables(ctx, study)
-		if err == nil {
-			err = l.store.SetPublicTables(ctx, study.ID, public)
-		}
-		if err != nil && !errors.Is(err, ErrNotFound) { // its owner may have deleted it meanwhile
+		err := l.checkStoredReproduction(ctx, study)
+		if err != nil && !errors.Is(err, ErrNotFound) { // Its owner may have deleted it meanwhile.
 			return err
 		}
 	}
 	return nil
 }
 
+func (l *Lab) checkStoredReproduction(ctx context.Context, study Study) error {
+	public, err := l.hasPublicTables(ctx, study)
+	if err != nil {
+		return err
+	}
+	return l.store.SetPublicTables(ctx, study.ID, public)
+}
+
+// hasPublicTables reports whether each of a reproduction's tables is generated, or a known public one.
 func (l *Lab) hasPublicTables(ctx context.Context, study Study) (bool, error) {
 	paper, err := papers.Find(study.Reproduction)
 	if err != nil {
@@ -190,5 +197,7 @@ func (l *Lab) TrialResult(ctx context.Context, w Workspace, runID string) (*Resu
 	if err != nil {
 		return nil, ErrNotFound
 	}
-	return l.Preview(ctx, study.WorkspaceID, runID, study.WorkspaceID == w || paper.Sources == nil)
+	isOwner := study.WorkspaceID == w
+	isGenerated := paper.Sources == nil
+	return l.Preview(ctx, study.WorkspaceID, runID, isOwner || isGenerated)
 }

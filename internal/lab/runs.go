@@ -2,8 +2,6 @@ package lab
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"reflect"
 	"strings"
 	"time"
@@ -11,6 +9,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/examples"
 	"basislab/internal/message"
+	"basislab/internal/names"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -22,8 +21,7 @@ func (l *Lab) Submit(ctx context.Context, w Workspace, datasetID string, spec ex
 	if err != nil {
 		return Run{}, err
 	}
-	maps.Copy(d.Types, spec.Columns)
-	spec.Columns = d.Types
+	spec.Columns = withDatasetTypes(d, spec.Columns)
 	return l.submit(ctx, d, Run{WorkspaceID: w, Spec: spec, Reading: d.Reading})
 }
 
@@ -60,22 +58,25 @@ func (l *Lab) Refit(ctx context.Context, w Workspace, id string, change Variatio
 }
 
 // submit checks a fit and queues it.
-func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (_ Run, err error) {
-	if run.Spec, _, err = run.Spec.Normalise(); err != nil {
+func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (Run, error) {
+	spec, _, err := run.Spec.Normalise()
+	if err != nil {
 		return Run{}, err
 	}
 	t, err := l.table(ctx, run.WorkspaceID, d.ID, run.Reading)
 	if err != nil {
 		return Run{}, err
 	}
-	fitBytes, err := experiments.Check(t, run.Spec)
+	fitBytes, err := experiments.Check(t, spec)
 	if err != nil {
 		return Run{}, err
 	}
 	if err := l.memory.Check(int64(fitBytes)); err != nil {
 		return Run{}, message.Errorf("%v", err) // The fault is the spec's, and not the request's size.
 	}
-	run.DatasetID, run.Name = d.ID, fmt.Sprintf("%s from %s", t.Find(run.Spec.Target).Name, strings.TrimSuffix(d.Name, ".csv"))
+	run.Spec = spec
+	run.DatasetID = d.ID
+	run.Name = t.Find(spec.Target).Name + " from " + strings.TrimSuffix(d.Name, ".csv")
 	return l.enqueueOne(ctx, run)
 }
 
@@ -107,17 +108,31 @@ func (l *Lab) Runs(ctx context.Context, w Workspace, page Page) (List[Run], erro
 	return newList(runs, page, func(r Run) string { return r.ID }), err
 }
 
+// A watcher looks often at first, so that a quick fit is seen to end at once, and then less and less often.
+const (
+	firstWatchPause   = 25 * time.Millisecond
+	watchPauseStep    = time.Millisecond
+	longestWatchPause = 250 * time.Millisecond
+)
+
 // Watch sends a run at once and after each change, until it has ended. It
 // looks at the database, so it follows a worker in any process.
 func (l *Lab) Watch(ctx context.Context, w Workspace, id string, send func(Run) error) error {
-	var last Run
-	for pause := 25 * time.Millisecond; ; pause = min(pause+time.Millisecond, 250*time.Millisecond) {
+	var sent Run
+	pause := firstWatchPause
+	for {
 		run, err := l.store.Run(ctx, w, id)
-		if err == nil && !reflect.DeepEqual(run, last) {
-			last, err = run, send(run)
-		}
-		if err != nil || run.Status.Ended() {
+		if err != nil {
 			return err
+		}
+		if !reflect.DeepEqual(run, sent) {
+			if err := send(run); err != nil {
+				return err
+			}
+			sent = run
+		}
+		if run.Status.Ended() {
+			return nil
 		}
 		select {
 		case <-ctx.Done():
@@ -126,12 +141,13 @@ func (l *Lab) Watch(ctx context.Context, w Workspace, id string, send func(Run) 
 			return nil
 		case <-time.After(pause):
 		}
+		pause = min(pause+watchPauseStep, longestWatchPause)
 	}
 }
 
 // RenameRun changes a run's name.
 func (l *Lab) RenameRun(ctx context.Context, w Workspace, id, name string) (Run, error) {
-	name, err := checkName(name)
+	name, err := names.Check(name)
 	if err != nil {
 		return Run{}, err
 	}
@@ -141,7 +157,8 @@ func (l *Lab) RenameRun(ctx context.Context, w Workspace, id, name string) (Run,
 // CancelRun stops a run. One that has ended stays as it is.
 func (l *Lab) CancelRun(ctx context.Context, w Workspace, id string) (run Run, err error) {
 	err = l.store.Transact(ctx, func(tx store.Tx) (err error) {
-		if run, err = tx.CancelRun(ctx, w, id); err != nil || run.Status != store.Cancelled {
+		run, err = tx.CancelRun(ctx, w, id)
+		if err != nil || run.Status != store.Cancelled {
 			return err
 		}
 		return l.queue.Cancel(ctx, tx, run.JobID)

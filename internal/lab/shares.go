@@ -4,23 +4,32 @@ import (
 	"context"
 	"crypto/rand"
 	"net/url"
-	"strings"
 
 	"basislab/experiments"
 	"basislab/internal/message"
 	"basislab/internal/store"
 )
 
+// maxViewBytes keeps a link short enough for any browser and proxy.
+const maxViewBytes = 4000
+
 // AddShare makes a link to a run. view is the query string that it opens with.
 func (l *Lab) AddShare(ctx context.Context, w Workspace, runID string, includeData bool, view string) (Share, error) {
 	query, err := url.ParseQuery(view)
-	if err != nil || len(view) > 4000 {
+	if err != nil || len(view) > maxViewBytes {
 		return Share{}, message.Errorf("the view must be a short query string, such as tab=units")
 	}
 	if _, err := l.Preview(ctx, w, runID, includeData); err != nil {
 		return Share{}, err
 	}
-	share := Share{ID: store.NewID(), WorkspaceID: w, RunID: runID, Token: rand.Text(), IncludeData: includeData, View: query.Encode()}
+	share := Share{
+		ID:          store.NewID(),
+		WorkspaceID: w,
+		RunID:       runID,
+		Token:       rand.Text(),
+		IncludeData: includeData,
+		View:        query.Encode(),
+	}
 	if err := l.store.AddShare(ctx, share); err != nil {
 		return Share{}, err
 	}
@@ -29,20 +38,25 @@ func (l *Lab) AddShare(ctx context.Context, w Workspace, runID string, includeDa
 }
 
 func withURL(ctx context.Context, s Share) Share {
-	s.URL = strings.TrimSuffix(Origin(ctx)+"/s/"+s.Token+"?"+s.View, "?")
+	s.URL = Origin(ctx) + "/s/" + s.Token
+	if s.View != "" {
+		s.URL += "?" + s.View
+	}
 	return s
 }
 
-// Shares lists a run's links.
+// Shares lists a run's links, and says of each that shows nothing why it does not.
 func (l *Lab) Shares(ctx context.Context, w Workspace, runID string) ([]Share, error) {
-	if _, err := l.store.Run(ctx, w, runID); err != nil {
+	shares, err := l.store.Shares(ctx, w, runID)
+	if err != nil {
 		return nil, err
 	}
-	shares, err := l.store.Shares(ctx, w, runID)
-	if err != nil || len(shares) == 0 {
+	if len(shares) == 0 { // The list is empty for a run that is not the workspace's too.
+		_, err := l.store.Run(ctx, w, runID)
 		return shares, err
 	}
-	stored, err := l.open(ctx, w, runID, func(experiments.Summary, int) int { return 0 })
+	noWorkingMemory := func(experiments.Summary, int) int { return 0 }
+	stored, err := l.open(ctx, w, runID, noWorkingMemory)
 	if err != nil {
 		return nil, err
 	}
@@ -75,10 +89,16 @@ func (l *Lab) CopyShare(ctx context.Context, w Workspace, token string) (Run, er
 	if err != nil {
 		return Run{}, err
 	}
-	result := &experiments.Result{Model: shared.Model, Summary: shared.Summary, Detail: shared.Portable(), Provenance: shared.provenance}
+	result := &experiments.Result{
+		Model:      shared.Model,
+		Summary:    shared.Summary,
+		Detail:     shared.Portable(),
+		Provenance: shared.provenance,
+	}
 	spec := experiments.Spec{Target: shared.Model.Target.Name, Model: shared.Model.Recipe}
 	run := Run{ID: store.NewID(), WorkspaceID: w, Name: shared.Name, Source: shared.File, Spec: spec}
-	err = l.store.Transact(ctx, func(tx store.Tx) error { // it needs no job
+	// The copy is stored as finished, so it needs no job.
+	err = l.store.Transact(ctx, func(tx store.Tx) error {
 		if _, err := l.admit(ctx, tx.Queries, w, len(shared.File), 0); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views/ranking"
 	"basislab/internal/message"
+	"basislab/internal/names"
 	"basislab/internal/store"
 	"basislab/models/table"
 )
@@ -31,19 +32,24 @@ func (l *Lab) AddStudy(ctx context.Context, w Workspace, runID string, plan expe
 	if err != nil {
 		return Study{}, err
 	}
-	return l.addStudy(ctx, w, Study{Kind: plan.Kind, DatasetID: run.DatasetID, Name: run.Name + ", " + plan.Title()}, specs, run.Reading)
+	study := Study{Kind: plan.Kind, DatasetID: run.DatasetID, Name: run.Name + ", " + plan.Title()}
+	return l.addStudy(ctx, w, study, specs, run.Reading)
 }
 
-func (l *Lab) addStudy(ctx context.Context, w Workspace, study Study, specs []experiments.Spec, reading table.Options) (Study, error) {
-	study.ID, study.Name = store.NewID(), tidyName(study.Name)
+// addStudy stores a study, and queues a run for each spec: all of them, or none.
+func (l *Lab) addStudy(
+	ctx context.Context, w Workspace, study Study, specs []experiments.Spec, reading table.Options,
+) (Study, error) {
+	study.ID = store.NewID()
+	study.Name = names.Tidy(study.Name)
+	runs := make([]Run, len(specs))
+	for i, spec := range specs {
+		name := fmt.Sprintf("%s (%s, seed %d)", study.Name, groupOf(study, spec), spec.Seed)
+		runs[i] = Run{WorkspaceID: w, DatasetID: study.DatasetID, StudyID: study.ID, Name: name, Spec: spec, Reading: reading}
+	}
 	err := l.store.Transact(ctx, func(tx store.Tx) error {
 		if err := tx.AddStudy(ctx, w, study); err != nil {
 			return err
-		}
-		runs := make([]Run, len(specs))
-		for i, spec := range specs {
-			name := fmt.Sprintf("%s (%s, seed %d)", study.Name, experiments.StudyPlan{Kind: study.Kind}.Group(spec), spec.Seed)
-			runs[i] = Run{WorkspaceID: w, DatasetID: study.DatasetID, StudyID: study.ID, Name: name, Spec: spec, Reading: reading}
 		}
 		_, err := l.enqueue(ctx, tx, runs...)
 		return err
@@ -52,6 +58,11 @@ func (l *Lab) addStudy(ctx context.Context, w Workspace, study Study, specs []ex
 		return Study{}, err
 	}
 	return l.store.Study(ctx, w, study.ID)
+}
+
+// groupOf names the runs of a study that are summed up together with the one that has a spec.
+func groupOf(study Study, spec experiments.Spec) string {
+	return experiments.StudyPlan{Kind: study.Kind}.Group(spec)
 }
 
 // StudyReport is a study with what its finished runs show.
@@ -67,9 +78,12 @@ type StudyReport struct {
 // Study reports on a study, as far as it has come. along names the input of a comparison's overlay.
 func (l *Lab) Study(ctx context.Context, w Workspace, id, along string) (StudyReport, error) {
 	study, err := l.store.Study(ctx, w, id)
+	if err != nil {
+		return StudyReport{}, err
+	}
 	report := StudyReport{Study: withLink(ctx, study)}
-	if err != nil || study.Reproduction != "" {
-		return report, err
+	if study.Reproduction != "" { // [Lab.Reproduction] reports on those.
+		return report, nil
 	}
 	members, err := l.members(ctx, study)
 	if err != nil {
@@ -95,12 +109,19 @@ func (l *Lab) members(ctx context.Context, study Study) ([]ranking.Member, error
 	members := make([]ranking.Member, len(runs))
 	seen := map[string]bool{}
 	for i, run := range runs {
-		group := experiments.StudyPlan{Kind: study.Kind}.Group(run.Spec)
+		group := groupOf(study, run.Spec)
 		members[i] = ranking.Member{
-			RunID: run.ID, Group: group, Spec: run.Spec, Summary: run.Summary, Steps: run.Steps,
-			Failure: run.Error, Cancelled: run.Status == store.Cancelled, Open: l.openLater(ctx, run.Run), Cache: &l.studyCache,
+			RunID:     run.ID,
+			Group:     group,
+			Spec:      run.Spec,
+			Summary:   run.Summary,
+			Steps:     run.Steps,
+			Failure:   run.Error,
+			Cancelled: run.Status == store.Cancelled,
+			Open:      l.openLater(ctx, run.Run),
+			Cache:     &l.studyCache,
 		}
-		if len(study.Members) > 0 && seen[group] { // each run that was compared afterwards is an entry of its own
+		if len(study.Members) > 0 && seen[group] { // Each run that was compared afterwards is an entry of its own.
 			members[i].Group = fmt.Sprintf("%s (run %d)", group, i+1)
 		}
 		seen[group] = true
@@ -128,7 +149,7 @@ func (l *Lab) CancelStudy(ctx context.Context, w Workspace, id string) (Study, e
 
 // RenameStudy changes a study's name.
 func (l *Lab) RenameStudy(ctx context.Context, w Workspace, id, name string) (Study, error) {
-	name, err := checkName(name)
+	name, err := names.Check(name)
 	if err != nil {
 		return Study{}, err
 	}

@@ -23,18 +23,23 @@ type tableCache struct {
 }
 
 func (c *tableCache) keep(dataset string, reading table.Options, t *table.Table) {
+	const lifetime = 2 * time.Minute // That is long enough to look at the data check and start a fit.
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.expiry != nil {
 		c.expiry.Stop()
 	}
-	if c.dataset, c.reading, c.table = dataset, reading, t; t != nil {
-		c.expiry = time.AfterFunc(2*time.Minute, c.forget)
+	c.dataset = dataset
+	c.reading = reading
+	c.table = t
+	if t != nil {
+		c.expiry = time.AfterFunc(lifetime, c.forget)
 	}
 }
 
 func (c *tableCache) forget() { c.keep("", table.Options{}, nil) }
 
+// find returns nil unless the table that is kept is this dataset's, under this reading.
 func (c *tableCache) find(dataset string, reading table.Options) *table.Table {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -46,33 +51,37 @@ func (c *tableCache) find(dataset string, reading table.Options) *table.Table {
 
 // table reads a dataset that the caller has found to be the workspace's.
 func (l *Lab) table(ctx context.Context, w Workspace, dataset string, reading table.Options) (*table.Table, error) {
-	if t := l.tables.find(dataset, reading); t != nil {
-		return t, nil
+	cached := l.tables.find(dataset, reading)
+	if cached != nil {
+		return cached, nil
 	}
 	file, err := l.file(ctx, w, dataset)
 	if err != nil {
 		return nil, err
 	}
-	t, err := l.read(ctx, bytes.NewReader(file), reading)
-	if err == nil {
-		l.tables.keep(dataset, reading, t)
+	t, err := readTable(ctx, bytes.NewReader(file), reading)
+	if err != nil {
+		return nil, err
 	}
-	return t, err
+	l.tables.keep(dataset, reading, t)
+	return t, nil
 }
 
 // file loads a dataset's bytes, within the context's lease.
 func (l *Lab) file(ctx context.Context, w Workspace, dataset string) ([]byte, error) {
+	const copies = 2 // The database's driver has a buffer of its own.
 	size, err := l.store.DatasetSize(ctx, w, dataset)
-	if err == nil {
-		err = memory.Reserve(ctx, 2*size) // the driver's buffer too
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := memory.Reserve(ctx, copies*size); err != nil {
 		return nil, err
 	}
 	return l.store.DatasetFile(ctx, w, dataset)
 }
 
-// read reads a table, within the context's lease.
-func (l *Lab) read(ctx context.Context, file io.Reader, reading table.Options) (*table.Table, error) {
-	return table.Reader{Options: reading, Reserve: memory.Meter(ctx)}.Read(ctx, file)
+// readTable reads a table, within the context's lease.
+func readTable(ctx context.Context, file io.Reader, reading table.Options) (*table.Table, error) {
+	reader := table.Reader{Options: reading, Reserve: memory.Meter(ctx)}
+	return reader.Read(ctx, file)
 }

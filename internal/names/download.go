@@ -1,7 +1,6 @@
-package lab
+package names
 
 import (
-	"context"
 	"path"
 	"regexp"
 	"slices"
@@ -16,9 +15,10 @@ type fileFormat struct {
 }
 
 var fileFormats = []fileFormat{
-	{regexp.MustCompile(`^PK\x03\x04`), []string{".xlsx", ".xlsm"}},
-	{regexp.MustCompile(`^PAR1`), []string{".parquet", ".pq"}},
-	{regexp.MustCompile(`^\x{FEFF}?(\s*%.*)*\s*(?i:@relation)\s`), []string{".arff"}},
+	{start: regexp.MustCompile(`^PK\x03\x04`), extensions: []string{".xlsx", ".xlsm"}},
+	{start: regexp.MustCompile(`^PAR1`), extensions: []string{".parquet", ".pq"}},
+	// ARFF opens with @relation, perhaps after a byte order mark and comments.
+	{start: regexp.MustCompile(`^\x{FEFF}?(\s*%.*)*\s*(?i:@relation)\s`), extensions: []string{".arff"}},
 }
 
 const gzipStart = "\x1f\x8b"
@@ -26,37 +26,17 @@ const gzipStart = "\x1f\x8b"
 // textExtensions suit delimited text, whatever its delimiter.
 var textExtensions = []string{".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".asc", ".prn", ".psv", ".log", ".out"}
 
-// fileStartBytes reaches past the comments that open an ARFF file.
-const fileStartBytes = 64 << 10
+// FileStartBytes is how much of a file [ForDownload] needs. It reaches past the comments that open an ARFF file.
+const FileStartBytes = 64 << 10
 
-// DatasetFile returns a dataset's file as it was uploaded, and a name for it.
-func (l *Lab) DatasetFile(ctx context.Context, w Workspace, id string) (name string, file []byte, err error) {
-	if name, err = l.DatasetFileName(ctx, w, id); err != nil {
-		return "", nil, err
-	}
-	file, err = l.file(ctx, w, id)
-	return name, file, err
-}
-
-// DatasetFileName returns a dataset's name, with an extension that suits its file if it has none that does.
-func (l *Lab) DatasetFileName(ctx context.Context, w Workspace, id string) (string, error) {
-	d, err := l.store.Dataset(ctx, w, id)
-	if err != nil {
-		return "", err
-	}
-	start, err := l.store.DatasetFileStart(ctx, w, id, fileStartBytes)
-	if err != nil {
-		return "", err
-	}
-	return fileName(d.Name, string(start), d.Profile.ReadAs.Delimiter), nil
-}
-
-func fileName(name, start, delimiter string) string {
+// ForDownload returns a name, with an extension that suits the file if it has none that does.
+// start is the file's first bytes, and delimiter the name of the one that it was read with, such as comma.
+func ForDownload(name, start, delimiter string) string {
 	if strings.HasPrefix(start, gzipStart) {
 		if strings.EqualFold(path.Ext(name), ".gz") {
 			return name
 		}
-		return fileName(name, "", delimiter) + ".gz"
+		return ForDownload(name, "", delimiter) + ".gz"
 	}
 	for _, format := range fileFormats {
 		if format.start.MatchString(start) {

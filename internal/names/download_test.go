@@ -1,4 +1,4 @@
-package lab
+package names
 
 import "testing"
 
@@ -15,7 +15,8 @@ func TestADownloadsNameEndsInAnExtensionThatSuitsItsFile(t *testing.T) {
 		{"Trial", gzipStart, "comma", "Trial.csv.gz"},
 		{"iris.arff.gz", gzipStart, "", "iris.arff.gz"},
 	} {
-		if got := fileName(c.name, c.start, c.delimiter); got != c.want {
+		got := ForDownload(c.name, c.start, c.delimiter)
+		if got != c.want {
 			t.Errorf("%q, starting with %q, is named %q, want %q", c.name, c.start, got, c.want)
 		}
 	}
