@@ -1,11 +1,8 @@
 package web
 
 import (
-	"strings"
-
 	"basislab/internal/lab"
 	"basislab/internal/message"
-	"basislab/models/table"
 	"basislab/web/datacheck"
 )
 
@@ -71,21 +68,14 @@ func (s *server) changeReading(r *request) error {
 	return r.render(datacheck.Fields(datacheck.NewForm(d, r.Form)))
 }
 
-// applyReading stores what the form says. Each request carries all the user's choices and nothing that the server
-// inferred, so the result does not depend on which earlier requests arrived, or which answers the form has seen.
+// applyReading stores the types and the reading settings that the data check's form has.
 func (s *server) applyReading(r *request) (lab.Dataset, error) {
 	if err := r.ParseForm(); err != nil {
 		return lab.Dataset{}, message.Errorf("the form could not be read")
 	}
-	reading, err := table.ParseOptions(r.Form)
+	change, err := datacheck.ChangeOf(r.Form)
 	if err != nil {
 		return lab.Dataset{}, err
-	}
-	change := lab.DatasetChange{Reading: &reading, Types: map[string]table.Type{}, SkipAbsent: true}
-	for field := range r.Form {
-		if column, isType := strings.CutPrefix(field, datacheck.TypePrefix); isType {
-			change.Types[column] = table.Type(r.Form.Get(field))
-		}
 	}
 	return s.lab.ChangeDataset(r.Context(), r.workspace, r.id(), change)
 }

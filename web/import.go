@@ -9,7 +9,13 @@ import (
 	"basislab/web/site"
 )
 
-func (s *server) importForm(r *request) error { return r.render(site.Import(s.mayUpload(r))) }
+func (s *server) importForm(r *request) error {
+	snippets, err := site.Snippets()
+	if err != nil {
+		return err
+	}
+	return r.render(site.Import(s.mayUpload(r), snippets))
+}
 
 func (s *server) importNetwork(r *request) error {
 	if !s.mayUpload(r) {

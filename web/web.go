@@ -67,7 +67,7 @@ func Refuse(w http.ResponseWriter, r *http.Request, status int, message string) 
 	if fromScript(r) {
 		w.Header().Set("HX-Retarget", "find .error")
 		w.Header().Set("HX-Reswap", "innerHTML")
-		page = ui.PlainText(ui.Sentence(message))
+		page = ui.ErrorText(ui.Sentence(message))
 	}
 	w.Header().Set("Content-Type", htmlType)
 	w.WriteHeader(status)

@@ -16,7 +16,13 @@ func (s *server) needWorkspace(r *request) error {
 
 func (s *server) mayUpload(r *request) bool { return r.workspace != "" || s.lab.IsOpen() }
 
-func (s *server) home(r *request) error { return r.render(site.Home(s.mayUpload(r))) }
+func (s *server) home(r *request) error {
+	examples, err := site.Examples()
+	if err != nil {
+		return err
+	}
+	return r.render(site.Home(s.mayUpload(r), examples))
+}
 
 func (s *server) workspace(r *request) (err error) {
 	const perPage = 30

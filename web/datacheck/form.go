@@ -1,3 +1,7 @@
+// Package datacheck is the page on which a user checks how a table was read, and then fits it or compares recipes on it.
+//
+// The page is one form, which is sent and redrawn at each change. [Form] holds its state (form.go), and turns that into
+// what the lab is asked to do (spec.go, comparison.go). page.templ is the page, and the other templates are its sections.
 package datacheck
 
 import (
@@ -5,32 +9,23 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
-	"basislab/experiments"
 	"basislab/experiments/views/profile"
 	"basislab/internal/lab"
-	"basislab/internal/message"
 	"basislab/models/fit"
 	"basislab/models/fit/recipes"
-	"basislab/models/importer"
 	"basislab/models/table"
 )
 
 // The fields for a column's type and for a recipe's setting are named by these, and then by the column or the setting.
 const (
-	TypePrefix    = "type:"
+	typePrefix    = "type:"
 	settingPrefix = "setting:"
 )
 
-const (
-	defaultHoldoutPercent = 100 * experiments.DefaultHoldout
-	maxHoldoutPercent     = 90
-)
-
-func typeField(c profile.ColumnProfile) string { return TypePrefix + c.Name }
-func settingField(s fit.Setting) string        { return settingPrefix + s.Name }
+func typeField(column profile.ColumnProfile) string { return typePrefix + column.Name }
+func settingField(setting fit.Setting) string       { return settingPrefix + setting.Name }
 
 // Form is the data check, with what was typed into it so far.
 type Form struct {
@@ -42,41 +37,30 @@ type Form struct {
 	split string
 }
 
-func NewForm(d lab.Dataset, typed url.Values) Form {
-	f := Form{Dataset: d, typed: typed, recipe: recipes.All[0]}
+// NewForm fills the form from some fields, and gives the others their defaults.
+func NewForm(dataset lab.Dataset, typed url.Values) Form {
+	f := Form{Dataset: dataset, typed: typed}
 	f.target = f.findTarget()
-	for _, name := range f.splitColumns() {
-		if typed.Get("split") == name || !typed.Has("split") {
-			f.split = name
-		}
-	}
-	if recipe, err := recipes.Find(typed.Get("model")); err == nil {
-		f.recipe = recipe
-	}
+	f.recipe = f.findRecipe()
+	f.split = f.findSplit()
 	return f
 }
 
-// FieldsOf returns the fields that make the form ask for a spec.
-func FieldsOf(spec experiments.Spec) url.Values {
-	fields := url.Values{}
-	fields.Set("target", spec.Target)
-	if spec.Model == importer.Imported { // it was never fitted here, so its model and its split are no choices of the user's
-		return fields
-	}
-	fields.Set("model", spec.Model)
-	fields.Set("split", spec.SplitColumn)
-	fields.Set("seed", strconv.FormatUint(spec.Seed, 10))
-	if spec.Holdout != nil {
-		fields.Set("holdout", percentText(100**spec.Holdout))
-	}
-	for name, value := range spec.Settings {
-		fields.Set(settingPrefix+name, fmt.Sprint(value))
-	}
-	return fields
+func (f Form) path() string { return "/datasets/" + f.ID }
+
+// value returns what was typed into a field, or its default.
+func (f Form) value(field string, otherwise any) string {
+	return cmp.Or(strings.TrimSpace(f.typed.Get(field)), fmt.Sprint(otherwise))
 }
 
-// percentText leaves out the rounding error in a product such as 100 × 0.07.
-func percentText(percent float64) string { return strconv.FormatFloat(percent, 'g', 12, 64) }
+func (f Form) column(name string) (column profile.ColumnProfile, found bool) {
+	for _, candidate := range f.Profile.Columns {
+		if candidate.Name == name {
+			return candidate, true
+		}
+	}
+	return profile.ColumnProfile{}, false
+}
 
 // targetsWanted lists the target in the form's menu, and then those that earlier readings of the file had.
 func (f Form) targetsWanted() []string {
@@ -85,25 +69,48 @@ func (f Form) targetsWanted() []string {
 
 // findTarget returns the first wanted target that the table has, or else its last column that a model can predict.
 func (f Form) findTarget() profile.ColumnProfile {
-	columns := f.Profile.Columns
 	for _, name := range f.targetsWanted() {
-		if at := slices.IndexFunc(columns, func(c profile.ColumnProfile) bool { return c.Name == name }); at >= 0 {
-			return columns[at]
+		if column, found := f.column(name); found {
+			return column
 		}
 	}
-	for _, c := range slices.Backward(columns) {
-		if c.Ignored == "" && c.Type != table.Date {
-			return c
+	columns := f.Profile.Columns
+	for _, column := range slices.Backward(columns) {
+		if column.Ignored == "" && column.Type != table.Date {
+			return column
 		}
 	}
 	return columns[len(columns)-1]
 }
 
+// findRecipe returns the chosen recipe, or else the default, which is the first.
+func (f Form) findRecipe() *fit.Recipe {
+	recipe, err := recipes.Find(f.typed.Get("model"))
+	if err != nil {
+		return recipes.All[0]
+	}
+	return recipe
+}
+
+// findSplit returns the chosen split column. Until the user has chosen, that is the table's last one.
+func (f Form) findSplit() string {
+	columns := f.splitColumns()
+	if !f.typed.Has("split") && len(columns) > 0 {
+		return columns[len(columns)-1]
+	}
+	chosen := f.typed.Get("split")
+	if slices.Contains(columns, chosen) {
+		return chosen
+	}
+	return ""
+}
+
 // splitColumns lists the columns that mark both training and test rows.
-func (f Form) splitColumns() (names []string) {
-	for _, c := range f.Profile.Columns {
-		if c.Split && len(c.Bins) == 2 {
-			names = append(names, c.Name)
+func (f Form) splitColumns() []string {
+	var names []string
+	for _, column := range f.Profile.Columns {
+		if column.Split && len(column.Bins) == 2 {
+			names = append(names, column.Name)
 		}
 	}
 	return names
@@ -114,16 +121,16 @@ func (f Form) splitColumns() (names []string) {
 func (f Form) hiddenFields() url.Values {
 	hidden := url.Values{}
 	for field := range f.typed {
-		isChoice := strings.HasPrefix(field, settingPrefix) || strings.HasPrefix(field, TypePrefix)
+		isChoice := strings.HasPrefix(field, settingPrefix) || strings.HasPrefix(field, typePrefix)
 		if isChoice && f.typed.Get(field) != "" {
 			hidden[field] = f.typed[field]
 		}
 	}
-	for _, s := range f.recipe.Settings {
-		delete(hidden, settingField(s))
+	for _, setting := range f.recipe.Settings {
+		delete(hidden, settingField(setting))
 	}
-	for _, c := range f.Profile.Columns {
-		delete(hidden, typeField(c))
+	for _, column := range f.Profile.Columns {
+		delete(hidden, typeField(column))
 	}
 	if f.split != "" {
 		hidden["holdout"] = f.typed["holdout"]
@@ -131,64 +138,18 @@ func (f Form) hiddenFields() url.Values {
 	if f.splitColumns() == nil {
 		hidden["split"] = f.typed["split"]
 	}
-	for _, name := range f.targetsWanted() {
-		present := slices.ContainsFunc(f.Profile.Columns, func(c profile.ColumnProfile) bool { return c.Name == name })
-		if !present && !slices.Contains(hidden["earlier_target"], name) {
-			hidden.Add("earlier_target", name)
-		}
-	}
+	hidden["earlier_target"] = f.absentTargets()
 	return hidden
 }
 
-func (f Form) path() string { return "/datasets/" + f.ID }
-
-// value returns what was typed into a field, or its default.
-func (f Form) value(field string, otherwise any) string {
-	return cmp.Or(strings.TrimSpace(f.typed.Get(field)), fmt.Sprint(otherwise))
-}
-
-func (f Form) holdoutPercent() (float64, error) {
-	percent, err := strconv.ParseFloat(f.value("holdout", defaultHoldoutPercent), 64)
-	if err != nil || !(percent >= 0 && percent <= maxHoldoutPercent) {
-		return 0, message.Errorf("the rows held out must be a percentage from 0 to %d", maxHoldoutPercent)
+// absentTargets lists, once each, the wanted targets that the table lacks under the present reading.
+func (f Form) absentTargets() []string {
+	var absent []string
+	for _, name := range f.targetsWanted() {
+		_, found := f.column(name)
+		if !found && !slices.Contains(absent, name) {
+			absent = append(absent, name)
+		}
 	}
-	return percent, nil
-}
-
-// describe says, beside the Fit button, what that will do.
-func (f Form) describe() string {
-	task := "as a number"
-	if f.target.Type == table.Category {
-		task = "as a class"
-	}
-	percent, err := f.holdoutPercent()
-	switch {
-	case f.split != "":
-		return task + ", testing on the rows that " + message.Quote(f.split) + " marks"
-	case err != nil:
-		return task + ", but " + err.Error()
-	case percent == 0:
-		return task + ", with no row held out"
-	case f.Rows < experiments.LeastRowsToSplit:
-		return task + ", with too few rows to hold any out"
-	}
-	return task + ", testing on " + percentText(percent) + "% of the rows"
-}
-
-func (f Form) Spec() (spec experiments.Spec, err error) {
-	spec = experiments.Spec{Target: f.typed.Get("target"), Model: f.typed.Get("model"), SplitColumn: f.split}
-	spec.Columns = f.Types
-	spec.Settings = fit.Settings{}
-	for _, s := range f.recipe.Settings {
-		spec.Settings[s.Name] = f.typed.Get(settingField(s))
-	}
-	if spec.Seed, err = strconv.ParseUint(f.value("seed", 0), 10, 64); err != nil {
-		return spec, message.Errorf("the seed must be a whole number, 0 or more")
-	}
-	if f.split != "" {
-		return spec, nil
-	}
-	percent, err := f.holdoutPercent()
-	spec.Holdout = new(percent / 100)
-	return spec, err
+	return absent
 }

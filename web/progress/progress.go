@@ -1,3 +1,4 @@
+// Package progress is the page of a run that has no result: one that is queued, running, failed or cancelled.
 package progress
 
 import (
@@ -6,6 +7,7 @@ import (
 
 	"basislab/internal/lab"
 	"basislab/models/fit"
+	"basislab/web/ui"
 )
 
 func stageOf(run lab.Run) string {
@@ -38,8 +40,10 @@ func latestSteps(steps []fit.Step) []fit.Step {
 // unitKinds names the kind of each unit that a network has at a step.
 func unitKinds(step fit.Step) []string {
 	var kinds []string
-	for _, kind := range slices.Sorted(maps.Keys(step.Units)) {
-		kinds = append(kinds, slices.Repeat([]string{kind}, step.Units[kind])...)
+	for kind, count := range ui.ByKey(step.Units) {
+		for range count {
+			kinds = append(kinds, kind)
+		}
 	}
 	return kinds
 }

@@ -1,3 +1,4 @@
+// Package sharing is the dialog in which the owner of a result makes and revokes links to it, or saves it as one file.
 package sharing
 
 import (
@@ -7,20 +8,31 @@ import (
 
 // Dialog is what the owner sees before and after making a link.
 type Dialog struct {
-	RunID    string
-	Result   *lab.Result
-	Links    []lab.Share
-	View     string
+	RunID  string
+	Result *lab.Result
+	Links  []lab.Share
+	// View is the query string of the owner's page, so that a reader sees the same tab and slice.
+	View string
+	// Loopback says that the server's address works on this computer only.
 	Loopback bool
 }
 
 // holdsRows reports whether the model gives rows away, so that nothing may be offered without the data.
 func (d Dialog) holdsRows() bool { return d.Result.Model.HoldsRows }
 
-// hasData reports whether there is anything to include. An import without a table has no rows, nor has a copy of a share without data.
+// hasData reports whether there is anything to include.
+// An import without a table has no rows, nor has a copy of a share without data.
 func (d Dialog) hasData() bool { return d.Result.WithData || d.holdsRows() }
 
-// previewPath leads to what a reader will see.
-func (d Dialog) previewPath(by results.Reader, part string) string {
-	return by.Path(d.RunID) + part + "?" + d.View
+// isStopped reports whether a link opens nothing, because it would give rows away that its owner did not include.
+func (d Dialog) isStopped(link lab.Share) bool { return d.holdsRows() && !link.IncludeData }
+
+// previewPath leads to the page that a reader will see.
+func (d Dialog) previewPath(reader results.Reader) string {
+	return reader.Path(d.RunID) + "?" + d.View
+}
+
+// filePath leads to that page as one HTML file.
+func (d Dialog) filePath(reader results.Reader) string {
+	return reader.Path(d.RunID) + "/report?" + d.View
 }

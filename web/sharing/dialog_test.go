@@ -11,13 +11,15 @@ import (
 
 func TestOnlyALinkWithoutDataToAModelThatHoldsRowsIsShownAsStopped(t *testing.T) {
 	const address = "http://lab.test/s/token"
-	for _, c := range []struct{ holdsRows, includeData, stopped bool }{
+	cases := []struct{ holdsRows, includeData, stopped bool }{
 		{holdsRows: true, stopped: true},
 		{holdsRows: true, includeData: true},
 		{holdsRows: false},
-	} {
+	}
+	for _, c := range cases {
+		model := &models.Model{HoldsRows: c.holdsRows}
 		dialog := Dialog{
-			Result: &lab.Result{Source: &views.Source{Model: &models.Model{HoldsRows: c.holdsRows}}},
+			Result: &lab.Result{Source: &views.Source{Model: model}},
 			Links:  []lab.Share{{URL: address, IncludeData: c.includeData}},
 		}
 		var page strings.Builder

@@ -1,6 +1,9 @@
 package ui
 
 import (
+	"iter"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -10,30 +13,38 @@ import (
 	"basislab/experiments/views/display"
 )
 
-// MaxPastedBytes bounds a table that is pasted.
-const MaxPastedBytes = 32 << 20
-
-func Automatic(settled string) string { return strings.TrimSuffix("automatic: "+settled, ": ") }
-
-func BlankIfZero(line int) string {
-	if line == 0 {
-		return ""
-	}
-	return strconv.Itoa(line)
-}
-
-// Score writes a score that was stored as null if it was not finite.
-func Score(v *experiments.Float, digits int) string {
-	if v == nil {
-		return "–"
-	}
-	return display.Number(*v, digits)
-}
-
 // Sentence gives a message, which is worded to follow a colon, a capital and a full stop.
-func Sentence(message string) string { return Capital(strings.TrimSuffix(message, ".")) + "." }
+func Sentence(text string) string { return Capital(strings.TrimSuffix(text, ".")) + "." }
 
+// Capital puts a text's first letter in upper case.
 func Capital(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// Score writes a score to some significant digits, or a dash for one that was stored as null because it was not finite.
+func Score(score *experiments.Float, digits int) string {
+	if score == nil {
+		return "–"
+	}
+	return display.Number(*score, digits)
+}
+
+// BlankIfZero writes a number for which 0 means that it is not set.
+func BlankIfZero(number int) string {
+	if number == 0 {
+		return ""
+	}
+	return strconv.Itoa(number)
+}
+
+// ByKey yields a map's entries in the order of their keys, so that a page is the same each time.
+func ByKey[V any](entries map[string]V) iter.Seq2[string, V] {
+	return func(yield func(string, V) bool) {
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if !yield(key, entries[key]) {
+				return
+			}
+		}
+	}
 }

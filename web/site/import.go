@@ -1,0 +1,33 @@
+package site
+
+import (
+	"path"
+	"strings"
+
+	"basislab/models/importer"
+)
+
+// Snippet is a function that writes a network as plain JSON, in the user's own language.
+type Snippet struct {
+	name string
+	code string
+}
+
+// Snippets returns the snippets of the import page, in the order of their names.
+func Snippets() ([]Snippet, error) {
+	const folder = "snippets"
+	files, err := importer.Snippets.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+	var snippets []Snippet
+	for _, file := range files {
+		code, err := importer.Snippets.ReadFile(path.Join(folder, file.Name()))
+		if err != nil {
+			return nil, err
+		}
+		name := strings.TrimSuffix(file.Name(), path.Ext(file.Name()))
+		snippets = append(snippets, Snippet{name: name, code: string(code)})
+	}
+	return snippets, nil
+}
