@@ -1,7 +1,10 @@
 package main
 
 import (
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +71,55 @@ func TestImportsRunDownTheLayers(t *testing.T) {
 			if strings.HasPrefix(imported, "basislab") && layerOf(imported) <= layerOf(name) {
 				t.Errorf("%s imports %s, which is not below it", name, imported)
 			}
+		}
+	}
+}
+
+// listPackage returns the words that go list prints of a package.
+func listPackage(t *testing.T, folder, format string) []string {
+	t.Helper()
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", format, "./"+folder).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Fields(string(listing))
+}
+
+func TestEachOuterPackageKeepsToItsJob(t *testing.T) {
+	web := []string{"net/http", "mime/multipart", "go-chi", "huma"}
+	commandLine := []string{"kong"}
+	database := []string{"pgx", "river"}
+	forbidden := map[string][]string{
+		"cli":                slices.Concat(web, database),
+		"internal/lab":       slices.Concat(web, commandLine, database),
+		"internal/diskguard": slices.Concat(web, commandLine),
+		"internal/limiter":   slices.Concat(web, commandLine),
+		"internal/memory":    slices.Concat(web, commandLine),
+		"internal/queue":     slices.Concat(web, commandLine),
+		"internal/refusal":   slices.Concat(web, commandLine),
+		"internal/store":     slices.Concat(web, commandLine),
+	}
+	for folder, parts := range forbidden {
+		for _, imported := range listPackage(t, folder, `{{join .Imports " "}}`) {
+			if slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(imported, part) }) {
+				t.Errorf("%s imports %s, which is another package's business", folder, imported)
+			}
+		}
+	}
+}
+
+// flagTag matches a struct tag that describes a command-line flag to kong.
+var flagTag = regexp.MustCompile("[` ](help|placeholder|env|arg|cmd|embed):\"")
+
+func TestTheLabDescribesNoFlags(t *testing.T) {
+	const folder = "internal/lab"
+	for _, name := range listPackage(t, folder, `{{join .GoFiles " "}}`) {
+		source, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if flagTag.Match(source) {
+			t.Errorf("%s/%s has a command-line tag, which belongs in cli", folder, name)
 		}
 	}
 }
