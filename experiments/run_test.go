@@ -69,7 +69,7 @@ func TestAwkwardTablesFitAndDraw(t *testing.T) {
 		for _, recipe := range recipes.All {
 			t.Run(name+"/"+recipe.Name, func(t *testing.T) {
 				r := run(t, rows, experiments.Spec{Target: "y", Model: recipe.Name})
-				source := views.NewSource(r.Model, r.Summary, r.Detail, true)
+				source := views.WithData(r)
 				slice, err := source.Slice(views.Cut{})
 				if err != nil {
 					t.Fatal(err)

@@ -103,7 +103,7 @@ func prototypeFigures(columns []string, outcomes []Outcome) ([]Figure, error) {
 			if err != nil || r.Detail == nil {
 				return nil, err
 			}
-			slice, err := views.NewSource(r.Model, r.Summary, r.Detail, true).Slice(views.Cut{})
+			slice, err := views.WithData(r).Slice(views.Cut{})
 			if err != nil {
 				return nil, err
 			}

@@ -96,7 +96,7 @@ func (s Setup) bestStart(ctx context.Context, recipe string, t *table.Table) (*e
 }
 
 func newLane(recipe string, r *experiments.Result) (Lane, error) {
-	replay, err := views.NewSource(r.Model, r.Summary, r.Detail, true).Replay(views.Cut{})
+	replay, err := views.WithData(r).Replay(views.Cut{})
 	if err != nil {
 		return Lane{}, err
 	}

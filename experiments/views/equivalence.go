@@ -15,6 +15,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/sphere"
+	"basislab/models/unit"
 )
 
 // EquivalenceTab answers which of a network's sigmoids are really Gaussians.
@@ -76,58 +77,96 @@ type AuditDetail struct {
 	Nearest  []plot.Row `json:"nearest,omitempty"`
 }
 
+const (
+	// A card's plot has distancePoints from the centre to the far side of the unit sphere, and marks up to markedRows.
+	distancePoints = 101
+	sphereDiameter = 2
+	markedRows     = 150
+	// A card's table has room for so many rows and inputs beside the centre.
+	nearestRows   = 3
+	leadingInputs = 6
+
+	// leastMapExtent, in |w| and θ, keeps the line C = 1 in view. The margins keep the outermost unit off the map's edge.
+	leastMapExtent = 4.0
+	mapNormMargin  = 1.1
+	mapThetaMargin = 1.15
+)
+
 // HasSigmoids reports whether there is anything to audit.
 func (s *Source) HasSigmoids() bool {
-	return slices.ContainsFunc(s.units, func(u rankedUnit) bool { return u.Family == "sigmoid" })
+	return slices.ContainsFunc(s.result.Units, func(u plot.Unit) bool { return u.Kind.Family() == unit.SigmoidFamily })
+}
+
+// CheckConversion names at once a unit that a conversion cannot express.
+func (s *Source) CheckConversion(ctx context.Context, to sphere.Conversion) error {
+	return sphere.Check(ctx, sphere.Place(s.Model, s.result.Sphere), to, s.unitNumbers())
 }
 
 // Audit reports on the sigmoids, and details those on one page of cards.
 func (s *Source) Audit(page int) Audit {
-	placed := sphere.Place(s.Model, s.detail.Sphere)
-	view := Audit{Sphere: *placed.Sphere, Tally: experiments.Tally(s.Model, s.detail.Sphere, s.detail.Audit), Units: []AuditedUnit{}}
-	var rows dense.Matrix
-	if s.WithData {
-		rows = placed.Features(s.sample.raw)
+	placed := sphere.Place(s.Model, s.result.Sphere)
+	tally := experiments.Tally(s.Model, s.result.Sphere, s.result.Audit)
+	view := Audit{Verdict: describeTally(tally), Tally: tally, Sphere: *placed.Sphere, Units: []AuditedUnit{}}
+
+	rows, hasRows := s.result.Rows()
+	var onSphere dense.Matrix
+	if hasRows {
+		onSphere = placed.Features(rows.Sample.Raw)
 	}
 	numbers := s.unitNumbers()
-	audits := slices.SortedFunc(slices.Values(s.detail.Audit), func(a, b experiments.SigmoidAudit) int {
-		return numbers[a.Unit] - numbers[b.Unit]
-	})
-	norm, theta := leastMapExtent, leastMapExtent
-	for _, a := range audits {
-		u := s.units[numbers[a.Unit]-1]
-		ridge, _ := sphere.SigmoidOf(placed.Network, a.Unit)
-		if a.Mirrored {
+	byNumber := func(a, b experiments.SigmoidAudit) int { return numbers[a.Unit] - numbers[b.Unit] }
+	for _, audit := range slices.SortedFunc(slices.Values(s.result.Audit), byNumber) {
+		number := numbers[audit.Unit]
+		ridge, _ := sphere.SigmoidOf(placed.Network, audit.Unit) // only sigmoids are audited
+		if audit.Mirrored {
 			ridge = ridge.Mirror()
 		}
 		radial, err := ridge.Radial()
 		if err != nil {
-			view.Constant = append(view.Constant, u.Number)
+			view.Constant = append(view.Constant, number)
 			continue
 		}
-		audited := AuditedUnit{
-			UnitRef: u.UnitRef, Norm: Float(ridge.Norm()), Theta: Float(ridge.Theta), Mirrored: a.Mirrored,
-			LogC: Float(radial.LogC), OtherLogC: Float(ridge.Theta - ridge.Norm()), Gap: Float(sphere.Gap(radial.LogC)),
-			Error: a.Errors[0], Matched: a.Errors[0] <= sphere.Close,
-		}
-		if (u.Number-1)/CardsPerPage == page {
-			audited.Detail = s.auditDetail(a, radial, placed.Sphere.Radius, rows)
+		audited := newAuditedUnit(s.result.Units[number-1], audit, ridge, radial)
+		if (number-1)/CardsPerPage == page {
+			audited.Detail = s.auditDetail(audit, radial, placed.Sphere.Radius)
+			if hasRows {
+				s.addNearestRows(audited.Detail, radial.SquaresOf(onSphere), rows.Train)
+			}
 		}
 		view.Units = append(view.Units, audited)
-		norm = max(norm, ridge.Norm())
-		theta = max(theta, math.Abs(ridge.Theta))
 	}
-	height := 1.15 * max(theta, norm/2)
-	view.Verdict = describeTally(view.Tally)
-	view.Map = plot.NewGapMap(1.1*norm, -height, height)
+	view.Map = mapAround(view.Units)
 	return view
 }
 
-// leastMapExtent, in |w| and θ, keeps the line C = 1 in view.
-const leastMapExtent = 4.0
+func newAuditedUnit(u plot.Unit, audit experiments.SigmoidAudit, ridge sphere.Ridge, radial sphere.Radial) AuditedUnit {
+	return AuditedUnit{
+		UnitRef:   refOf(u),
+		Norm:      Float(ridge.Norm()),
+		Theta:     Float(ridge.Theta),
+		LogC:      Float(radial.LogC),
+		OtherLogC: Float(ridge.Theta - ridge.Norm()),
+		Mirrored:  audit.Mirrored,
+		Gap:       Float(sphere.Gap(radial.LogC)),
+		Error:     audit.Errors[0],
+		Matched:   audit.Errors[0] <= sphere.Close,
+	}
+}
+
+// mapAround returns the part of the (|w|, θ) plane that holds the units.
+func mapAround(units []AuditedUnit) plot.GapMap {
+	norm, theta := leastMapExtent, leastMapExtent
+	for _, u := range units {
+		norm = max(norm, float64(u.Norm))
+		theta = max(theta, math.Abs(float64(u.Theta)))
+	}
+	height := mapThetaMargin * max(theta, norm/2)
+	return plot.NewGapMap(mapNormMargin*norm, -height, height)
+}
 
 func describeTally(t sphere.Tally) string {
-	return fmt.Sprintf("One Gaussian matches %d of %s within %s where the rows lie; %d meet the memo’s condition C ≥ 1 on the whole sphere.",
+	return fmt.Sprintf("One Gaussian matches %d of %s within %s where the rows lie; "+
+		"%d meet the memo’s condition C ≥ 1 on the whole sphere.",
 		t.Matched, message.Count(t.Sigmoids, "sigmoid"), display.Percent(sphere.Close), t.AboveOne)
 }
 
@@ -144,50 +183,56 @@ func describeMatch(errors []Float, logC float64) string {
 	return fmt.Sprintf("A true ridge: even %d Gaussians miss it", len(errors))
 }
 
-// auditDetail marks some of the rows, which are on the sphere, if the reader may see them.
-func (s *Source) auditDetail(a experiments.SigmoidAudit, unit sphere.Radial, radius float64, rows dense.Matrix) *AuditDetail {
-	const gridPoints, markedRows, nearestRows = 101, 150, 3
-	d := &AuditDetail{Verdict: describeMatch(a.Errors, unit.LogC), Errors: a.Errors, Span: a.Span, Outside: a.Outside}
-	d.Template, d.Leading = s.template(unit.Centre, radius)
-
-	var sigmoid, gaussian []float64
-	grid := plot.Linspace(0, 2, gridPoints)
-	ceiling := 2 * unit.ProfileAt(0) // of the plot
-	for _, r := range grid {
-		sigmoid = append(sigmoid, unit.ProfileAt(r*r))
-		gaussian = append(gaussian, min(float64(a.Height)*math.Exp(-float64(a.Scale)*r*r), ceiling))
+// auditDetail sets a sigmoid's radial form beside its best Gaussian. radius is that of the sphere, in features.
+func (s *Source) auditDetail(audit experiments.SigmoidAudit, radial sphere.Radial, radius float64) *AuditDetail {
+	// A Gaussian that matches only a far tail can be huge at the centre, and would flatten the sigmoid in the plot.
+	ceiling := 2 * radial.ProfileAt(0)
+	sigmoid := func(r float64) float64 { return radial.ProfileAt(r * r) }
+	gaussian := func(r float64) float64 {
+		return min(float64(audit.Height)*math.Exp(-float64(audit.Scale)*r*r), ceiling)
 	}
-	d.Distances, d.Sigmoid, d.Gaussian = plot.Rounded(grid), plot.Rounded(sigmoid), plot.Rounded(gaussian)
-	if !s.WithData {
-		return d
+	distances := plot.Linspace(0, sphereDiameter, distancePoints)
+	detail := &AuditDetail{
+		Verdict:   describeMatch(audit.Errors, radial.LogC),
+		Errors:    audit.Errors,
+		Distances: plot.Rounded(distances),
+		Sigmoid:   plot.Tabulate(distances, sigmoid),
+		Gaussian:  plot.Tabulate(distances, gaussian),
+		Span:      audit.Span,
+		Outside:   audit.Outside,
 	}
+	detail.Template, detail.Leading = s.centreAsRow(radial.Centre, radius)
+	return detail
+}
 
-	distances := unit.SquaresOf(rows)
-	for r, square := range distances {
+// addNearestRows marks some rows on a card's plot, and lists the nearest. squares holds each row's squared distance from
+// the unit's centre.
+func (s *Source) addNearestRows(detail *AuditDetail, squares []float64, rows experiments.Rows) {
+	distances := make([]float64, len(squares))
+	for r, square := range squares {
 		distances[r] = math.Sqrt(max(square, 0))
 	}
-	d.Rows = plot.Rounded(dense.Pick(distances, dense.Spaced(len(distances), markedRows)))
-	floats.Scale(-1, distances)
-	for _, r := range plot.Largest(distances, nearestRows) {
-		d.Nearest = append(d.Nearest, plot.NewRow(s.Model, s.detail.Train, r))
+	marked := dense.Spaced(len(distances), markedRows)
+	detail.Rows = plot.Rounded(dense.Pick(distances, marked))
+
+	nearness := floats.ScaleTo(distances, -1, distances)
+	for _, r := range plot.Largest(nearness, nearestRows) {
+		detail.Nearest = append(detail.Nearest, plot.NewRow(s.Model, rows, r))
 	}
-	return d
 }
 
-// template writes a point of the sphere as a row, and lists the inputs on which it is most unusual.
-func (s *Source) template(centre []float64, radius float64) (cells []string, leading []int) {
-	first, departures := 0, make([]float64, len(s.Model.Inputs))
+// centreAsRow writes a point of the unit sphere in the user's units, and lists the inputs on which it is most unusual.
+func (s *Source) centreAsRow(centre []float64, radius float64) (cells []string, leading []int) {
+	departures := make([]float64, len(s.Model.Inputs))
+	first := 0
 	for i, in := range s.Model.Inputs {
 		features := floats.ScaleTo(make([]float64, in.Width()), radius, centre[first:first+in.Width()])
-		for j, v := range features {
-			departures[i] = max(departures[i], math.Abs(v-float64(s.digest.Features[first+j].Mean)))
+		for j, value := range features {
+			mean := float64(s.result.Features[first+j].Mean)
+			departures[i] = max(departures[i], math.Abs(value-mean))
 		}
-		cells, first = append(cells, display.Cell(in.Variable, in.Nearest(features), 3)), first+in.Width()
+		cells = append(cells, display.Cell(in.Variable, in.Nearest(features), 3))
+		first += in.Width()
 	}
-	return cells, plot.Largest(departures, 6)
-}
-
-// CheckConversion names at once a unit that a conversion cannot express.
-func (s *Source) CheckConversion(ctx context.Context, to sphere.Conversion) error {
-	return sphere.Check(ctx, sphere.Place(s.Model, s.detail.Sphere), to, s.unitNumbers())
+	return cells, plot.Largest(departures, leadingInputs)
 }

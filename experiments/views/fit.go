@@ -5,6 +5,8 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views/plot"
+	"basislab/experiments/views/redact"
+	"basislab/models"
 )
 
 // FitTab says how good the model is.
@@ -48,21 +50,28 @@ type Answers struct {
 
 // Fit returns the numbers of the Fit tab.
 func (s *Source) Fit() Fit {
-	m, d := s.Model, s.detail
-	view := Fit{Verdict: Verdict(m.Target, s.Summary), Summary: s.Summary, Target: s.targetAxis(), Path: d.Path}
-	for _, i := range s.ByRelevance() {
-		view.Relevance = append(view.Relevance, Relevance{m.Inputs[i].Name, d.Relevance[i]})
+	view := Fit{
+		Verdict: Verdict(s.Model.Target, s.Summary),
+		Summary: s.Summary,
+		Target:  s.targetAxis(),
+		Path:    s.result.Path,
 	}
-	if s.WithData && !m.Classifies() {
-		view.Answers = &Answers{
-			Lines: slices.Concat(d.Train.Lines, d.Test.Lines), Actual: slices.Concat(d.Train.Target, d.Test.Target),
-			Predicted: plot.Rounded(m.Interpret(m.Scores(s.sample.raw.Beside(d.Test.Raw()))).Data), Training: len(s.sample.y),
-		}
+	for _, i := range s.ByRelevance() {
+		view.Relevance = append(view.Relevance, Relevance{Input: s.Model.Inputs[i].Name, Share: s.result.Relevance[i]})
+	}
+	if rows, ok := s.result.Rows(); ok && !s.Model.Classifies() {
+		view.Answers = newAnswers(s.Model, rows)
 	}
 	return view
 }
 
-// ByRelevance lists the inputs' indices, most relevant first.
-func (s *Source) ByRelevance() []int {
-	return plot.Largest(experiments.Cast[float64](s.detail.Relevance), len(s.Model.Inputs))
+func newAnswers(m *models.Model, rows *redact.Rows) *Answers {
+	raw := rows.Sample.Raw.Beside(rows.Test.Raw())
+	predictions := m.Interpret(m.Scores(raw))
+	return &Answers{
+		Lines:     slices.Concat(rows.Train.Lines, rows.Test.Lines),
+		Actual:    slices.Concat(rows.Train.Target, rows.Test.Target),
+		Predicted: plot.Rounded(predictions.Data),
+		Training:  len(rows.Train.Lines),
+	}
 }

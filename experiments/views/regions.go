@@ -5,13 +5,9 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
-	"basislab/experiments/views/display"
 	"basislab/experiments/views/plot"
-	"basislab/models/dense"
-	"basislab/models/regions"
 )
 
 // RegionsTab shows where each unit matters: the region tree, a slice through the model, and how the network was built.
@@ -67,154 +63,98 @@ type Region struct {
 	Anchors []plot.Row `json:"anchors,omitempty"`
 }
 
-const (
-	regionSplits = 7
-	// leastRegionRows also keeps a region's mean from quoting one row.
-	leastRegionRows = 5
-)
-
-// regions returns the region tree, which it grows on the sample if the digest has none.
-func (s *Source) regions() []experiments.RegionDigest {
-	if s.digest.Regions != nil {
-		return s.digest.Regions
-	}
-	tree, totalSquares := s.growTree()
-	effects := make([][]float64, len(s.units))
-	for i, u := range s.units {
-		effects[i] = u.effects(s.sample.coordinates.Row(u.index), s.sample.values.Row(u.index))
-	}
-	for _, node := range tree.Nodes {
-		region := experiments.RegionDigest{Children: node.Children, Units: carriers(effects, node.Rows)}
-		region.Share = Float(len(node.Rows)) / Float(s.digest.Sample)
-		region.Value, region.Label = s.typical(node.Rows)
-		if node.Children != 0 {
-			normal, offset := tree.Boundary(node)
-			region.Normal = experiments.Cast[Float](normal)
-			region.Offset = Float(offset)
-			region.Gain = Float(node.Gain / totalSquares)
+// Regions returns the region tree.
+func (s *Source) Regions() Regions {
+	nodes := s.regionNodes()
+	if rows, ok := s.result.Rows(); ok {
+		for i := range nodes {
+			if nodes[i].Children == nil {
+				continue
+			}
+			for _, r := range rows.RegionAnchors(i) {
+				nodes[i].Anchors = append(nodes[i].Anchors, plot.NewRow(s.Model, rows.Train, r))
+			}
 		}
-		s.digest.Regions = append(s.digest.Regions, region)
-		s.anchors = append(s.anchors, [2]int{node.High, node.Low})
 	}
-	return s.digest.Regions
+	return Regions{Nodes: nodes, Sample: s.result.SampleSize, Target: s.targetAxis()}
 }
 
-// growTree splits the target, with distances weighted by each input's relevance.
-// It also returns the target's sum of squares about its mean.
-func (s *Source) growTree() (tree *regions.Tree, totalSquares float64) {
-	rows := len(s.sample.y)
-	targets := dense.New(max(len(s.Model.Target.Levels), 1), rows)
-	for r, y := range s.sample.y {
-		if s.Model.Classifies() {
-			targets.Set(int(y), r, 1)
-		} else {
-			targets.Set(0, r, s.Model.Target.Standardise(y))
+// regionNodes describes each node of the tree, without its anchors.
+func (s *Source) regionNodes() []Region {
+	tree := s.result.Regions()
+	names := leafNames(tree)
+	nodes := make([]Region, len(tree))
+	for i, node := range tree {
+		nodes[i] = Region{Name: names[i], Share: node.Share, Value: node.Value, Label: node.Label, Units: []UnitRef{}}
+		for _, number := range node.Units {
+			nodes[i].Units = append(nodes[i].Units, refOf(s.result.Units[number-1]))
 		}
 	}
-	for _, row := range targets.RowSlices() {
-		totalSquares += stat.PopVariance(row, nil) * float64(rows)
+
+	features := s.features()
+	for i, node := range tree {
+		if node.Children == 0 {
+			continue
+		}
+		first, second := node.Children, node.Children+1
+		nodes[i].Children = []int{first, second}
+		nodes[i].Gain = node.Gain
+		nodes[first].Rule = describeSide(node.Normal, +1, features)
+		nodes[second].Rule = describeSide(node.Normal, -1, features)
 	}
-	var metric []float64
-	for _, input := range s.Model.Inputs.Owners() {
-		metric = append(metric, math.Sqrt(float64(s.detail.Relevance[input])))
-	}
-	return regions.Grow(s.sample.features, targets, metric, regionSplits, max(leastRegionRows, rows/100)), totalSquares
+	return nodes
 }
 
 // leafNames letters the leaves in the order in which the tree is drawn.
 func leafNames(tree []experiments.RegionDigest) []string {
-	names, next := make([]string, len(tree)), 'A'
-	var visit func(int)
-	visit = func(i int) {
-		if first := tree[i].Children; first != 0 {
-			visit(first)
-			visit(first + 1)
+	names := make([]string, len(tree))
+	next := 'A'
+	var visit func(node int)
+	visit = func(node int) {
+		first := tree[node].Children
+		if first == 0 {
+			names[node] = string(next)
+			next++
 			return
 		}
-		names[i], next = string(next), next+1
+		visit(first)
+		visit(first + 1)
 	}
 	visit(0)
 	return names
 }
 
-// Regions returns the region tree.
-func (s *Source) Regions() Regions {
-	tree := s.regions()
-	view := Regions{Nodes: make([]Region, len(tree)), Sample: s.digest.Sample, Target: s.targetAxis()}
-	names, features := leafNames(tree), s.describeFeatures()
-	for i, node := range tree {
-		r := &view.Nodes[i]
-		r.Name, r.Share = names[i], node.Share
-		r.Value, r.Label = node.Value, node.Label
-		r.Units = []UnitRef{}
-		for _, number := range node.Units {
-			r.Units = append(r.Units, s.units[number-1].UnitRef)
-		}
-		if node.Children == 0 {
-			continue
-		}
-		r.Children, r.Gain = []int{node.Children, node.Children + 1}, node.Gain
-		normal := experiments.Cast[float64](node.Normal)
-		view.Nodes[node.Children].Rule = rule(normal, 1, features)
-		view.Nodes[node.Children+1].Rule = rule(normal, -1, features)
-		if s.WithData {
-			r.Anchors = []plot.Row{plot.NewRow(s.Model, s.detail.Train, s.anchors[i][0]), plot.NewRow(s.Model, s.detail.Train, s.anchors[i][1])}
-		}
-	}
-	return view
-}
-
-func (s *Source) typical(rows []int) (Float, string) {
-	target, y := s.Model.Target, dense.Pick(s.sample.y, rows)
-	if !s.Model.Classifies() {
-		mean := stat.Mean(y, nil)
-		return Float(mean), strings.TrimSpace(display.Cell(target, mean, 3) + " " + target.Unit)
-	}
-	counts := make([]float64, len(target.Levels))
-	for _, class := range y {
-		counts[int(class)]++
-	}
-	class := floats.MaxIdx(counts)
-	return Float(class), display.Number(100*counts[class]/float64(len(y)), 2) + "% " + target.Levels[class]
-}
-
-// carriers returns the numbers of up to three units, by their effect on these rows.
-func carriers(byUnit [][]float64, rows []int) []int {
-	effects := make([]float64, len(byUnit))
-	for i := range effects {
-		for _, r := range rows {
-			effects[i] += byUnit[i][r]
-		}
-	}
-	var numbers []int
-	for _, i := range plot.Largest(effects, 3) {
-		if effects[i] >= floats.Max(effects)/4 {
-			numbers = append(numbers, i+1)
-		}
-	}
-	return numbers
-}
-
-// rule names the one or two features that lead to one side of a boundary.
-func rule(normal []float64, side float64, features []feature) string {
+// describeSide names the one or two features that lead to one side of a boundary: +1 along its normal, or −1 against it.
+func describeSide(normal []Float, side Float, features []feature) string {
+	const (
+		// A rule must fit in a box of the tree's drawing.
+		maxFeatures = 2
+		// A feature that is this many times weaker than the strongest is left out.
+		weaker = 3
+	)
 	strengths := make([]float64, len(normal))
-	for j, w := range normal {
-		strengths[j] = math.Abs(w) * features[j].deviation
+	for j, weight := range normal {
+		strengths[j] = math.Abs(float64(weight)) * features[j].deviation
 	}
 	var parts []string
-	for _, j := range plot.Largest(strengths, 2) {
-		f, more := features[j], side*normal[j] > 0
-		switch {
-		case strengths[j] < floats.Max(strengths)/3:
-		case f.indicator && more:
-			parts = append(parts, f.label)
-		case f.indicator:
-			parts = append(parts, "not "+f.label)
-		case more:
-			parts = append(parts, f.Name+" ↑")
-		default:
-			parts = append(parts, f.Name+" ↓")
+	for _, j := range plot.Largest(strengths, maxFeatures) {
+		if strengths[j] < floats.Max(strengths)/weaker {
+			continue
 		}
+		rises := side*normal[j] > 0
+		parts = append(parts, features[j].describeDirection(rises))
 	}
 	return strings.Join(parts, ", ")
+}
+
+func (f feature) describeDirection(rises bool) string {
+	switch {
+	case f.indicator && rises:
+		return f.label
+	case f.indicator:
+		return "not " + f.label
+	case rises:
+		return f.Name + " ↑"
+	}
+	return f.Name + " ↓"
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"basislab/experiments"
 	"basislab/experiments/views/plot"
 	"basislab/models"
 	"basislab/models/dense"
@@ -48,85 +47,128 @@ type State struct {
 	Units   []SliceUnit `json:"units"`
 }
 
-const replayCurvePoints, replaySide = 161, 40
+const (
+	// A replay has a grid for every step, so each is coarser than a slice's.
+	replayCurvePoints = 161
+	replaySide        = 40
+	// maxReplayedUnits bounds the networks whose units are drawn. A step has no shares by which to choose among more.
+	maxReplayedUnits = 2 * drawnUnits
+)
 
 // HasReplay reports whether the recipe built its network step by step.
-func (s *Source) HasReplay() bool { return len(s.detail.Replay) > 0 }
+func (s *Source) HasReplay() bool { return len(s.result.Replay) > 0 }
 
-// Replay returns every step, and last the finished network.
+// Replay returns every step, and last the finished network. It switches no unit off.
 func (s *Source) Replay(cut Cut) (*Replay, error) {
-	plane, err := plot.ChoosePlane(s.Model.Inputs, s.detail.Relevance, cut.X, cut.Y)
-	first, second := plane.X, plane.Y
+	m := s.Model
+	plane, err := plot.ChoosePlane(m.Inputs, s.result.Relevance, cut.X, cut.Y)
 	if err != nil {
 		return nil, err
 	}
-	inputs := s.Model.Inputs
-	view := &Replay{X: plot.AxisOf(inputs[first].Variable), Target: s.targetAxis(), Size: replayCurvePoints}
-	if second != first {
-		view.Y, view.Size = new(plot.AxisOf(inputs[second].Variable)), replaySide
+	view := &Replay{Target: s.targetAxis(), Size: replayCurvePoints}
+	view.X, view.Y = plane.Axes(m.Inputs)
+	if plane.IsSurface() {
+		view.Size = replaySide
 	}
-	view.Points = s.points(s.detail.Train, first, second)
-	raw := plane.Grid(inputs, view.Size)
-	// room is positive inside a region, as the least of its signed borders.
-	regions, room := make([]int, raw.Cols), [][]float64{slices.Repeat([]float64{math.Inf(1)}, raw.Cols)}
-	finished := experiments.Frame{Frame: fit.Frame{Kind: "done", Text: "The finished network.", Network: &s.Model.Network}}
-	for _, f := range append(slices.Clip(s.detail.Replay), finished) {
-		step := Step{Kind: f.Kind, Text: f.Text, Scores: f.Scores}
-		if f.Rows != nil {
-			step.Anchors = s.points(*f.Rows, first, second)
+	s.addSteps(view, plane.Grid(m.Inputs, view.Size))
+
+	if rows, ok := s.result.Rows(); ok {
+		view.Points = plot.NewPoints(rows.Train, plane)
+		for step, anchors := range rows.ReplayAnchors {
+			view.Steps[step].Anchors = plot.NewPoints(anchors, plane)
 		}
-		if c := f.Cut; c != nil {
-			field := s.sidesOf(c, raw)
-			old, fresh := room[c.Region], make([]float64, raw.Cols)
-			if view.Y != nil {
-				step.Boundary = plot.ZeroContour(field, old, view.Size)
-			}
-			for r, side := range field {
-				if fresh[r], old[r] = min(old[r], -side), min(old[r], side); side < 0 && regions[r] == c.Region {
-					regions[r] = len(room)
-				}
-			}
-			room, step.Regions = append(room, fresh), slices.Clone(regions)
-		}
-		if f.Network != nil {
-			step.State = s.stateOf(*f.Network, raw, view)
-		}
-		view.Steps = append(view.Steps, step)
 	}
 	return view, nil
 }
 
-// sidesOf returns the signed distance of each point from a cut.
-func (s *Source) sidesOf(c *fit.Cut, raw dense.Matrix) []float64 {
-	plane := unit.Shape{Weights: c.W, Offset: c.Theta}
+// addSteps draws each frame on the grid.
+func (s *Source) addSteps(view *Replay, raw dense.Matrix) {
+	finished := fit.Frame{Kind: "done", Text: "The finished network.", Network: &s.Model.Network}
+	frames := append(slices.Clip(s.result.Replay), finished)
+	regions := newPartition(raw.Cols)
+	for _, frame := range frames {
+		step := Step{Kind: frame.Kind, Text: frame.Text, Scores: frame.Scores}
+		if frame.Cut != nil {
+			sides := s.cutSides(frame.Cut, raw)
+			if view.Y != nil {
+				step.Boundary = plot.ZeroContour(sides, regions.margins[frame.Cut.Region], view.Size)
+			}
+			regions.split(frame.Cut.Region, sides)
+			step.Regions = slices.Clone(regions.ofPoint)
+		}
+		if frame.Network != nil {
+			step.State = s.stateOf(*frame.Network, raw, view)
+		}
+		view.Steps = append(view.Steps, step)
+	}
+}
+
+// partition divides the points of a grid into regions, one split after another.
+type partition struct {
+	ofPoint []int
+	// margins holds, for each region, each point's distance from its nearest border: positive inside, negative outside.
+	margins [][]float64
+}
+
+// newPartition starts with one region, which has no border.
+func newPartition(points int) *partition {
+	return &partition{
+		ofPoint: make([]int, points),
+		margins: [][]float64{slices.Repeat([]float64{math.Inf(1)}, points)},
+	}
+}
+
+// split makes a new region of the part of an old one where sides is negative.
+func (p *partition) split(oldRegion int, sides []float64) {
+	newRegion := len(p.margins)
+	oldMargin := p.margins[oldRegion]
+	newMargin := make([]float64, len(sides))
+	for r, side := range sides {
+		newMargin[r] = min(oldMargin[r], -side)
+		oldMargin[r] = min(oldMargin[r], side)
+		if side < 0 && p.ofPoint[r] == oldRegion {
+			p.ofPoint[r] = newRegion
+		}
+	}
+	p.margins = append(p.margins, newMargin)
+}
+
+// cutSides returns the signed distance of each point from a cut.
+func (s *Source) cutSides(cut *fit.Cut, raw dense.Matrix) []float64 {
+	border := unit.Shape{Weights: cut.W, Offset: cut.Theta}
 	sides := make([]float64, raw.Cols)
 	for from, to := range dense.Blocks(raw.Cols) {
-		copy(sides[from:], plane.Coordinates(s.Model.Features(raw.ColRange(from, to))))
+		features := s.Model.Features(raw.ColRange(from, to))
+		copy(sides[from:], border.Coordinates(features))
 	}
 	return sides
 }
 
-func (s *Source) stateOf(n models.Network, raw dense.Matrix, view *Replay) *State {
-	state := &State{Description: DescribeUnits(fit.CountUnits(n)), Parameters: n.NeededSize(), Error: Float(math.NaN()), Units: []SliceUnit{}}
-	if s.hasRows() {
-		state.Error = s.sample.errorOf(s.Model, n.Evaluate(s.sample.x))
+// stateOf draws one step's network on the grid.
+func (s *Source) stateOf(network models.Network, raw dense.Matrix, view *Replay) *State {
+	state := &State{
+		Description: DescribeUnits(fit.CountUnits(network)),
+		Parameters:  network.NeededSize(),
+		Error:       s.result.TrainingError(network),
+		Units:       []SliceUnit{},
 	}
-	on := evaluate(s.Model, n, raw)
-	answers := s.Model.Interpret(n.Weigh(on.values))
+	onGrid := plot.Evaluate(s.Model, network, raw)
+	predictions := s.Model.Interpret(network.Weigh(onGrid.Values))
 	if view.Y != nil && s.Model.Classifies() {
-		state.Classes = likelihood.Likeliest(answers)
+		state.Classes = likelihood.Likeliest(predictions)
 	} else {
-		for _, series := range answers.RowSlices() {
-			state.Answers = append(state.Answers, plot.Rounded(series))
-		}
+		state.Answers = plot.RoundedRows(predictions)
 	}
-	for k := 0; k < n.Units() && n.Units() <= 2*drawnUnits; k++ {
-		b, at := n.Unit(k)
-		drawn := SliceUnit{UnitRef: UnitRef{Kind: b.Kind.Name(), Label: b.Kind.Label(), Family: b.Kind.Family()}}
+	if network.Units() > maxReplayedUnits {
+		return state
+	}
+	for k := range network.Units() {
+		block, at := network.Unit(k)
+		drawn := SliceUnit{UnitRef: refOfKind(block.Kind)}
 		if view.Y != nil {
-			drawn.Outline = outline(b.Kind.Shape(b, at), on.coordinates.Row(k), view.Size)
+			drawn.Outline = plot.Outline(block.Kind.Shape(block, at), onGrid.Coordinates.Row(k), view.Size)
 		} else {
-			drawn.Curve = plot.Rounded(on.values.Row(k))
+			drawn.Curve = plot.Rounded(onGrid.Values.Row(k))
 		}
 		state.Units = append(state.Units, drawn)
 	}

@@ -62,149 +62,171 @@ type SliceUnit struct {
 }
 
 const (
+	// curvePoints is enough for a curve to look smooth across a page.
 	curvePoints = 301
-	drawnUnits  = 12
+	// drawnUnits is how many of the largest units get a curve or an outline. More would hide the model.
+	drawnUnits = 12
+	// Where no unit moves the output by leastTerritoryEffect of its deviation, the territory is nobody's.
+	leastTerritoryEffect = 0.02
 
-	// A surface has surfaceSide points along each axis, or as few as leastSurfaceSide
-	// to keep its points × units, and points × units × features, within these bounds.
-	surfaceSide, leastSurfaceSide = 90, 24
-	surfaceCells, surfaceWork     = 4e6, 4e8
+	// A surface has surfaceSide points along each axis. A large model gets as few as leastSurfaceSide, to keep
+	// points × units within surfaceCells, for memory, and points × units × features within surfaceWork, for time.
+	surfaceSide      = 90
+	leastSurfaceSide = 24
+	surfaceCells     = 4e6
+	surfaceWork      = 4e8
 	// encodingUnits is about how many units cost as much as encoding a point's features does.
 	encodingUnits = 8
 )
 
 func surfaceSideOf(units, features int) int {
-	points := min(surfaceCells/float64(units+1), surfaceWork/float64(features*(units+encodingUnits)))
-	return min(surfaceSide, max(int(math.Sqrt(points)), leastSurfaceSide))
+	pointsInMemory := surfaceCells / float64(units+1)
+	pointsInTime := surfaceWork / float64(features*(units+encodingUnits))
+	side := int(math.Sqrt(min(pointsInMemory, pointsInTime)))
+	return min(surfaceSide, max(side, leastSurfaceSide))
 }
 
 // Slice returns a slice through the model.
 func (s *Source) Slice(cut Cut) (*Slice, error) {
-	plane, err := plot.ChoosePlane(s.Model.Inputs, s.detail.Relevance, cut.X, cut.Y)
-	first, second := plane.X, plane.Y
+	m := s.Model
+	plane, err := plot.ChoosePlane(m.Inputs, s.result.Relevance, cut.X, cut.Y)
 	if err != nil {
 		return nil, err
 	}
-	m, inputs := s.Model, s.Model.Inputs
-	view := &Slice{XName: inputs[first].Name, YName: inputs[second].Name, X: plot.AxisOf(inputs[first].Variable), Target: s.targetAxis(), Size: curvePoints}
-	if second != first {
-		view.Y, view.Size = new(plot.AxisOf(inputs[second].Variable)), surfaceSideOf(len(s.units), m.Network.Inputs)
+	view := &Slice{
+		XName:  m.Inputs[plane.X].Name,
+		YName:  m.Inputs[plane.Y].Name,
+		Target: s.targetAxis(),
+		Size:   curvePoints,
+		Leaves: s.Regions().Nodes,
 	}
-	raw := plane.Grid(inputs, view.Size)
-	network := s.without(cut.Off)
-	on := evaluate(m, m.Network, raw)
-	scores := network.Weigh(on.values)
-	answers := m.Interpret(scores)
-	if view.Y != nil && m.Classifies() {
-		view.Classes = likelihood.Likeliest(answers)
-		for r, class := range view.Classes {
-			answers.Set(0, r, answers.At(class, r))
-		}
-		answers = answers.RowRange(0, 1)
+	view.X, view.Y = plane.Axes(m.Inputs)
+	if plane.IsSurface() {
+		view.Size = surfaceSideOf(m.Network.Units(), m.Network.Inputs)
 	}
-	for _, series := range answers.RowSlices() {
-		view.Answers = append(view.Answers, plot.Rounded(series))
-	}
-	if view.Y == nil && m.Interval != nil && len(cut.Off) == 0 {
+
+	raw := plane.Grid(m.Inputs, view.Size)
+	onGrid := plot.Evaluate(m, m.Network, raw)
+	network := s.switchOff(cut.Off)
+	scores := network.Weigh(onGrid.Values)
+	s.addAnswers(view, scores)
+	if !plane.IsSurface() && m.Interval != nil && len(cut.Off) == 0 {
 		lower, upper := m.Bounds(raw, scores.Data)
 		view.Lower, view.Upper = plot.Rounded(lower), plot.Rounded(upper)
 	}
-	s.addUnits(view, on, cut.Off)
+	view.Territory = s.territory(onGrid, cut.Off)
+	s.addUnits(view, onGrid, cut.Off)
 	s.addRegions(view, raw)
-	view.Error, view.FullError = s.errorOf(network), s.errorOf(m.Network)
-	view.Points = s.points(s.detail.Train, first, second)
+
+	view.Error = s.result.ReweightedError(network)
+	view.FullError = s.result.ReweightedError(m.Network)
+	if rows, ok := s.result.Rows(); ok {
+		view.Points = plot.NewPoints(rows.Train, plane)
+	}
 	return view, nil
 }
 
-// without returns the network with the numbered units held at rest.
-func (s *Source) without(off []int) models.Network {
-	n := s.Model.Network.Clone()
-	if n.Bias == nil {
-		n.Bias = make([]float64, n.Outputs())
+// switchOff returns the network with the numbered units held at rest: each one's resting value moves into the bias.
+func (s *Source) switchOff(numbers []int) models.Network {
+	network := s.Model.Network.Clone()
+	if network.Bias == nil {
+		network.Bias = make([]float64, network.Outputs())
 	}
-	for _, u := range s.units {
-		for o := 0; o < n.Outputs() && slices.Contains(off, u.Number); o++ {
-			n.Bias[o] += n.Weights.At(o, u.index) * float64(u.onRows.Rest)
-			n.Weights.Set(o, u.index, 0)
+	for _, u := range s.result.Units {
+		if !slices.Contains(numbers, u.Number) {
+			continue
+		}
+		for output := range network.Outputs() {
+			network.Bias[output] += network.Weights.At(output, u.Index) * float64(u.Rest)
+			network.Weights.Set(output, u.Index, 0)
 		}
 	}
-	return n
+	return network
 }
 
-// errorOf returns the error, on the sample, of the model's units under other output weights.
-func (s *Source) errorOf(n models.Network) Float {
-	if !s.hasRows() {
-		return Float(math.NaN())
+// addAnswers draws the predictions. A surface has room for one series, so of classes it shows the likeliest.
+func (s *Source) addAnswers(view *Slice, scores dense.Matrix) {
+	predictions := s.Model.Interpret(scores)
+	if view.Y == nil || !s.Model.Classifies() {
+		view.Answers = plot.RoundedRows(predictions)
+		return
 	}
-	return s.sample.errorOf(s.Model, n.Weigh(s.sample.values))
+	view.Classes = likelihood.Likeliest(predictions)
+	topProbability := make([]float64, predictions.Cols)
+	for r, class := range view.Classes {
+		topProbability[r] = predictions.At(class, r)
+	}
+	view.Answers = [][]Float{plot.Rounded(topProbability)}
 }
 
-func (s *Source) addUnits(view *Slice, on evaluation, off []int) {
-	// Where no unit moves the output by this much of its deviation, the territory is nobody's.
-	strongest := slices.Repeat([]float64{0.02}, on.values.Cols)
-	view.Territory = make([]int, on.values.Cols)
-	for i, u := range s.units {
-		drawn, row := SliceUnit{UnitRef: u.UnitRef, Off: slices.Contains(off, u.Number)}, on.values.Row(u.index)
-		coordinates := on.coordinates.Row(u.index)
-		for r, effect := range u.effects(coordinates, row) {
-			if effect > strongest[r] && !drawn.Off {
-				strongest[r], view.Territory[r] = effect, u.Number
+// territory gives each point the number of the unit that has most effect there, or 0.
+func (s *Source) territory(onGrid plot.Evaluation, off []int) []int {
+	points := onGrid.Values.Cols
+	numbers := make([]int, points)
+	strongest := slices.Repeat([]float64{leastTerritoryEffect}, points)
+	for _, u := range s.result.Units {
+		if slices.Contains(off, u.Number) {
+			continue
+		}
+		for r, effect := range u.Effects(onGrid) {
+			if effect > strongest[r] {
+				strongest[r] = effect
+				numbers[r] = u.Number
 			}
 		}
-		switch {
-		case i >= drawnUnits:
-		case view.Y != nil:
-			drawn.Outline = outline(u.shape, coordinates, view.Size)
-		case s.Model.Classifies():
-			drawn.Curve = plot.Rounded(row)
-		default:
-			floats.Scale(u.weights[0]*s.Model.Target.Scale, row)
-			drawn.Curve = plot.Rounded(row)
-		}
-		view.Units = append(view.Units, drawn)
 	}
+	return numbers
 }
 
-// outline traces a ridge unit's midline, or where a radial unit falls to half
-// of the height that it reaches within the slice. It overwrites field, the unit's coordinate at each point.
-func outline(shape unit.Shape, field []float64, size int) plot.Segments {
-	if shape.Radial() {
-		peak := shape.Profile(floats.Min(field))
-		if peak < 0.02 || shape.Profile(100) > peak { // out of reach, or no bump at all
-			return nil
+// addUnits lists every unit, and draws the larger ones. It overwrites the evaluation.
+func (s *Source) addUnits(view *Slice, onGrid plot.Evaluation, off []int) {
+	for _, u := range s.result.Units {
+		listed := SliceUnit{UnitRef: refOf(u), Off: slices.Contains(off, u.Number)}
+		values := onGrid.Values.Row(u.Index)
+		switch {
+		case u.Number > drawnUnits:
+			// It has a switch, and no drawing.
+		case view.Y != nil:
+			listed.Outline = plot.Outline(u.Shape, onGrid.Coordinates.Row(u.Index), view.Size)
+		case s.Model.Classifies():
+			listed.Curve = plot.Rounded(values)
+		default:
+			floats.Scale(u.Weights[0]*s.Model.Target.Scale, values)
+			listed.Curve = plot.Rounded(values)
 		}
-		for r, distance := range field {
-			field[r] = shape.Profile(distance) - peak/2
-		}
+		view.Units = append(view.Units, listed)
 	}
-	return plot.ZeroContour(field, nil, size)
 }
 
 // addRegions gives each point of the grid its leaf, and traces the borders on a surface.
 func (s *Source) addRegions(view *Slice, raw dense.Matrix) {
-	tree := s.regions()
-	planes := make([]unit.Shape, len(tree))
-	for i, node := range tree {
-		planes[i] = unit.Shape{Weights: experiments.Cast[float64](node.Normal), Offset: float64(node.Offset)}
+	tree := s.result.Regions()
+	sides := s.borderSides(tree, raw)
+	view.Regions = make([]int, raw.Cols)
+	for r := range view.Regions {
+		view.Regions[r] = leafOf(tree, sides.Col(r))
 	}
-	fields := dense.New(len(tree), raw.Cols)
+	if view.Y != nil {
+		view.Boundaries = traceBorders(tree, 0, sides, nil, view.Size)
+	}
+}
+
+// borderSides returns each point's signed distance from each node's border (nodes × points). A leaf's row is zero.
+func (s *Source) borderSides(tree []experiments.RegionDigest, raw dense.Matrix) dense.Matrix {
+	borders := make([]unit.Shape, len(tree))
+	for i, node := range tree {
+		borders[i] = unit.Shape{Weights: experiments.Cast[float64](node.Normal), Offset: float64(node.Offset)}
+	}
+	sides := dense.New(len(tree), raw.Cols)
 	for from, to := range dense.Blocks(raw.Cols) {
 		features := s.Model.Inputs.Features(raw.ColRange(from, to))
 		for i, node := range tree {
 			if node.Children != 0 {
-				copy(fields.Row(i)[from:], planes[i].Coordinates(features))
+				copy(sides.Row(i)[from:], borders[i].Coordinates(features))
 			}
 		}
 	}
-
-	view.Leaves = s.Regions().Nodes
-	view.Regions = make([]int, raw.Cols)
-	for r := range view.Regions {
-		view.Regions[r] = leafOf(tree, fields.Col(r))
-	}
-	if view.Y != nil {
-		view.Boundaries = traceBorders(tree, 0, fields, nil, view.Size)
-	}
+	return sides
 }
 
 // leafOf follows a point down the tree, given its signed distance from each node's border.
@@ -220,27 +242,20 @@ func leafOf(tree []experiments.RegionDigest, sides []float64) int {
 	return node
 }
 
-// traceBorders traces the borders within a node. room is positive inside it: the least of its ancestors' signed borders.
-func traceBorders(tree []experiments.RegionDigest, node int, fields dense.Matrix, room []float64, size int) plot.Segments {
-	if tree[node].Children == 0 {
+// traceBorders traces the borders within a node. margin is each point's distance from the nearest border of the node's
+// ancestors, positive inside the node. It is nil for the root.
+func traceBorders(tree []experiments.RegionDigest, node int, sides dense.Matrix, margin []float64, size int) plot.Segments {
+	firstChild := tree[node].Children
+	if firstChild == 0 {
 		return nil
 	}
-	field := fields.Row(node)
-	borders := plot.ZeroContour(field, room, size)
-	for child, side := range []float64{1, -1} {
-		inside := floats.ScaleTo(make([]float64, len(field)), side, field)
-		for r := range room {
-			inside[r] = min(inside[r], room[r])
+	borders := plot.ZeroContour(sides.Row(node), margin, size)
+	for child, sign := range []float64{1, -1} {
+		childMargin := floats.ScaleTo(make([]float64, sides.Cols), sign, sides.Row(node))
+		for r := range margin {
+			childMargin[r] = min(childMargin[r], margin[r])
 		}
-		borders = append(borders, traceBorders(tree, tree[node].Children+child, fields, inside, size)...)
+		borders = append(borders, traceBorders(tree, firstChild+child, sides, childMargin, size)...)
 	}
 	return borders
-}
-
-// points places some of the rows along one input or two. It is nil without the data.
-func (s *Source) points(rows experiments.Rows, first, second int) *plot.Points {
-	if !s.WithData {
-		return nil
-	}
-	return plot.NewPoints(rows, plot.Plane{X: first, Y: second})
 }

@@ -1,16 +1,9 @@
-// Package views computes the numbers behind each plot. Whatever shows a row of
-// the data is left nil unless the reader may see the data.
 package views
 
 import (
-	"math"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
-
 	"basislab/experiments"
 	"basislab/experiments/views/plot"
-	"basislab/internal/message"
+	"basislab/experiments/views/redact"
 	"basislab/models"
 	"basislab/models/unit"
 )
@@ -18,31 +11,54 @@ import (
 // Float is a number that JSON can always hold.
 type Float = experiments.Float
 
-// Source is a result, and whether its reader may see the data.
+// Source is a result as one reader may see it. Every view is a method of it.
 type Source struct {
-	Model    *models.Model
-	Summary  experiments.Summary
+	Model   *models.Model
+	Summary experiments.Summary
+	// WithData tells a page whether the views show rows. Setting it shows none.
 	WithData bool
 
-	detail *experiments.Detail
-	// sample is nil for a copy that has only the digest.
-	sample *sample
-	// digest has no regions until they are first needed.
-	digest *experiments.Digest
-	// anchors holds, for each region that is split, the two rows of the sample between which it is.
-	anchors [][2]int
-	// units is ordered by share, and a unit's number is its place there, from 1.
-	units []rankedUnit
+	result *redact.Result
 }
 
-// rankedUnit is one hidden unit, with its part in the output.
-type rankedUnit struct {
-	UnitRef
-	index   int // in the network
-	onRows  experiments.UnitDigest
-	shape   unit.Shape
-	weights []float64 // to each output
-	size    float64   // the length of weights
+// WithData prepares a result, which must have its detail, for a reader who may see its rows.
+func WithData(stored *experiments.Result) *Source {
+	return newSource(redact.WithData(stored))
+}
+
+// WithoutData prepares a result for a reader who may not. See [redact.WithoutData] for what that leaves out.
+func WithoutData(stored *experiments.Result) (*Source, error) {
+	result, err := redact.WithoutData(stored)
+	if err != nil {
+		return nil, err
+	}
+	return newSource(result), nil
+}
+
+func newSource(result *redact.Result) *Source {
+	_, hasRows := result.Rows()
+	return &Source{Model: result.Model, Summary: result.Summary, WithData: hasRows, result: result}
+}
+
+// Portable returns the detail that the reader's own copy of the result may store.
+func (s *Source) Portable() *experiments.Detail { return s.result.Portable() }
+
+// HasTable reports whether the result was made with a table.
+func (s *Source) HasTable() bool { return s.result.HasTable }
+
+// ByRelevance lists the inputs' indices, most relevant first.
+func (s *Source) ByRelevance() []int {
+	return plot.Largest(s.result.Relevance, len(s.Model.Inputs))
+}
+
+// targetAxis falls back on the sample for a network that came without a table.
+func (s *Source) targetAxis() plot.Axis {
+	target := s.Model.Target
+	if !target.HasRange() && target.Levels == nil {
+		target.Low = float64(s.result.TargetSpan[0])
+		target.High = float64(s.result.TargetSpan[1])
+	}
+	return plot.AxisOf(target)
 }
 
 // UnitRef identifies a unit in every plot.
@@ -56,104 +72,33 @@ type UnitRef struct {
 	Share Float `json:"share"`
 }
 
-// NewSource prepares a result for viewing.
-func NewSource(model *models.Model, summary experiments.Summary, detail *experiments.Detail, withData bool) *Source {
-	s := &Source{Model: model, Summary: summary, detail: detail, digest: detail.Digest}
-	if s.digest == nil {
-		s.sample = newSample(model, detail.Train)
-		s.digest = s.sample.digest(model)
-	}
-	s.WithData = withData && s.hasRows()
-	if !withData {
-		s.Summary.Metrics = summary.Metrics.WithoutCells()
-	}
-	s.Summary.Notes = []string{}
-	for _, note := range detail.Notes {
-		if withData || !note.Private {
-			s.Summary.Notes = append(s.Summary.Notes, note.Text)
-		}
-	}
-	s.numberUnits()
-	return s
+func refOf(u plot.Unit) UnitRef {
+	ref := refOfKind(u.Kind)
+	ref.Number = u.Number
+	ref.Radial = u.Shape.Radial()
+	ref.Share = u.Share
+	return ref
 }
 
-func (s *Source) numberUnits() {
-	network := s.Model.Network
-	shares := make([]float64, network.Units())
-	for k, u := range s.digest.Units {
-		shares[k] = float64(u.Share)
-	}
-	s.units = make([]rankedUnit, network.Units())
-	for k, number := range models.RanksOf(shares) {
-		block, at := network.Unit(k)
-		kind := block.Kind
-		u := rankedUnit{index: k, onRows: s.digest.Units[k], shape: kind.Shape(block, at), weights: network.CentredWeights(k)}
-		u.size = floats.Norm(u.weights, 2)
-		u.UnitRef = UnitRef{number, kind.Name(), kind.Label(), kind.Family(), u.shape.Radial(), u.onRows.Share}
-		s.units[number-1] = u
-	}
+// refOfKind is for a unit that has no number, since it is not one of the finished network's.
+func refOfKind(kind unit.Kind) UnitRef {
+	return UnitRef{Kind: kind.Name(), Label: kind.Label(), Family: kind.Family()}
 }
 
 // UnitOrder lists the network's units in the order of their numbers.
-func (s *Source) UnitOrder() (indices []int) {
-	for _, u := range s.units {
-		indices = append(indices, u.index)
+func (s *Source) UnitOrder() []int {
+	var indices []int
+	for _, u := range s.result.Units {
+		indices = append(indices, u.Index)
 	}
 	return indices
 }
 
 // unitNumbers gives the number of each of the network's units.
 func (s *Source) unitNumbers() []int {
-	numbers := make([]int, len(s.units))
-	for _, u := range s.units {
-		numbers[u.index] = u.Number
+	numbers := make([]int, len(s.result.Units))
+	for _, u := range s.result.Units {
+		numbers[u.Index] = u.Number
 	}
 	return numbers
-}
-
-// Portable returns the detail that a copy of the result may keep. For a reader
-// without the data it has the digest in place of the rows, and no replay, whose early units may lie on rows.
-func (s *Source) Portable() *experiments.Detail {
-	d := s.detail
-	if s.WithData || d.Synthetic {
-		return d
-	}
-	s.regions()
-	portable := &experiments.Detail{Path: d.Path, Relevance: d.Relevance, Sphere: d.Sphere, Audit: d.Audit, Digest: s.digest}
-	portable.Notes = slices.DeleteFunc(slices.Clone(d.Notes), func(note message.Note) bool { return note.Private })
-	return portable
-}
-
-// HasTable reports whether the result was made with a table.
-func (s *Source) HasTable() bool { return !s.detail.Synthetic }
-
-// hasRows reports whether some of that table's rows are at hand, whoever may see them.
-func (s *Source) hasRows() bool { return s.sample != nil && s.HasTable() }
-
-// targetAxis falls back on the sample for a network that came without a table.
-func (s *Source) targetAxis() plot.Axis {
-	target := s.Model.Target
-	if !target.HasRange() && target.Levels == nil {
-		target.Low = float64(s.digest.Target[0])
-		target.High = float64(s.digest.Target[1])
-	}
-	return plot.AxisOf(target)
-}
-
-// effects says how much the unit shapes the output at some points, where it has
-// the given coordinates and values. A radial unit does so where it departs from
-// rest. A ridge unit does so across its step, not on the plateaus to either side.
-func (u rankedUnit) effects(coordinates, values []float64) []float64 {
-	effects := make([]float64, len(values))
-	if u.Radial {
-		for r, v := range values {
-			effects[r] = u.size * math.Abs(v-float64(u.onRows.Rest))
-		}
-		return effects
-	}
-	stride := float64(u.onRows.Stride)
-	for r, z := range coordinates {
-		effects[r] = u.size * math.Abs(u.shape.Profile(z+stride)-u.shape.Profile(z-stride)) / 2
-	}
-	return effects
 }

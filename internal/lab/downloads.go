@@ -30,7 +30,8 @@ func (l *Lab) Bundle(ctx context.Context, w Workspace, id string) ([]byte, error
 		if err != nil {
 			return nil, err
 		}
-		record.DataName, record.DataSHA256 = name, bundle.Checksum(file)
+		record.DataName = name
+		record.DataSHA256 = bundle.Checksum(file)
 	}
 	return bundle.Pack(record, result.File, result.Source)
 }
@@ -53,7 +54,10 @@ func (l *Lab) Activations(ctx context.Context, w Workspace, id string) (func(io.
 		return nil, err
 	}
 	raw, err := result.Model.Inputs.Read(t)
+	if err != nil {
+		return nil, err
+	}
 	return func(out io.Writer) error {
 		return export.WriteActivations(out, result.Model, raw, t.Lines, result.UnitOrder())
-	}, err
+	}, nil
 }

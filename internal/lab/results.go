@@ -22,10 +22,6 @@ type Result struct {
 	provenance experiments.Provenance
 }
 
-// ErrHoldsRows is for a reader who may not see the data, of a model that would show it.
-var ErrHoldsRows = message.Errorf("this model's weights are rows of the data, so it can be shared only with the data included; " +
-	"its owner can fit it again with the default recipe, which keeps no row")
-
 // Result opens a run for its owner.
 func (l *Lab) Result(ctx context.Context, w Workspace, id string) (*Result, error) {
 	return l.Preview(ctx, w, id, true)
@@ -40,16 +36,20 @@ func (l *Lab) Preview(ctx context.Context, w Workspace, id string, includeData b
 	if stored.Detail == nil {
 		return nil, message.Errorf("of a reproduction's repeats, only the first keeps what its pages draw")
 	}
-	if !includeData && stored.Model.HoldsRows {
-		return nil, ErrHoldsRows
+	result := &Result{Name: stored.Run.Name, provenance: stored.Provenance}
+	if includeData {
+		result.Source = views.WithData(stored.Result)
+	} else {
+		result.Source, err = views.WithoutData(stored.Result)
 	}
-	if !includeData && stored.ConcealRanges() {
-		if stored.File, err = stored.Model.Encode(); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return nil, err
 	}
-	source := views.NewSource(stored.Model, stored.Summary, stored.Detail, includeData)
-	return &Result{Name: stored.Run.Name, Source: source, File: stored.File, provenance: stored.Provenance}, nil
+	result.File, err = stored.fileOf(result.Model)
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // storedResult is a finished run as the database has it.
@@ -59,26 +59,45 @@ type storedResult struct {
 	File []byte
 }
 
+// fileOf returns the file of the model that a reader sees. The stored file would give away ranges that were concealed.
+func (r *storedResult) fileOf(shown *models.Model) ([]byte, error) {
+	if shown == r.Model {
+		return r.File, nil
+	}
+	return shown.Encode()
+}
+
+// memoryEstimate returns the bytes that some work on a result takes, beside the result itself.
+type memoryEstimate func(summary experiments.Summary, features int) int
+
 // open loads a finished run, after checking it if it never was. The context's
 // lease covers the run, and what working says that the caller will take beside it.
-func (l *Lab) open(ctx context.Context, w Workspace, id string, working func(experiments.Summary, int) int) (*storedResult, error) {
-	size, err := l.store.OutcomeSize(ctx, w, id)
-	if err == nil && size.Unchecked {
-		err = l.withOwnLease(ctx, func(ctx context.Context) error { return l.recheck(ctx, w, id, size) })
-		if err == nil {
-			size, err = l.store.OutcomeSize(ctx, w, id)
-		}
-	}
+func (l *Lab) open(ctx context.Context, w Workspace, id string, working memoryEstimate) (*storedResult, error) {
+	size, err := l.checkedSize(ctx, w, id)
 	if err != nil {
 		return nil, err
 	}
 	if size.Summary == nil {
 		return nil, ErrNotDone
 	}
-	if err := memory.ReserveForView(ctx, loadedBytes(size)+working(*size.Summary, size.Features)); err != nil {
+	bytes := loadedBytes(size) + working(*size.Summary, size.Features)
+	if err := memory.ReserveForView(ctx, bytes); err != nil {
 		return nil, err
 	}
 	return l.load(ctx, w, id)
+}
+
+// checkedSize returns the size of a run's outcome. If the run was never checked for rows in its model, it does that first.
+func (l *Lab) checkedSize(ctx context.Context, w Workspace, id string) (store.OutcomeSize, error) {
+	size, err := l.store.OutcomeSize(ctx, w, id)
+	if err != nil || !size.Unchecked {
+		return size, err
+	}
+	err = l.withOwnLease(ctx, func(ctx context.Context) error { return l.recheck(ctx, w, id, size) })
+	if err != nil {
+		return size, err
+	}
+	return l.store.OutcomeSize(ctx, w, id)
 }
 
 // loadedBytes allows for a run's JSON in the driver's buffer, in its own, and decoded.
@@ -96,7 +115,12 @@ func (l *Lab) load(ctx context.Context, w Workspace, id string) (*storedResult, 
 	if err != nil {
 		return nil, err
 	}
-	result := &experiments.Result{Model: model, Summary: *outcome.Summary, Provenance: *outcome.Provenance, Detail: outcome.Detail}
+	result := &experiments.Result{
+		Model:      model,
+		Summary:    *outcome.Summary,
+		Provenance: *outcome.Provenance,
+		Detail:     outcome.Detail,
+	}
 	return &storedResult{Run: outcome.Run, Result: result, File: outcome.Model}, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"basislab/experiments"
+	"basislab/experiments/views/redact"
 	"basislab/internal/message"
 	"basislab/internal/store"
 )
@@ -63,7 +64,7 @@ func (l *Lab) Shares(ctx context.Context, w Workspace, runID string) ([]Share, e
 	for i, s := range shares {
 		shares[i] = withURL(ctx, s)
 		if stored.Model.HoldsRows && !s.IncludeData {
-			shares[i].Stopped = ErrHoldsRows.Error()
+			shares[i].Stopped = redact.ErrHoldsRows.Error()
 		}
 	}
 	return shares, nil

@@ -3,6 +3,7 @@
 //   - axis.go: a variable as an axis, and the rounding of what is drawn
 //   - grid.go: the choice of one or two inputs, and the points at which a model is evaluated along them
 //   - rows.go: rows of a table, as dots and as text
+//   - units.go: hidden units ranked by their share, with their values, effects and outlines
 //   - contour.go: marching squares
 //   - lines.go: curves over one axis
 //   - gapmap.go: the (|w|, θ) plane of a sigmoid

@@ -17,6 +17,15 @@ type Plane struct{ X, Y int }
 // IsSurface reports whether two inputs vary.
 func (p Plane) IsSurface() bool { return p.X != p.Y }
 
+// Axes describes the inputs that vary. y is nil for a curve.
+func (p Plane) Axes(inputs models.Inputs) (x Axis, y *Axis) {
+	x = AxisOf(inputs[p.X].Variable)
+	if p.IsSurface() {
+		y = new(AxisOf(inputs[p.Y].Variable))
+	}
+	return x, y
+}
+
 // ChoosePlane finds the inputs named x and y. An empty name stands for the best input that is left.
 func ChoosePlane(inputs models.Inputs, relevance []Float, x, y string) (Plane, error) {
 	for _, name := range []string{y, x} {

@@ -1,0 +1,186 @@
+// Package redact is the one place that decides what a reader may see of a run. It takes a stored result, which holds
+// sampled rows of the table, and returns a [Result], which is all that a view is given.
+//
+// A Result's fields hold no row. Rows come only from [Result.Rows], and [WithoutData] leaves that empty. What a reader
+// without the data still learns from the rows is computed here, where the sample is private, and is a total over many:
+//
+//   - sample.go: the digest of the units and features, and a network's training error
+//   - regions.go: the region tree
+package redact
+
+import (
+	"slices"
+
+	"basislab/experiments"
+	"basislab/experiments/views/plot"
+	"basislab/internal/message"
+	"basislab/models"
+	"basislab/models/fit"
+)
+
+// Float is a number that JSON can always hold.
+type Float = experiments.Float
+
+// Result is a finished run as one reader may see it. It is not safe for concurrent use.
+type Result struct {
+	Model   *models.Model
+	Summary experiments.Summary
+	// Units is ordered by number.
+	Units []plot.Unit
+	// Features describes each feature on the training rows, and TargetSpan encloses the target's values.
+	Features   []experiments.FeatureDigest
+	TargetSpan [2]Float
+	// SampleSize is how many training rows those describe.
+	SampleSize int
+	// HasTable is false for a network that came without one, whose rows are synthetic.
+	HasTable bool
+
+	// These are the parts of [experiments.Detail] that hold no row.
+	Relevance []Float
+	Path      []experiments.PathPoint
+	Sphere    *models.Sphere
+	Audit     []experiments.SigmoidAudit
+	Replay    []fit.Frame
+
+	// rows is nil unless the reader may see them.
+	rows *Rows
+	// sample is nil for a copy that has only the digest.
+	sample *Sample
+	// digest has no regions until they are first needed. anchors then holds the two rows of each node's split.
+	digest  *experiments.Digest
+	anchors [][2]int
+	detail  *experiments.Detail
+}
+
+// Rows is everything of a run that shows single rows of its table.
+type Rows struct {
+	// Train and Test are random samples. Strongest holds the rows that excite some unit most.
+	Train, Test, Strongest experiments.Rows
+	// Sample is Train, taken through the model.
+	Sample *Sample
+	// ReplayAnchors holds the rows between which a step of the replay split a region, by the step's index.
+	ReplayAnchors map[int]experiments.Rows
+
+	result *Result
+}
+
+// Rows returns the rows, if the run has some and the reader may see them.
+func (r *Result) Rows() (rows *Rows, ok bool) {
+	return r.rows, r.rows != nil
+}
+
+// WithData prepares a result for its owner, or for the reader of a share that includes the data.
+func WithData(stored *experiments.Result) *Result {
+	detail := stored.Detail
+	r := newResult(stored.Model, stored.Summary, detail)
+	r.Summary.Notes = textsOf(detail.Notes)
+	if !r.hasRealSample() {
+		return r
+	}
+	r.rows = &Rows{
+		Train:         detail.Train,
+		Test:          detail.Test,
+		Strongest:     detail.Strongest,
+		Sample:        r.sample,
+		ReplayAnchors: map[int]experiments.Rows{},
+		result:        r,
+	}
+	for step, frame := range detail.Replay {
+		if frame.Rows != nil {
+			r.rows.ReplayAnchors[step] = *frame.Rows
+		}
+	}
+	return r
+}
+
+// ErrHoldsRows is for a reader who may not see the data, of a model that would show it.
+var ErrHoldsRows = message.Errorf("this model's weights are rows of the data, so it can be shared only with the data included; " +
+	"its owner can fit it again with the default recipe, which keeps no row")
+
+// WithoutData prepares a result for a reader who may see no row. It leaves out the rows, the notes and scores that quote
+// a cell, and the ends of a range that are a cell. A model that holds rows gives [ErrHoldsRows].
+//
+// The stored result is not changed. The returned model is the stored one unless its ranges had to be replaced.
+func WithoutData(stored *experiments.Result) (*Result, error) {
+	if stored.Model.HoldsRows {
+		return nil, ErrHoldsRows
+	}
+	r := newResult(withConcealedRanges(stored), stored.Summary, stored.Detail)
+	r.Summary.Metrics = stored.Summary.Metrics.WithoutCells()
+	r.Summary.Notes = textsOf(publicNotes(stored.Detail.Notes))
+	return r, nil
+}
+
+func withConcealedRanges(stored *experiments.Result) *models.Model {
+	model := *stored.Model
+	model.Inputs = slices.Clone(model.Inputs)
+	copied := experiments.Result{Model: &model, Detail: stored.Detail}
+	changed := copied.ConcealRanges()
+	if !changed {
+		return stored.Model
+	}
+	return &model
+}
+
+// newResult copies what every reader may see. A field that is added to the detail stays hidden until it is listed here.
+func newResult(model *models.Model, summary experiments.Summary, detail *experiments.Detail) *Result {
+	r := &Result{
+		Model:     model,
+		Summary:   summary,
+		HasTable:  !detail.Synthetic,
+		Relevance: detail.Relevance,
+		Path:      detail.Path,
+		Sphere:    detail.Sphere,
+		Audit:     detail.Audit,
+		digest:    detail.Digest,
+		detail:    detail,
+	}
+	for _, stored := range detail.Replay {
+		frame := stored.Frame
+		frame.Anchors = nil
+		r.Replay = append(r.Replay, frame)
+	}
+	if r.digest == nil {
+		r.sample = newSample(model, detail.Train)
+		r.digest = r.sample.digest(model)
+	}
+	r.Units = plot.RankUnits(model.Network, r.digest.Units)
+	r.Features = r.digest.Features
+	r.TargetSpan = r.digest.Target
+	r.SampleSize = r.digest.Sample
+	return r
+}
+
+// hasRealSample reports whether some rows of a table are at hand, whoever may see them.
+func (r *Result) hasRealSample() bool {
+	return r.sample != nil && r.HasTable
+}
+
+// Portable returns the detail that the reader's own copy of the result may store. Without the data it has the digest in
+// place of the rows, and no replay, whose early units may lie on rows. Synthetic rows are nobody's secret.
+func (r *Result) Portable() *experiments.Detail {
+	if r.rows != nil || !r.HasTable {
+		return r.detail
+	}
+	r.Regions() // the copy has no rows to grow them on
+	return &experiments.Detail{
+		Notes:     publicNotes(r.detail.Notes),
+		Path:      r.Path,
+		Relevance: r.Relevance,
+		Sphere:    r.Sphere,
+		Audit:     r.Audit,
+		Digest:    r.digest,
+	}
+}
+
+func publicNotes(notes []message.Note) []message.Note {
+	return slices.DeleteFunc(slices.Clone(notes), func(note message.Note) bool { return note.Private })
+}
+
+func textsOf(notes []message.Note) []string {
+	texts := make([]string, len(notes))
+	for i, note := range notes {
+		texts[i] = note.Text
+	}
+	return texts
+}
