@@ -23,8 +23,9 @@ func (b *backupCommand) Run(c console) error {
 	if b.DatabaseURL == "" && !privatepg.Exists(b.DataDir) {
 		return fmt.Errorf("%s holds no data; give the server's --data-dir or --database-url", b.DataDir)
 	}
-	return b.beside(c, func(url string) error {
-		return replaceFile(b.Out, 0o600, func(file io.Writer) error { return store.Backup(c.ctx, url, file) })
+	return b.withShared(c, func(url string) error {
+		const ownerOnly = 0o600 // A backup holds every user's data.
+		return replaceFile(b.Out, ownerOnly, func(file io.Writer) error { return store.Backup(c.ctx, url, file) })
 	})
 }
 
@@ -35,11 +36,12 @@ type restoreCommand struct {
 
 func (r *restoreCommand) Run(c console) error {
 	archive, err := zip.OpenReader(r.Backup)
-	if _, unopened := errors.AsType[*fs.PathError](err); unopened {
+	if _, ok := errors.AsType[*fs.PathError](err); ok { // The file could not be opened at all.
 		return err
-	} else if err != nil {
+	}
+	if err != nil {
 		return fmt.Errorf("%s is not a Basis Lab backup, or it is cut short", r.Backup)
 	}
 	defer func() { _ = archive.Close() }()
-	return r.with(c, func(url string) error { return store.Restore(c.ctx, url, archive) })
+	return r.withOwn(c, func(url string) error { return store.Restore(c.ctx, url, archive) })
 }

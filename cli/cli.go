@@ -1,18 +1,17 @@
-// Package cli holds the commands, and wires the server together.
+// Package cli holds the commands. Each is a struct whose tags describe its flags to kong, with a Run method, and is listed
+// in [commands]. A command lies in the file of its name, but worker is in serve.go, restore in backup.go, and workspaces,
+// key and invite in operator.go. database.go and files.go open what the commands work on.
 package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 
 	"github.com/alecthomas/kong"
 	"github.com/willabides/kongplete"
 
 	"basislab/experiments"
-	"basislab/internal/message"
 	"basislab/internal/privatepg"
 )
 
@@ -39,57 +38,57 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
-// console is what a command runs in. Results go to out, all else to log.
-type console struct {
-	ctx      context.Context
-	out, log io.Writer
-}
+// The exit statuses.
+const (
+	exitOK     = 0
+	exitFailed = 1
+	exitUsage  = 2
+	// notExited stands until kong has answered a command line by itself.
+	notExited = -1
+)
 
 // Main runs a command line and returns its exit status.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	exited := -1
-	parser := kong.Must(&commands{},
-		kong.Name("basislab"), kong.Description("Fit small, readable networks of sigmoid and Gaussian units."),
-		kong.Writers(stdout, stderr), kong.Exit(func(status int) { exited = status }), kong.WithHyphenPrefixedParameters(true),
-		kong.Vars{"version": experiments.Version(), "recipes": recipeHelp(), "reproductions": reproductionNames(), "data_dir": privatepg.DefaultDataDir()},
-	)
-	if kongplete.Complete(parser); exited >= 0 { // the shell was asking
-		return exited
+	c := console{ctx: ctx, out: stdout, log: stderr}
+	status := notExited
+	parser := newParser(c, func(exit int) { status = exit })
+	kongplete.Complete(parser)
+	if status != notExited { // The shell was asking for completions.
+		return status
 	}
 	command, err := parser.Parse(args)
-	if exited >= 0 { // after --help or --version
-		return exited
+	if status != notExited { // The line had --help or --version.
+		return status
 	}
 	if err != nil {
-		_, _ = fmt.Fprintf(stderr, "basislab: %v (see basislab --help)\n", err)
-		return 2
+		c.tell("basislab: %v (see basislab --help)", err)
+		return exitUsage
 	}
-	if err := command.Run(console{ctx, stdout, stderr}); err != nil {
-		if errors.Is(err, context.Canceled) {
-			err = errors.New("interrupted")
-		}
-		_, _ = fmt.Fprintf(stderr, "basislab: %v\n", err)
-		return 1
+	err = command.Run(c)
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, context.Canceled):
+		c.tell("basislab: interrupted")
+	default:
+		c.tell("basislab: %v", err)
 	}
-	return 0
+	return exitFailed
 }
 
-// tell writes a line of progress or a note. There is nowhere to report its failure.
-func (c console) tell(format string, args ...any) { _, _ = fmt.Fprintf(c.log, format+"\n", args...) }
-
-func (c console) notes(notes []message.Note) {
-	for _, note := range notes {
-		c.tell("note: %s", note.Text)
-	}
-}
-
-// result prints a value as JSON, or else the sentence that sums it up.
-func (c console) result(asJSON bool, value any, sentence string) error {
-	if !asJSON {
-		_, err := fmt.Fprintln(c.out, sentence)
-		return err
-	}
-	encoder := json.NewEncoder(c.out)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+// newParser returns a parser that calls exit where kong would end the program.
+func newParser(c console, exit func(status int)) *kong.Kong {
+	return kong.Must(&commands{},
+		kong.Name("basislab"),
+		kong.Description("Fit small, readable networks of sigmoid and Gaussian units."),
+		kong.Writers(c.out, c.log),
+		kong.Exit(exit),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.Vars{
+			"version":       experiments.Version(),
+			"recipes":       recipeHelp(),
+			"reproductions": reproductionNames(),
+			"data_dir":      privatepg.DefaultDataDir(),
+		},
+	)
 }

@@ -1,11 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,49 +26,71 @@ func (f *compareCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	specs, err := experiments.Comparison{Spec: f.Fits.spec(), Models: f.Models, Sizes: f.Sizes, Seeds: f.Seeds}.Specs(t)
+	plan := experiments.Comparison{Spec: f.Fits.spec(), Models: f.Models, Sizes: f.Sizes, Seeds: f.Seeds}
+	specs, err := plan.Specs(t)
 	if err != nil {
 		return err
 	}
-	members := make([]ranking.Member, len(specs))
-	var group errgroup.Group
-	group.SetLimit(f.Fits.threads())
-	for i, spec := range specs {
-		group.Go(func() error {
-			r, err := experiments.Run(c.ctx, t, spec, experiments.Options{Detail: true})
-			if members[i] = (ranking.Member{Group: spec.Label(), Spec: spec}); err != nil {
-				members[i].Failure = err.Error()
-				return c.ctx.Err()
-			}
-			r.Detail.Replay = nil // it is most of a result's memory
-			members[i].Summary, members[i].Seconds, members[i].Open = &r.Summary, r.Provenance.Seconds, func() (*experiments.Result, error) { return r, nil }
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	found, err := ranking.NewComparison(members, "", true)
+	members, err := fitAll(c.ctx, t, specs, f.Fits.threads())
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(found.Entries, func(e ranking.Entry) bool { return e.Finished > 0 }) {
-		return errors.New("every fit failed: " + found.Entries[0].Failure)
+	comparison, err := ranking.NewComparison(members, "", true)
+	if err != nil {
+		return err
 	}
-	found.Overlay = nil
-	return c.result(f.Fits.JSON, found, c.leaderboard(found))
+	if !slices.ContainsFunc(comparison.Entries, func(e ranking.Entry) bool { return e.Finished > 0 }) {
+		return errors.New("every fit failed: " + comparison.Entries[0].Failure)
+	}
+	for _, entry := range comparison.Entries {
+		if entry.Failure != "" {
+			c.tell("note: %s failed: %s", entry.Name, entry.Failure)
+		}
+	}
+	comparison.Overlay = nil // It is only for a plot.
+	return c.result(f.Fits.JSON, comparison, leaderboard(comparison))
 }
 
-func (c console) leaderboard(found *ranking.Comparison) string {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintf(columns, "recipe\t%s\tspread\tparameters\tseconds\n", found.Measure) // a Builder cannot fail
-	for _, e := range found.Entries {
-		if e.Failure != "" {
-			c.tell("note: %s failed: %s", e.Name, e.Failure)
-		}
-		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%s\t%s\n", e.Name, display.Number(e.Error, 3), display.Number(e.Spread, 2), display.Number(e.Parameters, 3), display.Number(e.Seconds, 2))
+// fitAll fits each spec on one thread, and so many at once. A fit's failure is kept in its member; only an interrupt is an error.
+func fitAll(ctx context.Context, t *table.Table, specs []experiments.Spec, threads int) ([]ranking.Member, error) {
+	members := make([]ranking.Member, len(specs))
+	var group errgroup.Group
+	group.SetLimit(threads)
+	for i, spec := range specs {
+		group.Go(func() error {
+			members[i] = fitMember(ctx, t, spec)
+			return ctx.Err()
+		})
 	}
-	_ = columns.Flush()
-	return strings.TrimSpace(text.String() + "\n" + found.Split + "\n" + found.Verdict)
+	return members, group.Wait()
+}
+
+func fitMember(ctx context.Context, t *table.Table, spec experiments.Spec) ranking.Member {
+	member := ranking.Member{Group: spec.Label(), Spec: spec}
+	result, err := experiments.Run(ctx, t, spec, experiments.Options{Detail: true})
+	if err != nil {
+		member.Failure = err.Error()
+		return member
+	}
+	result.Detail.Replay = nil // It is most of a result's memory.
+	member.Summary = &result.Summary
+	member.Seconds = result.Provenance.Seconds
+	member.Open = func() (*experiments.Result, error) { return result, nil }
+	return member
+}
+
+// leaderboard writes a comparison as a table, followed by its split and its verdict.
+func leaderboard(comparison *ranking.Comparison) string {
+	const digits, roughDigits = 3, 2
+	rows := [][]string{{"recipe", comparison.Measure, "spread", "parameters", "seconds"}}
+	for _, entry := range comparison.Entries {
+		rows = append(rows, []string{
+			entry.Name,
+			display.Number(entry.Error, digits),
+			display.Number(entry.Spread, roughDigits),
+			display.Number(entry.Parameters, digits),
+			display.Number(entry.Seconds, roughDigits),
+		})
+	}
+	return strings.TrimSpace(alignColumns(rows) + "\n" + comparison.Split + "\n" + comparison.Verdict)
 }

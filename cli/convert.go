@@ -20,7 +20,7 @@ type convertCommand struct {
 	WholeSphere bool    `help:"Match Gaussians on the whole sphere, not where the rows lie: a tighter bound, and a looser fit."`
 	FineTune    bool    `help:"Then train all weights towards the original's answers on --data."`
 	JSON        bool    `help:"Print the report as JSON."`
-	withData
+	dataFlags
 }
 
 func (v *convertCommand) Run(c console) error {
@@ -37,8 +37,10 @@ func (v *convertCommand) Run(c console) error {
 		return err
 	}
 	to := sphere.Conversion{To: v.To, Tolerance: v.Tolerance, WholeSphere: v.WholeSphere, FineTune: v.FineTune}
+	// Messages number the units from 1, in the order of the file.
 	inFileOrder := dense.Indices(m.Network.Units() + 1)[1:]
-	converted, err := experiments.Convert(parallel.WithThreads(c.ctx, runtime.GOMAXPROCS(0)), m, raw, to, inFileOrder)
+	ctx := parallel.WithThreads(c.ctx, runtime.GOMAXPROCS(0))
+	converted, err := experiments.Convert(ctx, m, raw, to, inFileOrder)
 	if err != nil {
 		return err
 	}
@@ -47,7 +49,8 @@ func (v *convertCommand) Run(c console) error {
 	}
 	c.notes(converted.Notes)
 	units := views.DescribeUnits(fit.CountUnits(converted.Model.Network))
-	return c.result(v.JSON, converted.Report, "The new model has "+units+". "+views.DescribeConversion(m.Target, &converted.Report))
+	sentence := "The new model has " + units + ". " + views.DescribeConversion(m.Target, &converted.Report)
+	return c.result(v.JSON, converted.Report, sentence)
 }
 
 // rowsFor returns the raw values of a table as a model reads them, and none for a nil table.

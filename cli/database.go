@@ -13,8 +13,8 @@ type database struct {
 	PostgresBin string `placeholder:"DIR" env:"BASISLAB_POSTGRES_BIN" help:"The folder with postgres and initdb, if they are not found."`
 }
 
-// with gives work the database's URL, and runs a private server meanwhile if none was named.
-func (d database) with(c console, work func(url string) error) error {
+// withOwn gives work the database's URL, and runs a private server meanwhile if none was named.
+func (d database) withOwn(c console, work func(url string) error) error {
 	if d.DatabaseURL != "" {
 		return work(d.DatabaseURL)
 	}
@@ -27,8 +27,8 @@ func (d database) with(c console, work func(url string) error) error {
 	return d.explain(work(server.URL))
 }
 
-// beside is [database.with], but takes the private server that another process runs on the data folder, if there is one.
-func (d database) beside(c console, work func(url string) error) error {
+// withShared is [database.withOwn], but takes the private server that another process runs on the data folder, if there is one.
+func (d database) withShared(c console, work func(url string) error) error {
 	if d.DatabaseURL != "" {
 		return work(d.DatabaseURL)
 	}
@@ -37,7 +37,7 @@ func (d database) beside(c console, work func(url string) error) error {
 		return err
 	}
 	if url == "" {
-		return d.with(c, work)
+		return d.withOwn(c, work)
 	}
 	return d.explain(work(url))
 }
@@ -50,23 +50,21 @@ func (d database) explain(err error) error {
 	return err
 }
 
-// inLab returns the function that opens the lab at a URL, for the length of work.
-func (d database) inLab(c console, config lab.Config, work func(*lab.Lab) error) func(url string) error {
-	return func(url string) error {
-		config.DatabaseURL = url
-		if d.DatabaseURL == "" {
-			config.DataDir = d.DataDir
-		}
-		l, err := lab.New(c.ctx, config)
-		if err != nil {
-			return err
-		}
-		defer l.Close()
-		return work(l)
-	}
+// withLab opens the database and the lab, for the length of work.
+func (d database) withLab(c console, config lab.Config, work func(*lab.Lab) error) error {
+	return d.withOwn(c, func(url string) error { return d.openLab(c, url, config, work) })
 }
 
-// withLab opens the lab for the length of work.
-func (d database) withLab(c console, config lab.Config, work func(*lab.Lab) error) error {
-	return d.with(c, d.inLab(c, config, work))
+// openLab opens the lab at a URL, for the length of work.
+func (d database) openLab(c console, url string, config lab.Config, work func(*lab.Lab) error) error {
+	config.DatabaseURL = url
+	if d.DatabaseURL == "" {
+		config.DataDir = d.DataDir
+	}
+	l, err := lab.New(c.ctx, config)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	return work(l)
 }

@@ -73,7 +73,7 @@ func checkOutput(path string, inputs ...string) error {
 	}
 	existing, err := os.Stat(path)
 	if err != nil {
-		return nil //nolint:nilerr // a new file
+		return nil //nolint:nilerr // The file is a new one.
 	}
 	for _, input := range inputs {
 		if source, err := os.Stat(input); err == nil && os.SameFile(existing, source) {
@@ -87,7 +87,8 @@ func checkOutput(path string, inputs ...string) error {
 }
 
 func writeFile(path string, content []byte) error {
-	return replaceFile(path, 0o666, func(file io.Writer) error {
+	const anyoneWithinUmask = 0o666
+	return replaceFile(path, anyoneWithinUmask, func(file io.Writer) error {
 		_, err := file.Write(content)
 		return err
 	})
@@ -95,22 +96,31 @@ func writeFile(path string, content []byte) error {
 
 // replaceFile replaces a file whole or not at all, so a full disk costs no earlier model or backup.
 func replaceFile(path string, mode os.FileMode, write func(io.Writer) error) error {
-	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	if existing, err := os.Lstat(path); err == nil && !existing.Mode().IsRegular() { // a link, a pipe or a device
-		draft = path
+	if isSpecial(path) {
+		file, err := createFile(path, mode)
+		if err != nil {
+			return err
+		}
+		return errors.Join(write(file), file.Close())
 	}
-	file, err := os.OpenFile(filepath.Clean(draft), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	file, err := createFile(draft, mode)
 	if err != nil {
 		return err
 	}
-	if err = write(file); draft == path {
-		return errors.Join(err, file.Close())
+	defer func() { _ = os.Remove(draft) }() // After the rename, there is nothing to remove.
+	if err := errors.Join(write(file), file.Sync(), file.Close()); err != nil {
+		return err
 	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft)
-	}
-	return err
+	return os.Rename(draft, path)
+}
+
+// isSpecial reports whether a path is a link, a pipe or a device, which must be written through and not replaced.
+func isSpecial(path string) bool {
+	existing, err := os.Lstat(path)
+	return err == nil && !existing.Mode().IsRegular()
+}
+
+func createFile(path string, mode os.FileMode) (*os.File, error) {
+	return os.OpenFile(filepath.Clean(path), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 }

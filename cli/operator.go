@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"basislab/internal/lab"
@@ -21,7 +21,9 @@ type operator struct {
 func (o operator) run(c console, work func(context.Context, *lab.Lab) error) error {
 	ctx := lab.WithOrigin(c.ctx, strings.TrimSuffix(o.PublicURL, "/"))
 	config := lab.Config{Log: slog.New(slog.NewTextHandler(c.log, nil))}
-	return o.beside(c, o.inLab(c, config, func(l *lab.Lab) error { return work(ctx, l) }))
+	return o.withShared(c, func(url string) error {
+		return o.openLab(c, url, config, func(l *lab.Lab) error { return work(ctx, l) })
+	})
 }
 
 type workspacesCommand struct{ operator }
@@ -32,12 +34,18 @@ func (w *workspacesCommand) Run(c console) error {
 		if err != nil {
 			return err
 		}
-		out := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
-		_, _ = fmt.Fprintln(out, "ID\tSTARTED\tDATASETS\tRUNS\tLATEST DATASET") // Flush reports a failure
-		for _, w := range workspaces {
-			_, _ = fmt.Fprintf(out, "%s\t%s\t%d\t%d\t%s\n", w.ID, w.CreatedAt.Format(time.DateTime), w.Datasets, w.Runs, w.Latest)
+		rows := [][]string{{"ID", "STARTED", "DATASETS", "RUNS", "LATEST DATASET"}}
+		for _, workspace := range workspaces {
+			rows = append(rows, []string{
+				string(workspace.ID),
+				workspace.CreatedAt.Format(time.DateTime),
+				strconv.Itoa(workspace.Datasets),
+				strconv.Itoa(workspace.Runs),
+				workspace.Latest,
+			})
 		}
-		return out.Flush()
+		_, err = fmt.Fprint(c.out, alignColumns(rows))
+		return err
 	})
 }
 
@@ -52,14 +60,15 @@ func (k *keyCommand) Run(c console) error {
 		key, err := l.RecoverKey(ctx, lab.Workspace(k.Workspace), k.Revoke)
 		if errors.Is(err, lab.ErrNotFound) {
 			return fmt.Errorf("there is no workspace %q; basislab workspaces lists them", k.Workspace)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		link, err := l.Transfer(ctx, lab.Workspace(k.Workspace), key.Secret)
-		if err == nil {
-			_, err = fmt.Fprintf(c.out, "key:  %s\nlink: %s\n", key.Secret, link.URL)
+		if err != nil {
+			return err
 		}
-		return err
+		return c.print("key:  " + key.Secret + "\nlink: " + link.URL)
 	})
 }
 
@@ -68,9 +77,9 @@ type inviteCommand struct{ operator }
 func (i *inviteCommand) Run(c console) error {
 	return i.run(c, func(ctx context.Context, l *lab.Lab) error {
 		invitation, err := l.Invite(ctx)
-		if err == nil {
-			_, err = fmt.Fprintln(c.out, invitation.URL)
+		if err != nil {
+			return err
 		}
-		return err
+		return c.print(invitation.URL)
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -37,10 +36,7 @@ func (r *reproduceCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	tables := papers.Tables{}
-	for i := 0; i < len(reproduction.Sources) && r.Data != "" && err == nil; i++ {
-		err = c.findTable(tables, reproduction.Sources[i], r.Data)
-	}
+	tables, err := r.findTables(c, reproduction)
 	if err != nil {
 		return err
 	}
@@ -48,25 +44,47 @@ func (r *reproduceCommand) Run(c console) error {
 	if err != nil {
 		return fmt.Errorf("%w; put it under that name in a folder, and give --data", err)
 	}
-	defer relaxCollector()()
+	restore := relaxCollector()
+	defer restore()
+	report, err := reproduction.Run(c.ctx, plan, r.threads(), c.countFits())
+	if err != nil {
+		return err
+	}
+	switch {
+	case r.CSV:
+		_, err := c.out.Write(report.CSV())
+		return err
+	case r.LaTeX:
+		_, err := c.out.Write(report.LaTeX())
+		return err
+	}
+	caption := strings.TrimSpace(reproduction.Measure + " " + report.DescribeRepeats())
+	return c.result(r.JSON, report, caption+"\n\n"+report.Text())
+}
+
+// countFits reports the progress of many fits, which may end on several threads at once.
+func (c console) countFits() func(done, all int) {
 	var mutex sync.Mutex
 	progress := c.progress()
-	report, err := reproduction.Run(c.ctx, plan, r.threads(), func(done, all int) {
+	return func(done, all int) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		progress(fit.Progress{Stage: fmt.Sprint(all, " fits"), Fraction: float64(done) / float64(all)})
-	})
-	switch {
-	case err != nil:
-	case r.CSV:
-		_, err = c.out.Write(report.CSV())
-	case r.LaTeX:
-		_, err = c.out.Write(report.LaTeX())
-	default:
-		caption := strings.TrimSpace(reproduction.Measure + " " + report.DescribeRepeats())
-		err = c.result(r.JSON, report, caption+"\n\n"+report.Text())
 	}
-	return err
+}
+
+// findTables reads those of a reproduction's outside tables that --data holds.
+func (r *reproduceCommand) findTables(c console, reproduction *papers.Reproduction) (papers.Tables, error) {
+	tables := papers.Tables{}
+	if r.Data == "" {
+		return tables, nil
+	}
+	for _, source := range reproduction.Sources {
+		if err := c.findTable(tables, source, r.Data); err != nil {
+			return nil, err
+		}
+	}
+	return tables, nil
 }
 
 // findTable takes the first file in or below a folder whose path suggests the table, and which has its shape.
@@ -75,14 +93,9 @@ func (c console) findTable(tables papers.Tables, source *papers.Source, folder s
 	if _, err := os.Stat(folder); err != nil {
 		return err
 	}
-	var paths []string
-	for _, pattern := range []string{"*", "*/*"} {
-		found, _ := fs.Glob(os.DirFS(folder), pattern) // the patterns are valid
-		paths = append(paths, slices.DeleteFunc(found, func(path string) bool { return !source.Suits(path) })...)
-	}
 	var fault error
 	var largest int64
-	for _, path := range paths {
+	for _, path := range candidatePaths(source, folder) {
 		info, err := os.Stat(filepath.Join(folder, path))
 		if err != nil || info.IsDir() {
 			continue
@@ -95,8 +108,23 @@ func (c console) findTable(tables papers.Tables, source *papers.Source, folder s
 			return nil
 		}
 		if info.Size() >= largest {
-			fault, largest = fmt.Errorf("%s: %w", path, err), info.Size()
+			fault = fmt.Errorf("%s: %w", path, err)
+			largest = info.Size()
 		}
 	}
 	return fault
+}
+
+// candidatePaths lists the paths in a folder, and then those one level down, that suggest a source's table.
+func candidatePaths(source *papers.Source, folder string) []string {
+	var paths []string
+	for _, pattern := range []string{"*", "*/*"} {
+		found, _ := fs.Glob(os.DirFS(folder), pattern) // The patterns are valid.
+		for _, path := range found {
+			if source.Suits(path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -10,29 +9,13 @@ import (
 	"basislab/internal/message"
 	"basislab/models/fit"
 	"basislab/models/importer"
-	"basislab/models/table"
 )
-
-// withData is a command that can take a table, and writes a model.
-type withData struct {
-	Data    string        `placeholder:"FILE" help:"A table of rows like those that the network is used on."`
-	Out     string        `required:"" placeholder:"MODEL" help:"Write the model file here."`
-	Reading table.Options `embed:"" group:"Reading the table"`
-}
-
-// readData checks the output, and returns the table or nil.
-func (w withData) readData(c console, source string) (*table.Table, error) {
-	if err := checkOutput(w.Out, source, w.Data); err != nil || w.Data == "" {
-		return nil, err
-	}
-	return c.readTable(w.Data, table.Reader{Options: w.Reading})
-}
 
 type importCommand struct {
 	File   string   `arg:"" help:"A network with one hidden layer of sigmoid or tanh units."`
 	Inputs []string `placeholder:"a,b,c" help:"Its input columns, in its order. Most ONNX files name none."`
 	Target string   `placeholder:"COLUMN" help:"The name of what it predicts."`
-	withData
+	dataFlags
 }
 
 func readNetwork(path string) (*importer.Import, error) {
@@ -63,7 +46,7 @@ func (i *importCommand) Run(c console) error {
 	if !network.Named {
 		c.tell("note: The inputs are named x1, x2 and so on; --inputs gives them your columns' names.")
 	}
-	m := network.Model
-	_, err = fmt.Fprintf(c.out, "Imported a network of %s on %s.\n", views.DescribeUnits(fit.CountUnits(m.Network)), message.Count(len(m.Inputs), "input"))
-	return err
+	units := views.DescribeUnits(fit.CountUnits(network.Model.Network))
+	inputs := message.Count(len(network.Model.Inputs), "input")
+	return c.print("Imported a network of " + units + " on " + inputs + ".")
 }
