@@ -10,6 +10,7 @@ import (
 )
 
 func TestEveryTableCompilesWithNoPackage(t *testing.T) {
+	t.Parallel()
 	reports := []*Report{quickReport(t, memoTable3, nil)}
 	for _, r := range All {
 		report, err := r.Report(nil, []string{StandInNote, QuickNote, NoSplitNote, UnknownTableNote, CancelledNote})
@@ -24,7 +25,8 @@ func TestEveryTableCompilesWithNoPackage(t *testing.T) {
 		if len(report.Headings) != len(report.Columns) || report.RowHeading == "" {
 			t.Errorf("%s has the headings %q and %q", report.Name, report.RowHeading, report.Headings)
 		}
-		tables = append(append(tables, report.LaTeX()...), "\\newpage\n"...)
+		tables = append(tables, report.LaTeX()...)
+		tables = append(tables, "\\newpage\n"...)
 	}
 	folder := t.TempDir()
 	if err := os.WriteFile(filepath.Join(folder, "tables.tex"), tables, 0o600); err != nil {
@@ -37,8 +39,10 @@ func TestEveryTableCompilesWithNoPackage(t *testing.T) {
 }
 
 func TestAQuickRunSaysSoInEveryFormat(t *testing.T) {
+	t.Parallel()
 	r := quickReport(t, memoTable3, nil)
-	if got := r.DescribeRepeats(); got != "Each of our figures rests on 4 fits." {
+	got := r.DescribeRepeats()
+	if got != "Each of our figures rests on 4 fits." {
 		t.Error(got)
 	}
 	_, printed, _ := strings.Cut(string(r.LaTeX()), `\begin{tabular}`) // a comment would not reach the reader

@@ -14,7 +14,7 @@ func TestAClaimCountsSplitsAndAllowsForTheirOverlap(t *testing.T) {
 	for column, repeats := range map[string]int{"seeds": 5, "folds": 4, "samples": 3} {
 		for range repeats {
 			o := Outcome{Trial: Trial{Column: column}, Summary: summary}
-			pairs = append(pairs, pair{o, o})
+			pairs = append(pairs, pair{first: o, second: o})
 		}
 	}
 	s := slide{oneSplit: []string{"seeds"}, folded: "folds"}

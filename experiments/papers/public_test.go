@@ -8,20 +8,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"basislab/internal/testenv"
 )
 
 var update = flag.Bool("update", false, "write public_tables.txt again, from the tables in BASISLAB_DATA")
-
-func benchmarkText(t *testing.T, name string) string {
-	t.Helper()
-	file, err := os.ReadFile(testenv.Data(t, name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(file)
-}
 
 func planOn(t *testing.T, r *Reproduction, source *Source, name, file string) Plan {
 	t.Helper()
@@ -29,11 +18,7 @@ func planOn(t *testing.T, r *Reproduction, source *Source, name, file string) Pl
 	if err := addText(tables, source, name, file); err != nil {
 		t.Fatal(err)
 	}
-	plan, err := r.Plan(tables, false)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return plan
+	return mustPlan(t, r, tables, false)
 }
 
 func withoutSplit(file string) string {
