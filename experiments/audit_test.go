@@ -20,7 +20,8 @@ func TestTheAuditsErrorIsThatOnEveryRowOfTheTable(t *testing.T) {
 	var rows strings.Builder
 	rows.WriteString("a,b,y")
 	for range 6000 {
-		a, b := math.Exp(0.5*rng.NormFloat64()), rng.NormFloat64()
+		a := math.Exp(0.5 * rng.NormFloat64())
+		b := rng.NormFloat64()
 		fmt.Fprintf(&rows, " / %.4f,%.4f,%.4f", a, b, math.Tanh(3*(a+b-1))+0.05*rng.NormFloat64())
 	}
 	r := run(t, rows.String(), experiments.Spec{Target: "y", Model: "mlp", Settings: map[string]any{"units": 2}})
@@ -38,9 +39,11 @@ func TestTheAuditsErrorIsThatOnEveryRowOfTheTable(t *testing.T) {
 		}
 		radial, _ := unit.Radial()
 		gaussian := sphere.Gaussian{Height: float64(a.Height), Scale: float64(a.Scale), Centre: radial.Centre}
-		want, got := make([]float64, x.Cols), make([]float64, x.Cols)
+		want := make([]float64, x.Cols)
+		got := make([]float64, x.Cols)
 		for row := range want {
-			want[row], got[row] = sphere.Logistic(unit.At(x.Col(row))), gaussian.At(x.Col(row))
+			want[row] = sphere.Logistic(unit.At(x.Col(row)))
+			got[row] = gaussian.At(x.Col(row))
 		}
 		measured := floats.Distance(got, want, 2) / math.Sqrt(float64(x.Cols)) / stat.PopStdDev(want, nil)
 		if math.Abs(measured-float64(a.Errors[0])) > 1e-8 || len(a.Errors) != experiments.AuditedGaussians {

@@ -6,23 +6,8 @@ import (
 	"testing"
 
 	"basislab/experiments"
-	"basislab/internal/testenv"
 	"basislab/models/table"
 )
-
-func readPublished(t testing.TB, name string) (*table.Table, experiments.Spec) {
-	t.Helper()
-	file, err := os.Open(testenv.Data(t, name+".csv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = file.Close() }()
-	rows, err := table.Read(file, table.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return rows, experiments.Spec{Target: rows.Columns[len(rows.Columns)-1].Name, SplitColumn: "split"}
-}
 
 func BenchmarkDefaultFit(b *testing.B) {
 	for _, name := range []string{"energy", "concrete", "airfoil", "waveform", "letter"} {

@@ -1,155 +1,48 @@
 package experiments_test
 
 import (
-	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"basislab/experiments"
-	"basislab/experiments/views/ranking"
 )
 
-func wave(rows int, bend float64) string {
-	rng, lines := rand.New(rand.NewPCG(5, 5)), []string{"x,y,side"}
-	for r := range rows {
-		x := 2 * rng.Float64()
-		lines = append(lines, fmt.Sprintf("%.4f,%.4f,%c", x, x+bend*math.Sin(5*x)+0.2*rng.NormFloat64(), "aaab"[r%4]))
+// describe gives each spec's recipe and split.
+func describe(specs []experiments.Spec) []string {
+	var lines []string
+	for _, spec := range specs {
+		lines = append(lines, spec.Label()+": "+spec.Split())
 	}
-	return strings.Join(lines, " / ")
+	return lines
 }
 
-func TestFoldsHoldOutEachRowOnceAndEachClassAlike(t *testing.T) {
-	var lines []int32
-	for fold := range 5 {
-		r := run(t, wave(40, 0), experiments.Spec{Target: "side", Model: "linear", Folds: 5, Fold: fold})
-		if rare := r.Summary.Metrics.Test.Confusion[1]; rare[0]+rare[1] != 2 {
-			t.Errorf("fold %d tests %v of the rare class", fold, rare)
-		}
-		lines = append(lines, r.Detail.Test.Lines...)
+func TestAComparisonListsEachRecipeAndSizeOnceOnEachSplit(t *testing.T) {
+	plan := experiments.Comparison{
+		Spec:   experiments.Spec{Target: "signal", Seed: 7, Folds: 2},
+		Models: []string{"mlp", "linear", "mlp"},
+		Sizes:  []int{2, 3},
 	}
-	if slices.Sort(lines); len(lines) != 40 || len(slices.Compact(lines)) != 40 {
-		t.Errorf("the folds test the lines %v", lines)
+	specs, err := plan.Specs(read(t, curveRows))
+	want := []string{
+		"mlp units=2: seed 7, fold 1 of 2", "mlp units=3: seed 7, fold 1 of 2", "linear: seed 7, fold 1 of 2",
+		"mlp units=2: seed 7, fold 2 of 2", "mlp units=3: seed 7, fold 2 of 2", "linear: seed 7, fold 2 of 2",
 	}
-}
-
-func TestALeadIsBeyondNoiseOnlyWhereThereIsOne(t *testing.T) {
-	for bend, want := range map[float64]string{0: "within noise", 1: "beyond noise"} {
-		for seeds, over := range map[int]string{1: "60 held-out rows", 6: "6 splits"} {
-			rows := wave(300, bend)
-			specs, err := experiments.Comparison{Spec: experiments.Spec{Target: "y"}, Models: []string{"linear", "additive"}, Seeds: seeds}.Specs(read(t, rows))
-			if err != nil {
-				t.Fatal(err)
-			}
-			members := []ranking.Member{{Group: "broken", Failure: "it quotes a cell"}}
-			for _, spec := range specs {
-				r := run(t, rows, spec)
-				members = append(members, ranking.Member{RunID: "secret", Group: spec.Label(), Spec: spec, Summary: &r.Summary, Open: func() (*experiments.Result, error) { return r, nil }})
-			}
-			found, err := ranking.NewComparison(members, "", false)
-			if err != nil || !strings.Contains(found.Verdict, want) || !strings.Contains(found.Verdict, over) {
-				t.Errorf("bend %v, %d seeds: %s, %v", bend, seeds, found.Verdict, err)
-			}
-			if last := found.Entries[2]; last.Name != "broken" || strings.Contains(last.Failure, "cell") || found.Entries[0].RunID != "" {
-				t.Errorf("a reader sees %+v", found.Entries)
-			}
-		}
+	if err != nil || !slices.Equal(describe(specs), want) {
+		t.Errorf("got %q and %v", describe(specs), err)
 	}
 }
 
-// fitAll makes a comparison's fits. opened counts how often their models are opened.
-func fitAll(t *testing.T, rows string, plan experiments.Comparison, opened *int) []ranking.Member {
-	t.Helper()
-	specs, err := plan.Specs(read(t, rows))
-	if err != nil {
-		t.Fatal(err)
-	}
-	cache := new(ranking.Cache)
-	members := make([]ranking.Member, len(specs))
-	for i, spec := range specs {
-		r := run(t, rows, spec)
-		members[i] = ranking.Member{RunID: fmt.Sprint("run", i), Group: spec.Label(), Spec: spec, Summary: &r.Summary, Cache: cache}
-		members[i].Open = func() (*experiments.Result, error) {
-			*opened++
-			return r, nil
-		}
-	}
-	return members
-}
-
-func compare(t *testing.T, members []ranking.Member, along string) *ranking.Comparison {
-	t.Helper()
-	found, err := ranking.NewComparison(members, along, true)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return found
-}
-
-var threeFolds = experiments.Comparison{Spec: experiments.Spec{Target: "y", Folds: 3}, Models: []string{"linear", "additive"}}
-
-func TestACancelledComparisonSaysSoAndRanksOnTheSharedFolds(t *testing.T) {
-	members := fitAll(t, wave(90, 1), threeFolds, new(int))
-	members[5].Summary = nil
-	members[5].Cancelled = true
-	found := compare(t, members, "")
-	for _, want := range []string{"cancelled with 5 of 6 fits", "only the 2 of 3 splits", "t-test over 2 splits"} {
-		if !strings.Contains(found.Verdict, want) {
-			t.Errorf("%q does not say %q", found.Verdict, want)
-		}
-	}
-	linear := found.Entries[1]
-	want := (members[0].Summary.Metrics.Test.Error() + members[2].Summary.Metrics.Test.Error()) / 2
-	if linear.Name != "linear" || linear.Error != want || linear.Finished != 3 {
-		t.Errorf("got %+v, want the mean of two folds, %v", linear, want)
-	}
-	last := found.Repeats[2]
-	if last.Shared || last.Name != "seed 0, fold 3 of 3" || last.Fits[0].RunID != "run4" || last.Fits[1].Status != "cancelled" {
-		t.Errorf("the last fold is %+v", last)
-	}
-}
-
-func TestRecipesWithEqualErrorsTie(t *testing.T) {
-	members := fitAll(t, wave(90, 1), threeFolds, new(int))
-	for i := 0; i < len(members); i += 2 {
-		members[i].Summary = members[i+1].Summary
-	}
-	if got := compare(t, members, "").Verdict; !strings.HasPrefix(got, "linear and additive tie") {
-		t.Error(got)
-	}
-}
-
-// withSplitColumn holds out every third row.
-func withSplitColumn(rows string) string {
-	lines := strings.Split(rows, " / ")
-	lines[0] += ",part"
-	for i := 1; i < len(lines); i++ {
-		lines[i] += []string{",test", ",train", ",train"}[i%3]
-	}
-	return strings.Join(lines, " / ")
-}
-
-var onAColumn = experiments.Comparison{Spec: experiments.Spec{Target: "y", SplitColumn: "part"}, Models: []string{"linear", "additive"}, Seeds: 3}
-
-func TestSeedsOnASplitColumnAreNotTakenForSplits(t *testing.T) {
-	found := compare(t, fitAll(t, withSplitColumn(wave(90, 1)), onAColumn, new(int)), "")
-	if !strings.Contains(found.Verdict, "30 held-out rows") || !strings.Contains(found.Split, "part") || len(found.Repeats) != 3 {
-		t.Errorf("%s %s", found.Split, found.Verdict)
-	}
-}
-
-func TestModelsAreOpenedAgainOnlyForAnotherView(t *testing.T) {
-	opened := 0
-	members := fitAll(t, withSplitColumn(wave(90, 1)), onAColumn, &opened)
-	compare(t, members, "x")
-	opened = 0
-	compare(t, members, "x")
-	if opened > 0 {
-		t.Errorf("the same view opened %d models", opened)
-	}
-	if overlay := compare(t, members, "side").Overlay; overlay.Input != "side" || len(overlay.Curves[0]) != 2 {
-		t.Errorf("along a category of two levels, the overlay is %+v", overlay)
+func TestWhatCannotBeComparedIsNamed(t *testing.T) {
+	spec := experiments.Spec{Target: "signal"}
+	two := []string{"mlp", "linear"}
+	for want, plan := range map[string]experiments.Comparison{
+		"at least two recipes":     {Spec: spec, Models: []string{"mlp", "mlp"}},
+		"at most 500 fits":         {Spec: spec, Models: two, Seeds: math.MaxInt},
+		"needs held-out rows":      {Spec: spec.OnAllRows(), Models: two},
+		`has the setting "colour"`: {Spec: spec.With("colour", 1), Models: two},
+	} {
+		_, err := plan.Specs(read(t, curveRows))
+		wantError(t, err, want)
 	}
 }

@@ -15,8 +15,11 @@ func TestWithoutItsTableAStoredRunIsClearedOnlyIfItKeptEveryRow(t *testing.T) {
 			table += fmt.Sprintf(" / %.4f,%.4f", math.Sin(float64(r)), math.Cos(float64(r*r)))
 		}
 		r := run(t, table, experiments.Spec{Target: "y", Model: "linear"})
-		if err := r.Recheck(t.Context(), nil, true); err != nil || r.Model.HoldsRows != want || r.Summary.HoldsRows != want {
-			t.Errorf("%d rows: holds_rows is %v (%v)", rows, r.Model.HoldsRows, err)
+		if err := r.Recheck(t.Context(), nil, true); err != nil {
+			t.Fatal(err)
+		}
+		if r.Model.HoldsRows != want || r.Summary.HoldsRows != want {
+			t.Errorf("%d rows: holds_rows is %v in the model, and %v in the summary", rows, r.Model.HoldsRows, r.Summary.HoldsRows)
 		}
 	}
 }

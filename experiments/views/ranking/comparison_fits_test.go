@@ -1,0 +1,154 @@
+package ranking_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"basislab/experiments"
+	"basislab/experiments/views/ranking"
+	"basislab/models/table"
+)
+
+// These tests rank real fits.
+
+// wave is a noisy line with a sine of some height on it, and a category that has no bearing on it.
+func wave(rows int, bend float64) []string {
+	rng := rand.New(rand.NewPCG(5, 5))
+	lines := []string{"x,y,side"}
+	for r := range rows {
+		x := 2 * rng.Float64()
+		y := x + bend*math.Sin(5*x) + 0.2*rng.NormFloat64()
+		lines = append(lines, fmt.Sprintf("%.4f,%.4f,%c", x, y, "aaab"[r%4]))
+	}
+	return lines
+}
+
+// withSplitColumn holds out every third row.
+func withSplitColumn(lines []string) []string {
+	parts := []string{",test", ",train", ",train"}
+	lines[0] += ",part"
+	for i := 1; i < len(lines); i++ {
+		lines[i] += parts[i%3]
+	}
+	return lines
+}
+
+var (
+	twoRecipes = []string{"linear", "additive"}
+	threeFolds = experiments.Comparison{Spec: experiments.Spec{Target: "y", Folds: 3}, Models: twoRecipes}
+	onAColumn  = experiments.Comparison{Spec: experiments.Spec{Target: "y", SplitColumn: "part"}, Models: twoRecipes, Seeds: 3}
+)
+
+// fitAll makes a comparison's fits. opened counts how often their models are opened.
+func fitAll(t *testing.T, lines []string, plan experiments.Comparison, opened *int) []ranking.Member {
+	t.Helper()
+	rows, err := table.Read(strings.NewReader(strings.Join(lines, "\n")), table.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	specs, err := plan.Specs(rows)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cache := new(ranking.Cache)
+	members := make([]ranking.Member, len(specs))
+	for i, spec := range specs {
+		r, err := experiments.Run(t.Context(), rows, spec, experiments.Options{Detail: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		members[i] = ranking.Member{RunID: fmt.Sprint("run", i), Group: spec.Label(), Spec: spec, Summary: &r.Summary, Cache: cache}
+		members[i].Open = func() (*experiments.Result, error) {
+			*opened++
+			return r, nil
+		}
+	}
+	return members
+}
+
+func compare(t *testing.T, members []ranking.Member, along string) *ranking.Comparison {
+	t.Helper()
+	found, err := ranking.NewComparison(members, along, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return found
+}
+
+func TestALeadIsBeyondNoiseOnlyWhereThereIsOne(t *testing.T) {
+	for bend, want := range map[float64]string{0: "within noise", 1: "beyond noise"} {
+		for seeds, over := range map[int]string{1: "60 held-out rows", 6: "6 splits"} {
+			plan := experiments.Comparison{Spec: experiments.Spec{Target: "y"}, Models: twoRecipes, Seeds: seeds}
+			members := []ranking.Member{{Group: "broken", Failure: "it quotes a cell"}}
+			members = append(members, fitAll(t, wave(300, bend), plan, new(int))...)
+			found, err := ranking.NewComparison(members, "", false)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if !strings.Contains(found.Verdict, want) || !strings.Contains(found.Verdict, over) {
+				t.Errorf("bend %v, %d seeds: %s", bend, seeds, found.Verdict)
+			}
+			best, last := found.Entries[0], found.Entries[2]
+			if last.Name != "broken" || strings.Contains(last.Failure, "cell") || best.RunID != "" {
+				t.Errorf("a reader without the data sees %+v", found.Entries)
+			}
+		}
+	}
+}
+
+func TestACancelledComparisonSaysSoAndRanksOnTheSharedFolds(t *testing.T) {
+	members := fitAll(t, wave(90, 1), threeFolds, new(int))
+	members[5].Summary = nil
+	members[5].Cancelled = true
+	found := compare(t, members, "")
+	for _, want := range []string{"cancelled with 5 of 6 fits", "only the 2 of 3 splits", "t-test over 2 splits"} {
+		if !strings.Contains(found.Verdict, want) {
+			t.Errorf("%q does not say %q", found.Verdict, want)
+		}
+	}
+	linear := found.Entries[1]
+	want := (members[0].Summary.Metrics.Test.Error() + members[2].Summary.Metrics.Test.Error()) / 2
+	if linear.Name != "linear" || linear.Error != want || linear.Finished != 3 {
+		t.Errorf("got %+v, want the mean of two folds, %v", linear, want)
+	}
+	last := found.Repeats[2]
+	if last.Shared || last.Name != "seed 0, fold 3 of 3" || last.Fits[0].RunID != "run4" || last.Fits[1].Status != "cancelled" {
+		t.Errorf("the last fold is %+v", last)
+	}
+}
+
+func TestRecipesWithEqualErrorsTie(t *testing.T) {
+	members := fitAll(t, wave(90, 1), threeFolds, new(int))
+	for i := 0; i < len(members); i += 2 {
+		members[i].Summary = members[i+1].Summary
+	}
+	got := compare(t, members, "").Verdict
+	if !strings.HasPrefix(got, "linear and additive tie") {
+		t.Error(got)
+	}
+}
+
+func TestSeedsOnASplitColumnAreNotTakenForSplits(t *testing.T) {
+	found := compare(t, fitAll(t, withSplitColumn(wave(90, 1)), onAColumn, new(int)), "")
+	if !strings.Contains(found.Verdict, "30 held-out rows") || !strings.Contains(found.Split, "part") || len(found.Repeats) != 3 {
+		t.Errorf("%s %s", found.Split, found.Verdict)
+	}
+}
+
+func TestModelsAreOpenedAgainOnlyForAnotherView(t *testing.T) {
+	opened := 0
+	members := fitAll(t, withSplitColumn(wave(90, 1)), onAColumn, &opened)
+	compare(t, members, "x")
+	opened = 0
+	compare(t, members, "x")
+	if opened > 0 {
+		t.Errorf("the same view opened %d models", opened)
+	}
+	overlay := compare(t, members, "side").Overlay
+	if overlay.Input != "side" || len(overlay.Curves[0]) != 2 {
+		t.Errorf("along a category of two levels, the overlay is %+v", overlay)
+	}
+}
