@@ -18,10 +18,15 @@ func subtract(a, b float64) float64 { return a - b }
 func multiply(a, b float64) float64 { return a * b }
 func divide(a, b float64) float64   { return a / b }
 
+func negate(x float64) float64   { return -x }
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// unary makes an operator that maps each element.
 func unary(f func(float64) float64) func(*call) (*Tensor, error) {
 	return func(c *call) (*Tensor, error) { return c.apply(f, c.operands[0]) }
 }
 
+// binary makes an operator that maps each pair of elements. Integers round towards zero.
 func binary(f func(a, b float64) float64) func(*call) (*Tensor, error) {
 	return func(c *call) (*Tensor, error) {
 		a, b := c.operands[0], c.operands[1]
@@ -95,15 +100,17 @@ func matMul(c *call) (*Tensor, error) {
 
 // gemm is alpha·A·B + beta·C, where A and B may be stored transposed.
 func gemm(c *call) (*Tensor, error) {
-	a, b, addend := c.operands[0], c.operands[1], c.operand(2)
+	a, b := c.operands[0], c.operands[1]
+	addend := c.operand(2)
 	if len(a.Shape) != 2 || len(b.Shape) != 2 {
 		return nil, errShapes
 	}
 	if c.Number("transA", 0) != 0 {
-		var err error
-		if a, err = c.permute(a, []int{1, 0}); err != nil {
+		transposed, err := c.permute(a, []int{1, 0})
+		if err != nil {
 			return nil, err
 		}
+		a = transposed
 	}
 	left := dense.From(a.Shape[0], a.Shape[1], a.Numbers)
 	right := dense.From(b.Shape[0], b.Shape[1], b.Numbers)
@@ -130,7 +137,8 @@ func (c *call) multiplyMatrices(alpha float64, left, right dense.Matrix, transpo
 	if left.Cols != inner {
 		return nil, errShapes
 	}
-	if err := c.spend(max(left.Rows, leastRows) * inner * max(cols, leastRows) / productSpeed); err != nil {
+	multiplications := max(left.Rows, leastRows) * inner * max(cols, leastRows)
+	if err := c.spend(multiplications / productSpeed); err != nil {
 		return nil, err
 	}
 	result, err := c.newTensor(c.operands[0].Type, shape)
@@ -158,8 +166,10 @@ func batchNormalise(c *call) (*Tensor, error) {
 	if err != nil {
 		return nil, err
 	}
-	scale, bias, mean, variance := c.operands[1].Numbers, c.operands[2].Numbers, c.operands[3].Numbers, c.operands[4].Numbers
-	epsilon := c.Number("epsilon", 1e-5)
+	scale, bias := c.operands[1].Numbers, c.operands[2].Numbers
+	mean, variance := c.operands[3].Numbers, c.operands[4].Numbers
+	const defaultEpsilon = 1e-5 // as the specification has it
+	epsilon := c.Number("epsilon", defaultEpsilon)
 	stride := product(x.Shape[2:])
 	for i, value := range x.Numbers {
 		k := i / stride % x.Shape[1]

@@ -35,22 +35,22 @@ func newAttribute(name string, kind int) wireMessage {
 
 // Int returns an attribute that is one integer.
 func Int(name string, value int) Attribute {
-	return Attribute{newAttribute(name, intAttribute).withIntegers(attrInt, value)}
+	return Attribute{encoded: newAttribute(name, intAttribute).withIntegers(attrInt, value)}
 }
 
 // Ints returns an attribute that is a list of integers.
 func Ints(name string, values ...int) Attribute {
-	return Attribute{newAttribute(name, intsAttribute).withIntegers(attrInts, values...)}
+	return Attribute{encoded: newAttribute(name, intsAttribute).withIntegers(attrInts, values...)}
 }
 
 // Text returns an attribute that is one string.
 func Text(name, value string) Attribute {
-	return Attribute{newAttribute(name, stringAttribute).withTexts(attrString, value)}
+	return Attribute{encoded: newAttribute(name, stringAttribute).withTexts(attrString, value)}
 }
 
 // Texts returns an attribute that is a list of strings.
 func Texts(name string, values ...string) Attribute {
-	return Attribute{newAttribute(name, stringsAttribute).withTexts(attrStrings, values...)}
+	return Attribute{encoded: newAttribute(name, stringsAttribute).withTexts(attrStrings, values...)}
 }
 
 // newName starts with a control character, which no column's name holds.
@@ -64,8 +64,12 @@ func (b *Builder) Add(n Node) string {
 	if n.Result == "" {
 		n.Result = b.newName()
 	}
-	node := wireMessage{}.withTexts(nodeInput, n.Operands...).withTexts(nodeOutput, n.Result)
-	node = node.withTexts(nodeName, n.Name).withTexts(nodeOp, n.Op).withTexts(nodeDomain, n.Domain)
+	node := wireMessage{}.
+		withTexts(nodeInput, n.Operands...).
+		withTexts(nodeOutput, n.Result).
+		withTexts(nodeName, n.Name).
+		withTexts(nodeOp, n.Op).
+		withTexts(nodeDomain, n.Domain)
 	for _, attribute := range n.Attributes {
 		node = node.withBytes(nodeAttribute, attribute.encoded)
 	}
@@ -92,7 +96,7 @@ func (b *Builder) initializer(element Type, shape []int, elements wireMessage) s
 
 // Doubles stores a constant. With no shape it is a scalar.
 func (b *Builder) Doubles(values []float64, shape ...int) string {
-	raw := make([]byte, 0, 8*len(values))
+	raw := make([]byte, 0, storages[Double].width*len(values))
 	for _, value := range values {
 		raw = protowire.AppendFixed64(raw, math.Float64bits(value))
 	}
@@ -127,22 +131,33 @@ func (b *Builder) declare(field protowire.Number, name string, element Type, sha
 		dims = dims.withBytes(shapeDim, dim)
 	}
 	tensor := wireMessage{}.withIntegers(tensorElement, int(element)).withBytes(tensorShape, dims)
-	value := wireMessage{}.withTexts(valueName, name).withBytes(valueType, wireMessage{}.withBytes(typeTensor, tensor))
+	declaredType := wireMessage{}.withBytes(typeTensor, tensor)
+	value := wireMessage{}.withTexts(valueName, name).withBytes(valueType, declaredType)
 	b.body = b.body.withBytes(field, value)
 	return name
 }
 
 // File returns what has been written.
 func (b *Builder) File() []byte {
-	const machineLearningOpset = 2
-	irVersion := 8
-	if b.Opset >= 19 { // the first opset that needs a later one
-		irVersion = 9
+	const machineLearningOpset = 2 // the first whose LabelEncoder maps between any types
+	return wireMessage{}.
+		withIntegers(modelIRVersion, irVersion(b.Opset)).
+		withTexts(modelProducer, "Basis Lab").
+		withTexts(modelDoc, b.Doc).
+		withBytes(modelGraph, b.body.withTexts(graphName, "network")).
+		withBytes(modelOpset, opsetMessage("", b.Opset)).
+		withBytes(modelOpset, opsetMessage(MachineLearning, machineLearningOpset))
+}
+
+// irVersion returns the version of the file format to declare. An older one lets more runtimes open the file.
+func irVersion(opset int) int {
+	const firstOpsetOfVersion9 = 19
+	if opset >= firstOpsetOfVersion9 {
+		return 9
 	}
-	opset := func(domain string, version int) wireMessage {
-		return wireMessage{}.withTexts(opsetDomain, domain).withIntegers(opsetVersion, version)
-	}
-	model := wireMessage{}.withIntegers(modelIRVersion, irVersion).withTexts(modelProducer, "Basis Lab").withTexts(modelDoc, b.Doc)
-	model = model.withBytes(modelGraph, b.body.withTexts(graphName, "network"))
-	return model.withBytes(modelOpset, opset("", b.Opset)).withBytes(modelOpset, opset(MachineLearning, machineLearningOpset))
+	return 8
+}
+
+func opsetMessage(domain string, version int) wireMessage {
+	return wireMessage{}.withTexts(opsetDomain, domain).withIntegers(opsetVersion, version)
 }

@@ -1,11 +1,3 @@
-// Package onnx reads, evaluates and writes ONNX graphs.
-//
-// It evaluates in double precision, whatever types the graph declares, so it
-// gives the function that the weights define and not one runtime's rounding of
-// it. A graph comes from a stranger, so the memory and the work that it may use
-// are bounded. Every error is a [message.InputError].
-//
-// To add an operator, give it a row in the table in operators.go.
 package onnx
 
 import (
@@ -23,6 +15,7 @@ const (
 	MaxNumbers = 10_000_000
 	// maxWork bounds all its evaluations together, in about the time that one element of a sum takes. It is a few seconds.
 	maxWork = 1_000_000_000
+	// maxRank bounds the axes of a tensor.
 	maxRank = 8
 )
 
@@ -38,7 +31,8 @@ type Graph struct {
 
 	opset     int
 	constants Values
-	work      int
+	// work counts what all evaluations have cost, against maxWork.
+	work int
 }
 
 // Input is a tensor that the caller gives.
@@ -82,7 +76,8 @@ func (s *Step) Known() bool { return operators[s.Op].run != nil }
 
 // Number returns an attribute that is one number.
 func (s *Step) Number(name string, otherwise float64) float64 {
-	if value := s.attributes[name]; value != nil && len(value.Numbers) > 0 {
+	value := s.attributes[name]
+	if value != nil && len(value.Numbers) > 0 {
 		return value.Numbers[0]
 	}
 	return otherwise
@@ -90,7 +85,7 @@ func (s *Step) Number(name string, otherwise float64) float64 {
 
 // Text returns an attribute that is one string.
 func (s *Step) Text(name string) string {
-	if value := s.attributes[name]; value != nil {
+	if value, ok := s.attributes[name]; ok {
 		return strings.Join(value.Texts, "")
 	}
 	return ""

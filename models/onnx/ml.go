@@ -41,12 +41,13 @@ func imputer(c *call) (*Tensor, error) {
 		return nil, errShapes
 	}
 	replaced := c.Number("replaced_value_float", 0)
-	return c.combine(func(x, fill float64) float64 {
+	impute := func(x, fill float64) float64 {
 		if x == replaced || math.IsNaN(x) && math.IsNaN(replaced) {
 			return fill
 		}
 		return x
-	}, c.operands[0], fills)
+	}
+	return c.combine(impute, c.operands[0], fills)
 }
 
 // featureVectorizer joins its operands' columns. One that would be cut or padded to its declared width is refused.

@@ -23,7 +23,7 @@ var operators = map[string]operator{
 	"Sub":  {run: binary(subtract), least: 2, most: 2, affine: always},
 	"Mul":  {run: binary(multiply), least: 2, most: 2, affine: inOneFactor},
 	"Div":  {run: binary(divide), least: 2, most: 2, affine: inNumerator},
-	"Neg":  {run: unary(func(x float64) float64 { return -x }), least: 1, most: 1, affine: always},
+	"Neg":  {run: unary(negate), least: 1, most: 1, affine: always},
 	"Sqrt": {run: unary(math.Sqrt), least: 1, most: 1},
 	"Clip": {run: clip, least: 1, most: 3, attributes: "min max"},
 
@@ -33,7 +33,7 @@ var operators = map[string]operator{
 		affine: inFirst},
 	"Dropout": {run: dropout, least: 1, most: 3, attributes: "ratio seed", affine: inFirst},
 
-	"Sigmoid":    {run: unary(func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }), least: 1, most: 1},
+	"Sigmoid":    {run: unary(logistic), least: 1, most: 1},
 	"Tanh":       {run: unary(math.Tanh), least: 1, most: 1},
 	"Softmax":    {run: softmax, least: 1, most: 1, attributes: "axis"},
 	"LogSoftmax": {run: logSoftmax, least: 1, most: 1, attributes: "axis"},
@@ -74,6 +74,8 @@ func (op operator) read(operands []string) []string {
 	}
 	return operands
 }
+
+// These are the conditions under which an operator is affine.
 
 func always(*call, *Tensor) bool { return true }
 

@@ -6,29 +6,10 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
-// The field numbers of onnx.proto that we use. They are few enough to read and
-// write on the wire, with no generated code.
-const (
-	modelIRVersion, modelProducer, modelDoc, modelGraph, modelOpset     = 1, 2, 6, 7, 8
-	opsetDomain, opsetVersion                                           = 1, 2
-	graphNode, graphName, graphInitializer, graphInput, graphOutput     = 1, 2, 5, 11, 12
-	nodeInput, nodeOutput, nodeName, nodeOp, nodeAttribute, nodeDomain  = 1, 2, 3, 4, 5, 7
-	attrName, attrFloat, attrInt, attrString, attrTensor                = 1, 2, 3, 4, 5
-	attrFloats, attrInts, attrStrings, attrType                         = 7, 8, 9, 20
-	tensorDims, tensorType, tensorFloats, tensorInt32s, tensorStrings   = 1, 2, 4, 5, 6
-	tensorInt64s, tensorName, tensorRaw, tensorDoubles, tensorElsewhere = 7, 8, 9, 10, 14
-	valueName, valueType, typeTensor, tensorElement, tensorShape        = 1, 2, 1, 1, 2
-	shapeDim, dimValue, dimParam                                        = 1, 1, 2
-)
-
-// The types of attribute.
-const (
-	floatAttribute, intAttribute, stringAttribute, tensorAttribute = 1, 2, 3, 4
-	floatsAttribute, intsAttribute, stringsAttribute               = 6, 7, 8
-)
-
-// message is a protocol buffer. Reading a field scans it and copies nothing, so
-// a file of a great many fields takes no memory.
+// wireMessage is a protocol buffer, still encoded. Reading a field scans it and copies nothing, so a file of a great many
+// fields takes no memory, and the reader can count them before it keeps any.
+//
+// Generated types cannot do that. They decode a whole file at once, and an empty node of two bytes then takes over a hundred.
 type wireMessage []byte
 
 // next splits off the first field. ok is false if the message is damaged.
@@ -48,8 +29,8 @@ func (m wireMessage) next() (number protowire.Number, value []byte, rest wireMes
 	return number, value, m[start+size:], true
 }
 
-// whole reports whether every field can be read.
-func (m wireMessage) whole() bool {
+// isIntact reports whether every field can be read.
+func (m wireMessage) isIntact() bool {
 	ok := true
 	for ok && len(m) > 0 {
 		_, _, m, ok = m.next()
@@ -62,7 +43,10 @@ func (m wireMessage) all(field protowire.Number) iter.Seq[wireMessage] {
 	return func(yield func(wireMessage) bool) {
 		for rest := m; len(rest) > 0; {
 			number, value, after, ok := rest.next()
-			if !ok || number == field && !yield(value) {
+			if !ok {
+				return
+			}
+			if number == field && !yield(value) {
 				return
 			}
 			rest = after
@@ -85,8 +69,10 @@ func (m wireMessage) integer(field protowire.Number) int {
 	return int(value)
 }
 
-// words yields a repeated field of numbers, packed or not, as their bits. Each
-// has width bytes, or is a varint if width is 0.
+// varint is the width of a number that takes as many bytes as it needs.
+const varint = 0
+
+// words yields a repeated field of numbers, packed or not, as their bits. Each has width bytes, or is a [varint].
 func (m wireMessage) words(field protowire.Number, width int) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for packed := range m.all(field) {
@@ -103,7 +89,7 @@ func (m wireMessage) words(field protowire.Number, width int) iter.Seq[uint64] {
 
 // firstWord returns a negative size if the bytes end too soon.
 func firstWord(packed []byte, width int) (word uint64, size int) {
-	if width == 0 {
+	if width == varint {
 		return protowire.ConsumeVarint(packed)
 	}
 	if len(packed) < width {
@@ -114,6 +100,8 @@ func firstWord(packed []byte, width int) (word uint64, size int) {
 	}
 	return word, width
 }
+
+// The methods that start with "with" append a field, as append does.
 
 func (m wireMessage) withBytes(field protowire.Number, value []byte) wireMessage {
 	return protowire.AppendBytes(protowire.AppendTag(m, field, protowire.BytesType), value)

@@ -17,33 +17,19 @@ const maxParts = 20 * MaxSteps
 
 var (
 	errDamaged  = message.Errorf("the file is not a network in ONNX or JSON, or it is cut short")
-	errTooLarge = message.Errorf("the graph is too large; the limits are %d steps and %d million numbers", MaxSteps,
-		MaxNumbers/1_000_000)
+	errTooLarge = message.Errorf("the graph is too large; the limits are %d steps and %d million numbers",
+		MaxSteps, MaxNumbers/1_000_000)
 )
 
 // Read reads an ONNX file, and keeps the steps and the inputs that its outputs need.
 func Read(file []byte) (*Graph, error) {
 	model := wireMessage(file)
 	body := model.last(modelGraph)
-	if !model.whole() || !body.whole() || body.last(graphNode) == nil || body.last(graphOutput) == nil {
+	if !model.isIntact() || !body.isIntact() || body.last(graphNode) == nil || body.last(graphOutput) == nil {
 		return nil, errDamaged
 	}
 	r := new(reader)
-	g := &Graph{opset: r.opset(model), constants: Values{}}
-	for stored := range r.children(body, graphInitializer) {
-		g.constants[stored.text(tensorName)] = r.tensor(stored)
-	}
-	for declared := range r.children(body, graphInput) {
-		if g.constants[declared.text(valueName)] == nil { // an old exporter lists the weights as inputs too
-			g.Inputs = append(g.Inputs, r.input(declared))
-		}
-	}
-	for declared := range r.children(body, graphOutput) {
-		g.Outputs = append(g.Outputs, declared.text(valueName))
-	}
-	for node := range r.children(body, graphNode) {
-		g.Steps = append(g.Steps, r.step(node))
-	}
+	g := r.graph(model, body)
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -119,7 +105,7 @@ func (r *reader) children(m wireMessage, field protowire.Number) iter.Seq[wireMe
 			if count > MaxSteps {
 				r.fail(errTooLarge)
 			}
-			if !child.whole() {
+			if !child.isIntact() {
 				r.fail(errDamaged)
 			}
 			if !r.keep() || !yield(child) {
@@ -156,7 +142,27 @@ func (r *reader) decode(words iter.Seq[uint64], decode func(uint64) float64) []f
 	return numbers
 }
 
+// ownDomain reports whether a domain is that of ONNX's own operators.
 func ownDomain(domain string) bool { return domain == "" || domain == "ai.onnx" }
+
+func (r *reader) graph(model, body wireMessage) *Graph {
+	g := &Graph{opset: r.opset(model), constants: Values{}}
+	for stored := range r.children(body, graphInitializer) {
+		g.constants[stored.text(tensorName)] = r.tensor(stored)
+	}
+	for declared := range r.children(body, graphInput) {
+		if g.constants[declared.text(valueName)] == nil { // an old exporter lists the weights as inputs too
+			g.Inputs = append(g.Inputs, r.input(declared))
+		}
+	}
+	for declared := range r.children(body, graphOutput) {
+		g.Outputs = append(g.Outputs, declared.text(valueName))
+	}
+	for node := range r.children(body, graphNode) {
+		g.Steps = append(g.Steps, r.step(node))
+	}
+	return g
+}
 
 func (r *reader) opset(model wireMessage) (version int) {
 	for opset := range r.children(model, modelOpset) {
@@ -209,9 +215,9 @@ func (r *reader) attribute(m wireMessage) *Tensor {
 	case stringAttribute:
 		return &Tensor{Type: String, Texts: []string{m.text(attrString)}}
 	case floatsAttribute:
-		value = Tensor{Type: Float, Numbers: r.decode(m.words(attrFloats, 4), fromFloat32)}
+		value = Tensor{Type: Float, Numbers: r.decode(m.words(attrFloats, storages[Float].width), fromFloat32)}
 	case intsAttribute:
-		value = Tensor{Type: Int64, Numbers: r.decode(m.words(attrInts, 0), fromInteger[int64])}
+		value = Tensor{Type: Int64, Numbers: r.decode(m.words(attrInts, varint), fromInteger[int64])}
 	case stringsAttribute:
 		value = Tensor{Type: String, Texts: r.texts(m, attrStrings)}
 	}
@@ -221,7 +227,7 @@ func (r *reader) attribute(m wireMessage) *Tensor {
 
 func (r *reader) tensor(m wireMessage) *Tensor {
 	t := &Tensor{Type: Type(m.integer(tensorType))}
-	for dim := range m.words(tensorDims, 0) {
+	for dim := range m.words(tensorDims, varint) {
 		t.Shape = append(t.Shape, int(dim))
 		if len(t.Shape) > maxRank {
 			break
@@ -231,7 +237,7 @@ func (r *reader) tensor(m wireMessage) *Tensor {
 	size, err := sizeOf(t.Shape)
 	stored, known := storages[t.Type]
 	switch {
-	case m.integer(tensorElsewhere) == 1:
+	case m.integer(tensorLocation) == externalLocation:
 		r.fail(message.Errorf("the network's weights are in a second file; export it again with external_data=False"))
 	case err != nil:
 		r.fail(message.Errorf("the graph's tensor %s %v", name, err))

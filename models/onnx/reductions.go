@@ -27,7 +27,10 @@ func lanesAlong(x *Tensor, first, end int) (lanes, error) {
 }
 
 // offset returns where element i of a lane lies.
-func (l lanes) offset(lane, i int) int { return (lane/l.stride*l.size+i)*l.stride + lane%l.stride }
+func (l lanes) offset(lane, i int) int {
+	outer, inner := lane/l.stride, lane%l.stride
+	return (outer*l.size+i)*l.stride + inner
+}
 
 // each calls f with a copy of each lane in turn.
 func (l lanes) each(x *Tensor, f func(lane int, values []float64)) {
@@ -122,7 +125,8 @@ func argMax(c *call) (*Tensor, error) {
 // logSoftmax works along one axis. Before opset 13 it works along that axis and all later ones together.
 func logSoftmax(c *call) (*Tensor, error) {
 	takeLogShares := func(values []float64) { floats.AddConst(-floats.LogSumExp(values), values) }
-	if c.graph.opset < 13 {
+	const firstOpsetWithOneAxis = 13
+	if c.graph.opset < firstOpsetWithOneAxis {
 		axis, err := c.axis(1)
 		if err != nil {
 			return nil, err

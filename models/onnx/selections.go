@@ -24,7 +24,8 @@ func slice(c *call) (*Tensor, error) {
 	if errors.Join(startsErr, endsErr, axesErr, stepsErr) != nil || !alike {
 		return nil, errShapes
 	}
-	shape, strides := slices.Clone(x.Shape), stridesOf(x.Shape)
+	shape := slices.Clone(x.Shape)
+	strides := stridesOf(x.Shape)
 	first := 0
 	for i, step := range steps {
 		axis, err := position(along[i], len(shape))
@@ -59,7 +60,8 @@ func (c *call) take(x *Tensor, axis int, indices []float64, shape []int) (*Tenso
 	}
 	inner := product(x.Shape[axis+1:])
 	for i := range result.Size() {
-		index, err := position(int(indices[i/inner%len(indices)]), x.Shape[axis])
+		picked := indices[i/inner%len(indices)]
+		index, err := position(int(picked), x.Shape[axis])
 		if err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package onnx
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"basislab/models/dense"
@@ -82,13 +83,13 @@ func reshaped(x *Tensor, shape []int) (*Tensor, error) {
 
 func identity(c *call) (*Tensor, error) { return reshaped(c.operands[0], c.operands[0].Shape) }
 
+// constant gives its one attribute, whichever of the allowed names it has.
 func constant(c *call) (*Tensor, error) {
-	for _, value := range c.attributes {
-		if len(c.attributes) == 1 {
-			return reshaped(value, value.Shape)
-		}
+	values := slices.Collect(maps.Values(c.attributes))
+	if len(values) != 1 {
+		return nil, errShapes
 	}
-	return nil, errShapes
+	return reshaped(values[0], values[0].Shape)
 }
 
 func cast(c *call) (*Tensor, error)     { return c.castTo(Type(c.Number("to", 0))) }
@@ -100,7 +101,8 @@ func (c *call) castTo(element Type) (*Tensor, error) {
 	if x.Type == element {
 		return identity(c)
 	}
-	if _, known := storages[element]; !known || x.Type == String {
+	_, known := storages[element]
+	if !known || x.Type == String {
 		return nil, errShapes
 	}
 	if x.Varies && c.keepsValues(element) {
@@ -131,7 +133,8 @@ func clamp(bound, count int) int {
 func shapeOf(c *call) (*Tensor, error) {
 	shape := c.operands[0].Shape
 	start := clamp(int(c.Number("start", 0)), len(shape))
-	end := max(clamp(int(min(c.Number("end", maxRank), maxRank)), len(shape)), start)
+	givenEnd := int(min(c.Number("end", maxRank), maxRank))
+	end := max(clamp(givenEnd, len(shape)), start)
 	result := &Tensor{Type: Int64, Shape: []int{end - start}}
 	for _, size := range shape[start:end] {
 		result.Numbers = append(result.Numbers, float64(size))
@@ -170,14 +173,16 @@ func flatten(c *call) (*Tensor, error) {
 }
 
 func squeeze(c *call) (*Tensor, error) {
-	x, list := c.operands[0], c.setting("axes", 1)
+	x := c.operands[0]
+	list := c.setting("axes", 1)
 	dropped, err := axes(list, len(x.Shape))
 	if err != nil {
 		return nil, err
 	}
 	var shape []int
 	for axis, size := range x.Shape {
-		if !dropped[axis] && (list != nil || size != 1) {
+		isDropped := dropped[axis] || list == nil && size == 1 // with no list, every axis of size 1 goes
+		if !isDropped {
 			shape = append(shape, size)
 		}
 	}
@@ -185,7 +190,8 @@ func squeeze(c *call) (*Tensor, error) {
 }
 
 func unsqueeze(c *call) (*Tensor, error) {
-	x, list := c.operands[0], c.setting("axes", 1)
+	x := c.operands[0]
+	list := c.setting("axes", 1)
 	if list == nil {
 		return nil, errShapes
 	}

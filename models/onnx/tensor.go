@@ -30,7 +30,7 @@ const (
 type storage struct {
 	// width is a number's size in bytes, among raw data.
 	width int
-	// field holds the numbers if there is no raw data: with fieldWidth bytes each, or as varints if that is 0.
+	// field holds the numbers if there is no raw data: with fieldWidth bytes each, or as a [varint].
 	field      protowire.Number
 	fieldWidth int
 	// precision is the number of bits in the significand, and 0 for whole numbers.
@@ -39,16 +39,16 @@ type storage struct {
 }
 
 var storages = map[Type]storage{
-	Double:   {8, tensorDoubles, 8, 53, math.Float64frombits},
-	Float:    {4, tensorFloats, 4, 24, fromFloat32},
-	Float16:  {2, tensorInt32s, 0, 11, fromFloat16},
-	BFloat16: {2, tensorInt32s, 0, 8, func(bits uint64) float64 { return fromFloat32(bits << 16) }},
-	Int64:    {8, tensorInt64s, 0, 0, fromInteger[int64]},
-	Int32:    {4, tensorInt32s, 0, 0, fromInteger[int32]},
-	Int16:    {2, tensorInt32s, 0, 0, fromInteger[int16]},
-	Int8:     {1, tensorInt32s, 0, 0, fromInteger[int8]},
-	Uint8:    {1, tensorInt32s, 0, 0, fromInteger[uint8]},
-	Bool:     {1, tensorInt32s, 0, 0, fromInteger[uint8]},
+	Double:   {width: 8, field: tensorDoubles, fieldWidth: 8, precision: 53, decode: math.Float64frombits},
+	Float:    {width: 4, field: tensorFloats, fieldWidth: 4, precision: 24, decode: fromFloat32},
+	Float16:  {width: 2, field: tensorInt32s, fieldWidth: varint, precision: 11, decode: fromFloat16},
+	BFloat16: {width: 2, field: tensorInt32s, fieldWidth: varint, precision: 8, decode: fromBFloat16},
+	Int64:    {width: 8, field: tensorInt64s, fieldWidth: varint, decode: fromInteger[int64]},
+	Int32:    {width: 4, field: tensorInt32s, fieldWidth: varint, decode: fromInteger[int32]},
+	Int16:    {width: 2, field: tensorInt32s, fieldWidth: varint, decode: fromInteger[int16]},
+	Int8:     {width: 1, field: tensorInt32s, fieldWidth: varint, decode: fromInteger[int8]},
+	Uint8:    {width: 1, field: tensorInt32s, fieldWidth: varint, decode: fromInteger[uint8]},
+	Bool:     {width: 1, field: tensorInt32s, fieldWidth: varint, decode: fromInteger[uint8]},
 }
 
 func fromInteger[T int64 | int32 | int16 | int8 | uint8](bits uint64) float64 {
@@ -59,12 +59,18 @@ func fromFloat32(bits uint64) float64 { return float64(math.Float32frombits(uint
 
 func fromFloat16(bits uint64) float64 { return float64(float16.Frombits(uint16(bits)).Float32()) }
 
+// fromBFloat16 reads the upper half of a float32.
+func fromBFloat16(bits uint64) float64 { return fromFloat32(bits << 16) }
+
 // Floating reports whether the type holds fractions.
 func (t Type) Floating() bool { return storages[t].precision > 0 }
 
 // round returns the value that a cast to the type gives.
 func (t Type) round(value float64) float64 {
-	const largestFloat16, leastFloat16Exponent = 65504, -13
+	const (
+		largestFloat16       = 65504
+		leastFloat16Exponent = -13 // as math.Frexp counts it; smaller numbers are subnormal, and lose bits
+	)
 	switch {
 	case t == Bool && value != 0:
 		return 1
