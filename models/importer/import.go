@@ -1,4 +1,3 @@
-// Package importer reads networks that other programs trained.
 package importer
 
 import (
@@ -101,7 +100,8 @@ func readModelFile(text []byte) (*Import, error) {
 	}
 	imported := &Import{Model: m, Named: true, TargetNamed: true, ModelFile: true}
 	imported.FillsGaps = slices.Repeat([]bool{true}, len(m.Inputs))
-	if m.Recipe == Imported && !slices.ContainsFunc(m.Variables(), models.Variable.HasRange) { // it has never met a table
+	hasMetTable := slices.ContainsFunc(m.Variables(), models.Variable.HasRange)
+	if m.Recipe == Imported && !hasMetTable {
 		imported.Named = m.Inputs[0].Name != placeholderInput(0)
 		imported.TargetNamed = m.Target.Name != placeholderTarget(m.Inputs)
 	}
@@ -112,8 +112,8 @@ func readModelFile(text []byte) (*Import, error) {
 func (i *Import) NameInputs(names []string) error {
 	inputs := i.Model.Inputs
 	if len(names) != len(inputs) {
-		return message.Errorf("the network has %s, and %d names were given: %s", message.Count(len(inputs), "input"), len(names),
-			message.QuoteList(names))
+		return message.Errorf("the network has %s, and %d names were given: %s",
+			message.Count(len(inputs), "input"), len(names), message.QuoteList(names))
 	}
 	for j, name := range names {
 		name = strings.TrimSpace(name)

@@ -25,16 +25,18 @@ const (
 	// maxModelWeights bounds units × features, since the plots spell out a weight that many units share.
 	maxModelWeights = 30_000_000
 
+	// These bound the values of a JSON document, so that decoding it cannot fill the memory.
 	maxJSONNumbers = 20_000_000
 	maxJSONLists   = 1_000_000
 	maxJSONStrings = 1_000_000
 	maxJSONObjects = 4 * maxModelUnits
+	maxJSONDepth   = 16
 )
 
 var errModelTooLarge = message.Errorf("the network is too large to import; "+
 	"the limits are %d units for a model file and %d for other files, "+
-	"%d inputs, %d features and %d million numbers", maxModelUnits, maxHiddenUnits, limits.MaxColumns, maxModelUnits,
-	maxJSONNumbers/1_000_000)
+	"%d inputs, %d features and %d million numbers",
+	maxModelUnits, maxHiddenUnits, limits.MaxColumns, maxModelUnits, maxJSONNumbers/1_000_000)
 
 // memoryForONNX estimates what reading a graph takes: one evaluation, and about ten doubles for each weight of four bytes.
 func memoryForONNX(file []byte) int {
@@ -51,8 +53,8 @@ func memoryForJSON(text []byte) int {
 func checkLayerSizes(inputs, units, outputs int) error {
 	if inputs > limits.MaxColumns || units > maxHiddenUnits || outputs > maxOutputs {
 		return message.Errorf("the network has %s, %s and %s; the limits are %d, %d and %d",
-			message.Count(inputs, "input"), message.Count(units, "unit"), message.Count(outputs, "output"), limits.MaxColumns,
-			maxHiddenUnits, maxOutputs)
+			message.Count(inputs, "input"), message.Count(units, "unit"), message.Count(outputs, "output"),
+			limits.MaxColumns, maxHiddenUnits, maxOutputs)
 	}
 	return nil
 }
@@ -65,7 +67,8 @@ func checkModelSize(m *models.Model) error {
 	}
 	for _, in := range m.Inputs {
 		if len(in.Levels) > limits.MaxLevels {
-			return message.Errorf("input %s has %d categories; the limit is %d", message.Quote(in.Name), len(in.Levels), limits.MaxLevels)
+			return message.Errorf("input %s has %d categories; the limit is %d",
+				message.Quote(in.Name), len(in.Levels), limits.MaxLevels)
 		}
 	}
 	if n.Outputs() > maxOutputs {
@@ -74,46 +77,65 @@ func checkModelSize(m *models.Model) error {
 	return nil
 }
 
-// checkJSON counts a document's values before any memory is taken for them. No list
-// may be longer than the limit on units, and every network has a list with an entry for each.
-// It also refuses a null in a list, which encoding/json would read as 0. It leaves other faults to the decoder.
+// checkJSON counts a document's values before any memory is taken for them. It also refuses
+// a null in a list, which encoding/json would read as 0. It leaves other faults to the decoder.
 func checkJSON(text []byte) error {
-	const deepest = 16
-	var values, lists, strings, objects int
-	var lengths []int // of each list or object that is open
+	var counts jsonCounts
 	var previous byte
 	for at := 0; at < len(text); at++ {
 		switch text[at] {
 		case ' ', '\t', '\r', '\n':
 			continue
 		case '"':
-			strings++
 			at = endOfString(text, at)
+			counts.strings++
 		case '[':
-			lists++
-			lengths = append(lengths, 1)
+			counts.lists++
+			counts.open()
 		case '{':
-			objects++
-			lengths = append(lengths, 1)
+			counts.objects++
+			counts.open()
 		case ']', '}':
-			lengths = lengths[:max(len(lengths)-1, 0)]
+			counts.close()
 		case ',':
-			values++
-			if len(lengths) > 0 {
-				lengths[len(lengths)-1]++
-			}
+			counts.addValue()
 		case 'n':
 			if previous != ':' && bytes.HasPrefix(text[at:], []byte("null")) {
 				return message.Errorf("the network has a null in one of its lists")
 			}
 		}
 		previous = text[at]
-		tooLong := len(lengths) > deepest || len(lengths) > 0 && lengths[len(lengths)-1] > maxModelUnits
-		if tooLong || values > maxJSONNumbers || lists > maxJSONLists || strings > maxJSONStrings || objects > maxJSONObjects {
+		if counts.tooMany() {
 			return errModelTooLarge
 		}
 	}
 	return nil
+}
+
+// jsonCounts is what a document holds up to some place in it.
+type jsonCounts struct {
+	values, lists, strings, objects int
+	// lengths has that of each list or object that is open.
+	lengths []int
+}
+
+func (c *jsonCounts) open()  { c.lengths = append(c.lengths, 1) }
+func (c *jsonCounts) close() { c.lengths = c.lengths[:max(len(c.lengths)-1, 0)] }
+
+func (c *jsonCounts) addValue() {
+	c.values++
+	if len(c.lengths) > 0 {
+		c.lengths[len(c.lengths)-1]++
+	}
+}
+
+// tooMany also bounds the units: every network has a list with an entry for each, so no list may be longer than their limit.
+func (c *jsonCounts) tooMany() bool {
+	depth := len(c.lengths)
+	if depth > maxJSONDepth || depth > 0 && c.lengths[depth-1] > maxModelUnits {
+		return true
+	}
+	return c.values > maxJSONNumbers || c.lists > maxJSONLists || c.strings > maxJSONStrings || c.objects > maxJSONObjects
 }
 
 // endOfString returns the place of the quote that closes a JSON string, or the last place of a text that is cut short.

@@ -17,11 +17,11 @@ func modelFile(t *testing.T, kind unit.Kind, units, inputs int) []byte {
 	t.Helper()
 	m := &models.Model{Format: models.Format, Recipe: "test", Target: models.Variable{Name: "y", Type: table.Number, Scale: 1}}
 	for j := range inputs {
-		m.Inputs = append(m.Inputs, models.Input{Variable: models.Variable{Name: fmt.Sprint("x", j), Type: table.Number,
-			Scale: 1}})
+		variable := models.Variable{Name: fmt.Sprint("x", j), Type: table.Number, Scale: 1}
+		m.Inputs = append(m.Inputs, models.Input{Variable: variable})
 	}
-	m.Network = models.Network{Inputs: inputs, Blocks: []unit.Block{unit.BlankBlock(kind, units, inputs)},
-		Weights: dense.New(1, units)}
+	block := unit.BlankBlock(kind, units, inputs)
+	m.Network = models.Network{Inputs: inputs, Blocks: []unit.Block{block}, Weights: dense.New(1, units)}
 	file, err := m.Encode()
 	if err != nil {
 		t.Fatal(err)

@@ -51,14 +51,14 @@ const accepted = "a network with one hidden layer of sigmoid or tanh units"
 func checkOperators(g *onnx.Graph) error {
 	pastUnits := false
 	for _, step := range g.Steps {
-		rectifies := strings.Contains(strings.ToLower(step.Op), "elu") || step.Op == "Softplus"
+		rectifies := strings.Contains(strings.ToLower(step.Op), "elu") || step.Op == "Softplus" // Relu, Gelu, Selu…
 		switch {
 		case step.Known():
 			pastUnits = pastUnits || isSigmoidal(step)
 		case rectifies && !pastUnits:
-			return unsupportedActivation(step.Op)
+			return errActivation(step.Op)
 		default:
-			return foreign(step)
+			return errForeign(step)
 		}
 	}
 	return nil
@@ -66,7 +66,7 @@ func checkOperators(g *onnx.Graph) error {
 
 func isSigmoidal(step *onnx.Step) bool { return step.Op == "Sigmoid" || step.Op == "Tanh" }
 
-func foreign(step *onnx.Step) error {
+func errForeign(step *onnx.Step) error {
 	return step.Errorf("is no part of %s, or of a linear scaler", accepted)
 }
 
@@ -124,6 +124,7 @@ func (l *layers) follow(step *onnx.Step) (origin, error) {
 	return l.followOutputs(step, from)
 }
 
+// followAffine takes an affine step, and notes the first matrix product on the inputs.
 func (l *layers) followAffine(step *onnx.Step, from origin) (origin, error) {
 	if !isProduct(step) {
 		return from, nil
@@ -146,7 +147,7 @@ func (l *layers) followInputs(step *onnx.Step, from origin) (origin, error) {
 	case unweighted && step.Op == "Imputer" && math.IsNaN(step.Number("replaced_value_float", 0)):
 		l.imputer = step // it changes no value that is present
 		return from, nil
-	case step.Op == "Normalizer" && step.Text("norm") == "L2", step.Op == "LpNormalization" && step.Number("p", 2) == 2:
+	case isL2Normaliser(step):
 		return l.normalise(step, from)
 	case unweighted && step.Op == "ReduceSumSquare":
 		return origin{stage: ofSquares, measured: step.Operands[0]}, nil
@@ -159,14 +160,24 @@ func (l *layers) followInputs(step *onnx.Step, from origin) (origin, error) {
 		l.hidden = step
 		return origin{stage: ofUnits}, nil
 	}
-	return from, foreign(step)
+	return from, errForeign(step)
+}
+
+func isL2Normaliser(step *onnx.Step) bool {
+	switch step.Op {
+	case "Normalizer":
+		return step.Text("norm") == "L2"
+	case "LpNormalization":
+		return step.Number("p", 2) == 2
+	}
+	return false
 }
 
 // followLength takes a step between measuring the inputs' length and dividing by it.
 func (l *layers) followLength(step *onnx.Step, from origin) (origin, error) {
 	const largestFloor = 1e-9 // PyTorch keeps a length above 1e-12, only so as not to divide by zero
 	if len(step.Sources(l.sample)) > 1 || !l.sample[step.Operands[0]].Varies {
-		return from, foreign(step)
+		return from, errForeign(step)
 	}
 	switch {
 	case step.Op == "Sqrt" && from.stage == ofSquares:
@@ -180,7 +191,7 @@ func (l *layers) followLength(step *onnx.Step, from origin) (origin, error) {
 			return from, nil
 		}
 	}
-	return from, foreign(step)
+	return from, errForeign(step)
 }
 
 func (l *layers) dividesByLength(step *onnx.Step) bool {
@@ -215,14 +226,17 @@ func (l *layers) followOutputs(step *onnx.Step, from origin) (origin, error) {
 		l.head = step
 		return origin{stage: ofHead}, nil
 	}
-	return from, foreign(step)
+	return from, errForeign(step)
 }
 
 // since lists the operators that lead to a tensor from the start of its stage.
 func (l *layers) since(name string) (ops []string) {
 	at := l.origins[name].stage
-	for from := l.origins[name]; from.step != nil && from.stage == at; from = l.origins[from.step.Sources(l.sample)[0]] {
+	from := l.origins[name]
+	for from.step != nil && from.stage == at {
 		ops = append(ops, from.step.Op)
+		source := from.step.Sources(l.sample)[0]
+		from = l.origins[source]
 	}
 	slices.Reverse(ops)
 	return ops

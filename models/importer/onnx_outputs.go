@@ -25,7 +25,7 @@ type declaredOutput struct {
 	first   int
 }
 
-func asItIs(row []float64) []float64 { return row }
+func unchanged(row []float64) []float64 { return row }
 
 func exponentials(row []float64) []float64 {
 	values := make([]float64, len(row))
@@ -125,39 +125,49 @@ func (r *onnxReader) namesClasses(name string) bool {
 // readClasses takes the labels that the graph gives its classes, or else 0, 1, ….
 func (r *onnxReader) readClasses() error {
 	outputs := r.widthOf(r.scores)
-	if r.layers.head == nil && r.layers.argMax == nil && outputs == 1 {
+	isRegression := r.layers.head == nil && r.layers.argMax == nil && outputs == 1
+	if isRegression {
 		return nil
 	}
-	count := max(outputs, 2)
-	var classes []string
-	for _, name := range r.Outputs {
-		labels, err := r.labelsIn(name, count)
-		if err != nil {
-			return err
-		}
-		if labels == nil {
-			continue
-		}
-		distinct := len(slices.Compact(slices.Sorted(slices.Values(labels))))
-		if len(labels) != count || distinct != count || classes != nil && !slices.Equal(labels, classes) {
-			return r.layers.origins[name].step.Errorf("does not give each of the network's %d classes one name of its own",
-				count)
-		}
-		classes = labels
+	count := max(outputs, 2) // one score serves two classes
+	labels, err := r.declaredLabels(count)
+	if err != nil {
+		return err
 	}
-	if classes == nil {
+	if labels == nil {
 		r.unlabelled = fmt.Sprintf("it has %d outputs", outputs)
 		if r.layers.head != nil {
 			r.unlabelled = fmt.Sprintf("it ends with a %s step", message.Quote(r.layers.head.Op))
 		}
 		for class := range count {
-			classes = append(classes, strconv.Itoa(class))
+			labels = append(labels, strconv.Itoa(class))
 		}
 	}
-	for _, class := range classes {
-		r.network.Classes = append(r.network.Classes, class)
+	for _, label := range labels {
+		r.network.Classes = append(r.network.Classes, label)
 	}
 	return nil
+}
+
+// declaredLabels returns the names of some number of classes, on which all outputs must agree, or nil if no output has any.
+func (r *onnxReader) declaredLabels(count int) ([]string, error) {
+	var agreed []string
+	for _, name := range r.Outputs {
+		labels, err := r.labelsIn(name, count)
+		if err != nil {
+			return nil, err
+		}
+		if labels == nil {
+			continue
+		}
+		disagrees := agreed != nil && !slices.Equal(labels, agreed)
+		if len(labels) != count || countDistinct(labels) != count || disagrees {
+			step := r.layers.origins[name].step
+			return nil, step.Errorf("does not give each of the network's %d classes one name of its own", count)
+		}
+		agreed = labels
+	}
+	return agreed, nil
 }
 
 // labelsIn returns the names that an output gives the classes, or nil if it gives none.
@@ -219,23 +229,24 @@ func (r *onnxReader) explain(name string) (declaredOutput, error) {
 	return declaredOutput{}, r.errOutput(name)
 }
 
+// possibleOutputs lists the ways in which a tensor of its stage and width could state the answers.
 func (r *onnxReader) possibleOutputs(name string) []declaredOutput {
 	classes := len(r.network.Classes)
 	switch {
 	case classes == 0:
-		return []declaredOutput{{name, asItIs, 0}}
+		return []declaredOutput{{name: name, convert: unchanged}}
 	case r.layers.origins[name].stage == ofUnits:
-		return []declaredOutput{{name, probabilitiesOf, 0}}
+		return []declaredOutput{{name: name, convert: probabilitiesOf}}
 	case r.widthOf(name) == classes:
-		return []declaredOutput{{name, asItIs, 0}, {name, exponentials, 0}}
+		return []declaredOutput{{name: name, convert: unchanged}, {name: name, convert: exponentials}}
 	case r.widthOf(name) > 1:
 		return nil
 	case r.unlabelled != "" && classes == 2: // a lone number is the probability of the class 1
-		return []declaredOutput{{name, asItIs, 1}}
+		return []declaredOutput{{name: name, convert: unchanged, first: 1}}
 	}
 	var eachClass []declaredOutput
 	for class := range classes {
-		eachClass = append(eachClass, declaredOutput{name, asItIs, class})
+		eachClass = append(eachClass, declaredOutput{name: name, convert: unchanged, first: class})
 	}
 	return eachClass
 }
@@ -254,8 +265,8 @@ func (r *onnxReader) compare(m *models.Model) error {
 			return err
 		}
 		if !output.states(values, answers.Transposed().RowSlices(), size) {
-			return r.layers.origins[output.name].step.Errorf("gives other numbers than the network that was read from the " +
-				"graph, so that is not imported")
+			step := r.layers.origins[output.name].step
+			return step.Errorf("gives other numbers than the network that was read from the graph, so that is not imported")
 		}
 	}
 	return nil
@@ -264,13 +275,14 @@ func (r *onnxReader) compare(m *models.Model) error {
 // probes draws rows at several distances from the inputs' means, so that some find
 // the units unsaturated whatever the scale. Some have gaps where the graph fills them.
 func (r *onnxReader) probes(m *models.Model) dense.Matrix {
-	spreads := []float64{0.001, 0.1, 1, 10}
+	const cellsPerGap = 4                   // so that most rows have both gaps and values
+	spreads := []float64{0.001, 0.1, 1, 10} // in standard deviations
 	rows := r.randomRows(probeRows, r.width())
 	for i, row := range rows.RowSlices() {
 		for j, in := range m.Inputs {
 			row[j] = in.Restore(row[j] * spreads[i%len(spreads)])
 			// Before a normalisation the fill is the mean only to single precision, which readGaps has checked.
-			if r.imputed[j] && m.Sphere == nil && r.rng.IntN(4) == 0 {
+			if r.imputed[j] && m.Sphere == nil && r.rng.IntN(cellsPerGap) == 0 {
 				row[j] = math.NaN()
 			}
 		}

@@ -11,9 +11,7 @@ import (
 	"basislab/models/onnx"
 )
 
-// onnxReader turns a graph into a model. It finds the steps that are not affine
-// (onnx_layers.go), measures the affine maps between them (this file), accounts
-// for every declared output, and compares the model with the graph (onnx_outputs.go).
+// onnxReader turns a graph into a model, by the steps that doc.go lists.
 type onnxReader struct {
 	*rowGraph
 	layers *layers
@@ -34,7 +32,8 @@ func readONNX(file []byte) (*Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{r.findScores, r.checkSizes, r.readScaling, r.readGaps, r.readWeights, r.readOutputs} {
+	steps := []func() error{r.findScores, r.checkSizes, r.readScaling, r.readGaps, r.readWeights, r.readOutputs}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -46,7 +45,8 @@ func readONNX(file []byte) (*Import, error) {
 	if err := r.compare(imported.Model); err != nil {
 		return nil, err
 	}
-	imported.FillsGaps, imported.Unlabelled = r.imputed, r.unlabelled
+	imported.FillsGaps = r.imputed
+	imported.Unlabelled = r.unlabelled
 	imported.Notes = r.notes()
 	return imported, nil
 }
@@ -115,7 +115,7 @@ func (r *onnxReader) findScaled() ([]scaledInput, error) {
 			isUsed := func(gain float64) bool { return gain != 0 }
 			j := slices.IndexFunc(gains, isUsed)
 			if j >= 0 && !slices.ContainsFunc(gains[j+1:], isUsed) {
-				inputs[j] = scaledInput{name, element, gains[j], scaling.bias[element]}
+				inputs[j] = scaledInput{tensor: name, element: element, gain: gains[j], offset: scaling.bias[element]}
 			}
 		}
 	}
@@ -125,10 +125,12 @@ func (r *onnxReader) findScaled() ([]scaledInput, error) {
 // readScaling takes the inputs' means and scales from the graph's scalers. The
 // weights are measured in those terms, so any choice gives the same function,
 // except that a normalisation must see the very vector that the graph's does.
-func (r *onnxReader) readScaling() (err error) {
-	if r.scaled, err = r.findScaled(); err != nil {
+func (r *onnxReader) readScaling() error {
+	scaled, err := r.findScaled()
+	if err != nil {
 		return err
 	}
+	r.scaled = scaled
 	normaliser := r.layers.normaliser
 	for _, in := range r.scaled {
 		if normaliser != nil && (in.gain == 0 || in.tensor != normaliser.Operands[0] || r.widthOf(in.tensor) != r.width()) {
@@ -136,7 +138,8 @@ func (r *onnxReader) readScaling() (err error) {
 		}
 		mean, scale := 0.0, 1.0
 		if in.gain != 0 {
-			mean, scale = 0-in.offset/in.gain, 1/math.Abs(in.gain)
+			mean = 0 - in.offset/in.gain // a plain minus would write a mean of −0
+			scale = 1 / math.Abs(in.gain)
 		}
 		r.network.InputMean = append(r.network.InputMean, mean)
 		r.network.InputScale = append(r.network.InputScale, scale)
@@ -154,22 +157,24 @@ func (r *onnxReader) readGaps() error {
 	filled := map[string]dense.Matrix{}
 	fillsAll := true
 	for _, name := range r.layers.scaled {
-		var err error
-		if filled[name], err = r.numbers(theInputs, gaps, name); err != nil {
+		values, err := r.numbers(theInputs, gaps, name)
+		if err != nil {
 			return err
 		}
-		fillsAll = fillsAll && !floats.HasNaN(filled[name].Data)
+		filled[name] = values
+		fillsAll = fillsAll && !floats.HasNaN(values.Data)
 	}
 	for j, in := range r.scaled {
 		if in.gain == 0 { // its fill cannot be read off, so the comparison will show whether it matters
 			r.imputed[j] = fillsAll
 			continue
 		}
-		if math.IsNaN(filled[in.tensor].At(0, in.element)) {
+		scaledFill := filled[in.tensor].At(0, in.element)
+		if math.IsNaN(scaledFill) {
 			continue
 		}
 		r.imputed[j] = true
-		fill := (filled[in.tensor].At(0, in.element) - in.offset) / in.gain
+		fill := (scaledFill - in.offset) / in.gain
 		if !r.network.Normalise {
 			r.network.InputMean[j] = fill
 		} else if !near(fill, r.network.InputMean[j], math.Abs(fill)+r.network.InputScale[j]) {
@@ -189,8 +194,10 @@ func (r *onnxReader) readWeights() error {
 	if err != nil {
 		return err
 	}
-	r.network.HiddenWeights, r.network.HiddenBias = hidden.weights.RowSlices(), hidden.bias
-	r.network.OutputWeights, r.network.OutputBias = output.weights.RowSlices(), output.bias
+	r.network.HiddenWeights = hidden.weights.RowSlices()
+	r.network.HiddenBias = hidden.bias
+	r.network.OutputWeights = output.weights.RowSlices()
+	r.network.OutputBias = output.bias
 	return nil
 }
 

@@ -21,7 +21,8 @@ import (
 func wantRefusal(t *testing.T, name string, file []byte, want string) {
 	t.Helper()
 	_, err := Read(file, nil)
-	if _, worded := errors.AsType[*message.InputError](err); !worded || !strings.Contains(err.Error(), want) {
+	_, worded := errors.AsType[*message.InputError](err)
+	if !worded || !strings.Contains(err.Error(), want) {
 		t.Errorf("%s: got %v, want %q", name, err, want)
 	}
 }
@@ -33,7 +34,8 @@ func wantCheapRefusal(t *testing.T, name string, file []byte, want string, megab
 	runtime.ReadMemStats(&before)
 	wantRefusal(t, name, file, want)
 	runtime.ReadMemStats(&after)
-	if used := (after.TotalAlloc - before.TotalAlloc) >> 20; used > megabytes {
+	used := (after.TotalAlloc - before.TotalAlloc) >> 20
+	if used > megabytes {
 		t.Errorf("%s: the refusal took %d MB", name, used)
 	}
 }
@@ -145,24 +147,22 @@ func TestAnyAffineStepsAreFoldedIn(t *testing.T) {
 			[]float64{1<<40 + 0.25, 1<<40 - 0.5}, network(0.25, -0.5)},
 		"a branch added to itself": {newSketch(0, nil, func(s *sketch, score string) string {
 			return s.Op("Add", score, s.Op("Neg", s.Op("Mul", score, s.Scalar(3))))
-		}),
-			[]float64{a, b}, -2 * network(a, b)},
+		}), []float64{a, b}, -2 * network(a, b)},
 		"a batch of a fixed size": {newSketch(100, nil, func(s *sketch, score string) string {
 			return s.Op("Reshape", score, s.Indices(100))
-		}),
-			[]float64{a, b}, network(a, b)},
+		}), []float64{a, b}, network(a, b)},
 		"a step that feeds no output": {newSketch(0, nil, func(s *sketch, score string) string {
 			s.Op("Relu", score)
 			return score
-		}),
-			[]float64{a, b}, network(a, b)},
+		}), []float64{a, b}, network(a, b)},
 	} {
 		imported, err := Read(c.file, nil)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
 		}
-		if got := imported.Model.Scores(dense.From(2, 1, c.at)).At(0, 0); !(math.Abs(got-c.want) < 1e-12) {
+		got := imported.Model.Scores(dense.From(2, 1, c.at)).At(0, 0)
+		if !(math.Abs(got-c.want) < 1e-12) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
@@ -215,10 +215,12 @@ func TestHugeGraphsAreRefusedInLittleMemory(t *testing.T) {
 		}, nil)
 	}
 	wide := &sketch{Builder: onnx.Builder{Opset: 18}}
-	units := wide.Op("Tanh", wide.Op("MatMul", wide.Input("x", onnx.Double, 0, 1),
-		wide.Doubles(make([]float64, 1_000_000), 1, 1_000_000)))
-	wide.Output(wide.Op("MatMul", units, wide.Doubles(make([]float64, 1_000_000), 1_000_000, 1)), onnx.Double, 0, 1)
-	emptyNodes := bytes.Repeat([]byte{0x0a, 0}, 1<<20)
+	zeros := make([]float64, 1_000_000)
+	input := wide.Input("x", onnx.Double, 0, 1)
+	units := wide.Op("Tanh", wide.Op("MatMul", input, wide.Doubles(zeros, 1, len(zeros))))
+	wide.Output(wide.Op("MatMul", units, wide.Doubles(zeros, len(zeros), 1)), onnx.Double, 0, 1)
+	// A second graph, which replaces the first: its tag and length, one empty output, and the empty nodes.
+	graphOfEmptyNodes := slices.Concat([]byte{0x3a, 0x82, 0x80, 0x80, 0x01, 0x62, 0}, bytes.Repeat([]byte{0x0a, 0}, 1<<20))
 	for name, c := range map[string]struct {
 		file []byte
 		want string
@@ -238,8 +240,7 @@ func TestHugeGraphsAreRefusedInLittleMemory(t *testing.T) {
 		"a cycle": {newSketch(0, func(s *sketch) string {
 			return s.Add(onnx.Node{Op: "Neg", Operands: []string{"z"}, Result: "z"})
 		}, nil), `needs "z"`},
-		"a million nodes": {slices.Concat(newSketch(0, nil, nil), []byte{0x3a, 0x82, 0x80, 0x80, 0x01, 0x62, 0}, emptyNodes),
-			"graph is too large"},
+		"a million nodes": {slices.Concat(newSketch(0, nil, nil), graphOfEmptyNodes), "graph is too large"},
 	} {
 		wantCheapRefusal(t, name, c.file, c.want, 120)
 	}

@@ -114,13 +114,16 @@ func (g *rowGraph) randomRows(rows, width int) dense.Matrix {
 
 // takeSample settles the size of a batch. It evaluates that one and another, which has
 // the same first row, and refuses a step whose result for that row depends on the others or on their number.
-func (g *rowGraph) takeSample(batch, otherBatch int) (err error) {
+func (g *rowGraph) takeSample(batch, otherBatch int) error {
 	g.batch = batch
-	first, second := g.randomRows(batch, g.width()), g.randomRows(otherBatch, g.width())
+	first := g.randomRows(batch, g.width())
+	second := g.randomRows(otherBatch, g.width())
 	copy(second.Row(0), first.Row(0))
-	if g.sample, err = g.Evaluate(g.feed(first), g.Outputs...); err != nil {
+	sample, err := g.Evaluate(g.feed(first), g.Outputs...)
+	if err != nil {
 		return err
 	}
+	g.sample = sample
 	other, err := g.Evaluate(g.feed(second), g.Outputs...)
 	if err != nil {
 		return err
@@ -135,6 +138,8 @@ func (g *rowGraph) takeSample(batch, otherBatch int) (err error) {
 	return nil
 }
 
+// keepsRowsApart reports whether a tensor of the sample has an axis for the rows,
+// and the same first row as that of the other batch.
 func (g *rowGraph) keepsRowsApart(a, b *onnx.Tensor) bool {
 	if g.batch == 1 || a.Size() == 0 {
 		return a.Size() > 0
@@ -192,6 +197,7 @@ func (g *rowGraph) batches(from string, rows dense.Matrix, wanted []string, use 
 	return nil
 }
 
+// substitute returns what to give an evaluation in which the named tensor has these rows.
 func (g *rowGraph) substitute(name string, rows dense.Matrix) onnx.Values {
 	if name == theInputs {
 		return g.feed(rows)
@@ -252,8 +258,11 @@ func (g *rowGraph) measure(from, to string, centre []float64) (affineMap, error)
 		floats.Sub(row, bias)
 		floats.Scale(1/h, row)
 	}
-	return affineMap{changes.Transposed(), bias}, nil
+	return affineMap{weights: changes.Transposed(), bias: bias}, nil
 }
 
 // near reports whether two numbers agree to six digits of some size. Both come from double precision, so it is a wide margin.
-func near(a, b, size float64) bool { return math.Abs(a-b) <= 1e-6*size }
+func near(a, b, size float64) bool {
+	const tolerance = 1e-6
+	return math.Abs(a-b) <= tolerance*size
+}

@@ -61,7 +61,7 @@ func errNotPlain(err error) error {
 	return message.Errorf("the JSON is not a network in the plain form: %s", fault)
 }
 
-func unsupportedActivation(name string) error {
+func errActivation(name string) error {
 	return message.Errorf("the hidden units are %s; only sigmoid and tanh units have a radial form that is like a Gaussian",
 		message.Quote(name))
 }
@@ -80,22 +80,33 @@ func (p *plain) checkLayers() error {
 			"with a row for each output")
 	}
 	if !slices.Contains([]string{"sigmoid", "logistic", "tanh"}, strings.ToLower(p.Activation)) {
-		return unsupportedActivation(p.Activation)
+		return errActivation(p.Activation)
 	}
 	inputs := len(p.HiddenWeights[0])
 	if err := checkLayerSizes(inputs, units, outputs); err != nil {
 		return err
 	}
-	wide := func(rows [][]float64, n int) bool {
-		return !slices.ContainsFunc(rows, func(row []float64) bool { return len(row) != n })
-	}
-	if !wide(p.HiddenWeights, inputs) || len(p.HiddenBias) != units || !wide(p.OutputWeights, units) ||
-		len(p.OutputBias) != outputs {
+	hiddenFits := allHaveLength(p.HiddenWeights, inputs) && len(p.HiddenBias) == units
+	outputFits := allHaveLength(p.OutputWeights, units) && len(p.OutputBias) == outputs
+	if !hiddenFits || !outputFits {
 		return message.Errorf("the sizes disagree: hidden_weights has %s of %s, "+
 			"so hidden_bias and each row of output_weights need %d numbers, "+
 			"and output_bias %d", message.Count(units, "unit"), message.Count(inputs, "input"), units, outputs)
 	}
 	return nil
+}
+
+func allHaveLength(rows [][]float64, length int) bool {
+	return !slices.ContainsFunc(rows, func(row []float64) bool { return len(row) != length })
+}
+
+// largestWeight leaves room to square and sum any weights without overflow.
+const largestWeight = 1e100
+
+func isUnusableWeight(v float64) bool { return math.IsNaN(v) || math.Abs(v) >= largestWeight }
+
+func countDistinct(texts []string) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(texts))))
 }
 
 func (p *plain) checkNumbers() error {
@@ -107,7 +118,7 @@ func (p *plain) checkNumbers() error {
 	}
 	vectors := [][]float64{p.HiddenBias, p.OutputBias, p.InputMean, p.InputScale, {p.OutputMean, p.OutputScale}}
 	for _, numbers := range slices.Concat(p.HiddenWeights, p.OutputWeights, vectors) {
-		if slices.ContainsFunc(numbers, func(v float64) bool { return !(math.Abs(v) < 1e100) }) {
+		if slices.ContainsFunc(numbers, isUnusableWeight) {
 			return message.Errorf("the network has a weight that is not finite, or is beyond 1e100")
 		}
 	}
@@ -116,7 +127,7 @@ func (p *plain) checkNumbers() error {
 
 func (p *plain) checkClasses() error {
 	outputs, classes := len(p.OutputWeights), len(p.Classes)
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(p.classNames()))))
+	distinct := countDistinct(p.classNames())
 	switch {
 	case classes == 0 && outputs > 1:
 		return message.Errorf("the network has %d outputs and no classes; a regression has one output", outputs)
@@ -130,6 +141,7 @@ func (p *plain) checkClasses() error {
 	return nil
 }
 
+// model checks the network, and makes a model of it.
 func (p *plain) model() (*Import, error) {
 	for _, check := range []func() error{p.checkLayers, p.checkNumbers, p.checkClasses} {
 		if err := check(); err != nil {

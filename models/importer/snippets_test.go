@@ -1,0 +1,116 @@
+package importer
+
+import (
+	"path/filepath"
+	"testing"
+
+	"basislab/internal/testenv"
+)
+
+func snippet(t *testing.T, name string) string { return string(readFile(t, "snippets/"+name)) }
+
+const pythonRows = `
+import numpy as np, pandas as pd
+x = pd.DataFrame(np.random.default_rng(0).normal(3, 2, (50, 2)), columns=["p", "q"])
+`
+
+func TestTheSnippetsWriteWhatTheirNetworksCompute(t *testing.T) {
+	for name, run := range map[string]func(t *testing.T, folder string) string{
+		"scikit-learn": func(t *testing.T, folder string) string {
+			return testenv.Python(t, folder, snippet(t, "scikit-learn.py")+pythonRows+`
+from sklearn.neural_network import MLPClassifier, MLPRegressor
+from sklearn.preprocessing import StandardScaler
+scaler = StandardScaler().fit(x)
+z = scaler.transform(x)
+mlp = MLPRegressor(hidden_layer_sizes=(3,), activation="tanh", solver="lbfgs", random_state=0).fit(z, x.p * x.q)
+write_network(mlp, x.columns, "number.json", scaler)
+x.assign(expected=mlp.predict(z)).to_csv("number.csv", index=False)
+mlp = MLPClassifier(hidden_layer_sizes=(1,), activation="logistic", random_state=0).fit(x, x.p > x.q)
+write_network(mlp, x.columns, "class.json")
+x.assign(expected_p_True=mlp.predict_proba(x)[:, 1]).to_csv("class.csv", index=False)
+`, "sklearn", "pandas")
+		},
+		"PyTorch": func(t *testing.T, folder string) string {
+			return testenv.Python(t, folder, snippet(t, "PyTorch.py")+pythonRows+`
+import torch
+from torch import nn
+torch.manual_seed(0)
+model = nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1)).double()
+write_network(model, x.columns, "number.json", mean=x.mean(), scale=x.std())
+x.assign(expected=model(torch.tensor(((x - x.mean()) / x.std()).values)).detach()[:, 0]).to_csv("number.csv", index=False)
+model = nn.Sequential(nn.Linear(2, 3, bias=False), nn.Sigmoid(), nn.Linear(3, 3)).double()
+write_network(model, x.columns, "class.json", classes="abc")
+x.assign(expected_p_b=model(torch.tensor(x.values)).softmax(1).detach()[:, 1]).to_csv("class.csv", index=False)
+`, "torch", "pandas")
+		},
+		"nnet": func(t *testing.T, folder string) string {
+			return testenv.R(t, folder, snippet(t, "nnet.R")+`
+set.seed(1)
+x <- data.frame(p = rnorm(50, 3, 2), q = rnorm(50))
+z <- scale(x)
+net <- nnet::nnet(y ~ ., data.frame(z, y = x$p * x$q), size = 1, linout = TRUE, decay = 0.1, trace = FALSE)
+write_network(net, "number.json", z)
+write.csv(cbind(x, expected = net$fitted.values[, 1]), "number.csv")
+net <- nnet::nnet(y ~ ., cbind(x, y = cut(x$p + x$q, 3, c("a", "b", "c"))), size = 3, decay = 0.1, trace = FALSE)
+write_network(net, "class.json")
+write.csv(cbind(x, expected_p_b = net$fitted.values[, 2]), "class.csv")
+`, "nnet", "jsonlite")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			folder := t.TempDir()
+			run(t, folder)
+			checkAnswers(t, filepath.Join(folder, "number.json"), 1e-9)
+			checkAnswers(t, filepath.Join(folder, "class.json"), 1e-9)
+		})
+	}
+}
+
+func TestTheSnippetsRefuseWhatTheyWouldLose(t *testing.T) {
+	const refuses = `
+def refuses(reason, model, inputs=x.columns, **more):
+    try:
+        write_network(model, inputs, "network.json", **more)
+    except ValueError as error:
+        assert reason in str(error), error
+    else:
+        raise AssertionError("not refused: " + reason)
+`
+	t.Run("scikit-learn", func(t *testing.T) {
+		t.Parallel()
+		testenv.Python(t, t.TempDir(), snippet(t, "scikit-learn.py")+pythonRows+refuses+`
+from sklearn.preprocessing import MinMaxScaler
+small = dict(hidden_layer_sizes=(2,), activation="tanh", max_iter=2)
+refuses("activation exp", MLPRegressor(loss="poisson", **small).fit(x, x.p.abs()))
+refuses("one number or one class", MLPClassifier(**small).fit(x, (x > 3).astype(int)))
+refuses("one number or one class", MLPRegressor(**small).fit(x, x))
+refuses("StandardScaler", MLPRegressor(**small).fit(x, x.p), scaler=MinMaxScaler().fit(x))
+refuses("in order", MLPRegressor(**small).fit(x, x.p), ["q", "p"])
+`, "sklearn", "pandas")
+	})
+	t.Run("PyTorch", func(t *testing.T) {
+		t.Parallel()
+		testenv.Python(t, t.TempDir(), snippet(t, "PyTorch.py")+pythonRows+refuses+`
+class Positive(nn.Sequential):
+    def forward(self, rows):
+        return super().forward(rows).exp()
+refuses("more than its three layers", Positive(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1)))
+refuses("must be Linear", nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1), nn.Sigmoid()))
+`, "torch", "pandas")
+	})
+}
+
+func TestTheRSnippetFindsEachColumnsScaling(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	testenv.R(t, folder, snippet(t, "nnet.R")+`
+set.seed(1)
+x <- transform(data.frame(p = rnorm(50, 3, 2), q = rnorm(50)), y = 100 + p * q)
+z <- scale(x)
+net <- nnet::nnet(y ~ q + p, data.frame(z), size = 2, linout = TRUE, decay = 0.1, trace = FALSE)
+write_network(net, "network.json", z)
+write.csv(cbind(x, expected = mean(x$y) + sd(x$y) * net$fitted.values[, 1]), "network.csv")
+`, "nnet", "jsonlite")
+	checkAnswers(t, filepath.Join(folder, "network.json"), 1e-9)
+}
