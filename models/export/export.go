@@ -6,7 +6,6 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models"
-	"basislab/models/formula"
 	"basislab/models/unit"
 )
 
@@ -22,10 +21,30 @@ type Format struct {
 
 // Formats lists the exports.
 var Formats = []*Format{
-	{"python", "Python", "A function that needs only NumPy.", "py", python.needs, python.write},
-	{"r", "R", "A function in base R.", "R", rLanguage.needs, rLanguage.write},
-	{"onnx", "ONNX", "A graph in double precision, with one input for each column.", "onnx", onnxNeeds, writeONNX},
-	{"latex", "LaTeX", "The formula, in your units.", "tex", func(*models.Model) []string { return nil }, writeLaTeX},
+	{
+		Name: "python", Title: "Python", Extension: "py",
+		Summary: "A function that needs only NumPy.",
+		Needs:   python.needs,
+		write:   python.write,
+	},
+	{
+		Name: "r", Title: "R", Extension: "R",
+		Summary: "A function in base R.",
+		Needs:   rLanguage.needs,
+		write:   rLanguage.write,
+	},
+	{
+		Name: "onnx", Title: "ONNX", Extension: "onnx",
+		Summary: "A graph in double precision, with one input for each column.",
+		Needs:   onnxNeeds,
+		write:   writeONNX,
+	},
+	{
+		Name: "latex", Title: "LaTeX", Extension: "tex",
+		Summary: "The formula, in your units.",
+		Needs:   func(*models.Model) []string { return nil },
+		write:   writeLaTeX,
+	},
 }
 
 // RowsWarning goes with every file that is made from a model that holds rows.
@@ -42,7 +61,7 @@ type request struct {
 
 // HasFormula reports whether a model can be exported.
 func HasFormula(m *models.Model) bool {
-	return !slices.ContainsFunc(m.Network.Blocks, func(b unit.Block) bool { return b.Kind.Formula().Op == formula.OpNone })
+	return !slices.ContainsFunc(m.Network.Blocks, func(b unit.Block) bool { return !b.Kind.HasFormula() })
 }
 
 // Write writes a model in the named format. A formula numbers the units in the order of the model file.
@@ -60,18 +79,18 @@ func WriteInOrder(m *models.Model, name string, unitOrder []int) (*Format, []byt
 		return nil, nil, message.Errorf("a model exports as onnx, python, r or latex, not %s", message.Quote(name))
 	}
 	format := Formats[at]
-	e := request{Model: m, Header: format.Needs(m), unitOrder: unitOrder}
+	r := request{Model: m, Header: format.Needs(m), unitOrder: unitOrder}
 	if m.HoldsRows {
-		e.Header = slices.Insert(e.Header, 0, RowsWarning)
+		r.Header = slices.Insert(r.Header, 0, RowsWarning)
 	}
-	file, err := format.write(e)
+	file, err := format.write(r)
 	return format, file, err
 }
 
 // comment writes each sentence of a header as a line of a comment.
-func (e request) comment(mark string) string {
+func (r request) comment(mark string) string {
 	var lines strings.Builder
-	for _, sentence := range e.Header {
+	for _, sentence := range r.Header {
 		lines.WriteString(mark + " " + sentence + "\n")
 	}
 	return lines.String()

@@ -1,24 +1,82 @@
-package export
+package export_test
 
 import (
-	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"basislab/internal/testenv"
+	"basislab/models"
+	"basislab/models/export"
 	"basislab/models/importer"
 )
+
+func latex(t *testing.T, m *models.Model) string {
+	t.Helper()
+	_, file, err := export.Write(m, "latex")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(file)
+}
+
+func TestAFormulaIsInTheUsersUnitsWithEnoughDigits(t *testing.T) {
+	for want, scaling := range map[string]string{
+		`\sigma\bigl(0.0004\,\text{x} - 5\bigr)`: `"input_mean": [12500], "input_scale": [2500]`,
+		`\sigma\bigl(\text{x} - 1234567\bigr)`:   `"input_mean": [1234567], "input_scale": [1]`,
+	} {
+		file := `{"activation": "sigmoid", "inputs": ["x"], "hidden_weights": [[1]], "hidden_bias": [0],
+			"output_weights": [[1]], "output_bias": [0], ` + scaling + `}`
+		got := latex(t, must(importer.Read([]byte(file), nil)).Model)
+		if !strings.Contains(got, `\text{y} &= \phi_{1} \\`+"\n"+`\phi_{1} &= `+want) {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestFormulasKeepTextAsTextAndNeedFewDigits(t *testing.T) {
+	ours := strings.Fields(`allowdisplaybreaks begin end text phi sigma exp sin ln max operatorname bigl bigr qquad
+		times ldots cdot sum usepackage providecommand unicodeor ifdefined else fi`)
+	fourteenDigits := regexp.MustCompile(`[1-9]\d{13}`)
+	for name, m := range allModels() {
+		got := latex(t, m)
+		for _, command := range regexp.MustCompile(`\\([a-z]+)`).FindAllStringSubmatch(got, -1) {
+			if !slices.Contains(ours, command[1]) && !strings.HasPrefix(command[1], "text") {
+				t.Fatalf("%s has the command %s", name, command[0])
+			}
+		}
+		// A formula that misses its model is written with ever more digits.
+		hasLongNumber := fourteenDigits.MatchString(strings.ReplaceAll(got, ".", ""))
+		if hasLongNumber || !strings.Contains(got, `a "dose" \textbackslash{}n'); \{é\} \#\_\$\%`) {
+			t.Errorf("%s: %.600s", name, got)
+		}
+	}
+}
+
+func TestFormulasCompile(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	document := `\documentclass{article}\usepackage{amsmath}\begin{document}`
+	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full", "clamped-lift"} {
+		writeFile(t, filepath.Join(folder, name+".tex"), []byte(latex(t, allModels()[name])))
+		document += `\input{` + name + "}\n\n"
+	}
+	log := testenv.LaTeX(t, folder, document+`\end{document}`)
+	if !strings.Contains(log, "Output written") {
+		t.Errorf("pdflatex wrote no page: %s", log)
+	}
+}
 
 func TestAFormulaNumbersItsUnitsAsThePagesDo(t *testing.T) {
 	imported, err := importer.Read([]byte(`{"activation": "sigmoid", "inputs": ["x"],
 		"hidden_weights": [[2], [3], [4]], "hidden_bias": [0, 0, 0],
 		"output_weights": [[5, 6, 7]], "output_bias": [0]}`), nil)
-
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, file, err := WriteInOrder(imported.Model, "latex", []int{2, 0, 1})
+	_, file, err := export.WriteInOrder(imported.Model, "latex", []int{2, 0, 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,14 +86,8 @@ func TestAFormulaNumbersItsUnitsAsThePagesDo(t *testing.T) {
 			t.Errorf("%s lacks %s", file, want)
 		}
 	}
-	_, file, err = Write(imported.Model, "latex")
+	_, file, err = export.Write(imported.Model, "latex")
 	if err != nil || !strings.Contains(string(file), "in the order of the model file") {
 		t.Errorf("got %s and %v", file, err)
 	}
-}
-
-func TestEveryCharacterCompiles(t *testing.T) {
-	text := pdfTeXCharacters + string(slices.Collect(maps.Keys(mathCharacters))) + "þą«名😀\x07\x7f" + `\{}$&#%_^~<>|"`
-	testenv.LaTeX(t, t.TempDir(), `\documentclass{article}\usepackage{amsmath}\begin{document}`+unicodeDefinition+
-		typeset(text)+`\begin{align*}`+upright(text)+`\end{align*}\end{document}`)
 }

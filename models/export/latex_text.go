@@ -8,8 +8,8 @@ import (
 
 var latexText = strings.NewReplacer(
 	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`, "\n",
-	" ", "\r", " ",
+	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
+	"\n", " ", "\r", " ",
 )
 
 // EscapeLaTeX keeps any text from being read as commands.
@@ -27,6 +27,7 @@ const pdfTeXCharacters = "¡¢£¥§©ª®°±²³µ·¹º¼½¾¿×÷‰€–�
 	"ÀÁÂÃÄÅÆÇÈÉÊËÌÍÎÏÑÒÓÔÕÖØÙÚÛÜÝßàáâãäåæçèéêëìíîïñòóôõöøùúûüýÿ" +
 	"ĀāĂăĆćČčĎďĒēĖėĚěĞğĪīİıĽľŁłŃńŇňŌōŐőŒœŘřŚśŞşŠšŢţŤťŪūŮůŰűŸŹźŻżŽžȘșȚț"
 
+// mathCharacters are those that every engine prints in mathematics.
 var mathCharacters = map[rune]string{
 	'α': `\alpha`, 'β': `\beta`, 'γ': `\gamma`, 'δ': `\delta`, 'ε': `\varepsilon`, 'ζ': `\zeta`, 'η': `\eta`, 'θ': `\theta`,
 	'ι': `\iota`, 'κ': `\kappa`, 'λ': `\lambda`, 'μ': `\mu`, 'ν': `\nu`, 'ξ': `\xi`, 'π': `\pi`, 'ρ': `\rho`, 'σ': `\sigma`,
@@ -37,6 +38,9 @@ var mathCharacters = map[rune]string{
 	'⁰': `^0`, '⁴': `^4`, '⁵': `^5`, '⁶': `^6`, '⁷': `^7`, '⁸': `^8`, '⁹': `^9`, '⁺': `^+`, '⁻': `^-`,
 	'−': `-`, '≤': `\le`, '≥': `\ge`, '≈': `\approx`, '∞': `\infty`,
 }
+
+// upright writes a user's text within an equation.
+func upright(text string) string { return `\text{` + typeset(text) + `}` }
 
 // typeset writes a user's text so that every TeX engine compiles it.
 func typeset(text string) string {

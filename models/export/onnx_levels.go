@@ -12,9 +12,6 @@ import (
 	"basislab/models/table/notation"
 )
 
-// regexOpset is the first that has RegexFullMatch.
-const regexOpset = 20
-
 // levelFeatures looks a string up in a table with a row for each level, one for a gap, and one for a new level.
 //
 // A graph cannot fold letter case or spaces as predict does. So the usual other
@@ -22,28 +19,38 @@ const regexOpset = 20
 // table. The runtime then stops with the step's name, which says why.
 func (g *graph) levelFeatures(m *models.Model, in models.Input, input string) string {
 	g.Opset = regexOpset
-	gap, unknown := len(in.Levels), len(in.Levels)+1
+	newLevelRow := len(in.Levels) + 1
 	text := g.Op("Squeeze", input, g.Indices(1))
 	spellings, rows := spellingsOf(m, in)
 	row := g.Add(onnx.Node{
-		Op: "LabelEncoder", Domain: onnx.MachineLearning, Operands: []string{text},
-		Attributes: []onnx.Attribute{onnx.Int("default_int64", unknown), onnx.Texts("keys_strings", spellings...),
-			onnx.Ints("values_int64s", rows...)},
+		Op:       "LabelEncoder",
+		Domain:   onnx.MachineLearning,
+		Operands: []string{text},
+		Attributes: []onnx.Attribute{
+			onnx.Int("default_int64", newLevelRow),
+			onnx.Texts("keys_strings", spellings...),
+			onnx.Ints("values_int64s", rows...),
+		},
 	})
-	refused := g.Op("And", g.Op("Equal", row, g.Indices(unknown)), g.inDoubt(m, in, text))
-
-	raw := dense.New(1, unknown+1)
-	for level := range gap {
-		raw.Set(0, level, float64(level))
-	}
-	raw.Set(0, gap, math.NaN())
-	raw.Set(0, unknown, models.NewLevel)
+	isUnlisted := g.Op("Equal", row, g.Indices(newLevelRow))
+	refused := g.Op("And", isUnlisted, g.inDoubt(m, in, text))
+	features := g.matrix(featuresByLevel(in))
+	rowOrBeyond := g.Op("Where", refused, g.Indices(newLevelRow+1), row)
 	return g.Add(onnx.Node{
-		Op:   "Gather",
-		Name: "a value of " + input + " must be spelled as in the training table",
-		Operands: []string{g.matrix(models.Inputs{in}.Features(raw).Transposed()),
-			g.Op("Where", refused, g.Indices(unknown+1), row)},
+		Op:       "Gather",
+		Name:     "a value of " + input + " must be spelled as in the training table",
+		Operands: []string{features, rowOrBeyond},
 	})
+}
+
+// featuresByLevel returns a category's features, with a row for each level, then for a gap, then for a new level.
+func featuresByLevel(in models.Input) dense.Matrix {
+	var codes []float64
+	for level := range in.Levels {
+		codes = append(codes, float64(level))
+	}
+	codes = append(codes, math.NaN(), models.NewLevel)
+	return models.Inputs{in}.Features(dense.FromRows(codes)).Transposed()
 }
 
 // spellingsOf lists texts with the row that each stands for. A level comes before a mark, and both before another spelling.
@@ -61,10 +68,11 @@ func spellingsOf(m *models.Model, in models.Input) (spellings []string, rows []i
 	for level, name := range in.Levels {
 		add(level, name)
 	}
-	add(len(in.Levels), gapMarks(m)...)
+	gapRow := len(in.Levels)
+	add(gapRow, gapMarks(m)...)
 	if isNumbered(in) {
 		for _, mark := range m.Reading.MissingNumbers() {
-			add(len(in.Levels), otherSpellings(number(mark))...)
+			add(gapRow, otherSpellings(number(mark))...)
 		}
 	}
 	keys := looseKeys(in.Levels)
@@ -96,7 +104,7 @@ func otherSpellings(level string) []string {
 func (g *graph) inDoubt(m *models.Model, in models.Input, text string) string {
 	matches := func(pattern string) string { return g.OpWith("RegexFullMatch", onnx.Text("pattern", pattern), text) }
 	if isNumbered(in) { // only a number in its shortest form is surely new
-		if m.Reading.Decimal == "comma" {
+		if m.Reading.Decimal == notation.Comma {
 			return g.Op("Not", matches(`0|-?[1-9]\d*`))
 		}
 		return g.Op("Not", matches(`0|-?[1-9]\d*|-?(0|[1-9]\d*)\.\d*[1-9]`))

@@ -11,14 +11,21 @@ import (
 	"basislab/models/unit"
 )
 
+// The versions of ONNX's operators that a graph declares.
+const (
+	usualOpset = 17
+	// regexOpset is the first that has RegexFullMatch, which only a model with categories needs.
+	regexOpset = 20
+)
+
 // graph is a model being written as ONNX. Tensors have a row for each case.
 // It keeps to the operators that onnxruntime has in double precision.
 type graph struct{ onnx.Builder }
 
 // writeONNX writes a graph with one input for each column, and the outputs prediction and, for classes, probabilities.
-func writeONNX(e request) ([]byte, error) {
-	m := e.Model
-	g := &graph{onnx.Builder{Opset: 17, Doc: strings.Join(e.Header, "\n")}}
+func writeONNX(r request) ([]byte, error) {
+	m := r.Model
+	g := &graph{Builder: onnx.Builder{Opset: usualOpset, Doc: strings.Join(r.Header, "\n")}}
 	var features, units []string
 	for _, in := range m.Inputs {
 		features = append(features, g.features(m, in)...)
@@ -41,16 +48,20 @@ func writeONNX(e request) ([]byte, error) {
 	return g.File(), nil
 }
 
+// classify adds the outputs of a classifier.
 func (g *graph) classify(m *models.Model, scores string) {
-	if m.Network.Outputs() == 1 {
+	if m.Network.Outputs() == 1 { // the one score is that of the second class, and the first has 0
 		scores = g.Op("Mul", scores, g.Doubles([]float64{0, 1}, 2))
 	}
 	classes := m.Target.Levels
 	g.Add(onnx.Node{
-		Op: "LabelEncoder", Domain: onnx.MachineLearning,
+		Op:       "LabelEncoder",
+		Domain:   onnx.MachineLearning,
 		Operands: []string{g.OpWith("ArgMax", onnx.Int("axis", 1), scores)},
-		Attributes: []onnx.Attribute{onnx.Ints("keys_int64s", dense.Indices(len(classes))...),
-			onnx.Texts("values_strings", classes...)},
+		Attributes: []onnx.Attribute{
+			onnx.Ints("keys_int64s", dense.Indices(len(classes))...),
+			onnx.Texts("values_strings", classes...),
+		},
 		Result: g.Output("prediction", onnx.String, 0, 1),
 	})
 	g.Add(onnx.Node{Op: "Softmax", Operands: []string{scores}, Result: g.Output("probabilities", onnx.Double, 0, len(classes))})
@@ -59,6 +70,7 @@ func (g *graph) classify(m *models.Model, scores string) {
 func (g *graph) matrix(m dense.Matrix) string { return g.Doubles(m.Clone().Data, m.Rows, m.Cols) }
 func (g *graph) join(parts []string) string   { return g.OpWith("Concat", onnx.Int("axis", 1), parts...) }
 
+// features declares an input, and returns the tensors of its features.
 func (g *graph) features(m *models.Model, in models.Input) []string {
 	name := in.Name
 	if name == "prediction" || name == "probabilities" {
@@ -71,10 +83,11 @@ func (g *graph) features(m *models.Model, in models.Input) []string {
 	present := g.Op("Equal", raw, raw) // NaN alone differs from itself
 	if in.Type == table.Number {
 		for _, mark := range m.Reading.MissingNumbers() {
-			present = g.Op("And", present, g.Op("Not", g.Op("Equal", raw, g.Scalar(mark))))
+			isMark := g.Op("Equal", raw, g.Scalar(mark))
+			present = g.Op("And", present, g.Op("Not", isMark))
 		}
 	}
-	standardised := g.Op("Div", g.Op("Sub", g.warp(in.Warp, raw), g.Scalar(in.Mean)), g.Scalar(in.Scale))
+	standardised := g.standardise(g.warp(in.Warp, raw), in.Mean, in.Scale)
 	parts := []string{g.Op("Where", present, standardised, g.Scalar(0))}
 	if in.FlagsGaps {
 		parts = append(parts, g.Op("Where", present, g.Scalar(0), g.Scalar(1)))
@@ -82,33 +95,55 @@ func (g *graph) features(m *models.Model, in models.Input) []string {
 	return parts
 }
 
+// standardise is (x − centre)/scale.
+func (g *graph) standardise(x string, centre, scale float64) string {
+	centred := g.Op("Sub", x, g.Scalar(centre))
+	return g.Op("Div", centred, g.Scalar(scale))
+}
+
 // warp spells out asinh u = sign(u)·ln(|u| + √(u² + 1)).
 func (g *graph) warp(w *models.Warp, x string) string {
 	if w == nil {
 		return x
 	}
-	u := g.Op("Div", g.Op("Sub", x, g.Scalar(w.Centre)), g.Scalar(w.Width))
-	root := g.Op("Sqrt", g.Op("Add", g.Op("Mul", u, u), g.Scalar(1)))
-	return g.Op("Mul", g.Op("Sign", u), g.Op("Log", g.Op("Add", g.Op("Abs", u), root)))
+	u := g.standardise(x, w.Centre, w.Width)
+	square := g.Op("Mul", u, u)
+	root := g.Op("Sqrt", g.Op("Add", square, g.Scalar(1)))
+	sign := g.Op("Sign", u)
+	logarithm := g.Op("Log", g.Op("Add", g.Op("Abs", u), root))
+	return g.Op("Mul", sign, logarithm)
 }
 
+// onSphere applies a model's map to the sphere, if it has one.
 func (g *graph) onSphere(s *models.Sphere, x string) string {
+	const leastLength = 1e-300 // keeps a row of zeros from being divided by zero
 	if s == nil {
 		return x
 	}
-	squares := func(x string) string { return g.Op("ReduceSum", g.Op("Mul", x, x), g.Indices(1)) }
 	if s.Map == models.Normalise {
-		return g.Op("Div", x, g.Op("Max", g.Op("Sqrt", squares(x)), g.Scalar(1e-300)))
+		return g.divideByLength(x, g.squaredLength(x), leastLength)
 	}
 	x = g.Op("Div", x, g.Scalar(s.Radius))
-	square := squares(x)
+	squaredLength := g.squaredLength(x)
 	if s.Clamp {
-		x = g.Op("Div", x, g.Op("Max", g.Op("Sqrt", square), g.Scalar(1)))
+		x = g.divideByLength(x, squaredLength, 1)
 	}
 	if s.Map == models.Lift {
-		x = g.join([]string{x, g.Op("Sqrt", g.Op("Max", g.Op("Sub", g.Scalar(1), square), g.Scalar(0)))})
+		remainder := g.Op("Sub", g.Scalar(1), squaredLength)
+		height := g.Op("Sqrt", g.Op("Max", remainder, g.Scalar(0)))
+		x = g.join([]string{x, height})
 	}
 	return x
+}
+
+func (g *graph) squaredLength(x string) string {
+	return g.Op("ReduceSum", g.Op("Mul", x, x), g.Indices(1))
+}
+
+// divideByLength is x / max(‖x‖, least).
+func (g *graph) divideByLength(x, squaredLength string, least float64) string {
+	length := g.Op("Sqrt", squaredLength)
+	return g.Op("Div", x, g.Op("Max", length, g.Scalar(least)))
 }
 
 var onnxOperators = map[formula.Op]string{
@@ -116,7 +151,7 @@ var onnxOperators = map[formula.Op]string{
 	formula.OpAdd: "Add", formula.OpSub: "Sub", formula.OpMul: "Mul",
 }
 
-// expression gives cases × units or, inside a sum, cases × units × features.
+// expression writes the formula of a block's units. It gives cases × units or, inside a sum, cases × units × features.
 func (g *graph) expression(e formula.Expr, b unit.Block, x string, inSum bool) string {
 	arg := func(i int) string { return g.expression(e.Args[i], b, x, inSum) }
 	switch e.Op {
@@ -135,7 +170,8 @@ func (g *graph) expression(e formula.Expr, b unit.Block, x string, inSum bool) s
 			_, values := b.FieldNamed(param)
 			return g.Op("MatMul", x, g.matrix(values.Transposed()))
 		}
-		return g.OpWith("ReduceSum", onnx.Int("keepdims", 0), g.expression(e.Args[0], b, x, true), g.Indices(-1))
+		terms := g.expression(e.Args[0], b, x, true)
+		return g.OpWith("ReduceSum", onnx.Int("keepdims", 0), terms, g.Indices(-1))
 	case formula.OpSquare:
 		base := arg(0)
 		return g.Op("Mul", base, base)
@@ -145,7 +181,10 @@ func (g *graph) expression(e formula.Expr, b unit.Block, x string, inSum bool) s
 		_, values := b.FieldNamed(e.Name)
 		return g.Op("MatMul", arg(0), g.matrix(values.Transposed()))
 	case formula.OpLogistic: // spelled out, to keep the relative precision of the far tail
-		return g.Op("Div", g.Scalar(1), g.Op("Add", g.Scalar(1), g.Op("Exp", g.Op("Neg", arg(0)))))
+		numerator := g.Scalar(1)
+		one := g.Scalar(1)
+		decay := g.Op("Exp", g.Op("Neg", arg(0)))
+		return g.Op("Div", numerator, g.Op("Add", one, decay))
 	}
 	return g.Op(onnxOperators[e.Op], arg(0), arg(1))
 }

@@ -1,4 +1,3 @@
-// Package export writes models and their answers for other programs.
 package export
 
 import (
@@ -22,27 +21,12 @@ import (
 // WritePredictions writes CSV: the table's columns, the prediction, its 90%
 // interval or each class's probability, and a note. Numbers keep full precision.
 func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Predictions) error {
-	added := []string{"prediction"}
-	for _, class := range m.Target.Levels {
-		added = append(added, "p_"+class)
-	}
-	if !m.Classifies() {
-		added = append(added, "lower", "upper")
-	}
-	added = append(added, "note")
-	var row []string
-	for _, c := range t.Columns {
-		name := c.Name
-		for slices.Contains(added, name) || name != c.Name && t.Find(name) != nil {
-			name = "input_" + name
-		}
-		row = append(row, Inert(name))
-	}
 	out := csv.NewWriter(w)
-	if err := out.Write(append(row, added...)); err != nil {
+	if err := out.Write(predictionsHeader(m, t)); err != nil {
 		return err
 	}
 	classes := likelihood.Likeliest(p.Answers)
+	var row []string
 	for r := range t.Rows() {
 		row = row[:0]
 		for _, c := range t.Columns {
@@ -68,12 +52,33 @@ func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Pr
 	return out.Error()
 }
 
+// predictionsHeader names the table's columns, and then the added ones. One of the table's gives way if it has such a name.
+func predictionsHeader(m *models.Model, t *table.Table) []string {
+	added := []string{"prediction"}
+	for _, class := range m.Target.Levels {
+		added = append(added, "p_"+class)
+	}
+	if !m.Classifies() {
+		added = append(added, "lower", "upper")
+	}
+	added = append(added, "note")
+	var names []string
+	for _, c := range t.Columns {
+		name := c.Name
+		for slices.Contains(added, name) || name != c.Name && t.Find(name) != nil {
+			name = "input_" + name
+		}
+		names = append(names, Inert(name))
+	}
+	return append(names, added...)
+}
+
 // NotesHeader is the HTTP header that carries the reader's notes beside predictions, whose CSV has no place for them.
 const NotesHeader = "Basislab-Notes"
 
 // EncodeNotes writes the notes' texts as a JSON list in ASCII, and keeps it short enough for any proxy.
 func EncodeNotes(notes []message.Note) string {
-	const mostBytes = 3000
+	const mostBytes = 3000 // some proxies allow 4 kB for all of a response's headers
 	var items []string
 	bytes := 0
 	for i, note := range notes {
@@ -101,6 +106,7 @@ func asciiJSON(text string) string {
 	return ascii.String()
 }
 
+// number writes the fewest digits that give the same float64 again.
 func number(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 
 // Inert puts an apostrophe before text that a spreadsheet would run as a
@@ -114,22 +120,24 @@ func Inert(cell string) string {
 
 // WriteActivations writes CSV: each row's line, then the value of each of the listed units, numbered from 1.
 func WriteActivations(w io.Writer, m *models.Model, raw dense.Matrix, lines []int32, units []int) error {
-	out, row := csv.NewWriter(w), []string{"line"}
+	row := []string{"line"}
 	for i := range units {
 		row = append(row, "unit_"+strconv.Itoa(i+1))
 	}
-	err := out.Write(row)
+	out := csv.NewWriter(w)
+	if err := out.Write(row); err != nil {
+		return err
+	}
 	for from, to := range dense.Blocks(raw.Cols) {
 		values := m.Network.Values(m.Features(raw.ColRange(from, to)))
-		for r := 0; r < values.Cols && err == nil; r++ {
+		for r := range values.Cols {
 			row[0] = strconv.Itoa(int(lines[from+r]))
 			for i, k := range units {
 				row[i+1] = number(values.At(k, r))
 			}
-			err = out.Write(row)
-		}
-		if err != nil {
-			return err
+			if err := out.Write(row); err != nil {
+				return err
+			}
 		}
 	}
 	out.Flush()

@@ -2,8 +2,10 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -22,7 +24,7 @@ type dialect struct {
 	template string
 	// operations holds a format for each operation, over its arguments.
 	operations map[formula.Op]string
-	// field, fieldAt and product take the block's variable and the field's name.
+	// These take the name of a field of the block b, and give its one column, its column j, and its product with x.
 	field, fieldAt, product string
 	// list takes the elements; matrix takes them row by row, and then the number of rows.
 	list, matrix string
@@ -34,33 +36,56 @@ type dialect struct {
 var python = dialect{
 	template: "python.tmpl",
 	operations: map[formula.Op]string{
-		formula.OpFeature: "x[j]", formula.OpSumInputs: "sum(%s for j in range(len(x)))", formula.OpSquare: "%s ** 2",
-		formula.OpExp: "np.exp(%s)", formula.OpLogistic: "_logistic(%s)", formula.OpLog: "np.log(%s)", formula.OpSine: "np.sin(%s)",
-		formula.OpMix:   `sum(b["%s"][j, i] * (lambda j: %s)(i) for i in range(len(x)))`,
-		formula.OpShare: "(lambda z: np.exp(z - np.logaddexp.reduce(z, axis=0)))(%s)",
+		formula.OpFeature:   "x[j]",
+		formula.OpSumInputs: "sum(%s for j in range(len(x)))",
+		formula.OpSquare:    "%s ** 2",
+		formula.OpExp:       "np.exp(%s)",
+		formula.OpLogistic:  "_logistic(%s)",
+		formula.OpLog:       "np.log(%s)",
+		formula.OpSine:      "np.sin(%s)",
+		formula.OpMix:       `sum(b["%s"][j, i] * (lambda j: %s)(i) for i in range(len(x)))`,
+		formula.OpShare:     "(lambda z: np.exp(z - np.logaddexp.reduce(z, axis=0)))(%s)",
 	},
-	field: `%s["%s"]`, fieldAt: `%s["%s"][:, [j]]`, product: `(%s["%s"] @ x)`,
-	list: "[%s]", matrix: "np.array([%s]).reshape(%d, -1)", yes: "True", no: "False",
-	dates: "a datetime", gaps: `None, NaN or ""`,
+	field:   `b["%s"]`,
+	fieldAt: `b["%s"][:, [j]]`,
+	product: `(b["%s"] @ x)`,
+	list:    "[%s]",
+	matrix:  "np.array([%s]).reshape(%d, -1)",
+	yes:     "True",
+	no:      "False",
+	dates:   "a datetime",
+	gaps:    `None, NaN or ""`,
 }
 
 var rLanguage = dialect{
 	template: "r.tmpl",
 	operations: map[formula.Op]string{
-		formula.OpFeature: "each(x[j, ])", formula.OpSumInputs: "total(function(j) %s)", formula.OpSquare: "%s^2",
-		formula.OpExp: "exp(%s)", formula.OpLogistic: "plogis(%s)", formula.OpLog: "log(%s)", formula.OpSine: "sin(%s)",
-		formula.OpMix:   "total(function(i) b$%s[j, i] * (function(j) %s)(i))",
-		formula.OpShare: "(function(z) proportions(exp(sweep(z, 2, apply(z, 2, max))), 2))(%s)",
+		formula.OpFeature:   "each(x[j, ])",
+		formula.OpSumInputs: "total(function(j) %s)",
+		formula.OpSquare:    "%s^2",
+		formula.OpExp:       "exp(%s)",
+		formula.OpLogistic:  "plogis(%s)",
+		formula.OpLog:       "log(%s)",
+		formula.OpSine:      "sin(%s)",
+		formula.OpMix:       "total(function(i) b$%s[j, i] * (function(j) %s)(i))",
+		formula.OpShare:     "(function(z) proportions(exp(sweep(z, 2, apply(z, 2, max))), 2))(%s)",
 	},
-	field: `%s$%s[, 1]`, fieldAt: `%s$%s[, j]`, product: `each(%s$%s %%*%% x)`,
-	list: "c(%s)", matrix: "matrix(c(%s), nrow = %d, byrow = TRUE)", yes: "TRUE", no: "FALSE",
-	dates: "a Date or a time", gaps: `NA or ""`,
+	field:   `b$%s[, 1]`,
+	fieldAt: `b$%s[, j]`,
+	product: `each(b$%s %%*%% x)`,
+	list:    "c(%s)",
+	matrix:  "matrix(c(%s), nrow = %d, byrow = TRUE)",
+	yes:     "TRUE",
+	no:      "FALSE",
+	dates:   "a Date or a time",
+	gaps:    `NA or ""`,
 }
 
+// infix holds the operations that both languages write alike.
 var infix = map[formula.Op]string{formula.OpAdd: "(%s + %s)", formula.OpSub: "(%s - %s)", formula.OpMul: "(%s * %s)"}
 
-func (d dialect) write(e request) ([]byte, error) {
-	page, err := template.New(d.template).Funcs(template.FuncMap{
+func (d dialect) write(r request) ([]byte, error) {
+	functions := template.FuncMap{
 		"quote":   quote,
 		"number":  number,
 		"boolean": d.writeBoolean,
@@ -69,18 +94,19 @@ func (d dialect) write(e request) ([]byte, error) {
 		"matrix":  d.writeMatrix,
 		"formula": func(b unit.Block) string { return d.expression(b.Kind.Formula(), b) },
 
-		"header":            func() string { return e.comment("#") },
-		"gapMarks":          func() []string { return gapMarks(e.Model) },
+		"header":            func() string { return r.comment("#") },
+		"gapMarks":          func() []string { return gapMarks(r.Model) },
 		"isNumbered":        isNumbered,
 		"looseKeys":         looseKeys,
 		"numberPattern":     func() string { return numberPattern },
 		"variantCharacters": func() string { return variantCharacters },
-	}).ParseFS(templates, "templates/"+d.template)
+	}
+	page, err := template.New(d.template).Funcs(functions).ParseFS(templates, "templates/"+d.template)
 	if err != nil {
 		return nil, err
 	}
 	var code bytes.Buffer
-	err = page.Execute(&code, e.Model)
+	err = page.Execute(&code, r.Model)
 	return code.Bytes(), err
 }
 
@@ -99,18 +125,20 @@ func (d dialect) writeStrings(texts []string) string {
 	return fmt.Sprintf(d.list, strings.Join(quoted, ", "))
 }
 
+// expression writes the formula of a block's units.
 func (d dialect) expression(e formula.Expr, b unit.Block) string {
 	switch e.Op {
 	case formula.OpConstant:
 		return number(e.Value)
 	case formula.OpParam:
-		if field, _ := b.FieldNamed(e.Name); field.PerInput {
-			return fmt.Sprintf(d.fieldAt, "b", e.Name)
+		field, _ := b.FieldNamed(e.Name)
+		if field.PerInput {
+			return fmt.Sprintf(d.fieldAt, e.Name)
 		}
-		return fmt.Sprintf(d.field, "b", e.Name)
+		return fmt.Sprintf(d.field, e.Name)
 	case formula.OpSumInputs:
 		if param, ok := e.Product(); ok {
-			return fmt.Sprintf(d.product, "b", param)
+			return fmt.Sprintf(d.product, param)
 		}
 	}
 	var args []any
@@ -120,25 +148,30 @@ func (d dialect) expression(e formula.Expr, b unit.Block) string {
 	for _, arg := range e.Args {
 		args = append(args, d.expression(arg, b))
 	}
-	return fmt.Sprintf(d.operations[e.Op]+infix[e.Op], args...)
+	return fmt.Sprintf(cmp.Or(d.operations[e.Op], infix[e.Op]), args...)
 }
 
 func (d dialect) writeMatrix(m dense.Matrix) string {
 	return fmt.Sprintf(d.matrix, joinNumbers(m.Clone().Data), m.Rows)
 }
 
+// joinNumbers writes a short list on one line. A longer one starts on a new line, and is indented.
 func joinNumbers(values []float64) string {
-	var text strings.Builder
-	for i, v := range values {
-		switch {
-		case i%4 == 0 && len(values) > 4:
-			text.WriteString(strings.Repeat(",", min(i, 1)) + "\n        ")
-		case i > 0:
-			text.WriteString(", ")
+	const numbersPerLine = 4
+	const newLine = "\n        "
+	var lines []string
+	for chunk := range slices.Chunk(values, numbersPerLine) {
+		texts := make([]string, len(chunk))
+		for i, v := range chunk {
+			texts[i] = number(v)
 		}
-		text.WriteString(number(v))
+		lines = append(lines, strings.Join(texts, ", "))
 	}
-	return text.String()
+	text := strings.Join(lines, ","+newLine)
+	if len(lines) > 1 {
+		return newLine + text
+	}
+	return text
 }
 
 // quote writes a string literal that Python and R read alike, in ASCII alone.

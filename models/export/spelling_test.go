@@ -92,11 +92,11 @@ func (c valueCase) model() *models.Model {
 	for j := range weights.Data {
 		weights.Data[j] = 0.3 * math.Sqrt(float64(j+1))
 	}
-	unit := unit.NewBlock(unit.Sigmoid, 1, in.Width(), weights, dense.New(1, 1))
+	block := unit.NewBlock(unit.Sigmoid, 1, in.Width(), weights, dense.New(1, 1))
 	return &models.Model{
 		Format: models.Format, Inputs: models.Inputs{in}, Target: models.Variable{Name: "y", Type: table.Number, Scale: 1},
 		Reading: c.reading,
-		Network: models.NewNetwork(in.Width(), 1).With(unit, dense.FromRows([]float64{1})),
+		Network: models.NewNetwork(in.Width(), 1).With(block, dense.FromRows([]float64{1})),
 	}
 }
 
@@ -204,23 +204,5 @@ func writeFile(t *testing.T, path string, content []byte) {
 	t.Helper()
 	if err := os.WriteFile(path, content, 0o600); err != nil {
 		t.Fatal(err)
-	}
-}
-
-func TestAnExportsHeaderSaysWhatItNeedsAndHolds(t *testing.T) {
-	m := valueCases["day first"].model()
-	for _, format := range export.Formats {
-		for _, holdsRows := range []bool{false, true} {
-			m.HoldsRows = holdsRows
-			_, file, err := export.Write(m, format.Name)
-			if err != nil || strings.Contains(string(file), export.RowsWarning) != holdsRows {
-				t.Errorf("%s, for a model with HoldsRows %v: %v, %.400s", format.Name, holdsRows, err, file)
-			}
-			want := map[string]string{"python": "or 21/07/2023", "r": "or 21/07/2023", "onnx": "days since 1970",
-				"latex": "written as -999"}
-			if !strings.Contains(string(file), want[format.Name]) {
-				t.Errorf("%s lacks %q: %.600s", format.Name, want[format.Name], file)
-			}
-		}
 	}
 }

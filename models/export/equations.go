@@ -1,0 +1,214 @@
+package export
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/formula"
+	"basislab/models/table"
+)
+
+// equations is a model as LaTeX, in the user's units.
+type equations struct {
+	typesetter
+	// outputs holds the right side of each output, and outputLines its whole equation.
+	outputs     []*symbol
+	outputLines []string
+	// definitions are the equations of the symbols that the outputs use.
+	definitions []string
+	// remarks are sentences on units and gaps.
+	remarks []string
+}
+
+// newEquations numbers the units in the given order, or in the network's own if that is nil.
+func newEquations(m *models.Model, order []int, digits int) *equations {
+	q := &equations{typesetter: typesetter{digits: digits}}
+	if order == nil {
+		order = dense.Indices(m.Network.Units())
+	}
+	var features []sum
+	for i, in := range m.Inputs {
+		features = append(features, q.features(i, in)...)
+	}
+	features = q.onSphere(m.Sphere, features)
+	units := q.defineUnits(m.Network, order, features)
+	for o := range m.Network.Outputs() {
+		q.addOutput(m, o, order, units)
+	}
+	return q
+}
+
+func (q *equations) remark(format string, args ...any) {
+	q.remarks = append(q.remarks, fmt.Sprintf(format, args...))
+}
+
+// define adds an equation, and returns its left side as a symbol.
+func (q *equations) define(name string, s sum) sum {
+	right := q.print(s)
+	q.definitions = append(q.definitions, name+" &= "+right.text)
+	// The value is worked out once a row, however many other symbols use it. A row is known by its address.
+	var lastRow *float64
+	var value float64
+	return symbolic(name, func(raw []float64) float64 {
+		if lastRow != &raw[0] {
+			value = right.value(raw)
+			lastRow = &raw[0]
+		}
+		return value
+	})
+}
+
+// features returns those of input i.
+func (q *equations) features(i int, in models.Input) []sum {
+	if in.Unit != "" {
+		q.remark("%s is in %s.", typeset(in.Name), typeset(in.Unit))
+	}
+	if in.Type == table.Date {
+		q.remark("%s is in days since 1 January 1970.", typeset(in.Name))
+	}
+	var features []sum
+	if in.Levels == nil {
+		features = []sum{q.numberFeature(i, in)}
+	} else {
+		features = q.levelFeatures(i, in)
+	}
+	if in.FlagsGaps {
+		neverMissing := func([]float64) float64 { return 0 } // the formula is checked on rows without gaps
+		features = append(features, symbolic("["+upright(in.Name+" is missing")+"]", neverMissing))
+	}
+	return features
+}
+
+func (q *equations) numberFeature(i int, in models.Input) sum {
+	value := symbolic(upright(in.Name), func(raw []float64) float64 { return raw[i] })
+	if in.Warp != nil {
+		asinh := function{before: `\operatorname{asinh}`, at: math.Asinh}
+		warped := q.apply(asinh, value.standardised(in.Warp.Centre, in.Warp.Width))
+		value = q.define(fmt.Sprintf("u_{%d}", i+1), warped)
+	}
+	q.remark("A missing %s counts as $%s$.", typeset(in.Name), q.number(in.Restore(0)))
+	return value.standardised(in.Mean, in.Scale)
+}
+
+func (q *equations) levelFeatures(i int, in models.Input) []sum {
+	var features []sum
+	var shares []string
+	for _, level := range in.FeatureLevels() {
+		text := "[" + upright(in.Name) + " = " + upright(in.Levels[level]) + "]"
+		indicator := symbolic(text, func(raw []float64) float64 {
+			if raw[i] == float64(level) {
+				return 1
+			}
+			return 0
+		})
+		features = append(features, indicator.standardised(in.Shares[level], in.Scale))
+		shares = append(shares, fmt.Sprintf("$%s = %s$", text, q.number(in.Shares[level])))
+	}
+	if shares != nil {
+		q.remark("If %s is missing or new, %s.", typeset(in.Name), strings.Join(shares, ", "))
+	}
+	return features
+}
+
+// The functions of a squared length that the maps to the sphere need.
+var (
+	inverseRoot = function{after: "^{-1/2}", at: func(v float64) float64 { return 1 / math.Sqrt(v) }}
+
+	clampedInverseRoot = function{
+		before: `\max\{1, `,
+		after:  `\}^{-1/2}`,
+		at:     func(v float64) float64 { return 1 / math.Sqrt(max(v, 1)) },
+	}
+
+	positiveRoot = function{after: "_+^{1/2}", at: func(v float64) float64 { return math.Sqrt(max(v, 0)) }}
+)
+
+// onSphere applies a model's map to the sphere, if it has one. It overwrites x.
+func (q *equations) onSphere(s *models.Sphere, x []sum) []sum {
+	if s == nil {
+		return x
+	}
+	var squaredLength sum
+	for j := range x {
+		if s.Map != models.Normalise {
+			x[j] = x[j].times(1 / s.Radius)
+		}
+		x[j] = q.define(fmt.Sprintf("z_{%d}", j+1), x[j])
+		squaredLength = squaredLength.plus(q.apply(square, x[j]), 1)
+	}
+	switch {
+	case s.Map == models.Normalise:
+		q.rescale(x, q.apply(inverseRoot, squaredLength))
+	case s.Clamp:
+		q.rescale(x, q.apply(clampedInverseRoot, squaredLength))
+	}
+	if s.Map != models.Lift {
+		return x
+	}
+	q.remark(`$(\cdot)_+$ is 0 for a negative number.`)
+	height := q.apply(positiveRoot, sum{constant: 1}.plus(squaredLength, -1))
+	return append(x, q.define("z_0", height))
+}
+
+// rescale gives a factor a symbol, and multiplies each feature by it.
+func (q *equations) rescale(x []sum, factor sum) {
+	factor = q.define("q", factor)
+	for j := range x {
+		x[j] = q.define(fmt.Sprintf("y_{%d}", j+1), q.multiply(factor, x[j]))
+	}
+}
+
+// defineUnits returns the units in the network's order. Their numbers follow the given one.
+func (q *equations) defineUnits(n models.Network, order []int, features []sum) []sum {
+	units := make([]sum, n.Units())
+	for rank, k := range order {
+		block, within := n.Unit(k)
+		writer := unitWriter{typesetter: q.typesetter, block: block, unit: within, features: features}
+		units[k] = q.define(fmt.Sprintf(`\phi_{%d}`, rank+1), writer.expression(block.Kind.Formula(), 0))
+	}
+	first := 0
+	for i, block := range n.Blocks {
+		if block.Kind.Formula().Op == formula.OpShare {
+			q.divideBySum(fmt.Sprintf("Z_{%d}", i+1), units[first:first+block.Units])
+		}
+		first += block.Units
+	}
+	return units
+}
+
+// divideBySum gives the sum of some units a name, and divides each by it.
+func (q *equations) divideBySum(name string, units []sum) {
+	var total sum
+	for _, unit := range units {
+		total.terms = append(total.terms, unit.terms...)
+	}
+	reciprocal := function{after: "^{-1}", at: func(v float64) float64 { return 1 / v }}
+	inverse := q.apply(reciprocal, q.define(name, total))
+	for k, unit := range units {
+		units[k] = q.multiply(unit, inverse)
+	}
+}
+
+// addOutput writes output o: the target, or the score of a class.
+func (q *equations) addOutput(m *models.Model, o int, order []int, units []sum) {
+	n, target := m.Network, m.Target
+	output := sum{constant: target.Mean}
+	for _, k := range order {
+		weighted := units[k].times(target.Scale * n.Weights.At(o, k))
+		output.terms = append(output.terms, weighted.terms...)
+	}
+	if n.Bias != nil {
+		output.constant += target.Scale * n.Bias[o]
+	}
+	name := upright(target.Name)
+	if m.Classifies() {
+		unscored := len(target.Levels) - n.Outputs() // of two classes, only the second has a score
+		name = `s_{` + upright(target.Levels[unscored+o]) + `}`
+	}
+	right := q.print(output)
+	q.outputs = append(q.outputs, right)
+	q.outputLines = append(q.outputLines, name+" &= "+right.text)
+}

@@ -1,0 +1,143 @@
+package export_test
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"sync"
+
+	"basislab/experiments"
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/export"
+	"basislab/models/fit"
+	"basislab/models/fit/recipes"
+	"basislab/models/sphere"
+	"basislab/models/table"
+)
+
+// The names and levels would end a string, a comment or a formula in any of the languages.
+const (
+	hostileName  = `a "dose" \n'); {é} #_$%`
+	hostileLevel = `sand\"); quit() #😀`
+)
+
+// rows has a number with gaps, a long-tailed one, a date and two categories. Fresh rows go beyond all of them.
+func rows(n int, fresh bool) string {
+	rng := rand.New(rand.NewPCG(uint64(n), 1))
+	var text strings.Builder
+	out := csv.NewWriter(&text)
+	_ = out.Write([]string{hostileName, "mass", "day", "soil", "wet", "y", "two", "three"})
+	for r := range n {
+		row := randomRow(rng, r%28)
+		gap := r % 14
+		if gap == doseColumn || gap == soilColumn || fresh && gap < inputColumns {
+			row[gap] = ""
+		}
+		if fresh && r%9 == 8 {
+			row[doseColumn] = "6.5"
+			row[soilColumn] = "peat"
+		}
+		_ = out.Write(row)
+	}
+	out.Flush()
+	return text.String()
+}
+
+const doseColumn, soilColumn, inputColumns = 0, 3, 5
+
+func randomRow(rng *rand.Rand, day int) []string {
+	soils := []string{"clay", hostileLevel, "loam"}
+	answers := []string{"no", "yes"}
+	grades := []string{"low", hostileLevel, "high"}
+	dose := rng.NormFloat64()
+	mass := math.Exp(2 * rng.NormFloat64())
+	soil := rng.IntN(len(soils))
+	wet := rng.IntN(len(answers))
+	y := math.Sin(2*dose) + math.Log(mass)/3 + float64(soil*wet) + float64(day)/20 + 0.05*rng.NormFloat64()
+	return []string{
+		fmt.Sprintf("%.4f", dose), fmt.Sprintf("%.5f", mass), fmt.Sprintf("2024-02-%02d", 1+day), soils[soil], answers[wet],
+		fmt.Sprintf("%.4f", y), fmt.Sprint(y > 1), grades[int(min(max(y, 0), 2))],
+	}
+}
+
+// must is for making the models, which all tests share.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func parse(text string) *table.Table {
+	return must(table.Read(strings.NewReader(text), table.Options{}))
+}
+
+// allModels has a regression from every recipe, classifiers, every conversion, and every sphere map.
+var allModels = sync.OnceValue(func() map[string]*models.Model {
+	training := parse(rows(120, false))
+	all := fittedModels(training)
+	mlp := all["mlp"]
+	for _, form := range []string{"radial", "gaussian", "multiscale"} {
+		all["as-"+form] = converted(mlp, training, form)
+	}
+	all["as-dummy"] = converted(withSmallWeights(mlp), training, "dummy")
+	all["normalise"] = withSphere(mlp, models.Sphere{Map: models.Normalise, Radius: 2})
+	all["rescale"] = withSphere(mlp, models.Sphere{Map: models.Rescale, Radius: 2})
+	const midRadius = 2.5 // some rows lie within it, and some beyond
+	all["clamped-rescale"] = withSphere(mlp, models.Sphere{Map: models.Rescale, Radius: midRadius, Clamp: true})
+	all["clamped-lift"] = withSphere(all["lifted"], models.Sphere{Map: models.Lift, Radius: midRadius, Clamp: true})
+	return all
+})
+
+func fittedModels(training *table.Table) map[string]*models.Model {
+	fitted := func(target, recipe string, settings fit.Settings) *models.Model {
+		columns := map[string]table.Type{"y": "ignore", "two": "ignore", "three": "ignore"}
+		spec := experiments.Spec{Target: target, Model: recipe, Settings: settings, Columns: columns}
+		return must(experiments.Run(context.Background(), training, spec, experiments.Options{})).Model
+	}
+	all := map[string]*models.Model{
+		"full":     fitted("y", "hyperbf", fit.Settings{"metric": "full", "units": 2}),
+		"common":   fitted("y", "multiscale", fit.Settings{"scales": "constant", "units": 2}),
+		"averaged": fitted("three", "grbf", fit.Settings{"starts": 2, "units": 2}),
+		"two":      fitted("two", "hybrid", nil),
+		"three":    fitted("three", "hybrid", nil),
+		"lifted":   fitted("y", "mlp", fit.Settings{"init": "kmeans", "units": 1}),
+	}
+	for _, recipe := range recipes.All {
+		m := fitted("y", recipe.Name, nil)
+		if export.HasFormula(m) {
+			all[recipe.Name] = m
+		}
+	}
+	return all
+}
+
+// withSmallWeights returns a sigmoid network for which a dummy input exists.
+func withSmallWeights(m *models.Model) *models.Model {
+	changed := *m
+	changed.Network = m.Network.Clone()
+	weights := changed.Network.Blocks[0].Field(0)
+	thresholds := changed.Network.Blocks[0].Field(1)
+	for k := range weights.Rows {
+		for j := range weights.Cols {
+			weights.Set(k, j, 0.03*float64(j%3-1))
+		}
+		thresholds.Set(k, 0, 2)
+	}
+	return &changed
+}
+
+func converted(m *models.Model, training *table.Table, form string) *models.Model {
+	raw := must(m.Inputs.Read(training))
+	return must(experiments.Convert(context.Background(), m, raw, sphere.Conversion{To: form}, dense.Indices(100))).Model
+}
+
+func withSphere(m *models.Model, s models.Sphere) *models.Model {
+	changed := *m
+	changed.Sphere = &s
+	return &changed
+}
