@@ -171,7 +171,7 @@ func isExtreme(x float64, values []float64) bool {
 // recentre gives input j of an imported network a new mean, and moves the
 // thresholds so that its predictions stay: w·(x − m)/s + θ = w·(x − m′)/s + θ + w·(m′ − m)/s.
 func recentre(m *models.Model, j int, mean float64) {
-	units := m.Network.Blocks[0]
+	units := m.Network.Blocks[0] // An import is one block of ridge units, whose fields are w and θ.
 	weights := units.Field(0)
 	thresholds := units.Field(1)
 	floats.AddScaled(thresholds.Data[:units.Units], m.Inputs[j].Standardise(mean), weights.Col(j))

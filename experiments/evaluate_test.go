@@ -17,7 +17,8 @@ func TestAFittedModelIsEvaluatedToItsOwnScores(t *testing.T) {
 	}
 	got, want := r.Summary.Metrics, fitted.Summary.Metrics
 	if *got.Test.MSE != *want.Test.MSE || *got.Linear.MSE != *want.Linear.MSE {
-		t.Errorf("the test MSE is %v beside %v, want %v beside %v", *got.Test.MSE, *got.Linear.MSE, *want.Test.MSE, *want.Linear.MSE)
+		t.Errorf("the test MSE is %v beside the linear model's %v, want %v beside %v",
+			*got.Test.MSE, *got.Linear.MSE, *want.Test.MSE, *want.Linear.MSE)
 	}
 }
 

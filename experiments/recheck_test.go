@@ -19,7 +19,7 @@ func TestWithoutItsTableAStoredRunIsClearedOnlyIfItKeptEveryRow(t *testing.T) {
 			t.Fatal(err)
 		}
 		if r.Model.HoldsRows != want || r.Summary.HoldsRows != want {
-			t.Errorf("%d rows: holds_rows is %v in the model, and %v in the summary", rows, r.Model.HoldsRows, r.Summary.HoldsRows)
+			t.Errorf("%d rows: holds_rows is %v, and %v in the summary", rows, r.Model.HoldsRows, r.Summary.HoldsRows)
 		}
 	}
 }

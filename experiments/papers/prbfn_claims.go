@@ -91,9 +91,10 @@ func (s slide) pruningClaims(pairs []pair) []Finding {
 		removed = append(removed, 1-float64(p.first.Summary.Parameters)/float64(p.second.Summary.Parameters))
 	}
 	typical := median(removed)
+	most := slices.Max(removed)
 	claims := []Finding{
 		finding("Pruning removes 90% of the parameters.", typical >= 0.9,
-			"It removes %s of the median network, and %s at most.", display.Percent(typical), display.Percent(slices.Max(removed))),
+			"It removes %s of the median network, and %s at most.", display.Percent(typical), display.Percent(most)),
 	}
 	ratios := s.spreadRatios(pairs, s.testError)
 	if ratios.testable() {

@@ -7,13 +7,15 @@ import (
 )
 
 func TestACellIsLostOnlyBeyondThePrintedDigits(t *testing.T) {
+	errors := slide{slack: 0.005}
+	accuracies := slide{slack: 0.05, percent: true}
 	cases := []struct {
 		slide           slide
 		key, column     string
 		tied, lost, won float64
 	}{
-		{slide: slide{slack: 0.005}, key: "slides_pumadyn8", column: "1024", tied: 0.324, lost: 0.326, won: 0.3},
-		{slide: slide{slack: 0.05, percent: true}, key: "slides_classification", column: "Sonar", tied: 92.26, lost: 92.2, won: 95},
+		{slide: errors, key: "slides_pumadyn8", column: "1024", tied: 0.324, lost: 0.326, won: 0.3},
+		{slide: accuracies, key: "slides_classification", column: "Sonar", tied: 92.26, lost: 92.2, won: 95},
 	}
 	for _, c := range cases {
 		outcomes := []Outcome{{Trial: Trial{Row: "hybrid", Column: c.column}, Summary: new(experiments.Summary)}}

@@ -67,6 +67,9 @@ func TestATableIsPublicInAnyFormButWithNoOtherCell(t *testing.T) {
 	original := benchmarkText(t, "sonar.csv")
 	header, rows, _ := strings.Cut(original, "\n")
 	firstRow, laterRows, _ := strings.Cut(rows, "\n")
+	// One row of each class takes the other's, so that the classes keep their sizes.
+	swappedClasses := strings.Replace(original, "mine", "rock", 1)
+	swappedClasses = strings.Replace(swappedClasses, "rock\ntest", "mine\ntest", 1)
 	for name, c := range map[string]struct {
 		file   string
 		public bool
@@ -75,7 +78,7 @@ func TestATableIsPublicInAnyFormButWithNoOtherCell(t *testing.T) {
 		"spaces and no header":  {strings.ReplaceAll(withoutSplit(rows), ",", " "), true},
 		"other names and forms": {strings.NewReplacer("mine", "Z", "rock", "A", "0.0491", "4.91e-2").Replace(original), true},
 		"one cell changed":      {strings.Replace(original, "0.0491", "0.0492", 1), false},
-		"one class changed":     {strings.Replace(strings.Replace(original, "mine", "rock", 1), "rock\ntest", "mine\ntest", 1), false},
+		"one class changed":     {swappedClasses, false},
 		"another split":         {strings.Replace(original, "\ntrain,", "\ntest,", 1), false},
 		"another order":         {header + "\n" + laterRows + firstRow + "\n", false},
 	} {

@@ -29,6 +29,7 @@ const (
 	uciAddress   = "https://archive.ics.uci.edu/dataset/"
 )
 
+//nolint:gosec // It takes the field Credit for a credential.
 var (
 	puma8 = &Source{
 		Name: "pumadyn-8nh", Credit: "Z. Ghahramani, DELVE", Address: delveAddress,

@@ -60,7 +60,8 @@ func fitAll(t *testing.T, lines []string, plan experiments.Comparison, opened *i
 		if err != nil {
 			t.Fatal(err)
 		}
-		members[i] = ranking.Member{RunID: fmt.Sprint("run", i), Group: spec.Label(), Spec: spec, Summary: &r.Summary, Cache: cache}
+		id := fmt.Sprint("run", i)
+		members[i] = ranking.Member{RunID: id, Group: spec.Label(), Spec: spec, Summary: &r.Summary, Cache: cache}
 		members[i].Open = func() (*experiments.Result, error) {
 			*opened++
 			return r, nil
