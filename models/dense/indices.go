@@ -1,13 +1,16 @@
 package dense
 
-import "math/rand/v2"
+import (
+	"iter"
+	"math/rand/v2"
+)
 
 // BlockSize is how many table rows are worked on at once: few enough to stay
 // in cache, and no power of two, which would map all rows to the same cache sets.
 const BlockSize = 264
 
-// Blocks yields the bounds of successive blocks of n table rows.
-func Blocks(n int) func(yield func(from, to int) bool) {
+// Blocks yields the bounds [from, to) of successive blocks of n table rows.
+func Blocks(n int) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		for from := 0; from < n; from += BlockSize {
 			if !yield(from, min(from+BlockSize, n)) {
@@ -35,11 +38,16 @@ func Pick[T any](values []T, indices []int) []T {
 	return out
 }
 
-// Sample returns up to n of 0, …, total−1, ascending.
+// Sample returns up to n of 0, …, total−1, ascending, with every subset equally likely.
+// It takes each index with the chance (still wanted)/(still to come), and draws nothing if it takes all.
 func Sample(rng *rand.Rand, total, n int) []int {
-	picked := make([]int, 0, min(n, total))
-	for i := 0; i < total && len(picked) < n; i++ {
-		if n >= total || rng.IntN(total-i) < n-len(picked) {
+	if n >= total {
+		return Indices(total)
+	}
+	picked := make([]int, 0, n)
+	for i := 0; len(picked) < n; i++ {
+		wanted := n - len(picked)
+		if rng.IntN(total-i) < wanted {
 			picked = append(picked, i)
 		}
 	}

@@ -1,18 +1,9 @@
-// Package dense is the row-major matrix that the engine computes with. Unlike
-// gonum's mat.Dense it may be empty and is sliced without allocating, which a
-// network that grows from no units and works in blocks of rows needs.
-//
-// Throughout the engine a table row is a matrix column, so that every loop
-// over the data runs along memory.
 package dense
 
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
-
-	"basislab/models/internal/simd"
 )
 
 // Matrix is a view of row-major storage. Copies share that storage.
@@ -25,6 +16,9 @@ func New(rows, cols int) Matrix { return From(rows, cols, make([]float64, rows*c
 func From(rows, cols int, data []float64) Matrix {
 	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: data[: rows*cols : rows*cols]}
 }
+
+// RowVector views values as a matrix of one row.
+func RowVector(values []float64) Matrix { return From(1, len(values), values) }
 
 // FromRows copies rows of equal length into a matrix.
 func FromRows(rows ...[]float64) Matrix {
@@ -80,13 +74,15 @@ func (m Matrix) RowSlices() [][]float64 {
 
 // RowRange returns a view of rows [from, to).
 func (m Matrix) RowRange(from, to int) Matrix {
-	m.Rows, m.Data = to-from, m.Data[min(from*m.Stride, len(m.Data)):]
+	m.Rows = to - from
+	m.Data = m.Data[min(from*m.Stride, len(m.Data)):] // An empty range may start past the end.
 	return m
 }
 
 // ColRange returns a view of columns [from, to).
 func (m Matrix) ColRange(from, to int) Matrix {
-	m.Cols, m.Data = to-from, m.Data[min(from, len(m.Data)):]
+	m.Cols = to - from
+	m.Data = m.Data[min(from, len(m.Data)):]
 	return m
 }
 
@@ -105,7 +101,8 @@ func (m Matrix) PickRows(rows []int) Matrix {
 func (m Matrix) PickCols(cols []int) Matrix {
 	out := New(m.Rows, len(cols))
 	for i := range m.Rows {
-		src, dst := m.Row(i), out.Row(i)
+		src := m.Row(i)
+		dst := out.Row(i)
 		for j, from := range cols {
 			if from >= 0 {
 				dst[j] = src[from]
@@ -153,46 +150,18 @@ func (m Matrix) Fill(values []float64) {
 			clear(row)
 			continue
 		}
-		for done := copy(row, values[i:i+1]); done < len(row); { // doubling, since copy is vectorised
-			done += copy(row[done:], row[:done])
+		// The filled part doubles each time, because copy is vectorised and a loop is not.
+		filled := copy(row, values[i:i+1])
+		for filled < len(row) {
+			filled += copy(row[filled:], row[:filled])
 		}
 	}
 }
 
 // Resize gives a buffer a new shape, reusing its storage. Its contents are undefined.
 func (m *Matrix) Resize(rows, cols int) {
-	*m = Matrix{Rows: rows, Cols: cols, Stride: cols, Data: slices.Grow(m.Data[:0], rows*cols)[:rows*cols]}
-}
-
-// AddProduct sets m ← m + alpha·a·b.
-func (m Matrix) AddProduct(alpha float64, a, b Matrix) {
-	simd.AddProduct(blas64.General(m), alpha, blas.NoTrans, blas64.General(a), blas64.General(b))
-}
-
-// AddTransposedProduct sets m ← m + alpha·aᵀ·b.
-func (m Matrix) AddTransposedProduct(alpha float64, a, b Matrix) {
-	simd.AddProduct(blas64.General(m), alpha, blas.Trans, blas64.General(a), blas64.General(b))
-}
-
-// AddDots sets m ← m + alpha·a·bᵀ.
-func (m Matrix) AddDots(alpha float64, a, b Matrix) {
-	simd.AddDots(blas64.General(m), alpha, blas64.General(a), blas64.General(b))
-}
-
-// AddGram adds a·aᵀ to the lower triangle of m, and leaves the rest undefined.
-func (m Matrix) AddGram(a Matrix) { simd.AddGram(blas64.General(m), blas64.General(a)) }
-
-// AddRoughGram is [Matrix.AddGram] in single precision.
-func (m Matrix) AddRoughGram(a Matrix) { simd.AddRoughGram(blas64.General(m), blas64.General(a)) }
-
-// SquaredDistances writes |metric ⊙ (column − centre)|² for each column.
-func (m Matrix) SquaredDistances(dst, metric, centre []float64) {
-	simd.Distances(dst, blas64.General(m), metric, centre)
-}
-
-// SquaredDistancesTo writes |column − point|² for each column.
-func (m Matrix) SquaredDistancesTo(dst, point []float64) {
-	m.SquaredDistances(dst, slices.Repeat([]float64{1}, len(point)), point)
+	storage := slices.Grow(m.Data[:0], rows*cols)
+	*m = Matrix{Rows: rows, Cols: cols, Stride: cols, Data: storage[:rows*cols]}
 }
 
 // Transposed returns a copy with rows and columns exchanged.

@@ -1,12 +1,16 @@
 package dense
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
-// Varies reports whether the values that are present differ.
+// Varies reports whether the values that are present, which are those other than NaN, differ.
 func Varies(raw []float64) bool {
-	first := slices.IndexFunc(raw, func(v float64) bool { return !math.IsNaN(v) })
-	return first >= 0 && slices.ContainsFunc(raw, func(v float64) bool { return v < raw[first] || v > raw[first] })
+	first := math.NaN()
+	for _, v := range raw {
+		if math.IsNaN(first) {
+			first = v
+		} else if v != first && !math.IsNaN(v) {
+			return true
+		}
+	}
+	return false
 }

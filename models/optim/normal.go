@@ -52,7 +52,7 @@ func (n *normal) form(ctx context.Context, parts []Blocks, size int, coupled []i
 	}
 	for at, i := range coupled {
 		if n.rough { // so that rounding cannot make it indefinite
-			n.gram.Row(at)[at] *= 1 + simd.RoughError
+			n.gram.Row(at)[at] *= 1 + simd.GramFloat32Error
 		}
 		n.diagonal[i] = n.gram.At(at, at)
 	}
@@ -68,7 +68,7 @@ func (n *normal) add(s *sums, jacobian dense.Matrix, residuals []float64) {
 		}
 	}
 	if n.rough {
-		s.gram.AddRoughGram(n.gather(jacobian))
+		s.gram.AddGramFloat32(n.gather(jacobian))
 	} else {
 		s.gram.AddGram(n.gather(jacobian))
 	}

@@ -7,31 +7,49 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 )
 
+// The sizes of the kernels' tiles, whose sums stay in registers. The program in gen has the same.
+const (
+	// ProductColumns is how many columns [AddProduct] takes at once. Those that are left over are slower.
+	ProductColumns = 8
+	productRows    = 4
+
+	dotTileRows = 3
+	dotTileCols = 4
+)
+
+// RoundUp returns the least multiple of step that is at least n.
+func RoundUp(n, step int) int { return (n + step - 1) / step * step }
+
 // AddProduct sets c ← c + alpha·op(a)·b, where op transposes if tA says so.
 func AddProduct(c blas64.General, alpha float64, tA blas.Transpose, a, b blas64.General) {
-	rows, depth, aRow, aCol := a.Rows, a.Cols, a.Stride, 1
+	// op(a) is rows × depth, and its element (i, k) is a.Data[i*aRow+k*aCol].
+	rows, depth := a.Rows, a.Cols
+	aRow, aCol := a.Stride, 1
 	if tA == blas.Trans {
-		rows, depth, aRow, aCol = depth, rows, aCol, aRow
+		rows, depth = depth, rows
+		aRow, aCol = aCol, aRow
 	}
-	switch {
-	case !multipliable(rows == c.Rows && depth == b.Rows && b.Cols == c.Cols, a, b, c):
+	if !checkOperands(rows == c.Rows && depth == b.Rows && b.Cols == c.Cols, a, b, c) {
 		return
-	case !accelerated:
+	}
+	if !accelerated {
 		blas64.Gemm(tA, blas.NoTrans, alpha, a, b, 1, c)
 		return
 	}
-	panels := c.Cols / 8
-	for i := 0; i < rows && panels > 0; {
-		if rows-i >= 4 {
+
+	panels := c.Cols / ProductColumns
+	if panels > 0 {
+		i := 0
+		for ; i+productRows <= rows; i += productRows {
 			product4(panels, depth, alpha, &a.Data[i*aRow], aRow, aCol, &b.Data[0], b.Stride, &c.Data[i*c.Stride], c.Stride)
-			i += 4
-		} else {
+		}
+		for ; i < rows; i++ {
 			product1(panels, depth, alpha, &a.Data[i*aRow], aRow, aCol, &b.Data[0], b.Stride, &c.Data[i*c.Stride], c.Stride)
-			i++
 		}
 	}
+
 	// The last columns round as the kernel does, so a row alone predicts as it does in a batch.
-	for j := 8 * panels; j < c.Cols; j++ {
+	for j := panels * ProductColumns; j < c.Cols; j++ {
 		for i := range rows {
 			sum := 0.0
 			for k := range depth {
@@ -44,70 +62,82 @@ func AddProduct(c blas64.General, alpha float64, tA blas.Transpose, a, b blas64.
 
 // AddDots sets c ← c + alpha·a·bᵀ.
 func AddDots(c blas64.General, alpha float64, a, b blas64.General) {
-	switch {
-	case !multipliable(a.Rows == c.Rows && b.Rows == c.Cols && a.Cols == b.Cols, a, b, c):
-	case accelerated:
-		dotTiles(c, alpha, a, b, false)
-	default:
+	if !checkOperands(a.Rows == c.Rows && b.Rows == c.Cols && a.Cols == b.Cols, a, b, c) {
+		return
+	}
+	if !accelerated {
 		blas64.Gemm(blas.NoTrans, blas.Trans, alpha, a, b, 1, c)
+		return
+	}
+	width := dotPanelWidth(a.Cols)
+	for from := 0; from < c.Cols; from += width {
+		to := min(from+width, c.Cols)
+		for i := 0; i < c.Rows; {
+			i += addDotStrip(&c, alpha, &a, &b, i, from, to)
+		}
 	}
 }
 
 // AddGram sets the lower triangle of c ← c + a·aᵀ. It may write anything above
 // the diagonal.
 func AddGram(c, a blas64.General) {
-	switch {
-	case !multipliable(a.Rows == c.Rows && c.Rows == c.Cols, a, c):
-	case accelerated:
-		dotTiles(c, 1, a, a, true)
-	default:
+	if !checkOperands(a.Rows == c.Rows && c.Rows == c.Cols, a, c) {
+		return
+	}
+	if !accelerated {
 		blas64.Syrk(blas.NoTrans, 1, a, 1, blas64.Symmetric{Uplo: blas.Lower, N: c.Rows, Stride: c.Stride, Data: c.Data})
+		return
 	}
-}
-
-// dotTiles takes as many rows of b as stay in the first-level cache, and runs all of a past them.
-func dotTiles(c blas64.General, alpha float64, a, b blas64.General, lower bool) {
-	const cacheElements = 2400
-	width := max(cacheElements/a.Cols/4*4, 8)
+	width := dotPanelWidth(a.Cols)
 	for from := 0; from < c.Cols; from += width {
-		dotPanel(c, alpha, a, b, lower, from, min(from+width, c.Cols))
+		to := min(from+width, c.Cols)
+		for i := from; i < c.Rows; {
+			pastDiagonal := i + stripHeight(c.Rows-i)
+			i += addDotStrip(&c, 1, &a, &a, i, from, min(pastDiagonal, to))
+		}
 	}
 }
 
-func dotPanel(c blas64.General, alpha float64, a, b blas64.General, lower bool, from, to int) {
-	i := 0
-	if lower {
-		i = from
-	}
-	for i < c.Rows {
-		height := 1
-		if c.Rows-i >= 3 {
-			height = 3
-		}
-		end := to
-		if lower {
-			end = min(i+height, to)
-		}
-		left, j := &a.Data[i*a.Stride], from
-		for ; j < end && j+4 <= c.Cols; j += 4 {
-			if height == 3 {
-				dot3x4(a.Cols, alpha, left, a.Stride, &b.Data[j*b.Stride], b.Stride, &c.Data[i*c.Stride+j], c.Stride)
-			} else {
-				dot1x4(a.Cols, alpha, left, a.Stride, &b.Data[j*b.Stride], b.Stride, &c.Data[i*c.Stride+j], c.Stride)
-			}
-		}
-		for ; j < end; j++ {
-			for r := i; r < i+height; r++ {
-				dot1x1(a.Cols, alpha, &a.Data[r*a.Stride], 0, &b.Data[j*b.Stride], 0, &c.Data[r*c.Stride+j], 0)
-			}
-		}
-		i += height
-	}
+// dotPanelWidth is how many rows of b, of the given length, stay in the first-level cache while
+// all of a runs past them. It is a whole number of tiles, and at least two.
+func dotPanelWidth(length int) int {
+	const cacheElements = 2400
+	tiles := cacheElements / length / dotTileCols
+	return max(tiles, 2) * dotTileCols
 }
 
-// multipliable panics on shapes that would take a kernel out of bounds, and
+// stripHeight is how many rows the next strip of tiles takes, of those that are left.
+func stripHeight(rowsLeft int) int {
+	if rowsLeft >= dotTileRows {
+		return dotTileRows
+	}
+	return 1
+}
+
+// addDotStrip adds alpha·a·bᵀ to the strip of c that starts at row i, over columns [from, to),
+// and returns the strip's height. Its last tile may reach beyond to.
+func addDotStrip(c *blas64.General, alpha float64, a, b *blas64.General, i, from, to int) int {
+	height := stripHeight(c.Rows - i)
+	left := &a.Data[i*a.Stride]
+	j := from
+	for ; j < to && j+dotTileCols <= c.Cols; j += dotTileCols {
+		if height == dotTileRows {
+			dot3x4(a.Cols, alpha, left, a.Stride, &b.Data[j*b.Stride], b.Stride, &c.Data[i*c.Stride+j], c.Stride)
+		} else {
+			dot1x4(a.Cols, alpha, left, a.Stride, &b.Data[j*b.Stride], b.Stride, &c.Data[i*c.Stride+j], c.Stride)
+		}
+	}
+	for ; j < to; j++ {
+		for row := i; row < i+height; row++ {
+			dot1x1(a.Cols, alpha, &a.Data[row*a.Stride], 0, &b.Data[j*b.Stride], 0, &c.Data[row*c.Stride+j], 0)
+		}
+	}
+	return height
+}
+
+// checkOperands panics on shapes that would take a kernel out of bounds, and
 // reports whether there is anything to multiply.
-func multipliable(shapesAgree bool, operands ...blas64.General) bool {
+func checkOperands(shapesAgree bool, operands ...blas64.General) (nonEmpty bool) {
 	if !shapesAgree {
 		panic("simd: shapes do not agree")
 	}
@@ -115,7 +145,7 @@ func multipliable(shapesAgree bool, operands ...blas64.General) bool {
 		if m.Rows == 0 || m.Cols == 0 {
 			return false
 		}
-		_ = m.Data[(m.Rows-1)*m.Stride+m.Cols-1]
+		_ = m.Data[(m.Rows-1)*m.Stride+m.Cols-1] // The assembly checks no bounds.
 	}
 	return true
 }

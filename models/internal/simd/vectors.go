@@ -1,10 +1,4 @@
-// Package simd holds the kernels in which a fit spends its time. Each has an
-// AVX2+FMA form, chosen at run time, and a portable twin. The two differ in
-// the last bits; within one form, a result never depends on its position in
-// the batch. Build with -tags purego to force the portable form.
 package simd
-
-//go:generate go -C gen run . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
 
 import (
 	"math"
@@ -80,24 +74,36 @@ func AddSquare(dst, x []float64, scale, shift float64) {
 	}
 }
 
+// distanceColumns is how many columns the distances kernel takes at once.
+const distanceColumns = 24
+
 // Distances sets dst ← Σ_j (metric_j·(x_j − centre_j))², over the rows j of x.
 func Distances(dst []float64, x blas64.General, metric, centre []float64) {
 	done := 0
-	if panels := len(dst) / 24; accelerated && panels > 0 && multipliable(len(dst) == x.Cols && len(metric) == x.Rows && len(centre) == x.Rows, x) {
-		distances(panels, x.Rows, &dst[0], &x.Data[0], x.Stride, &metric[0], &centre[0])
-		done = 24 * panels
+	panels := len(dst) / distanceColumns
+	if accelerated && panels > 0 {
+		shapesAgree := len(dst) == x.Cols && len(metric) == x.Rows && len(centre) == x.Rows
+		if checkOperands(shapesAgree, x) {
+			distances(panels, x.Rows, &dst[0], &x.Data[0], x.Stride, &metric[0], &centre[0])
+			done = panels * distanceColumns
+		}
 	}
-	clear(dst[done:])
-	for j := 0; j < len(metric) && done < len(dst); j++ {
-		if metric[j] != 0 {
-			AddSquare(dst[done:], x.Data[j*x.Stride+done:], metric[j], centre[j])
+	rest := dst[done:]
+	if len(rest) == 0 {
+		return
+	}
+	clear(rest)
+	for j, m := range metric {
+		if m != 0 {
+			AddSquare(rest, x.Data[j*x.Stride+done:], m, centre[j])
 		}
 	}
 }
 
 // MulAffine sets dst ← a·scale·(x − shift). dst may be a or x.
 func MulAffine(dst, a, x []float64, scale, shift float64) {
-	a, x = a[:len(dst)], x[:len(dst)]
+	a = a[:len(dst)]
+	x = x[:len(dst)]
 	if accelerated && len(x) > 0 {
 		mulAffine(len(x), &dst[0], &a[0], &x[0], scale, shift)
 		return
