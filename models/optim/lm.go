@@ -1,34 +1,51 @@
-// Package optim minimises sums of squares. It knows residuals and Jacobians,
-// and nothing of networks.
 package optim
 
 import (
 	"context"
-	"iter"
 	"math"
-	"slices"
 
-	"basislab/models/dense"
 	"basislab/models/internal/simd"
 )
 
-// Problem is a cost with a Gauss-Newton model: ½‖r‖² for least squares, or
-// any cost whose gradient is Jᵀr and whose Hessian is near JᵀJ.
-type Problem interface {
-	// Cost may be NaN or infinite; such a step is rejected.
-	Cost(params []float64) float64
-	// Linearise yields J and r in blocks of rows until yield returns false.
-	// A block of J has a row per parameter and a column per residual, and
-	// yield may overwrite it.
-	Linearise(params []float64, yield func(jacobian dense.Matrix, residuals []float64) bool)
-}
+// Solver is Levenberg-Marquardt on the objective cost + ½Σ Penalty·param². Each step h solves
+//
+//	(JᵀJ + diag(Penalty) + λ·D)·h = −(Jᵀr + Penalty ⊙ Params)
+//
+// for a diagonal D. The solver keeps its state between runs, so a caller can
+// change Penalty every few steps.
+//
+// Source: Nielsen (1999), for the damping λ; Moré (1978), for D.
+// Cost: O(rows·P² + P³) time a step and O(P²) memory, for P parameters.
+type Solver struct {
+	Params  []float64
+	Penalty []float64
+	// Tolerance ends a run when a step lowers the objective by less than this share of it.
+	Tolerance float64
+	// ScaleDamping makes D the largest curvature seen for each parameter, which
+	// suits parameters in unlike units. Otherwise D is the identity.
+	ScaleDamping bool
+	// Damping is the present λ, and zero before the first step.
+	Damping float64
 
-// Blocks is a call to Linearise that lacks only its yield.
-type Blocks = iter.Seq2[dense.Matrix, []float64]
+	// Negligible saves work on a parameter whose curvature is below this share
+	// of its penalty, by taking it to be independent of the others.
+	Negligible float64
+	// Rough forms JᵀJ in float32, which suits noisy rows under a penalty.
+	// That is good enough to steer a step, but not for a [Posterior].
+	Rough bool
 
-// Divisible is a problem whose rows several threads can linearise at once.
-type Divisible interface {
-	Parts(params []float64) []Blocks
+	problem Problem
+	cost    float64 // at Params
+	normal  normalEquations
+	// linearised reports whether normal belongs to Params.
+	linearised bool
+	// dampingScale is the diagonal of D.
+	dampingScale []float64
+	// candidate is the point that a step tries. Once the step is accepted, it holds the point that was left.
+	candidate []float64
+
+	// These are buffers for the equations of a step.
+	shift, rightHandSide, step []float64
 }
 
 // Stop says why a run ended.
@@ -41,42 +58,30 @@ const (
 	Stalled   Stop = "no step lowers the cost"
 )
 
-// Solver is Levenberg-Marquardt on cost + ½Σ Penalty·param². It keeps its
-// state between runs, so a caller can change Penalty every few steps. Memory
-// is O(P²) for P parameters, whatever the number of rows.
-type Solver struct {
-	Params  []float64
-	Penalty []float64
-	// Tolerance ends a run when a step gains less than this share of the cost.
-	Tolerance float64
-	// ScaleDamping damps each parameter by the largest curvature seen for it
-	// (Moré 1978), for parameters in unlike units. Otherwise all are damped alike.
-	ScaleDamping bool
-	// Damping is the present λ, and zero before the first step.
-	Damping float64
-
-	// Negligible saves work on a parameter whose curvature is below this share
-	// of its penalty, by taking it to be independent of the others.
-	Negligible float64
-	// Rough forms JᵀJ in single precision, which suits noisy rows under a penalty.
-	// That is good enough to steer a step, but not for a [Posterior].
-	Rough bool
-
-	problem Problem
-	cost    float64
-	normal  normal
-	current bool // whether normal belongs to Params
-	scale   []float64
-
-	shift, step, trial []float64
-}
+const (
+	// initialDamping is the first λ·D over the mean curvature. It starts near a Gauss-Newton step.
+	initialDamping = 1e-3
+	// leastDampingFactor is the most that one good step shrinks λ.
+	leastDampingFactor = 1.0 / 3
+	// maxTries bounds the tries at one step. By the last, λ has grown by 2⁷⁸ and the step is lost in rounding.
+	maxTries = 13
+	// leastCurvature keeps D positive for a parameter that has no effect.
+	leastCurvature = math.SmallestNonzeroFloat32
+)
 
 // NewSolver starts at params, which it then owns, with no penalty.
 func NewSolver(problem Problem, params []float64) *Solver {
-	vector := func() []float64 { return make([]float64, len(params)) }
+	size := len(params)
 	return &Solver{
-		Params: params, Penalty: vector(), problem: problem, cost: problem.Cost(params),
-		scale: vector(), shift: vector(), step: vector(), trial: vector(),
+		Params:        params,
+		Penalty:       make([]float64, size),
+		problem:       problem,
+		cost:          problem.Cost(params),
+		dampingScale:  make([]float64, size),
+		candidate:     make([]float64, size),
+		shift:         make([]float64, size),
+		rightHandSide: make([]float64, size),
+		step:          make([]float64, size),
 	}
 }
 
@@ -89,129 +94,120 @@ func (s *Solver) Run(ctx context.Context, steps int) (Stop, error) {
 		if err := s.Linearise(ctx); err != nil {
 			return "", err
 		}
-		before := s.cost + s.penalty(s.Params)
-		gain := s.descend(before)
-		if gain == 0 {
+		s.updateDampingScale()
+		if s.Damping == 0 {
+			s.Damping = initialDamping * s.meanScaledCurvature()
+		}
+		objective := s.cost + s.penaltyAt(s.Params)
+		decrease, ok := s.takeStep(objective)
+		if !ok {
 			return Stalled, nil
 		}
-		if gain <= s.Tolerance*before {
+		if decrease <= s.Tolerance*objective {
 			return Converged, nil
 		}
 	}
 	return StepLimit, nil
 }
 
-// Linearise forms JᵀJ and Jᵀr at Params, unless it has them. Its only error is ctx's.
-func (s *Solver) Linearise(ctx context.Context) error {
-	preciseEnough := s.Rough || !s.normal.rough
-	if s.current && preciseEnough {
-		return ctx.Err()
-	}
-	s.lineariseAt(ctx, s.Params)
-	s.current = ctx.Err() == nil
-	return ctx.Err()
-}
-
-// Sharpen forms the latest linearisation again in double precision, if it was
-// in single precision and Rough is now off. Its only error is ctx's.
-func (s *Solver) Sharpen(ctx context.Context) error {
-	if s.current {
-		return s.Linearise(ctx)
-	}
-	if s.normal.rough && !s.Rough {
-		s.lineariseAt(ctx, s.trial) // after a step, trial holds the point that it left
-	}
-	return ctx.Err()
-}
-
-func (s *Solver) lineariseAt(ctx context.Context, params []float64) {
-	parts := []Blocks{func(yield func(dense.Matrix, []float64) bool) { s.problem.Linearise(params, yield) }}
-	if divisible, ok := s.problem.(Divisible); ok {
-		parts = divisible.Parts(params)
-	}
-	s.normal.rough = s.Rough
-	coupled := dense.Indices(len(s.Params))
-	if s.Negligible > 0 && len(coupled) > fewParams {
-		if s.normal.coupled == nil { // later passes go by the curvatures of the pass before
-			s.normal.form(ctx, parts, len(s.Params), []int{})
-		}
-		coupled = slices.DeleteFunc(coupled, func(i int) bool { return s.normal.diagonal[i] < s.Negligible*s.Penalty[i] })
-	}
-	s.normal.form(ctx, parts, len(s.Params), coupled)
-}
-
-// fewParams is the size up to which sorting out the parameters costs more than it saves.
-const fewParams = 48
-
-// Posterior returns the inverse of JᵀJ + diag(Penalty), with J from the latest
-// linearisation, which after Run is one step behind Params. It holds until the
-// next call on s, and is nil if that matrix is singular.
-func (s *Solver) Posterior() *Posterior {
-	if !s.normal.factor(s.Penalty) {
-		return nil
-	}
-	return (*Posterior)(&s.normal)
-}
-
-// descend raises the damping until a step lowers the objective, and returns
-// the gain, or 0 if there is none. The damping follows Nielsen (1999).
-func (s *Solver) descend(objective float64) float64 {
-	s.updateScale()
-	start := s.Damping
-	for growth := 2.0; growth < 1<<14; growth *= 2 {
-		if predicted := s.propose(); predicted > 0 {
-			cost := s.problem.Cost(s.trial)
-			if gain := objective - cost - s.penalty(s.trial); gain > 0 {
-				miss := 2*gain/predicted - 1
-				s.Damping *= max(1.0/3, 1-miss*miss*miss)
-				s.Params, s.trial, s.cost, s.current = s.trial, s.Params, cost, false
-				return gain
-			}
+// takeStep raises the damping, ever faster, until a step lowers the objective, and returns by how much.
+// If no step does, it leaves the parameters and the damping as they were.
+func (s *Solver) takeStep(objective float64) (decrease float64, ok bool) {
+	startDamping := s.Damping
+	growth := 2.0
+	for range maxTries {
+		if decrease, ok := s.tryStep(objective); ok {
+			return decrease, true
 		}
 		s.Damping *= growth
+		growth *= 2
 	}
-	s.Damping = start
-	return 0
+	s.Damping = startDamping
+	return 0, false
 }
 
-// updateScale sets how much each parameter is damped, and the first λ.
-func (s *Solver) updateScale() {
-	mean := 0.0
-	for i := range s.scale {
-		curvature := max(s.normal.diagonal[i], math.SmallestNonzeroFloat32)
-		if s.ScaleDamping {
-			s.scale[i] = max(s.scale[i], curvature)
-		} else {
-			s.scale[i] = 1
-		}
-		mean += curvature / s.scale[i] / float64(len(s.scale))
+// tryStep takes the step for the present damping, if that lowers the objective.
+// Its comparisons are written so that a NaN rejects the step.
+func (s *Solver) tryStep(objective float64) (decrease float64, ok bool) {
+	if !s.computeStep() {
+		return 0, false
 	}
-	if s.Damping == 0 {
-		s.Damping = 1e-3 * mean
+	predicted := s.predictedDecrease()
+	if !(predicted > 0) {
+		return 0, false
 	}
+	cost := s.problem.Cost(s.candidate)
+	decrease = objective - cost - s.penaltyAt(s.candidate)
+	if !(decrease > 0) {
+		return 0, false
+	}
+	s.acceptCandidate(cost)
+	s.adaptDamping(decrease, predicted)
+	return decrease, true
 }
 
-// propose solves for the damped step, leaves the new point in trial, and
-// returns the gain that the quadratic model predicts.
-func (s *Solver) propose() float64 {
+// computeStep solves for the step and sets the candidate. It fails if the damped Hessian is not positive definite.
+func (s *Solver) computeStep() bool {
 	for i, p := range s.Params {
-		s.shift[i] = s.Penalty[i] + s.Damping*s.scale[i]
-		s.step[i] = -s.normal.gradient[i] - s.Penalty[i]*p
+		s.shift[i] = s.Penalty[i] + s.Damping*s.dampingScale[i]
+		s.rightHandSide[i] = -s.normal.gradient[i] - s.Penalty[i]*p
 	}
 	if !s.normal.factor(s.shift) {
-		return 0
+		return false
 	}
-	downhill := slices.Clone(s.step)
+	copy(s.step, s.rightHandSide)
 	s.normal.solve(s.step)
-	predicted := simd.Dot(s.step, downhill)
 	for i, h := range s.step {
-		s.trial[i] = s.Params[i] + h
-		predicted += s.Damping * s.scale[i] * h * h
+		s.candidate[i] = s.Params[i] + h
 	}
-	return predicted / 2
+	return true
 }
 
-func (s *Solver) penalty(params []float64) float64 {
+// predictedDecrease is the fall in the quadratic model along the step h: ½hᵀ(λ·D·h − gradient).
+func (s *Solver) predictedDecrease() float64 {
+	sum := simd.Dot(s.step, s.rightHandSide)
+	for i, h := range s.step {
+		sum += s.Damping * s.dampingScale[i] * h * h
+	}
+	return sum / 2
+}
+
+func (s *Solver) acceptCandidate(cost float64) {
+	s.Params, s.candidate = s.candidate, s.Params
+	s.cost = cost
+	s.linearised = false
+}
+
+// adaptDamping multiplies λ by max(⅓, 1 − (2ρ − 1)³), where the gain ratio ρ is the
+// decrease over the predicted one. So λ falls where the model is good, and at most doubles.
+func (s *Solver) adaptDamping(decrease, predicted float64) {
+	quality := 2*decrease/predicted - 1
+	s.Damping *= max(leastDampingFactor, 1-quality*quality*quality)
+}
+
+func (s *Solver) updateDampingScale() {
+	for i := range s.dampingScale {
+		if s.ScaleDamping {
+			s.dampingScale[i] = max(s.dampingScale[i], s.curvature(i))
+		} else {
+			s.dampingScale[i] = 1
+		}
+	}
+}
+
+// meanScaledCurvature is the mean of the diagonal of D⁻¹·JᵀJ.
+func (s *Solver) meanScaledCurvature() float64 {
+	mean := 0.0
+	for i, scale := range s.dampingScale {
+		mean += s.curvature(i) / scale / float64(len(s.dampingScale))
+	}
+	return mean
+}
+
+func (s *Solver) curvature(i int) float64 { return max(s.normal.diagonal[i], leastCurvature) }
+
+// penaltyAt returns ½Σ Penalty·param².
+func (s *Solver) penaltyAt(params []float64) float64 {
 	sum := 0.0
 	for i, p := range params {
 		sum += s.Penalty[i] * p * p

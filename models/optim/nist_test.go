@@ -34,8 +34,11 @@ func cubics(b []complex128, x, _ complex128) complex128 {
 
 // The 27 nonlinear problems of NIST's Statistical Reference Datasets.
 var curves = map[string]curve{
-	"BoxBOD": saturation, "Misra1a": saturation, "Chwirut1": chwirut, "Chwirut2": chwirut, "Hahn1": cubics, "Thurber": cubics,
-	"Gauss1": gauss, "Gauss2": gauss, "Gauss3": gauss, "Lanczos1": lanczos, "Lanczos2": lanczos, "Lanczos3": lanczos,
+	"BoxBOD": saturation, "Misra1a": saturation,
+	"Chwirut1": chwirut, "Chwirut2": chwirut,
+	"Hahn1": cubics, "Thurber": cubics,
+	"Gauss1": gauss, "Gauss2": gauss, "Gauss3": gauss,
+	"Lanczos1": lanczos, "Lanczos2": lanczos, "Lanczos3": lanczos,
 	"Bennett5": func(b []complex128, x, _ complex128) complex128 { return b[0] * pow(b[1]+x, -1/b[2]) },
 	"DanWood":  func(b []complex128, x, _ complex128) complex128 { return b[0] * pow(x, b[1]) },
 	"Eckerle4": func(b []complex128, x, _ complex128) complex128 {
@@ -72,20 +75,31 @@ type curveFit struct {
 	rows  [][3]float64
 }
 
-func (c curveFit) residual(params []float64, row [3]float64, nudged int) complex128 {
+// imaginaryStep is so small that its square is lost in rounding.
+const imaginaryStep = 1e-30
+
+func asComplex(params []float64) []complex128 {
 	b := make([]complex128, len(params))
 	for i, p := range params {
 		b[i] = complex(p, 0)
 	}
-	if nudged >= 0 {
-		b[nudged] += 1e-30i
-	}
+	return b
+}
+
+func (c curveFit) residual(b []complex128, row [3]float64) complex128 {
 	return c.curve(b, complex(row[1], 0), complex(row[2], 0)) - complex(row[0], 0)
+}
+
+// derivative is that of a row's residual by parameter p.
+func (c curveFit) derivative(params []float64, row [3]float64, p int) float64 {
+	b := asComplex(params)
+	b[p] += complex(0, imaginaryStep)
+	return imag(c.residual(b, row)) * (1 / imaginaryStep)
 }
 
 func (c curveFit) Cost(params []float64) (cost float64) {
 	for _, row := range c.rows {
-		r := c.residual(params, row, -1)
+		r := c.residual(asComplex(params), row)
 		if imag(r) != 0 { // outside the real curve's domain
 			return math.NaN()
 		}
@@ -96,11 +110,12 @@ func (c curveFit) Cost(params []float64) (cost float64) {
 
 func (c curveFit) Linearise(params []float64, yield func(dense.Matrix, []float64) bool) {
 	for rows := range slices.Chunk(c.rows, 50) {
-		jacobian, residuals := dense.New(len(params), len(rows)), make([]float64, len(rows))
+		jacobian := dense.New(len(params), len(rows))
+		residuals := make([]float64, len(rows))
 		for r, row := range rows {
-			residuals[r] = real(c.residual(params, row, -1))
+			residuals[r] = real(c.residual(asComplex(params), row))
 			for p := range params {
-				jacobian.Set(p, r, imag(c.residual(params, row, p))*1e30)
+				jacobian.Set(p, r, c.derivative(params, row, p))
 			}
 		}
 		if !yield(jacobian, residuals) {
@@ -109,53 +124,86 @@ func (c curveFit) Linearise(params []float64, yield func(dense.Matrix, []float64
 	}
 }
 
-// readNIST returns a problem, its two starts and its certified parameters.
-func readNIST(t *testing.T, name string) (problem curveFit, columns [3][]float64) {
+// nistProblem is the content of one of NIST's files.
+type nistProblem struct {
+	curveFit
+	starts    [2][]float64
+	certified []float64
+}
+
+// Every file has its parameters and its rows on the same lines, counted from 0.
+const (
+	firstParameterLine = 40
+	firstRowLine       = 60
+)
+
+func readNIST(t *testing.T, name string) nistProblem {
+	t.Helper()
 	text, err := os.ReadFile(testenv.Data(t, "nist/"+name+".dat"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	numbers := func(fields []string) (values [3]float64) {
-		for i, field := range fields {
-			if values[i], err = strconv.ParseFloat(field, 64); err != nil {
-				t.Fatal(err)
-			}
-		}
-		return values
-	}
-	problem.curve = curves[name]
-	for i, line := range strings.Split(string(text), "\n") {
-		switch fields := strings.Fields(line); {
-		case i >= 60 && len(fields) > 0:
-			row := numbers(fields)
-			if name == "Nelson" {
-				row[0] = math.Log(row[0])
-			}
-			problem.rows = append(problem.rows, row)
-		case i >= 40 && len(fields) == 6 && fields[1] == "=":
-			for c, v := range numbers(fields[2:5]) {
-				columns[c] = append(columns[c], v)
-			}
+	lines := strings.Split(string(text), "\n")
+	problem := nistProblem{curveFit: curveFit{curve: curves[name]}}
+	for _, line := range lines[firstParameterLine:firstRowLine] {
+		fields := strings.Fields(line) // b1 = start start certified deviation
+		if len(fields) == 6 && fields[1] == "=" {
+			values := parseNumbers(t, fields[2:5])
+			problem.starts[0] = append(problem.starts[0], values[0])
+			problem.starts[1] = append(problem.starts[1], values[1])
+			problem.certified = append(problem.certified, values[2])
 		}
 	}
-	return problem, columns
+	if len(problem.certified) < 2 {
+		t.Fatalf("%s has the parameters %v", name, problem.certified)
+	}
+	for _, line := range lines[firstRowLine:] {
+		fields := strings.Fields(line)
+		if len(fields) == 0 {
+			continue
+		}
+		row := parseNumbers(t, fields)
+		if name == "Nelson" { // Its curve is for ln y.
+			row[0] = math.Log(row[0])
+		}
+		problem.rows = append(problem.rows, row)
+	}
+	return problem
+}
+
+func parseNumbers(t *testing.T, fields []string) (values [3]float64) {
+	t.Helper()
+	for i, field := range fields {
+		value, err := strconv.ParseFloat(field, 64)
+		if err != nil {
+			t.Fatal(err)
+		}
+		values[i] = value
+	}
+	return values
+}
+
+// correctDigits is the fewest that any parameter has. NIST certifies eleven.
+func correctDigits(params, certified []float64) float64 {
+	digits := 11.0
+	for i, want := range certified {
+		digits = min(digits, -math.Log10(math.Abs(params[i]/want-1)))
+	}
+	return digits
 }
 
 func TestNISTCertifiedProblems(t *testing.T) {
 	solved := 0
 	for name := range curves {
-		problem, columns := readNIST(t, name)
-		for start, params := range columns[:2] {
+		problem := readNIST(t, name)
+		for start, params := range problem.starts {
 			solver := optim.NewSolver(problem, params)
 			solver.ScaleDamping = true
 			if _, err := solver.Run(t.Context(), 10_000); err != nil {
 				t.Fatal(err)
 			}
-			digits := 11.0
-			for i, want := range columns[2] {
-				digits = min(digits, -math.Log10(math.Abs(solver.Params[i]/want-1)))
-			}
-			if len(params) >= 2 && digits >= 4 {
+			digits := correctDigits(solver.Params, problem.certified)
+			if digits >= 4 {
 				solved++
 			} else {
 				t.Logf("%s from start %d: %.1f digits", name, start+1, digits)
@@ -163,7 +211,7 @@ func TestNISTCertifiedProblems(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d starts reach four digits", solved, 2*len(curves))
-	if solved < 50 {
-		t.Error("want at least 50")
+	if solved < 52 { // BoxBOD fails from its first start; one more allows for another machine's rounding.
+		t.Error("want at least 52")
 	}
 }

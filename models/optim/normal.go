@@ -2,7 +2,6 @@ package optim
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"basislab/internal/parallel"
@@ -10,72 +9,94 @@ import (
 	"basislab/models/internal/simd"
 )
 
-// normal is the normal equations, summed over blocks of rows. JᵀJ is kept
+// normalEquations holds JᵀJ and Jᵀr, summed over blocks of rows. JᵀJ is kept
 // whole among the coupled parameters, and as its diagonal for the rest.
-type normal struct {
-	coupled []int // ascending
-	rough   bool
+type normalEquations struct {
+	coupled   []int // ascending
+	inFloat32 bool
+	// sums is that of the problem's first part, and in the end of all its parts.
 	sums
-	// parts holds the sums of a problem's later parts.
-	parts []sums
+	laterParts []sums
 
-	cholesky dense.Cholesky // of the coupled part, after factor
-	inverse  []float64      // of the rest of the diagonal, and 0 where coupled
+	// factor sets these two.
+	cholesky dense.Cholesky // over the coupled parameters
+	// inverseDiagonal is the inverse over the rest, and 0 for a coupled parameter.
+	inverseDiagonal []float64
 }
 
+// sums is what some rows add to the normal equations.
 type sums struct {
-	gram               dense.Matrix
-	diagonal, gradient []float64
+	gram     dense.Matrix // the lower triangle of JᵀJ, over the coupled parameters
+	diagonal []float64    // of JᵀJ
+	gradient []float64    // Jᵀr
+}
+
+func (s *sums) reset(size, coupled int) {
+	s.gram.Resize(coupled, coupled)
+	s.gram.Fill(nil)
+	s.diagonal = make([]float64, size)
+	s.gradient = make([]float64, size)
+}
+
+func (s *sums) add(other sums) {
+	simd.AddScaled(s.gram.Data, other.gram.Data, 1)
+	simd.AddScaled(s.diagonal, other.diagonal, 1)
+	simd.AddScaled(s.gradient, other.gradient, 1)
 }
 
 // form sums each part by itself and then the parts in order, so that the threads change nothing.
-func (n *normal) form(ctx context.Context, parts []Blocks, size int, coupled []int) {
-	n.coupled, n.parts = coupled, slices.Grow(n.parts[:0], len(parts)-1)[:len(parts)-1]
+func (n *normalEquations) form(ctx context.Context, parts []Blocks, size int, coupled []int) {
+	n.coupled = coupled
+	later := len(parts) - 1
+	n.laterParts = slices.Grow(n.laterParts[:0], later)[:later] // This keeps their storage.
 	parallel.Each(ctx, len(parts), func(i int) {
-		s := &n.sums
-		if i > 0 {
-			s = &n.parts[i-1]
-		}
-		s.gram.Resize(len(coupled), len(coupled))
-		s.gram.Fill(nil)
-		s.diagonal, s.gradient = make([]float64, size), make([]float64, size)
+		s := n.sumsOfPart(i)
+		s.reset(size, len(coupled))
 		for jacobian, residuals := range parts[i] {
-			if n.add(s, jacobian, residuals); ctx.Err() != nil {
+			n.addBlock(s, jacobian, residuals)
+			if ctx.Err() != nil {
 				return
 			}
 		}
 	})
-	for _, s := range n.parts {
-		simd.AddScaled(n.gram.Data, s.gram.Data, 1)
-		simd.AddScaled(n.diagonal, s.diagonal, 1)
-		simd.AddScaled(n.gradient, s.gradient, 1)
+	for _, s := range n.laterParts {
+		n.add(s)
 	}
-	for at, i := range coupled {
-		if n.rough { // so that rounding cannot make it indefinite
-			n.gram.Row(at)[at] *= 1 + simd.GramFloat32Error
-		}
-		n.diagonal[i] = n.gram.At(at, at)
+	n.completeDiagonal()
+}
+
+func (n *normalEquations) sumsOfPart(i int) *sums {
+	if i == 0 {
+		return &n.sums
+	}
+	return &n.laterParts[i-1]
+}
+
+// addBlock adds a block of rows to s, and overwrites the Jacobian.
+func (n *normalEquations) addBlock(s *sums, jacobian dense.Matrix, residuals []float64) {
+	dense.RowVector(s.gradient).AddDots(1, dense.RowVector(residuals), jacobian)
+	n.addUncoupledCurvatures(s.diagonal, jacobian)
+	coupled := n.gatherCoupled(jacobian)
+	if n.inFloat32 {
+		s.gram.AddGramFloat32(coupled)
+	} else {
+		s.gram.AddGram(coupled)
 	}
 }
 
-func (n *normal) add(s *sums, jacobian dense.Matrix, residuals []float64) {
-	dense.From(1, len(s.gradient), s.gradient).AddDots(1, dense.From(1, len(residuals), residuals), jacobian)
-	for i, coupled := 0, n.coupled; i < len(s.diagonal); i++ {
+func (n *normalEquations) addUncoupledCurvatures(diagonal []float64, jacobian dense.Matrix) {
+	coupled := n.coupled
+	for i := range diagonal {
 		if len(coupled) > 0 && coupled[0] == i {
 			coupled = coupled[1:]
-		} else {
-			s.diagonal[i] += simd.Dot(jacobian.Row(i), jacobian.Row(i))
+			continue
 		}
-	}
-	if n.rough {
-		s.gram.AddGramFloat32(n.gather(jacobian))
-	} else {
-		s.gram.AddGram(n.gather(jacobian))
+		diagonal[i] += simd.Dot(jacobian.Row(i), jacobian.Row(i))
 	}
 }
 
-// gather moves the coupled parameters' rows to the top, and returns them.
-func (n *normal) gather(jacobian dense.Matrix) dense.Matrix {
+// gatherCoupled moves the coupled parameters' rows to the top, and returns them.
+func (n *normalEquations) gatherCoupled(jacobian dense.Matrix) dense.Matrix {
 	for to, from := range n.coupled {
 		if to != from {
 			copy(jacobian.Row(to), jacobian.Row(from))
@@ -84,62 +105,35 @@ func (n *normal) gather(jacobian dense.Matrix) dense.Matrix {
 	return jacobian.RowRange(0, len(n.coupled))
 }
 
+// completeDiagonal copies the coupled parameters' curvatures from the Gram matrix. In float32
+// it first raises them by the bound on the rounding error, which could make the matrix indefinite.
+func (n *normalEquations) completeDiagonal() {
+	for at, i := range n.coupled {
+		if n.inFloat32 {
+			n.gram.Row(at)[at] *= 1 + simd.GramFloat32Error
+		}
+		n.diagonal[i] = n.gram.At(at, at)
+	}
+}
+
 // factor prepares to solve with JᵀJ + diag(shift), and reports whether that is positive definite.
-func (n *normal) factor(shift []float64) bool {
-	n.inverse = n.inverse[:0]
+func (n *normalEquations) factor(shift []float64) bool {
+	n.inverseDiagonal = n.inverseDiagonal[:0]
 	for i, curvature := range n.diagonal {
-		n.inverse = append(n.inverse, 1/(curvature+shift[i]))
+		n.inverseDiagonal = append(n.inverseDiagonal, 1/(curvature+shift[i]))
 	}
 	for _, i := range n.coupled {
-		n.inverse[i] = 0
+		n.inverseDiagonal[i] = 0
 	}
 	return n.cholesky.Factor(n.gram, dense.Pick(shift, n.coupled))
 }
 
-func (n *normal) solve(b []float64) {
+// solve sets b ← (JᵀJ + diag(shift))⁻¹·b, for the shift that factor was given.
+func (n *normalEquations) solve(b []float64) {
 	coupled := dense.Pick(b, n.coupled)
 	n.cholesky.Solve(coupled)
-	simd.MulAffine(b, b, n.inverse, 1, 0)
+	simd.MulAffine(b, b, n.inverseDiagonal, 1, 0)
 	for at, i := range n.coupled {
 		b[i] = coupled[at]
 	}
-}
-
-// Posterior is the inverse H⁻¹ of a penalised Gauss-Newton Hessian: in
-// Laplace's approximation, the parameters' covariance over the noise variance.
-type Posterior normal
-
-// LogDet returns ln det H.
-func (p *Posterior) LogDet() float64 {
-	sum := p.cholesky.LogDet()
-	for _, inverse := range p.inverse {
-		if inverse > 0 {
-			sum -= math.Log(inverse)
-		}
-	}
-	return sum
-}
-
-// Variances returns the diagonal of H⁻¹.
-func (p *Posterior) Variances() []float64 {
-	variances := append([]float64{}, p.inverse...)
-	for at, variance := range p.cholesky.InverseDiagonal() {
-		variances[p.coupled[at]] = variance
-	}
-	return variances
-}
-
-// Whiten overwrites a block of the Jacobian, and returns the view of it that then
-// holds L⁻¹·J over the coupled parameters, where H = L·Lᵀ. The product of two of its
-// columns is j_aᵀH⁻¹j_b.
-func (p *Posterior) Whiten(jacobian dense.Matrix) dense.Matrix {
-	coupled := (*normal)(p).gather(jacobian)
-	p.cholesky.Whiten(coupled)
-	return coupled
-}
-
-// Leverages returns jᵀH⁻¹j, over the coupled parameters, for each column j of
-// a block of the Jacobian, which it overwrites.
-func (p *Posterior) Leverages(jacobian dense.Matrix) []float64 {
-	return p.Whiten(jacobian).ColumnSquares()
 }
