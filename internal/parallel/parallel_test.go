@@ -3,6 +3,7 @@ package parallel_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -12,33 +13,42 @@ import (
 )
 
 func TestNestedLoopsMakeEachCallOnceWithinTheirThreads(t *testing.T) {
+	const outer, inner = 7, 30
 	for _, threads := range []int{0, 1, 2, 5} {
 		ctx := parallel.WithThreads(t.Context(), threads)
-		var calls [7][30]atomic.Int32
+		var calls [outer * inner]atomic.Int32
 		var busy atomic.Int32
-		parallel.Each(ctx, len(calls), func(i int) {
-			parallel.Each(ctx, len(calls[i]), func(j int) {
-				if now := busy.Add(1); int(now) > max(threads, 1) {
-					t.Errorf("%d calls at once on %d threads", now, threads)
+		parallel.Each(ctx, outer, func(i int) {
+			parallel.Each(ctx, inner, func(j int) {
+				atOnce := int(busy.Add(1))
+				if atOnce > max(threads, 1) {
+					t.Errorf("%d calls at once on %d threads", atOnce, threads)
 				}
 				runtime.Gosched()
-				calls[i][j].Add(1)
+				calls[i*inner+j].Add(1)
 				busy.Add(-1)
 			})
 		})
 		for i := range calls {
-			for j := range calls[i] {
-				if got := calls[i][j].Load(); got != 1 {
-					t.Fatalf("call %d, %d was made %d times", i, j, got)
-				}
+			if calls[i].Load() != 1 {
+				t.Fatalf("call %d was made %d times", i, calls[i].Load())
 			}
 		}
 	}
 }
 
-func TestAHelpersPanicReachesTheCaller(t *testing.T) {
+func TestWithoutALimiterALoopRunsInOrder(t *testing.T) {
+	var order []int
+	parallel.Each(t.Context(), 4, func(i int) { order = append(order, i) })
+	if !slices.Equal(order, []int{0, 1, 2, 3}) {
+		t.Errorf("the calls were %v", order)
+	}
+}
+
+func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 	defer func() {
-		if p := fmt.Sprint(recover()); !strings.Contains(p, "broken") {
+		p := fmt.Sprint(recover())
+		if !strings.Contains(p, "broken") {
 			t.Errorf("recovered %s", p)
 		}
 	}()
@@ -46,7 +56,8 @@ func TestAHelpersPanicReachesTheCaller(t *testing.T) {
 	both.Add(2)
 	parallel.Each(parallel.WithThreads(t.Context(), 2), 2, func(i int) {
 		both.Done()
-		if both.Wait(); i == 1 {
+		both.Wait() // Neither call ends before both have begun, so a worker makes the second.
+		if i == 1 {
 			panic("broken")
 		}
 	})
