@@ -20,6 +20,11 @@ import (
 // tables lists ours, each after those that it refers to.
 var tables = []string{"installation", "workspaces", "workspace_keys", "tickets", "datasets", "studies", "runs", "shares"}
 
+const (
+	manifestName   = "manifest.json"
+	tableExtension = ".copy"
+)
+
 type manifest struct {
 	Schema int64 `json:"schema"`
 }
@@ -31,7 +36,8 @@ func Backup(ctx context.Context, url string, to io.Writer) error {
 		return err
 	}
 	defer pool.Close()
-	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
+	snapshot := pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
+	return pgx.BeginTxFunc(ctx, pool, snapshot, func(tx pgx.Tx) error {
 		schema, err := schemaOf(ctx, Queries{tx})
 		if err != nil {
 			return err
@@ -40,38 +46,34 @@ func Backup(ctx context.Context, url string, to io.Writer) error {
 			return errors.New("the database holds no Basis Lab; give the server's --data-dir or --database-url")
 		}
 		archive := zip.NewWriter(to)
-		file, err := archive.Create("manifest.json")
-		if err == nil {
-			err = json.NewEncoder(file).Encode(manifest{schema})
-		}
-		for i := 0; i < len(tables) && err == nil; i++ {
-			if file, err = archive.Create(tables[i] + ".copy"); err == nil {
-				_, err = tx.Conn().PgConn().CopyTo(ctx, file, `COPY `+tables[i]+` TO STDOUT`)
-			}
-		}
-		return errors.Join(err, archive.Close())
+		return errors.Join(writeArchive(ctx, tx, schema, archive), archive.Close())
 	})
 }
 
-// schemaOf returns 0 for a database that was never migrated, and refuses one from a newer version.
-func schemaOf(ctx context.Context, q Queries) (int64, error) {
-	if migrated, err := value[bool](ctx, q, `SELECT to_regclass('goose_db_version') IS NOT NULL`); err != nil || !migrated {
-		return 0, err
+func writeArchive(ctx context.Context, tx pgx.Tx, schema int64, archive *zip.Writer) error {
+	file, err := archive.Create(manifestName)
+	if err != nil {
+		return err
 	}
-	schema, err := value[int64](ctx, q, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`)
-	if err == nil {
-		err = checkSchema("the database", schema)
+	if err := json.NewEncoder(file).Encode(manifest{Schema: schema}); err != nil {
+		return err
 	}
-	return schema, err
+	for _, table := range tables {
+		file, err := archive.Create(table + tableExtension)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.Conn().PgConn().CopyTo(ctx, file, `COPY `+table+` TO STDOUT`); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Restore fills a database that has no workspace, wholly or not at all, and brings it up to date.
 func Restore(ctx context.Context, url string, backup fs.FS) error {
-	var m manifest
-	if text, err := fs.ReadFile(backup, "manifest.json"); err != nil || json.Unmarshal(text, &m) != nil || m.Schema < 1 {
-		return errors.New("this is not a Basis Lab backup")
-	}
-	if err := checkSchema("the backup", m.Schema); err != nil {
+	schema, err := backupSchema(backup)
+	if err != nil {
 		return err
 	}
 	pool, _, err := connect(ctx, url)
@@ -80,7 +82,7 @@ func Restore(ctx context.Context, url string, backup fs.FS) error {
 	}
 	defer pool.Close()
 	return whileAlone(ctx, pool, func() error {
-		if err := emptyAt(ctx, pool, m.Schema); err != nil {
+		if err := emptyAt(ctx, pool, schema); err != nil {
 			return err
 		}
 		if err := pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error { return fill(ctx, tx, backup) }); err != nil {
@@ -88,6 +90,19 @@ func Restore(ctx context.Context, url string, backup fs.FS) error {
 		}
 		return migrate(ctx, pool, latestSchema())
 	})
+}
+
+// backupSchema reads a backup's manifest, and refuses one from a newer version.
+func backupSchema(backup fs.FS) (int64, error) {
+	var m manifest
+	text, err := fs.ReadFile(backup, manifestName)
+	if err == nil {
+		err = json.Unmarshal(text, &m)
+	}
+	if err != nil || m.Schema < 1 {
+		return 0, errors.New("this is not a Basis Lab backup")
+	}
+	return m.Schema, checkSchema("the backup", m.Schema)
 }
 
 var errOccupied = errors.New("the database already holds workspaces, and a restore replaces nothing; give an empty one")
@@ -99,9 +114,13 @@ func emptyAt(ctx context.Context, pool *pgxpool.Pool, schema int64) error {
 		if err != nil || present == 0 {
 			return err
 		}
-		if err := lockUnused(ctx, tx); err != nil || present <= schema {
+		if err := lockUnused(ctx, tx); err != nil {
 			return err
 		}
+		if present <= schema {
+			return nil
+		}
+		// Migrations only go up, so tables that are newer than the backup's are made again.
 		_, err = tx.Exec(ctx, `DROP TABLE goose_db_version, `+strings.Join(tables, ", "))
 		return err
 	})
@@ -111,6 +130,7 @@ func emptyAt(ctx context.Context, pool *pgxpool.Pool, schema int64) error {
 	return migrate(ctx, pool, schema)
 }
 
+// lockUnused refuses a database that has a workspace, and lets none start until the transaction ends.
 func lockUnused(ctx context.Context, tx pgx.Tx) error {
 	if _, err := tx.Exec(ctx, `LOCK workspaces`); err != nil {
 		return err
@@ -122,6 +142,7 @@ func lockUnused(ctx context.Context, tx pgx.Tx) error {
 	return err
 }
 
+// fill copies a backup's rows into tables of its schema.
 func fill(ctx context.Context, tx pgx.Tx, backup fs.FS) error {
 	if err := lockUnused(ctx, tx); err != nil {
 		return err
@@ -130,12 +151,7 @@ func fill(ctx context.Context, tx pgx.Tx, backup fs.FS) error {
 		return err
 	}
 	for _, table := range tables {
-		file, err := backup.Open(table + ".copy")
-		if err != nil {
-			return err
-		}
-		_, err = tx.Conn().PgConn().CopyFrom(ctx, file, `COPY `+table+` FROM STDIN`)
-		if err = errors.Join(err, file.Close()); err != nil {
+		if err := fillTable(ctx, tx, backup, table); err != nil {
 			return err
 		}
 	}
@@ -143,4 +159,13 @@ func fill(ctx context.Context, tx pgx.Tx, backup fs.FS) error {
 	_, err := tx.Exec(ctx, `UPDATE runs SET job_id = 0, progress = NULL, heartbeat_at = '2000-01-01',
 		status = CASE status WHEN 'running' THEN 'queued' ELSE status END WHERE status IN ('queued', 'running', 'cancelled')`)
 	return err
+}
+
+func fillTable(ctx context.Context, tx pgx.Tx, backup fs.FS, table string) error {
+	file, err := backup.Open(table + tableExtension)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Conn().PgConn().CopyFrom(ctx, file, `COPY `+table+` FROM STDIN`)
+	return errors.Join(err, file.Close())
 }

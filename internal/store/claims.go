@@ -15,22 +15,25 @@ type Claim struct {
 	JobID int64
 }
 
+// claimed ends a statement on a run, so that it holds only under the claim given as $1 and $2.
 const claimed = ` WHERE id = $1 AND job_id = $2 AND status IN ('queued', 'running')`
 
 // StartRun marks a run as running, and returns it.
 func (q Queries) StartRun(ctx context.Context, c Claim) (Run, error) {
-	return one[Run](ctx, q, `UPDATE runs SET status = 'running', heartbeat_at = now()`+claimed+` RETURNING `+runColumns+`, source, notes`, c.RunID, c.JobID)
+	return one[Run](ctx, q, `UPDATE runs SET status = 'running', heartbeat_at = now()`+claimed+`
+		RETURNING `+runColumns+`, source, notes`, c.RunID, c.JobID)
 }
 
 // Beat shows that a run's worker is alive, and stores its progress unless that is nil.
 func (q Queries) Beat(ctx context.Context, c Claim, progress *fit.Progress) error {
-	return q.change(ctx, `UPDATE runs SET heartbeat_at = now(), progress = coalesce($3, progress)`+claimed, c.RunID, c.JobID, progress)
+	return q.change(ctx, `UPDATE runs SET heartbeat_at = now(), progress = coalesce($3, progress)`+claimed,
+		c.RunID, c.JobID, progress)
 }
 
 // FinishRun stores a run's result.
 func (q Queries) FinishRun(ctx context.Context, c Claim, r *experiments.Result, model []byte) error {
-	return q.change(ctx, `UPDATE runs SET status = 'done', progress = NULL, summary = $3, provenance = $4, detail = $5, model = $6,
-		steps = $7, features = $8`+claimed,
+	return q.change(ctx, `UPDATE runs SET status = 'done', progress = NULL,
+		summary = $3, provenance = $4, detail = $5, model = $6, steps = $7, features = $8`+claimed,
 		c.RunID, c.JobID, r.Summary, r.Provenance, r.Detail, model, r.Steps, r.Model.Network.Inputs)
 }
 
@@ -46,11 +49,13 @@ func (q Queries) RequeueRun(ctx context.Context, c Claim, job int64) error {
 }
 
 // LockAbandonedRuns returns the runs whose worker has been silent for so long,
-// whether it died while fitting or just after taking the job.
+// whether it died while fitting or just after taking the job. A run whose job still waits is not among them.
 func (q Queries) LockAbandonedRuns(ctx context.Context, silence time.Duration) ([]Run, error) {
 	return all[Run](ctx, q, `SELECT `+runColumns+` FROM runs
-		WHERE status IN ('queued', 'running') AND heartbeat_at < now() - $1::interval AND NOT EXISTS (
-			SELECT FROM river_job j WHERE j.id = job_id AND (j.state IN ('available', 'scheduled', 'retryable') OR j.attempted_at > now() - $1::interval))
+		WHERE status IN ('queued', 'running')
+		AND heartbeat_at < now() - $1::interval
+		AND NOT EXISTS (SELECT FROM river_job j WHERE j.id = job_id
+			AND (j.state IN ('available', 'scheduled', 'retryable') OR j.attempted_at > now() - $1::interval))
 		FOR UPDATE SKIP LOCKED`, silence)
 }
 

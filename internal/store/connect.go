@@ -13,17 +13,25 @@ import (
 // A pooler such as PgBouncer may give each transaction another session of PostgreSQL. Nothing here may then rely on
 // what a session keeps: named prepared statements, LISTEN, or a lock that outlasts its transaction.
 
+const (
+	// leastConnections raises pgx's default, which is only four on a small machine, where workers and requests would queue.
+	leastConnections = 10
+	// connectTime is how long a database may take to grant a connection, unless its URL says otherwise.
+	connectTime = 10 * time.Second
+)
+
 // connect returns a pool, and whether it leads through a pooler.
 func connect(ctx context.Context, url string) (pool *pgxpool.Pool, pooled bool, err error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil { // pgx's message may quote the password
+	if err != nil { // pgx's message may quote the password.
 		return nil, false, errors.New("the database URL is not valid; it looks like postgres://user:password@host/name")
 	}
-	config.MaxConns = max(config.MaxConns, 10)
+	config.MaxConns = max(config.MaxConns, leastConnections)
 	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = 10 * time.Second
+		config.ConnConfig.ConnectTimeout = connectTime
 	}
-	if pooled, err = isPooler(ctx, config.ConnConfig); err != nil {
+	pooled, err = isPooler(ctx, config.ConnConfig)
+	if err != nil {
 		return nil, false, fmt.Errorf("cannot open the database: %w", err)
 	}
 	if pooled {

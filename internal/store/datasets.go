@@ -39,7 +39,8 @@ const datasetEntryColumns = `id, name, row_count, created_at, (SELECT count(*) F
 // AddDataset stores a file, as it was sent, and returns its ID.
 func (q Queries) AddDataset(ctx context.Context, w WorkspaceID, d Dataset, file []byte) (string, error) {
 	return value[string](ctx, q, `INSERT INTO datasets (id, workspace_id, name, file, row_count, reading, types, profile, study_id)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, nullif($9, '')) RETURNING id`, NewID(), w, d.Name, file, d.Rows, d.Reading, d.Types, d.Profile, d.StudyID)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, nullif($9, '')) RETURNING id`,
+		NewID(), w, d.Name, file, d.Rows, d.Reading, d.Types, d.Profile, d.StudyID)
 }
 
 // SetTypes divides the chosen types between the columns in the profile and those that are absent from it.

@@ -40,7 +40,8 @@ func (q Queries) AddKey(ctx context.Context, w WorkspaceID, hash []byte, key Key
 // Keys lists a workspace's keys and unused links, newest first, and marks the one with the hash current.
 func (q Queries) Keys(ctx context.Context, w WorkspaceID, current []byte) ([]Key, error) {
 	return all[Key](ctx, q, `
-		SELECT id, kind, name, created_at, used_at, NULL AS expires_at, hash = $2 AS current, count(*) OVER () > 1 AS revocable
+		SELECT id, kind, name, created_at, used_at, NULL AS expires_at,
+			hash = $2 AS current, count(*) OVER () > 1 AS revocable
 			FROM workspace_keys WHERE workspace_id = $1
 		UNION ALL SELECT id, $3, '', created_at, NULL, expires_at, false, true
 			FROM tickets WHERE workspace_id = $1 AND expires_at > now()
@@ -54,16 +55,14 @@ func (q Queries) LockKeys(ctx context.Context, w WorkspaceID) error {
 
 // RevokeKey makes a link useless, or a key and the unused links that it made.
 func (q Queries) RevokeKey(ctx context.Context, w WorkspaceID, id string) error {
-	_, err := q.db.Exec(ctx, `WITH link AS (DELETE FROM tickets WHERE workspace_id = $1 AND id = $2)
+	return q.exec(ctx, `WITH link AS (DELETE FROM tickets WHERE workspace_id = $1 AND id = $2)
 		DELETE FROM workspace_keys WHERE workspace_id = $1 AND id = $2`, w, id)
-	return translate(err)
 }
 
 // RevokeKeys makes every key and one-time link of a workspace useless.
 func (q Queries) RevokeKeys(ctx context.Context, w WorkspaceID) error {
-	_, err := q.db.Exec(ctx, `WITH links AS (DELETE FROM tickets WHERE workspace_id = $1)
+	return q.exec(ctx, `WITH links AS (DELETE FROM tickets WHERE workspace_id = $1)
 		DELETE FROM workspace_keys WHERE workspace_id = $1`, w)
-	return translate(err)
 }
 
 // KeyUse is the workspace that a key opens, and whether the time of its last use is due to be stored again.

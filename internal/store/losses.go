@@ -24,13 +24,16 @@ func (q Queries) Losses(ctx context.Context, w WorkspaceID, ids []string) ([]Los
 			SELECT 'table', ARRAY[workspace_id] FROM datasets WHERE workspace_id = $1 AND study_id IS NULL
 			UNION ALL SELECT 'run', ARRAY[workspace_id, dataset_id] FROM runs WHERE workspace_id = $1 AND study_id IS NULL
 			UNION ALL SELECT 'study', ARRAY[workspace_id, dataset_id] FROM studies WHERE workspace_id = $1
-			UNION ALL SELECT 'fit', ARRAY[workspace_id, dataset_id, study_id] FROM runs WHERE workspace_id = $1 AND study_id IS NOT NULL
-			UNION ALL SELECT 'link', ARRAY[workspace_id, dataset_id, id] FROM studies WHERE workspace_id = $1 AND token IS NOT NULL
+			UNION ALL SELECT 'fit', ARRAY[workspace_id, dataset_id, study_id]
+				FROM runs WHERE workspace_id = $1 AND study_id IS NOT NULL
+			UNION ALL SELECT 'link', ARRAY[workspace_id, dataset_id, id]
+				FROM studies WHERE workspace_id = $1 AND token IS NOT NULL
 			UNION ALL SELECT 'link', ARRAY[r.workspace_id, r.dataset_id, r.study_id, r.id]
 				FROM shares JOIN runs r ON r.id = run_id WHERE r.workspace_id = $1
 			UNION ALL SELECT 'key', ARRAY[workspace_id] FROM workspace_keys WHERE workspace_id = $1
 			UNION ALL SELECT 'comparison', members FROM studies WHERE workspace_id = $1
-			UNION ALL SELECT 'compared', ARRAY[s.id] FROM studies s JOIN runs r ON r.id = ANY (s.members) WHERE s.workspace_id = $1
+			UNION ALL SELECT 'compared', ARRAY[s.id]
+				FROM studies s JOIN runs r ON r.id = ANY (s.members) WHERE s.workspace_id = $1
 		)
 		SELECT id,
 			count(*) FILTER (WHERE kind = 'table') AS tables,

@@ -24,39 +24,50 @@ const migrationLock = 0x62617369736c6163
 // whileAlone does work, on other connections, while one open transaction holds the lock.
 // A transaction keeps its session even behind a pooler, and its lock ends with it, also if this process dies.
 func whileAlone(ctx context.Context, pool *pgxpool.Pool, work func() error) error {
+	// Waiting inside PostgreSQL would take up a session, and a small pool might have none left for the work.
+	const retryEvery = 50 * time.Millisecond
 	for {
-		locked := false
-		err := pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
-			// Waiting inside PostgreSQL would take up a session, and a small pool might have none left for the work.
-			locked, err = value[bool](ctx, Queries{tx}, `SELECT pg_try_advisory_xact_lock($1)`, migrationLock)
-			if err != nil || !locked {
-				return err
-			}
-			if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
-				return err
-			}
-			if err := requireSecondSession(ctx, pool); err != nil {
-				return err
-			}
-			return work()
-		})
-		if err != nil || locked {
+		err := tryAlone(ctx, pool, work)
+		if !errors.Is(err, errLockTaken) {
 			return err
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		case <-time.After(retryEvery):
 		}
 	}
 }
 
+var errLockTaken = errors.New("another process holds the migration lock")
+
+// tryAlone is [whileAlone], but gives [errLockTaken] where that would wait.
+func tryAlone(ctx context.Context, pool *pgxpool.Pool, work func() error) error {
+	return pgx.BeginTxFunc(ctx, pool, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) error {
+		locked, err := value[bool](ctx, Queries{tx}, `SELECT pg_try_advisory_xact_lock($1)`, migrationLock)
+		if err != nil {
+			return err
+		}
+		if !locked {
+			return errLockTaken
+		}
+		if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
+			return err
+		}
+		if err := requireSecondSession(ctx, pool); err != nil {
+			return err
+		}
+		return work()
+	})
+}
+
 // requireSecondSession fails where a pooler would let the work wait for ever, for the session that holds the lock.
 func requireSecondSession(ctx context.Context, pool *pgxpool.Pool) error {
-	patience, cancel := context.WithTimeout(ctx, 10*time.Second)
+	limited, cancel := context.WithTimeout(ctx, connectTime)
 	defer cancel()
-	err := pool.Ping(patience)
-	if err != nil && patience.Err() != nil && ctx.Err() == nil {
+	err := pool.Ping(limited)
+	timedOut := limited.Err() != nil && ctx.Err() == nil
+	if err != nil && timedOut {
 		return errors.New("it grants no second connection; give Basis Lab a pool of at least 2 in PgBouncer")
 	}
 	return err
@@ -64,8 +75,21 @@ func requireSecondSession(ctx context.Context, pool *pgxpool.Pool) error {
 
 // latestSchema counts the migrations, which are numbered from 1.
 func latestSchema() int64 {
-	files, _ := migrations.Files.ReadDir(".") // embedded files cannot fail
+	files, _ := migrations.Files.ReadDir(".") // Embedded files cannot fail.
 	return int64(len(files))
+}
+
+// schemaOf returns 0 for a database that was never migrated, and refuses one from a newer version.
+func schemaOf(ctx context.Context, q Queries) (int64, error) {
+	migrated, err := value[bool](ctx, q, `SELECT to_regclass('goose_db_version') IS NOT NULL`)
+	if err != nil || !migrated {
+		return 0, err
+	}
+	schema, err := value[int64](ctx, q, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`)
+	if err != nil {
+		return 0, err
+	}
+	return schema, checkSchema("the database", schema)
 }
 
 func checkSchema(what string, schema int64) error {
@@ -90,8 +114,9 @@ func migrate(ctx context.Context, pool *pgxpool.Pool, schema int64) error {
 	db := stdlib.OpenDBFromPool(pool)
 	defer func() { _ = db.Close() }()
 	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.Files)
-	if err == nil {
-		_, err = provider.UpTo(ctx, schema)
+	if err != nil {
+		return err
 	}
+	_, err = provider.UpTo(ctx, schema)
 	return err
 }

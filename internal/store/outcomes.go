@@ -43,7 +43,8 @@ func (q Queries) UncheckedRuns(ctx context.Context) ([]Run, error) {
 		ORDER BY EXISTS (SELECT FROM shares WHERE run_id = runs.id) DESC, dataset_id`)
 }
 
-// UncheckedOriginals lists the ID and the workspace of each unchecked run that has a table, and of whose model this run is a copy.
+// UncheckedOriginals lists the ID and the workspace of each unchecked run that has a table,
+// and of whose model this run is a copy.
 func (q Queries) UncheckedOriginals(ctx context.Context, id string) ([]Run, error) {
 	return all[Run](ctx, q, `SELECT id, workspace_id FROM runs WHERE `+unchecked+` AND dataset_id IS NOT NULL
 		AND model = (SELECT model FROM runs WHERE id = $1 AND dataset_id IS NULL)`, id)
@@ -55,10 +56,11 @@ func (q Queries) KeepChecked(ctx context.Context, id string, r *experiments.Resu
 		id, r.Summary, r.Detail, model, r.Model.Network.Inputs)
 }
 
-// ReplaceCopiedModel gives a new model file to the copies of a run, in any workspace. Having no table, they cannot be checked themselves.
+// ReplaceCopiedModel gives a new model file to the copies of a run, in any workspace.
+// Having no table, they cannot be checked themselves.
 func (q Queries) ReplaceCopiedModel(ctx context.Context, old, model []byte) error {
-	_, err := q.db.Exec(ctx, `UPDATE runs SET model = $2, source = $2 WHERE dataset_id IS NULL AND source = $1 AND model = $1`, old, model)
-	return err
+	return q.exec(ctx, `UPDATE runs SET model = $2, source = $2
+		WHERE dataset_id IS NULL AND source = $1 AND model = $1`, old, model)
 }
 
 // CountLinksWithoutData counts a run's links that leave the data out.

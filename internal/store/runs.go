@@ -56,12 +56,14 @@ type Run struct {
 	Notes  []message.Note `json:"-"`
 }
 
-const runColumns = `id, status, name, coalesce(dataset_id, '') AS dataset_id, coalesce(study_id, '') AS study_id, source IS NOT NULL AS adopted,
-	conversion, spec, reading, error, progress, summary, provenance, created_at, workspace_id, job_id, restarts, trial`
+const runColumns = `id, status, name, coalesce(dataset_id, '') AS dataset_id, coalesce(study_id, '') AS study_id,
+	source IS NOT NULL AS adopted, conversion, spec, reading, error, progress, summary, provenance, created_at,
+	workspace_id, job_id, restarts, trial`
 
 // AddRun stores a queued run.
 func (q Queries) AddRun(ctx context.Context, r Run) (Run, error) {
-	return one[Run](ctx, q, `INSERT INTO runs (id, workspace_id, dataset_id, study_id, name, spec, reading, job_id, source, conversion, notes, trial)
+	return one[Run](ctx, q, `INSERT INTO runs
+		(id, workspace_id, dataset_id, study_id, name, spec, reading, job_id, source, conversion, notes, trial)
 		VALUES ($1, $2, nullif($3, ''), nullif($4, ''), $5, $6, $7, $8, $9, $10, $11, $12) RETURNING `+runColumns,
 		r.ID, r.WorkspaceID, r.DatasetID, r.StudyID, r.Name, r.Spec, r.Reading, r.JobID, r.Source, r.Conversion, r.Notes, r.Trial)
 }
@@ -83,12 +85,14 @@ func (q Queries) Runs(ctx context.Context, w WorkspaceID, page Page) ([]Run, err
 
 // RenameRun changes a run's name.
 func (q Queries) RenameRun(ctx context.Context, w WorkspaceID, id, name string) (Run, error) {
-	return one[Run](ctx, q, `UPDATE runs SET name = $3 WHERE workspace_id = $1 AND id = $2 RETURNING `+runColumns, w, id, name)
+	return one[Run](ctx, q, `UPDATE runs SET name = $3 WHERE workspace_id = $1 AND id = $2
+		RETURNING `+runColumns, w, id, name)
 }
 
 // CancelRun cancels a run unless it has ended, and returns it either way.
 func (q Queries) CancelRun(ctx context.Context, w WorkspaceID, id string) (Run, error) {
-	return one[Run](ctx, q, `UPDATE runs SET progress = NULL, status = CASE WHEN status IN ('queued', 'running') THEN 'cancelled' ELSE status END
+	return one[Run](ctx, q, `UPDATE runs SET progress = NULL,
+		status = CASE WHEN status IN ('queued', 'running') THEN 'cancelled' ELSE status END
 		WHERE workspace_id = $1 AND id = $2 RETURNING `+runColumns, w, id)
 }
 

@@ -20,11 +20,13 @@ type Share struct {
 	WorkspaceID WorkspaceID `json:"-"`
 }
 
-const shareSelect = `SELECT s.id, s.include_data, s.created_at, s.token, s.view, s.run_id, r.workspace_id FROM shares s JOIN runs r ON r.id = s.run_id`
+const shareSelect = `SELECT s.id, s.include_data, s.created_at, s.token, s.view, s.run_id, r.workspace_id
+	FROM shares s JOIN runs r ON r.id = s.run_id`
 
 // AddShare stores a link to one of the workspace's runs.
 func (q Queries) AddShare(ctx context.Context, s Share) error {
-	return q.change(ctx, `INSERT INTO shares (id, run_id, token, include_data, view) SELECT $3, id, $4, $5, $6 FROM runs WHERE workspace_id = $1 AND id = $2`,
+	return q.change(ctx, `INSERT INTO shares (id, run_id, token, include_data, view)
+		SELECT $3, id, $4, $5, $6 FROM runs WHERE workspace_id = $1 AND id = $2`,
 		s.WorkspaceID, s.RunID, s.ID, s.Token, s.IncludeData, s.View)
 }
 
@@ -40,5 +42,6 @@ func (q Queries) ShareOfToken(ctx context.Context, token string) (Share, error) 
 
 // DeleteShare revokes a link, and returns its run's ID.
 func (q Queries) DeleteShare(ctx context.Context, w WorkspaceID, id string) (string, error) {
-	return value[string](ctx, q, `DELETE FROM shares s USING runs r WHERE r.id = s.run_id AND r.workspace_id = $1 AND s.id = $2 RETURNING r.id`, w, id)
+	return value[string](ctx, q, `DELETE FROM shares s USING runs r
+		WHERE r.id = s.run_id AND r.workspace_id = $1 AND s.id = $2 RETURNING r.id`, w, id)
 }

@@ -26,8 +26,12 @@ func (q Queries) Footprint(ctx context.Context) (Footprint, error) {
 		pg_total_relation_size('datasets') + pg_total_relation_size('runs') AS files,
 		(1.04 * (
 			(SELECT coalesce(sum(2000::bigint + pg_column_size(file) + pg_column_size(profile)), 0) FROM datasets) +
-			(SELECT coalesce(sum(2000::bigint + coalesce(pg_column_size(source), 0) + coalesce(pg_column_size(model), 0) +
-				coalesce(pg_column_size(detail), 0) + coalesce(pg_column_size(steps), 0) + coalesce(pg_column_size(summary), 0)), 0) FROM runs)
+			(SELECT coalesce(sum(2000::bigint
+				+ coalesce(pg_column_size(source), 0)
+				+ coalesce(pg_column_size(model), 0)
+				+ coalesce(pg_column_size(detail), 0)
+				+ coalesce(pg_column_size(steps), 0)
+				+ coalesce(pg_column_size(summary), 0)), 0) FROM runs)
 		))::bigint AS stored`)
 }
 
@@ -39,8 +43,8 @@ func (s *Store) Reclaim(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = conn.Close(ctx) }()
-	largeValues, err := value[string](ctx, Queries{conn},
-		`SELECT string_agg(reltoastrelid::regclass::text, ', ') FROM pg_class WHERE oid IN ('datasets'::regclass, 'runs'::regclass)`)
+	largeValues, err := value[string](ctx, Queries{conn}, `SELECT string_agg(reltoastrelid::regclass::text, ', ')
+		FROM pg_class WHERE oid IN ('datasets'::regclass, 'runs'::regclass)`)
 	if err != nil {
 		return err
 	}

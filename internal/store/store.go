@@ -1,23 +1,20 @@
 // Package store holds all SQL. A query for a workspace's object takes that
 // workspace, so another's object is simply not found.
+//
+// Each kind of object has a file. claims.go has the writes of a run's worker, and outcomes.go reads what a run made.
+// store.go and errors.go have what all queries share. connect.go, migrate.go, backup.go and space.go treat the whole database.
 package store
 
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"io"
-	"net"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 )
-
-// ErrNotFound means that the object does not exist, or is not the workspace's.
-var ErrNotFound = errors.New("not found")
 
 // Queries runs statements on the pool, or within one transaction.
 type Queries struct {
@@ -45,7 +42,7 @@ func Open(ctx context.Context, url string) (*Store, error) {
 		pool.Close()
 		return nil, fmt.Errorf("cannot open the database: %w", err)
 	}
-	return &Store{Queries{pool}, pool, pooled}, nil
+	return &Store{Queries: Queries{pool}, Pool: pool, Pooled: pooled}, nil
 }
 
 // Tx runs statements within one transaction.
@@ -60,33 +57,20 @@ func (s *Store) Transact(ctx context.Context, work func(Tx) error) error {
 	return pgx.BeginFunc(ctx, s.Pool, func(tx pgx.Tx) error { return work(Tx{Queries: Queries{tx}, Driver: tx}) })
 }
 
-// Unreachable reports whether an error comes from the database being away.
-func Unreachable(err error) bool {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return strings.HasPrefix(refusal.Code, "57P") || strings.HasPrefix(refusal.Code, "08") || refusal.Code == "53300"
-	}
-	_, connecting := errors.AsType[*pgconn.ConnectError](err)
-	_, network := errors.AsType[*net.OpError](err)
-	return connecting || network || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, context.DeadlineExceeded)
-}
-
-// DiskFull reports whether the database refused something because its disk is full.
-func DiskFull(err error) bool {
-	const diskFull = "53100"
-	refusal, refused := errors.AsType[*pgconn.PgError](err)
-	return refused && refusal.Code == diskFull
-}
-
 // NewID returns a random identifier.
-func NewID() string { return strings.ToLower(rand.Text()[:16]) }
+func NewID() string {
+	const length = 16 // In base 32, that is 80 bits.
+	return strings.ToLower(rand.Text()[:length])
+}
 
 // all runs a query whose columns are named as T's fields.
 func all[T any](ctx context.Context, q Queries, sql string, args ...any) ([]T, error) {
-	rows, _ := q.db.Query(ctx, sql, args...) // its error comes again from the rows
+	rows, _ := q.db.Query(ctx, sql, args...) // Its error comes again from the rows.
 	found, err := pgx.CollectRows(rows, pgx.RowToStructByNameLax[T])
 	return found, translate(err)
 }
 
+// one is [all] for a query that gives one row. Without a row, it gives [ErrNotFound].
 func one[T any](ctx context.Context, q Queries, sql string, args ...any) (T, error) {
 	rows, _ := q.db.Query(ctx, sql, args...)
 	found, err := pgx.CollectOneRow(rows, pgx.RowToStructByNameLax[T])
@@ -100,22 +84,19 @@ func value[T any](ctx context.Context, q Queries, sql string, args ...any) (T, e
 	return found, translate(err)
 }
 
-// change runs a statement that must touch a row.
+// exec runs a statement that may touch no row.
+func (q Queries) exec(ctx context.Context, sql string, args ...any) error {
+	_, err := q.db.Exec(ctx, sql, args...)
+	return translate(err)
+}
+
+// change runs a statement that must touch a row, and otherwise gives [ErrNotFound].
 func (q Queries) change(ctx context.Context, sql string, args ...any) error {
 	tag, err := q.db.Exec(ctx, sql, args...)
 	if err == nil && tag.RowsAffected() == 0 {
 		return ErrNotFound
 	}
 	return translate(err)
-}
-
-func translate(err error) error {
-	const notText, parentGone = "22021", "23503"
-	refusal, refused := errors.AsType[*pgconn.PgError](err)
-	if errors.Is(err, pgx.ErrNoRows) || refused && (refusal.Code == notText || refusal.Code == parentGone) {
-		return ErrNotFound
-	}
-	return err
 }
 
 // Page asks for a list's items, newest first, after the one with the ID After.

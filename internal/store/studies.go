@@ -35,7 +35,8 @@ const studyColumns = `id, kind, name, coalesce(dataset_id, '') AS dataset_id, co
 
 // AddStudy stores a study with no runs yet.
 func (q Queries) AddStudy(ctx context.Context, w WorkspaceID, s Study) error {
-	return q.change(ctx, `INSERT INTO studies (id, workspace_id, dataset_id, kind, name, members) VALUES ($1, $2, $3, $4, $5, $6)`, s.ID, w, s.DatasetID, s.Kind, s.Name, s.Members)
+	return q.change(ctx, `INSERT INTO studies (id, workspace_id, dataset_id, kind, name, members)
+		VALUES ($1, $2, $3, $4, $5, $6)`, s.ID, w, s.DatasetID, s.Kind, s.Name, s.Members)
 }
 
 // Study returns a study.
@@ -77,14 +78,14 @@ func (q Queries) StudyRuns(ctx context.Context, w WorkspaceID, id string) ([]Stu
 
 // CancelStudyRuns cancels, at one stroke, those of a study's runs that have not ended.
 func (q Queries) CancelStudyRuns(ctx context.Context, w WorkspaceID, id string) error {
-	_, err := q.db.Exec(ctx, `UPDATE runs SET status = 'cancelled', progress = NULL
+	return q.exec(ctx, `UPDATE runs SET status = 'cancelled', progress = NULL
 		WHERE workspace_id = $1 AND study_id = $2 AND status IN ('queued', 'running')`, w, id)
-	return translate(err)
 }
 
 // RenameStudy changes a study's name.
 func (q Queries) RenameStudy(ctx context.Context, w WorkspaceID, id, name string) (Study, error) {
-	return one[Study](ctx, q, `UPDATE studies SET name = $3 WHERE workspace_id = $1 AND id = $2 RETURNING `+studyColumns, w, id, name)
+	return one[Study](ctx, q, `UPDATE studies SET name = $3 WHERE workspace_id = $1 AND id = $2
+		RETURNING `+studyColumns, w, id, name)
 }
 
 // DeleteStudy deletes a study with its runs.

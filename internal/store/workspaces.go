@@ -43,13 +43,16 @@ func (q Queries) DeleteWorkspace(ctx context.Context, w WorkspaceID) error {
 
 // Usage is what a workspace takes up.
 type Usage struct {
-	Bytes   int64
+	// Bytes counts its tables and its runs' models and details.
+	Bytes int64
+	// Pending is how many of its runs have not ended.
 	Pending int
 }
 
-// Usage returns a workspace's.
+// Usage returns what counts against a workspace's quotas.
 func (q Queries) Usage(ctx context.Context, w WorkspaceID) (Usage, error) {
 	return one[Usage](ctx, q, `SELECT
-		(SELECT coalesce(sum(bytes), 0) FROM datasets WHERE workspace_id = $1)::bigint + (SELECT coalesce(sum(bytes), 0) FROM runs WHERE workspace_id = $1)::bigint AS bytes,
+		(SELECT coalesce(sum(bytes), 0) FROM datasets WHERE workspace_id = $1)::bigint +
+		(SELECT coalesce(sum(bytes), 0) FROM runs WHERE workspace_id = $1)::bigint AS bytes,
 		(SELECT count(*) FROM runs WHERE status IN ('queued', 'running') AND workspace_id = $1) AS pending`, w)
 }
