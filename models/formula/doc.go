@@ -14,7 +14,7 @@
 //	forward.go    its values
 //	backward.go   its derivatives, in reverse mode
 //
-// The exports in models/exchange and the pages in web write formulas out by
+// The exports in models/export and the pages in web write formulas out by
 // walking the tree, so they know no kind. A new kind needs no change in them; a
 // new [Op] needs a spelling in each.
 package formula

@@ -172,10 +172,10 @@ func (c *Column) countOther(seen *census, cell string, dates *notation.DateParse
 // guessType never lets a few words make a column of numbers a category: they are faults, to be reported with their line.
 func (c *Column) guessType(seen census) Type {
 	const (
-		fewWords          = 2  // so few different words, however often they come, are marks for a gap…
-		manyFractions     = 10 // …if so many numbers beside them have fractions
-		manyValues        = 5  // "1", "2" and ">2" are categories
-		quantitiesPerWord = 10 // "10 mg", "20 mg" and "placebo" are categories
+		// Beside many numbers with fractions, a few distinct words are faults, however often they come.
+		fewWords, manyFractions = 2, 10
+		manyValues              = 5  // "1", "2" and ">2" are categories
+		quantitiesPerWord       = 10 // "10 mg", "20 mg" and "placebo" are categories
 	)
 	fractions := c.evidence[notation.ShowsPoint] + c.evidence[notation.ShowsComma]
 	switch {

@@ -95,10 +95,12 @@ func (c *Column) rareSpellings(spellings []string, counts map[string]int) map[st
 // isRareSpelling reports whether a spelling is so much rarer than the commonest of its kind that it must be a slip.
 func isRareSpelling(name string, rows, commonRows int) bool {
 	const (
-		mostSlips   = 2  // a spelling in so few rows is a slip…
-		slipRatio   = 4  // …if the common one has so many times as many
-		habitRatio  = 25 // one in more rows must be rarer still
-		longestCode = 2  // in a short code, such as aA, case may well matter
+		// A spelling in no more than mostSlips rows is a slip if the common one has slipRatio times as many.
+		mostSlips, slipRatio = 2, 4
+		// A spelling in more rows must be rarer still.
+		habitRatio = 25
+		// In a short code, such as aA, case may well matter.
+		longestCode = 2
 	)
 	isSlip := rows <= mostSlips && commonRows >= slipRatio*rows
 	isHabit := commonRows >= habitRatio*rows && len(name) > longestCode
