@@ -40,6 +40,8 @@ type Entry struct {
 	group *group
 }
 
+func (e Entry) nameAndError() (string, Float) { return e.Name, e.Error }
+
 // Repeat is one split and seed, with each entry's fit on it.
 type Repeat struct {
 	Name   string      `json:"name"`
@@ -58,53 +60,40 @@ type RepeatFit struct {
 // NewComparison ranks the members that are done. along names the overlay's
 // input. Without the data it shows no row, no run's ID, no failure's text, and no curve of a model that holds rows.
 func NewComparison(members []Member, along string, withData bool) (*Comparison, error) {
-	if !withData {
-		members = withoutFailureTexts(members)
-	}
-	l := newLayout(members)
-	c := &Comparison{Measure: l.measure(), Split: l.describeSplits(), Entries: []Entry{}, Repeats: listRepeats(l, withData)}
+	l := newLayout(forReader(members, withData))
+	c := &Comparison{Measure: l.measure(), Split: l.describeSplits(), Entries: []Entry{}, Repeats: listRepeats(l)}
 	for _, g := range l.groups {
-		c.Entries = append(c.Entries, newEntry(g, l.repeats, withData))
+		c.Entries = append(c.Entries, newEntry(g, l.repeats))
 	}
-	leaders := sortByError(c.Entries, func(e Entry) (string, Float) { return e.Name, e.Error })
+	leaders := sortByError(c.Entries)
 	ranked := slices.DeleteFunc(slices.Clone(c.Entries), func(e Entry) bool { return e.group.ranked == nil })
 	lead, err := describeLead(ranked, leaders)
 	if err != nil {
 		return nil, err
 	}
 	c.Verdict = joinSentences(l.describeProgress(), l.describeSharing("recipe"), lead)
-	if len(ranked) > 0 {
-		c.Overlay, err = leadingOverlay(ranked, along, withData)
+	if len(ranked) == 0 {
+		return c, nil
 	}
+	c.Overlay, err = leadingOverlay(ranked, along)
 	return c, err
 }
 
-// withoutFailureTexts hides why fits failed, since a reason may quote a cell.
-func withoutFailureTexts(members []Member) []Member {
-	members = slices.Clone(members)
-	for i := range members {
-		if members[i].Failure != "" {
-			members[i].Failure = "a fit failed"
-		}
-	}
-	return members
-}
-
-func newEntry(g *group, repeats []string, withData bool) Entry {
-	errors := g.each(Member.score)
+func newEntry(g *group, repeats []string) Entry {
+	errors := g.each(member.score)
 	e := Entry{
 		Name:       g.name,
 		Errors:     append([]Float{}, experiments.Cast[Float](errors)...),
 		Error:      Float(stat.Mean(errors, nil)),
 		Spread:     Float(math.NaN()),
-		Parameters: Float(stat.Mean(g.each(func(m Member) float64 { return float64(m.Summary.Parameters) }), nil)),
-		Seconds:    Float(stat.Mean(g.each(func(m Member) float64 { return m.Seconds }), nil)),
+		Parameters: Float(g.mean(func(m member) float64 { return float64(m.Summary.Parameters) })),
+		Seconds:    Float(g.mean(member.seconds)),
 		group:      g,
 	}
 	if len(errors) > 1 {
 		e.Spread = Float(stat.StdDev(errors, nil))
 	}
-	if withData && g.ranked != nil {
+	if g.ranked != nil {
 		e.RunID = g.ranked[0].RunID
 	}
 	for _, repeat := range repeats {
@@ -116,18 +105,15 @@ func newEntry(g *group, repeats []string, withData bool) Entry {
 	return e
 }
 
-func listRepeats(l *layout, withData bool) []Repeat {
+func listRepeats(l *layout) []Repeat {
 	repeats := make([]Repeat, len(l.repeats))
 	for i, name := range l.repeats {
 		repeats[i] = Repeat{Name: name, Shared: slices.Contains(l.shared, name)}
 		for _, g := range l.groups {
 			m, planned := g.fits[name]
-			f := RepeatFit{Entry: g.name, Status: "deleted", Error: Float(m.score())}
+			f := RepeatFit{Entry: g.name, RunID: m.RunID, Status: "deleted", Error: Float(m.score())}
 			if planned {
 				f.Status = statusOf(m)
-			}
-			if withData {
-				f.RunID = m.RunID
 			}
 			repeats[i].Fits = append(repeats[i].Fits, f)
 		}
@@ -135,7 +121,7 @@ func listRepeats(l *layout, withData bool) []Repeat {
 	return repeats
 }
 
-func statusOf(m Member) string {
+func statusOf(m member) string {
 	switch {
 	case m.Summary != nil:
 		return "done"
@@ -154,7 +140,8 @@ func describeLead(ranked []Entry, leaders []string) (string, error) {
 	}
 	best, second := ranked[0], ranked[1]
 	if len(leaders) > 1 {
-		return fmt.Sprintf("%s tie for the lowest held-out error, %s.", listNames(leaders), display.Number(best.Error, 3)), nil
+		lowest := display.Number(best.Error, errorDigits)
+		return fmt.Sprintf("%s tie for the lowest held-out error, %s.", listNames(leaders), lowest), nil
 	}
 	contrast, err := newContrast(best.group, second.group)
 	if err != nil {
@@ -164,18 +151,7 @@ func describeLead(ranked []Entry, leaders []string) (string, error) {
 	if contrast.P < validate.Significance {
 		judgement = "beyond"
 	}
-	digits := digitsToTellApart(best.Error, second.Error)
+	bestError, secondError := writeApart(best.Error, second.Error)
 	return fmt.Sprintf("%s has the lowest held-out error, %s against %s for %s. Its lead is %s noise (%s, p = %s).",
-		best.Name, display.Number(best.Error, digits), display.Number(second.Error, digits), second.Name,
-		judgement, contrast.Test, display.Number(contrast.P, 2)), nil
-}
-
-// digitsToTellApart returns three, or as many more as it takes to write two different numbers differently.
-func digitsToTellApart(a, b Float) int {
-	const mostDigits = 17 // of a float64
-	digits := 3
-	for digits < mostDigits && display.Number(a, digits) == display.Number(b, digits) {
-		digits++
-	}
-	return digits
+		best.Name, bestError, secondError, second.Name, judgement, contrast.Test, display.Number(contrast.P, pDigits)), nil
 }

@@ -29,46 +29,52 @@ func newContrast(ours, rival *group) (Contrast, error) {
 	differences := make([]float64, len(ours.ranked))
 	for i, m := range ours.ranked {
 		own, other := m.score(), rival.ranked[i].score()
-		switch {
-		case validate.Tied(own, other):
+		if validate.Tied(own, other) {
 			c.Ties++
 			continue
-		case own < other:
-			c.Wins++
-		default:
-			c.Losses++
 		}
 		differences[i] = own - other
+		if own < other {
+			c.Wins++
+		} else {
+			c.Losses++
+		}
 	}
 	c.Difference = Float(stat.Mean(differences, nil))
-	first := ours.ranked[0]
-	if first.Spec.SplitColumn != "" || len(differences) == 1 {
+
+	oneSplit := ours.ranked[0].Spec.SplitColumn != "" || len(differences) == 1
+	if oneSplit {
 		err := c.testOnOneSplit(ours.ranked, rival.ranked, differences)
 		return c, err
 	}
-	share := stat.Mean(ours.each(func(m Member) float64 { return m.Summary.Metrics.TestShare() }), nil)
+	testShare := ours.mean(func(m member) float64 { return m.Summary.Metrics.TestShare() })
 	c.Test = "corrected resampled t-test over " + message.Count(len(differences), "split")
-	c.P = Float(validate.PairedTTest(differences, share))
+	c.P = Float(validate.PairedTTest(differences, testShare))
 	return c, nil
 }
 
 // testOnOneSplit pairs the held-out rows. Where the seeds disagree, a difference must stand out from their luck too, so
 // the larger of the two p-values counts.
-func (c *Contrast) testOnOneSplit(ours, rival []Member, bySeed []float64) error {
+func (c *Contrast) testOnOneSplit(ours, rival []member, bySeed []float64) error {
 	opened := min(len(ours), maxOpenedPairs)
 	ours, rival = ours[:opened], rival[:opened]
-	key := fmt.Sprint("rows", runIDs(ours), runIDs(rival))
+	key := fmt.Sprintf("rows %q %q", cacheKeys(ours), cacheKeys(rival))
 	byRow, err := cached(ours[0].Cache, key, func() ([]float64, error) { return rowDifferences(ours, rival) })
 	if err != nil {
 		return err
 	}
 	c.Test = "paired t-test over " + message.Count(len(byRow), "held-out row")
 	c.P = Float(validate.PairedTTest(byRow, 0))
-	if stat.Mean(byRow, nil)*float64(c.Difference) <= 0 { // a sample of the rows or seeds that points the other way is no support
+
+	// The opened fits keep a sample of the rows and seeds. One that points the other way is no support.
+	pointsOtherWay := stat.Mean(byRow, nil)*float64(c.Difference) <= 0
+	if pointsOtherWay {
 		c.P = 1
 	}
+
+	seedsDisagree := !validate.Tied(slices.Min(bySeed), slices.Max(bySeed))
 	overSeeds := Float(validate.PairedTTest(bySeed, 0))
-	if !validate.Tied(slices.Min(bySeed), slices.Max(bySeed)) && overSeeds > c.P {
+	if seedsDisagree && overSeeds > c.P {
 		c.Test = "paired t-test over " + message.Count(len(bySeed), "seed")
 		c.P = overSeeds
 	}
@@ -77,53 +83,32 @@ func (c *Contrast) testOnOneSplit(ours, rival []Member, bySeed []float64) error 
 
 // rowDifferences sums, over pairs of fits on one split, each held-out row's loss under ours less that under the rival.
 // A result keeps only a sample of a large test set, and each seed another, so then the first pair alone counts.
-func rowDifferences(ours, rival []Member) ([]float64, error) {
-	var lines []int32
+func rowDifferences(ours, rival []member) ([]float64, error) {
+	var paired []int32
 	sums := map[int32]float64{}
 	for i := range ours {
-		ownLines, own, err := lossesOf(ours[i])
+		own, err := ours[i].losses()
 		if err != nil {
 			return nil, err
 		}
-		_, other, err := lossesOf(rival[i])
+		other, err := rival[i].losses()
 		if err != nil {
 			return nil, err
 		}
-		lines = slices.DeleteFunc(ownLines, func(line int32) bool {
-			_, paired := other[line]
-			return !paired
-		})
-		for _, line := range lines {
-			sums[line] += own[line] - other[line]
+		paired = nil
+		for _, line := range own.lines {
+			if otherLoss, ok := other.byLine[line]; ok {
+				paired = append(paired, line)
+				sums[line] += own.byLine[line] - otherLoss
+			}
 		}
-		if len(lines) < ours[i].Summary.Metrics.Test.Rows {
+		if len(paired) < ours[i].Summary.Metrics.Test.Rows {
 			break
 		}
 	}
-	differences := make([]float64, len(lines))
-	for i, line := range lines {
+	differences := make([]float64, len(paired))
+	for i, line := range paired {
 		differences[i] = sums[line]
 	}
 	return differences, nil
-}
-
-// lossesOf returns the lines of the held-out rows that a member keeps, and the loss on each.
-func lossesOf(m Member) ([]int32, map[int32]float64, error) {
-	r, err := m.Open()
-	if err != nil {
-		return nil, nil, err
-	}
-	losses := map[int32]float64{}
-	for i, loss := range r.Losses(r.Detail.Test) {
-		losses[r.Detail.Test.Lines[i]] = loss
-	}
-	return slices.Clone(r.Detail.Test.Lines), losses, nil
-}
-
-func runIDs(members []Member) []string {
-	ids := make([]string, len(members))
-	for i, m := range members {
-		ids[i] = m.RunID
-	}
-	return ids
 }

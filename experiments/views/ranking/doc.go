@@ -1,4 +1,12 @@
 // Package ranking sums up many fits: a comparison of recipes, or a study of one recipe over seeds.
+//
+//   - members.go: the fits, and the one place that decides what a reader may see of them
+//   - layout.go: the fits by group and by split, and the splits on which groups can be ranked
+//   - comparison.go, study.go: the two reports
+//   - contrast.go: one group against another, by the paired test of package validate
+//   - overlay.go: the leading fits' curves in one plot
+//   - sentences.go: the parts of a verdict that both reports share
+//   - cache.go: what was computed from opened runs
 package ranking
 
 import "basislab/experiments"

@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"basislab/experiments"
 	"basislab/experiments/views/plot"
 	"basislab/models"
-	"basislab/models/dense"
+	"basislab/models/table"
 )
 
 // Overlay is the leading entries' fits on one split, along one input, with the others at typical values.
@@ -21,14 +20,16 @@ type Overlay struct {
 	Points *plot.Points `json:"points,omitempty"`
 }
 
-// maxOverlaid is as many curves as can be told apart.
-const maxOverlaid = 6
-
-const overlayPoints = 161
+const (
+	// maxOverlaid is as many curves as can be told apart.
+	maxOverlaid = 6
+	// overlayPoints is enough for a curve to look smooth across half a page.
+	overlayPoints = 161
+)
 
 // leadingOverlay opens the leading fits only if they, or the input, are not those of an earlier call.
-func leadingOverlay(ranked []Entry, along string, withData bool) (*Overlay, error) {
-	var leading []Member
+func leadingOverlay(ranked []Entry, along string) (*Overlay, error) {
+	var leading []member
 	var names []string
 	for _, e := range ranked[:min(len(ranked), maxOverlaid)] {
 		leading = append(leading, e.group.ranked[0])
@@ -37,59 +38,58 @@ func leadingOverlay(ranked []Entry, along string, withData bool) (*Overlay, erro
 	if !slices.Contains(leading[0].Summary.Inputs, along) {
 		along = ""
 	}
-	key := fmt.Sprintf("overlay %v %q %q %t", runIDs(leading), names, along, withData)
-	return cached(leading[0].Cache, key, func() (*Overlay, error) { return newOverlay(leading, along, withData) })
+	key := fmt.Sprintf("overlay %q %q %q", cacheKeys(leading), names, along)
+	return cached(leading[0].Cache, key, func() (*Overlay, error) { return newOverlay(leading, along) })
 }
 
-func newOverlay(leading []Member, along string, withData bool) (*Overlay, error) {
+func newOverlay(leading []member, along string) (*Overlay, error) {
 	var view *Overlay
 	for _, m := range leading {
-		r, err := m.Open()
+		fit, err := m.drawable()
 		if err != nil {
 			return nil, err
 		}
 		if view == nil {
-			view = emptyOverlay(r, along, withData)
+			view = emptyOverlay(fit, m.Summary.Inputs, along)
 		}
-		at := slices.Index(r.Summary.Inputs, view.Input)
-		if at < 0 || r.Model.HoldsRows && !withData {
+		input := slices.Index(m.Summary.Inputs, view.Input)
+		if fit.model == nil || input < 0 || !readsAs(fit.inputs[input], view.X) {
 			continue
 		}
-		raw := overlayRows(r.Model, at, view.X)
-		if raw.Cols == 0 {
-			continue
-		}
-		predictions := r.Model.Interpret(r.Model.Scores(raw))
 		view.Names = append(view.Names, m.Group)
-		view.Curves = append(view.Curves, plot.Rounded(predictions.Row(predictions.Rows-1)))
+		view.Curves = append(view.Curves, curveAlong(fit.model, input, view.X))
 	}
 	return view, nil
 }
 
-// emptyOverlay takes its axes from the best fit.
-func emptyOverlay(best *experiments.Result, along string, withData bool) *Overlay {
-	m := best.Model
-	plane, _ := plot.ChoosePlane(m.Inputs, best.Detail.Relevance, along, "") // along is one of its inputs, or empty
-	at := plane.X
+// emptyOverlay takes its axes from the best fit. along is one of its inputs, or empty.
+func emptyOverlay(best *drawableFit, inputNames []string, along string) *Overlay {
+	plane, _ := plot.ChoosePlane(best.inputs, best.relevance, along, "") // it refuses only an unknown name
+	input := best.inputs[plane.X]
 	view := &Overlay{
-		Inputs: best.Summary.Inputs, Input: m.Inputs[at].Name, X: plot.AxisOf(m.Inputs[at].Variable), Y: plot.AxisOf(m.Target),
-		Names: []string{}, Curves: [][]Float{},
+		Inputs: inputNames,
+		Input:  input.Name,
+		X:      plot.AxisOf(input.Variable),
+		Y:      plot.AxisOf(best.target),
+		Names:  []string{},
+		Curves: [][]Float{},
 	}
-	if m.Classifies() {
-		view.Y = plot.Axis{Label: "probability of " + m.Target.Levels[len(m.Target.Levels)-1], Type: "number", High: 1}
-	} else if len(m.Inputs) == 1 && withData {
-		view.Points = plot.NewPoints(best.Detail.Train, plane)
+	classes := best.target.Levels
+	if len(classes) > 0 {
+		view.Y = plot.Axis{Label: "probability of " + classes[len(classes)-1], Type: table.Number, High: 1}
+	} else if len(best.inputs) == 1 && best.train != nil { // with more inputs, the rows would not lie along the curves
+		view.Points = plot.NewPoints(*best.train, plane)
 	}
 	return view
 }
 
-// overlayRows returns typical rows that step along the axis. It returns none for a model that reads the input in another
-// way, as a run that was compared afterwards may.
-func overlayRows(m *models.Model, input int, x plot.Axis) dense.Matrix {
-	own := m.Inputs[input]
-	if own.Type != x.Type || !slices.Equal(own.Levels, x.Levels) {
-		return dense.Matrix{}
-	}
+// readsAs reports whether a model reads an input as the axis has it. A run that was compared afterwards may not.
+func readsAs(input models.Input, x plot.Axis) bool {
+	return input.Type == x.Type && slices.Equal(input.Levels, x.Levels)
+}
+
+// curveAlong predicts for typical rows that step along the axis. For classes, it gives the last one's probability.
+func curveAlong(m *models.Model, input int, x plot.Axis) []Float {
 	steps := plot.Linspace(x.Low, x.High, overlayPoints)
 	if x.Levels != nil {
 		steps = make([]float64, len(x.Levels))
@@ -97,7 +97,9 @@ func overlayRows(m *models.Model, input int, x plot.Axis) dense.Matrix {
 			steps[level] = float64(level)
 		}
 	}
-	raw := plot.Plane{X: input, Y: input}.Grid(m.Inputs, max(len(steps), 2)) // a grid has two ends
+	line := plot.Plane{X: input, Y: input}
+	raw := line.Grid(m.Inputs, max(len(steps), 2)) // a grid has two ends
 	copy(raw.Row(input), steps)
-	return raw
+	predictions := m.Interpret(m.Scores(raw))
+	return plot.Rounded(predictions.Row(predictions.Rows - 1))
 }

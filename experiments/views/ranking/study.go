@@ -46,6 +46,8 @@ type Group struct {
 	group *group
 }
 
+func (g Group) nameAndError() (string, Float) { return g.Name, g.Error }
+
 // AgainstRandom tests a start against the random one.
 type AgainstRandom struct {
 	Contrast
@@ -56,8 +58,9 @@ type AgainstRandom struct {
 const randomStart = "random"
 
 // NewStudy compares the starts of a race or, if there is only one group, reports how stable its audit is.
+// A study has no link, so its reader is always its owner.
 func NewStudy(members []Member) (Study, error) {
-	l := newLayout(members)
+	l := newLayout(forReader(members, true))
 	s := Study{Measure: l.measure(), Split: l.describeSplits(), Trials: listTrials(l), Groups: []Group{}}
 	for _, g := range l.groups {
 		if g.ranked != nil {
@@ -68,7 +71,7 @@ func NewStudy(members []Member) (Study, error) {
 		s.Verdict = joinSentences(l.describeProgress(), describeStability(s.Trials))
 		return s, nil
 	}
-	leaders := sortByError(s.Groups, func(g Group) (string, Float) { return g.Name, g.Error })
+	leaders := sortByError(s.Groups)
 	if err := testAgainstRandom(s.Groups); err != nil {
 		return Study{}, err
 	}
@@ -96,21 +99,26 @@ func listTrials(l *layout) []Trial {
 }
 
 func newGroup(g *group) Group {
-	median := func(figure func(Member) float64) Float {
-		values := slices.Sorted(slices.Values(g.each(figure)))
-		return Float(values[(len(values)-1)/2]+values[len(values)/2]) / 2
+	summary := Group{
+		Name:    g.name,
+		Error:   Float(g.median(member.score)),
+		Seconds: Float(g.median(member.seconds)),
+		Curve:   []Float{},
+		group:   g,
 	}
-	summary := Group{Name: g.name, Error: median(Member.score), Curve: []Float{}, group: g}
-	summary.Seconds = median(func(m Member) float64 { return m.Seconds })
-	rounds := int(slices.Max(g.each(func(m Member) float64 { return float64(len(m.Steps)) })))
+	rounds := 0
+	for _, m := range g.ranked {
+		rounds = max(rounds, len(m.Steps))
+	}
 	for round := range rounds {
-		summary.Curve = append(summary.Curve, median(func(m Member) float64 { return errorAfter(m, round) }))
+		median := g.median(func(m member) float64 { return errorAfter(m, round) })
+		summary.Curve = append(summary.Curve, Float(median))
 	}
 	return summary
 }
 
 // errorAfter returns a fit's training error after a round. One that has stopped stays where it was.
-func errorAfter(m Member, round int) float64 {
+func errorAfter(m member, round int) float64 {
 	if len(m.Steps) == 0 {
 		return math.NaN()
 	}
@@ -148,12 +156,12 @@ func describeLeaders(groups []Group, leaders []string) string {
 	case len(groups) < 2:
 		return ""
 	case len(leaders) > 1:
-		return fmt.Sprintf("The %s starts tie for the lowest median error, %s.", listNames(leaders), display.Number(groups[0].Error, 3))
+		lowest := display.Number(groups[0].Error, errorDigits)
+		return fmt.Sprintf("The %s starts tie for the lowest median error, %s.", listNames(leaders), lowest)
 	}
 	best, second := groups[0], groups[1]
-	digits := digitsToTellApart(best.Error, second.Error)
-	return fmt.Sprintf("The %s start has the lowest median error, %s; the next is %s.",
-		best.Name, display.Number(best.Error, digits), display.Number(second.Error, digits))
+	bestError, secondError := writeApart(best.Error, second.Error)
+	return fmt.Sprintf("The %s start has the lowest median error, %s; the next is %s.", best.Name, bestError, secondError)
 }
 
 // describeTests names the starts that differ from the random one beyond noise.
@@ -171,7 +179,7 @@ func describeTests(groups []Group) string {
 			direction = "better"
 		}
 		if test.AdjustedP < validate.Significance {
-			findings = append(findings, fmt.Sprintf("%s is %s (p = %s)", g.Name, direction, display.Number(test.AdjustedP, 2)))
+			findings = append(findings, fmt.Sprintf("%s is %s (p = %s)", g.Name, direction, display.Number(test.AdjustedP, pDigits)))
 		}
 	}
 	switch {
@@ -180,11 +188,12 @@ func describeTests(groups []Group) string {
 	case findings == nil:
 		return "Each start’s difference from the random one is within noise."
 	case len(findings) < tested:
-		return fmt.Sprintf("Against the random start, %s, beyond noise; any other difference is within noise.", listNames(findings))
+		return "Against the random start, " + listNames(findings) + ", beyond noise; any other difference is within noise."
 	}
-	return fmt.Sprintf("Against the random start, %s, beyond noise.", listNames(findings))
+	return "Against the random start, " + listNames(findings) + ", beyond noise."
 }
 
+// describeStability says how much the audit's verdict varies between the seeds.
 func describeStability(trials []Trial) string {
 	if len(trials) == 0 {
 		return ""

@@ -21,11 +21,14 @@ const (
 func membersOf(group string, errors ...float64) []Member {
 	members := make([]Member, len(errors))
 	for i, wrong := range errors {
-		m := Member{Group: group, Spec: experiments.Spec{Seed: uint64(i + 1), Holdout: new(0.2)}, Cancelled: wrong == cancelledFit}
-		if wrong == failedFit {
+		m := Member{Group: group, Spec: experiments.Spec{Seed: uint64(i + 1), Holdout: new(0.2)}}
+		switch wrong {
+		case pendingFit:
+		case cancelledFit:
+			m.Cancelled = true
+		case failedFit:
 			m.Failure = "it broke"
-		}
-		if !(wrong < 0) {
+		default:
 			test := &experiments.Scores{Rows: 20, Accuracy: new(Float(1 - wrong))}
 			m.Summary = &experiments.Summary{Task: models.Classification}
 			m.Summary.Metrics = experiments.Metrics{Train: &experiments.Scores{Rows: 80}, Test: test}
@@ -56,7 +59,8 @@ func wantPhrases(t *testing.T, text string, phrases ...string) {
 func TestATiedRaceHasNoWinner(t *testing.T) {
 	s := mustStudy(t, membersOf("random", .1, .05, .15), membersOf("kmeans", .1, .15, .05), membersOf("lvq", .2, .1, .3))
 	wantPhrases(t, s.Verdict, "The random and kmeans starts tie for the lowest median error, 0.1.", "within noise")
-	if got := s.Groups[1].AgainstRandom; got.Wins != 1 || got.Ties != 1 || got.Losses != 1 || got.AdjustedP != 1 {
+	got := s.Groups[1].AgainstRandom
+	if got.Wins != 1 || got.Ties != 1 || got.Losses != 1 || got.AdjustedP != 1 {
 		t.Errorf("kmeans against random is %+v", got)
 	}
 }
@@ -73,13 +77,14 @@ func TestEachStartIsTestedAgainstTheRandomOne(t *testing.T) {
 		"lvq":      {0.000175366, 0.00035073201},
 		"examples": {1.7365898e-05, 5.2097695e-05},
 	}
+	near := func(got Float, want float64) bool { return math.Abs(float64(got)/want-1) <= 1e-6 }
 	for _, g := range s.Groups {
 		got := g.AgainstRandom
 		if g.Name == "random" {
 			if got != nil {
 				t.Error("the random start is tested against itself")
 			}
-		} else if math.Abs(float64(got.P)/want[g.Name][0]-1) > 1e-6 || math.Abs(float64(got.AdjustedP)/want[g.Name][1]-1) > 1e-6 {
+		} else if !near(got.P, want[g.Name][0]) || !near(got.AdjustedP, want[g.Name][1]) {
 			t.Errorf("%s has %+v, want %v", g.Name, got, want[g.Name])
 		}
 	}
@@ -93,8 +98,12 @@ func TestAnUnfinishedRaceSaysSoAndRanksOnTheSharedSeeds(t *testing.T) {
 		failedFit:    "4 fits failed.",
 	} {
 		// The last seed is easy, and would put random first.
-		s := mustStudy(t, membersOf("random", .2, .4, 0), membersOf("lvq", .1, .35, missing), membersOf("kmeans", missing, missing, missing))
-		wantPhrases(t, s.Verdict, want, "only the 2 of 3 splits", "1 start cannot be ranked", "The lvq start has the lowest median error, 0.225")
+		s := mustStudy(t,
+			membersOf("random", .2, .4, 0),
+			membersOf("lvq", .1, .35, missing),
+			membersOf("kmeans", missing, missing, missing))
+		wantPhrases(t, s.Verdict, want, "only the 2 of 3 splits", "1 start cannot be ranked")
+		wantPhrases(t, s.Verdict, "The lvq start has the lowest median error, 0.225")
 		if len(s.Trials) != 5 || s.Trials[2].Ranked || !s.Trials[1].Ranked {
 			t.Errorf("the trials are %+v", s.Trials)
 		}
@@ -102,7 +111,8 @@ func TestAnUnfinishedRaceSaysSoAndRanksOnTheSharedSeeds(t *testing.T) {
 }
 
 func TestACancelledStudyOfOneRecipeSaysSo(t *testing.T) {
-	wantPhrases(t, mustStudy(t, membersOf("mlp", cancelledFit, cancelledFit)).Verdict, "It was cancelled with 0 of 2 fits finished.")
+	s := mustStudy(t, membersOf("mlp", cancelledFit, cancelledFit))
+	wantPhrases(t, s.Verdict, "It was cancelled with 0 of 2 fits finished.")
 }
 
 func TestGroupsWithNoSplitInCommonAreNotRankedTogether(t *testing.T) {

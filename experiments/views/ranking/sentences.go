@@ -1,0 +1,109 @@
+package ranking
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"basislab/experiments/views/display"
+	"basislab/internal/message"
+)
+
+// describeProgress says why some fits have no result. It is empty if all have one.
+func (l *layout) describeProgress() string {
+	done := l.count(func(m member) bool { return m.Summary != nil })
+	failed := l.count(func(m member) bool { return m.Failure != "" })
+	cancelled := l.count(func(m member) bool { return m.Cancelled })
+	planned := message.Count(len(l.members), "fit")
+	var sentences []string
+	if done+failed+cancelled < len(l.members) {
+		sentences = append(sentences, fmt.Sprintf("It is still running, with %d of %s finished.", done, planned))
+	} else if cancelled > 0 {
+		sentences = append(sentences, fmt.Sprintf("It was cancelled with %d of %s finished.", done, planned))
+	}
+	if failed > 0 {
+		sentences = append(sentences, message.Count(failed, "fit")+" failed.")
+	}
+	return joinSentences(sentences...)
+}
+
+// describeSharing says what a ranking leaves out. noun is what a group is, such as "recipe".
+func (l *layout) describeSharing(noun string) string {
+	ranked := slices.DeleteFunc(slices.Clone(l.groups), func(g *group) bool { return g.ranked == nil })
+	switch len(ranked) {
+	case 0:
+		return ""
+	case 1:
+		return fmt.Sprintf("Only %s has a score to rank.", ranked[0].name)
+	}
+	var sentences []string
+	if len(l.shared) < len(l.repeats) {
+		repeat := "split"
+		if ranked[0].ranked[0].Spec.SplitColumn != "" {
+			repeat = "seed"
+		}
+		sentences = append(sentences, fmt.Sprintf("The ranking uses only the %d of %s for which each ranked %s has a score.",
+			len(l.shared), message.Count(len(l.repeats), repeat), noun))
+	}
+	if len(ranked) < len(l.groups) {
+		sentences = append(sentences, message.Count(len(l.groups)-len(ranked), noun)+" cannot be ranked.")
+	}
+	return joinSentences(sentences...)
+}
+
+// describeSplits says which rows the fits hold out.
+func (l *layout) describeSplits() string {
+	if len(l.members) == 0 {
+		return ""
+	}
+	if l.count(func(m member) bool { return m.Summary != nil && m.Summary.Metrics.Test == nil }) > 0 {
+		return "The table has no rows to hold out, so these are training errors."
+	}
+	first, last := l.members[0].Spec, l.members[len(l.members)-1].Spec
+	seeds := fmt.Sprintf("seeds %d to %d", first.Seed, last.Seed)
+	switch {
+	case first.SplitColumn != "" && len(l.repeats) == 1:
+		return fmt.Sprintf("Every fit holds out the rows that column %s marks as test.", message.Quote(first.SplitColumn))
+	case first.SplitColumn != "":
+		return fmt.Sprintf("Every fit holds out the rows that column %s marks as test, so %s change only the fits’ random choices.",
+			message.Quote(first.SplitColumn), seeds)
+	case len(l.repeats) == 1:
+		return fmt.Sprintf("There is one random split: %s.", l.repeats[0])
+	case first.Folds == 0:
+		return fmt.Sprintf("Each of %s holds out its own random %s of the rows.", seeds, display.Percent(first.HeldOut()))
+	case first.Fold == last.Fold:
+		return fmt.Sprintf("Each of %s holds out its own random fold, one of %d.", seeds, first.Folds)
+	case first.Seed == last.Seed:
+		return fmt.Sprintf("The splits are %d-fold cross-validation, with seed %d.", first.Folds, first.Seed)
+	}
+	return fmt.Sprintf("The splits are %d-fold cross-validation, repeated with %s.", first.Folds, seeds)
+}
+
+func joinSentences(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
+}
+
+// listNames writes "a, b and c".
+func listNames(names []string) string {
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
+
+// pDigits is how many digits of a p-value are written, and errorDigits of an error.
+const (
+	pDigits     = 2
+	errorDigits = 3
+)
+
+// writeApart writes two errors to errorDigits, or to as many more as it takes to tell them apart.
+func writeApart(a, b Float) (aText, bText string) {
+	const mostDigits = 17 // of a float64
+	digits := errorDigits
+	for digits < mostDigits && display.Number(a, digits) == display.Number(b, digits) {
+		digits++
+	}
+	return display.Number(a, digits), display.Number(b, digits)
+}
