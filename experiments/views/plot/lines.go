@@ -1,8 +1,6 @@
 package plot
 
 import (
-	"gonum.org/v1/gonum/floats"
-
 	"basislab/experiments"
 )
 
@@ -32,9 +30,13 @@ type Mark struct {
 	Label string `json:"label"`
 }
 
+// linePoints is enough for a curve to look smooth in a small panel.
+const linePoints = 121
+
 // NewLines returns a plot with no curve yet.
 func NewLines(xLabel, yLabel string, from, to float64) *Lines {
-	return &Lines{XLabel: xLabel, YLabel: yLabel, X: experiments.Cast[Float](floats.Span(make([]float64, 121), from, to))}
+	x := Linspace(Float(from), Float(to), linePoints)
+	return &Lines{XLabel: xLabel, YLabel: yLabel, X: experiments.Cast[Float](x)}
 }
 
 // Add draws a function.

@@ -51,39 +51,31 @@ type Bin struct {
 	Count int    `json:"count"`
 }
 
-const previewRows, histogramBins = 6, 20
+const (
+	// previewRows is enough to see whether the header and the delimiter were found.
+	previewRows = 6
+	// histogramBins is as many bars as fit beside a column's name.
+	histogramBins = 20
+	// listedLevels is as many levels as fit, with their counts, in place of a range.
+	listedLevels = 4
+	// rangeDigits is how many digits the ends of a range and of a bin are written to.
+	rangeDigits = 4
+)
 
 // NewProfile describes a table, under the types that the user chose by column name.
 func NewProfile(t *table.Table, types map[string]table.Type) Profile {
-	p, notes := Profile{ReadAs: t.Reading, Sheets: t.Sheets, Notes: []string{}}, slices.Clone(t.Notes)
+	p := Profile{Preview: preview(t), ReadAs: t.Reading, Sheets: t.Sheets, Notes: []string{}}
+	notes := slices.Clone(t.Notes)
 	for _, c := range t.Columns {
-		column := ColumnProfile{Name: c.Name, Unit: c.Unit, Type: c.Type, Split: c.IsSplit()}
-		switch chosen := types[c.Name]; {
-		case chosen == "" || column.Split:
-			column.Ignored = c.Unusable()
-		case chosen == experiments.Ignore:
-			column.Ignored = "you left it out"
-		default:
-			column.Type = chosen
-		}
+		column := newColumnProfile(c, types[c.Name])
 		if column.Type == table.Category {
-			notes = append(notes, column.countLevels(c, t.Rows())...)
-		} else if values, err := c.Values(column.Type); err != nil {
-			column.Problem = err.Error()
+			levels := c.Levels()
+			column.describeLevels(levels.Names, levels.Counts, t.Rows())
+			notes = append(notes, levels.Notes...)
 		} else {
-			column.binValues(values)
-			if question := c.Question(column.Type); question != nil {
-				column.Problem = question.Error()
-			}
+			column.describeValues(c)
 		}
 		p.Columns = append(p.Columns, column)
-	}
-	for r := range min(t.Rows(), previewRows) {
-		row := plot.Row{Line: int(t.Lines[r])}
-		for _, c := range t.Columns {
-			row.Cells = append(row.Cells, message.Shorten(c.Text(r)))
-		}
-		p.Preview = append(p.Preview, row)
 	}
 	for _, note := range notes {
 		p.Notes = append(p.Notes, note.Text)
@@ -91,40 +83,89 @@ func NewProfile(t *table.Table, types map[string]table.Type) Profile {
 	return p
 }
 
-func (p *ColumnProfile) countLevels(c *table.Column, rows int) []message.Note {
-	levels := c.Levels()
-	p.Missing, p.Range = rows, message.Count(len(levels.Names), "level")
-	for i, count := range levels.Counts {
-		p.Missing -= count
-		p.Bins = append(p.Bins, Bin{message.Shorten(levels.Names[i]), count})
-	}
-	slices.SortStableFunc(p.Bins, func(a, b Bin) int { return cmp.Compare(b.Count, a.Count) })
-	if p.Bins = p.Bins[:min(len(p.Bins), histogramBins)]; len(levels.Names) <= 4 && len(levels.Names) > 0 {
-		var counted []string
-		for _, bin := range p.Bins {
-			counted = append(counted, fmt.Sprintf("%s (%d)", bin.Label, bin.Count))
+// preview returns the first rows, as they were typed.
+func preview(t *table.Table) []plot.Row {
+	var rows []plot.Row
+	for r := range min(t.Rows(), previewRows) {
+		row := plot.Row{Line: int(t.Lines[r])}
+		for _, c := range t.Columns {
+			row.Cells = append(row.Cells, message.Shorten(c.Text(r)))
 		}
-		p.Range = strings.Join(counted, ", ")
+		rows = append(rows, row)
 	}
-	return levels.Notes
+	return rows
 }
 
-func (p *ColumnProfile) binValues(values []float64) {
-	present := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	if p.Missing = len(values) - len(present); len(present) == 0 {
+// newColumnProfile settles a column's type, and whether it is an input. chosen is empty if the user chose nothing.
+func newColumnProfile(c *table.Column, chosen table.Type) ColumnProfile {
+	column := ColumnProfile{Name: c.Name, Unit: c.Unit, Type: c.Type, Split: c.IsSplit()}
+	switch {
+	case chosen == "" || column.Split:
+		column.Ignored = c.Unusable()
+	case chosen == experiments.Ignore:
+		column.Ignored = "you left it out"
+	default:
+		column.Type = chosen
+	}
+	return column
+}
+
+// describeLevels gives a category a bar for each of its commonest levels.
+func (p *ColumnProfile) describeLevels(names []string, counts []int, rows int) {
+	p.Missing = rows
+	for i, count := range counts {
+		p.Missing -= count
+		p.Bins = append(p.Bins, Bin{Label: message.Shorten(names[i]), Count: count})
+	}
+	slices.SortStableFunc(p.Bins, func(a, b Bin) int { return cmp.Compare(b.Count, a.Count) })
+	p.Bins = p.Bins[:min(len(p.Bins), histogramBins)]
+
+	if len(names) == 0 || len(names) > listedLevels {
+		p.Range = message.Count(len(names), "level")
 		return
 	}
-	low, high := floats.Min(present), floats.Max(present)
-	variable := models.Variable{Type: p.Type, Low: low, High: math.Nextafter(high, math.Inf(1))}
+	var listed []string
+	for _, bin := range p.Bins {
+		listed = append(listed, fmt.Sprintf("%s (%d)", bin.Label, bin.Count))
+	}
+	p.Range = strings.Join(listed, ", ")
+}
+
+// describeValues reads a column as numbers or dates, or says why it cannot.
+func (p *ColumnProfile) describeValues(c *table.Column) {
+	values, err := c.Values(p.Type)
+	if err != nil {
+		p.Problem = err.Error()
+		return
+	}
+	if err := c.Question(p.Type); err != nil {
+		p.Problem = err.Error()
+	}
+	present := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	p.Missing = len(values) - len(present)
+	if len(present) > 0 {
+		p.Range, p.Bins = histogram(present, p.Type)
+	}
+}
+
+// histogram returns the values' range in words, and their counts in bins of equal width.
+func histogram(values []float64, columnType table.Type) (valueRange string, bins []Bin) {
+	low, high := floats.Min(values), floats.Max(values)
+	// The bins end just above the greatest value, so that they have a width even if all values are equal.
+	end := math.Nextafter(high, math.Inf(1))
+	variable := models.Variable{Type: columnType, Low: low, High: end}
 	between := func(from, to float64) string {
-		return display.Cell(variable, from, 4) + " to " + display.Cell(variable, to, 4)
+		return display.Cell(variable, from, rangeDigits) + " to " + display.Cell(variable, to, rangeDigits)
 	}
-	width := (variable.High - low) / histogramBins
-	p.Range, p.Bins = between(low, high), make([]Bin, histogramBins)
-	for i := range p.Bins {
-		p.Bins[i].Label = between(low+float64(i)*width, low+float64(i+1)*width)
+
+	width := (end - low) / histogramBins
+	bins = make([]Bin, histogramBins)
+	for i := range bins {
+		bins[i].Label = between(low+float64(i)*width, low+float64(i+1)*width)
 	}
-	for _, v := range present {
-		p.Bins[min(int((v-low)/(variable.High-low)*histogramBins), histogramBins-1)].Count++
+	for _, v := range values {
+		bin := int((v - low) / (end - low) * histogramBins)
+		bins[min(bin, histogramBins-1)].Count++
 	}
+	return between(low, high), bins
 }
