@@ -1,12 +1,18 @@
-// Package api is the JSON interface. Each operation decodes, makes one call to
-// the lab, and encodes. Errors are RFC 9457 problems.
+// Package api is the JSON interface. Each operation decodes, makes one call to the lab, and encodes.
+// Errors are RFC 9457 problems.
+//
+// Most files hold the operations on one sort of object: first a method that lists them, then their inputs and handlers.
+// Those in views.go come from the registry of tabs. The rest is shared:
+//
+//   - operation.go: how an operation is described and added
+//   - access.go: who needs a key
+//   - uploads.go: multipart forms
+//   - schema.go: the types whose JSON the OpenAPI document cannot read from Go
+//   - problems.go: refusals
 package api
 
 import (
-	"context"
-	"mime"
 	"net/http"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -27,12 +33,7 @@ type server struct {
 
 // Mount adds the API to a router, and returns its description.
 func Mount(router *transport.Router, l *lab.Lab) *huma.OpenAPI {
-	config := huma.DefaultConfig("Basis Lab", experiments.Version())
-	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/openapi", "", "", nil
-	config.Servers = []*huma.Server{{URL: Prefix}}
-	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer", Description: "A workspace's key."}}
-	config.Components.Schemas = newRegistry()
-	config.Transformers = append(config.Transformers, wordValidation)
+	config := newConfig()
 	config.OnAddOperation = append(config.OnAddOperation, func(_ *huma.OpenAPI, op *huma.Operation) {
 		router.SetLimits(op.Method, Prefix+op.Path, limitsOf(op))
 	})
@@ -43,147 +44,40 @@ func Mount(router *transport.Router, l *lab.Lab) *huma.OpenAPI {
 		r.MethodNotAllowed(func(w http.ResponseWriter, _ *http.Request) {
 			WriteProblem(w, http.StatusMethodNotAllowed, "this path does not take that method")
 		})
-		s := &server{l, humachi.New(r, config)}
+		s := &server{lab: l, api: humachi.New(r, config)}
 		s.api.UseMiddleware(s.authenticate, removeUploads, s.receiveUpload)
 		s.workspaces()
+		s.keys()
+		s.catalogue()
 		s.datasets()
 		s.runs()
-		s.results()
-		s.equivalence()
+		s.views()
+		s.downloads()
+		s.shares()
+		s.networks()
 		s.studies()
 		s.comparisons()
+		s.explorer()
 		s.playground()
 		s.reproductions()
 	})
 	return config.OpenAPI
 }
 
-// route describes an operation that needs a workspace's key.
-func route(method, path string, status int, id, summary string) huma.Operation {
-	return huma.Operation{Tags: []string{strings.Split(path, "/")[1]}, Method: method, Path: path, DefaultStatus: status, OperationID: id, Summary: summary, Security: []map[string][]string{{"key": {}}}}
-}
-
-func keyless(op huma.Operation) huma.Operation {
-	op.Security = nil
-	return op
-}
-
-// anyone marks an operation that takes a key, and needs none.
-func anyone(op huma.Operation) huma.Operation {
-	op.Security = append(op.Security, map[string][]string{})
-	return op
-}
-
-// limitsKey is where an operation's metadata holds its [transport.Limits].
-const limitsKey = "limits"
-
-func limitsOf(op *huma.Operation) transport.Limits {
-	if limits, ok := op.Metadata[limitsKey].(transport.Limits); ok {
-		return limits
+func newConfig() huma.Config {
+	config := huma.DefaultConfig("Basis Lab", experiments.Version())
+	config.OpenAPIPath = "/openapi"
+	config.Servers = []*huma.Server{{URL: Prefix}}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		keyScheme: {Type: "http", Scheme: "bearer", Description: "A workspace's key."},
 	}
-	return transport.Ordinary
-}
+	config.Components.Schemas = newRegistry()
+	config.Transformers = append(config.Transformers, wordValidation)
 
-// upload marks an operation that takes a file.
-func upload(op huma.Operation) huma.Operation {
-	op.Metadata = map[string]any{limitsKey: transport.Upload}
-	op.MaxBodyBytes = transport.Upload.BodyBytes()
-	op.BodyReadTimeout = transport.Upload.ReadTime
-	return op
-}
-
-// stream marks an operation that goes on sending events.
-func stream(op huma.Operation) huma.Operation {
-	op.Metadata = map[string]any{limitsKey: transport.Stream}
-	return op
-}
-
-type workspaceKey struct{}
-
-// authenticate runs before a body is read, so a stranger cannot make us store one.
-func (s *server) authenticate(ctx huma.Context, next func(huma.Context)) {
-	if security := ctx.Operation().Security; security == nil || len(security) > 1 && ctx.Header("Authorization") == "" {
-		next(ctx)
-		return
-	}
-	scheme, key, _ := strings.Cut(ctx.Header("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		key = ""
-	}
-	w, err := s.lab.Authenticate(ctx.Context(), strings.TrimSpace(key))
-	if err != nil {
-		ctx.SetHeader("WWW-Authenticate", "Bearer")
-		s.refuse(ctx, err)
-		return
-	}
-	next(huma.WithValue(ctx, workspaceKey{}, w))
-}
-
-func (s *server) refuse(ctx huma.Context, err error) {
-	status, message := transport.Explain(s.lab, err)
-	_ = huma.WriteErr(s.api, ctx, status, message) // the client may have left
-}
-
-// removeUploads deletes the temporary files that huma leaves behind.
-func removeUploads(ctx huma.Context, next func(huma.Context)) {
-	request, _ := humachi.Unwrap(ctx)
-	defer func() {
-		if request.MultipartForm != nil {
-			_ = request.MultipartForm.RemoveAll()
-		}
-	}()
-	next(ctx)
-}
-
-func workspaceOf(ctx context.Context) lab.Workspace {
-	w, _ := ctx.Value(workspaceKey{}).(lab.Workspace)
-	return w
-}
-
-// register adds an operation whose handler returns the whole response.
-func register[In, Out any](s *server, op huma.Operation, handle func(context.Context, lab.Workspace, *In) (*Out, error)) {
-	huma.Register(s.api, op, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handle(ctx, workspaceOf(ctx), in)
-		if err != nil {
-			return nil, huma.NewError(transport.Explain(s.lab, err))
-		}
-		return out, nil
-	})
-}
-
-type body[T any] struct{ Body T }
-
-// answer adds an operation whose handler returns the response's JSON body.
-func answer[In, Out any](s *server, op huma.Operation, handle func(context.Context, lab.Workspace, *In) (Out, error)) {
-	register(s, op, func(ctx context.Context, w lab.Workspace, in *In) (*body[Out], error) {
-		out, err := handle(ctx, w, in)
-		return &body[Out]{out}, err
-	})
-}
-
-// remove adds a DELETE operation.
-func remove(s *server, path, id, summary string, handle func(context.Context, lab.Workspace, string) error) {
-	register(s, route(http.MethodDelete, path, http.StatusNoContent, id, summary), func(ctx context.Context, w lab.Workspace, in *ByID) (*struct{}, error) {
-		return nil, handle(ctx, w, in.ID)
-	})
-}
-
-// ByID is the input of an operation on one object.
-type ByID struct {
-	ID string `path:"id"`
-}
-
-type pageInput struct {
-	After string `query:"after" doc:"The next field of the page before."`
-	Limit int    `query:"limit" default:"50" minimum:"1" maximum:"500"`
-}
-
-type download struct {
-	Type        string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
-}
-
-func newDownload(contentType, name string, content []byte) *download {
-	return &download{contentType, mime.FormatMediaType("attachment", map[string]string{"filename": name}), content}
+	// huma's reference page loads scripts from another host, so package web has its own.
+	config.DocsPath = ""
+	// These would serve each schema at a path of its own, and add a link to it to every answer.
+	config.SchemasPath = ""
+	config.CreateHooks = nil
+	return config
 }

@@ -5,50 +5,64 @@ import (
 	"net/http"
 
 	"basislab/experiments"
-	"basislab/experiments/playground"
 	"basislab/internal/lab"
-	"basislab/internal/limiter"
 )
 
-// studyInput also chooses the input along which a comparison's fits are overlaid.
-type studyInput struct {
-	ByID
-	Along string `query:"along"`
-}
-
 func (s *server) comparisons() {
-	answer(s, route(http.MethodPost, "/datasets/{id}/comparisons", http.StatusAccepted, "compare-recipes", "Fit several recipes on the same splits, as a study"),
-		func(ctx context.Context, w lab.Workspace, in *struct {
-			ByID
-			Body experiments.Comparison
-		}) (lab.Study, error) {
-			return s.lab.Compare(ctx, w, in.ID, in.Body)
-		})
-	answer(s, route(http.MethodPost, "/studies", http.StatusCreated, "compare-runs", "Compare finished runs that held out the same rows"),
-		func(ctx context.Context, w lab.Workspace, in *struct {
-			Body struct {
-				RunIDs []string `json:"run_ids"`
-			}
-		}) (lab.Study, error) {
-			return s.lab.CompareRuns(ctx, w, in.Body.RunIDs)
-		})
-	answer(s, route(http.MethodPut, "/studies/{id}/link", http.StatusOK, "share-comparison", "Make a comparison's read-only link"),
-		func(ctx context.Context, w lab.Workspace, in *ByID) (lab.Study, error) {
-			return s.lab.ShareComparison(ctx, w, in.ID, true)
-		})
-	remove(s, "/studies/{id}/link", "revoke-comparison", "Revoke a comparison's link", func(ctx context.Context, w lab.Workspace, id string) error {
-		_, err := s.lab.ShareComparison(ctx, w, id, false)
-		return err
+	answer(s, s.compareRecipes, operation{
+		route:   "POST /datasets/{id}/comparisons",
+		id:      "compare-recipes",
+		summary: "Fit several recipes on the same splits, as a study",
+		status:  http.StatusAccepted,
 	})
-	answer(s, keyless(route(http.MethodGet, "/shared-comparisons/{id}", http.StatusOK, "get-shared-comparison", "Get a comparison by its link's token")),
-		func(ctx context.Context, _ lab.Workspace, in *studyInput) (lab.StudyReport, error) {
-			return s.lab.SharedComparison(ctx, in.ID, in.Along)
-		})
+	answer(s, s.compareRuns, operation{
+		route:   "POST /studies",
+		id:      "compare-runs",
+		summary: "Compare finished runs that held out the same rows",
+		status:  http.StatusCreated,
+	})
+	answer(s, s.shareComparison, operation{
+		route:   "PUT /studies/{id}/link",
+		id:      "share-comparison",
+		summary: "Make a comparison's read-only link",
+	})
+	remove(s, s.revokeComparison, operation{
+		route:   "DELETE /studies/{id}/link",
+		id:      "revoke-comparison",
+		summary: "Revoke a comparison's link",
+	})
+	answer(s, s.getSharedComparison, operation{
+		route:   "GET /shared-comparisons/{id}",
+		id:      "get-shared-comparison",
+		summary: "Get a comparison by its link's token",
+		access:  keyless,
+	})
 }
 
-func (s *server) playground() {
-	answer(s, keyless(route(http.MethodGet, "/playground", http.StatusOK, "get-playground", "Train an MLP, a GRBF and a hybrid on a formula or on points")),
-		func(ctx context.Context, _ lab.Workspace, in *playground.Setup) ([]playground.Lane, error) {
-			return limiter.Do(ctx, s.lab.Trainings, func() ([]playground.Lane, error) { return playground.Run(ctx, *in) })
-		})
+func (s *server) compareRecipes(ctx context.Context, w lab.Workspace, in *idAndBody[experiments.Comparison]) (lab.Study, error) {
+	return s.lab.Compare(ctx, w, in.ID, in.Body)
+}
+
+// compareRunsInput is an alias, so that the OpenAPI document names its body after the operation.
+type compareRunsInput = struct {
+	Body struct {
+		RunIDs []string `json:"run_ids"`
+	}
+}
+
+func (s *server) compareRuns(ctx context.Context, w lab.Workspace, in *compareRunsInput) (lab.Study, error) {
+	return s.lab.CompareRuns(ctx, w, in.Body.RunIDs)
+}
+
+func (s *server) shareComparison(ctx context.Context, w lab.Workspace, in *ByID) (lab.Study, error) {
+	return s.lab.ShareComparison(ctx, w, in.ID, true)
+}
+
+func (s *server) revokeComparison(ctx context.Context, w lab.Workspace, id string) error {
+	_, err := s.lab.ShareComparison(ctx, w, id, false)
+	return err
+}
+
+func (s *server) getSharedComparison(ctx context.Context, _ lab.Workspace, in *studyInput) (lab.StudyReport, error) {
+	return s.lab.SharedComparison(ctx, in.ID, in.Along)
 }

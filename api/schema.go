@@ -1,8 +1,6 @@
 package api
 
 import (
-	"encoding/json"
-	"net/http"
 	"reflect"
 	"strings"
 
@@ -32,6 +30,7 @@ func schemaName(t reflect.Type, hint string) string {
 	return huma.DefaultSchemaNamer(t, hint)
 }
 
+// nullableNumber is an [experiments.Float], which is null where it is not finite.
 type nullableNumber float64
 
 func (nullableNumber) Schema(huma.Registry) *huma.Schema {
@@ -46,21 +45,19 @@ func (recipeSettings) Schema(huma.Registry) *huma.Schema {
 	schema := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{}, AdditionalProperties: true}
 	for _, recipe := range recipes.All {
 		for _, setting := range recipe.Settings {
-			property := &huma.Schema{Type: huma.TypeNumber, Description: setting.Help}
-			if setting.Whole() {
-				property.Type = huma.TypeInteger
-			}
-			if schema.Properties[setting.Name] = property; setting.Choices != nil {
-				property.Type, property.Description = huma.TypeString, setting.Help+" One of "+strings.Join(setting.Choices, ", ")+"."
-			}
+			schema.Properties[setting.Name] = settingSchema(setting)
 		}
 	}
 	return schema
 }
 
-// WriteProblem answers with an RFC 9457 problem, for a request that reaches no operation.
-func WriteProblem(w http.ResponseWriter, status int, detail string) {
-	w.Header().Set("Content-Type", "application/problem+json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(huma.NewError(status, detail)) // the client may have left
+func settingSchema(setting fit.Setting) *huma.Schema {
+	switch {
+	case setting.Choices != nil:
+		description := setting.Help + " One of " + strings.Join(setting.Choices, ", ") + "."
+		return &huma.Schema{Type: huma.TypeString, Description: description}
+	case setting.Whole():
+		return &huma.Schema{Type: huma.TypeInteger, Description: setting.Help}
+	}
+	return &huma.Schema{Type: huma.TypeNumber, Description: setting.Help}
 }

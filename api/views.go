@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -14,24 +13,22 @@ import (
 // reader is one way to reach a result. Each has the same read-only operations.
 type reader struct {
 	// path leads to a result, and name is part of each operation's ID.
-	path string
-	name string
-	// access says whether an operation needs a key.
-	access func(huma.Operation) huma.Operation
+	path   string
+	name   string
+	access access
 	open   func(ctx context.Context, w lab.Workspace, id string) (*lab.Result, error)
 }
 
 // views adds, for a run's owner, a link's holder and a visitor to a reproduction, a route for each view in [views.Tabs]
 // and the model's downloads.
 func (s *server) views() {
-	ownerOnly := func(op huma.Operation) huma.Operation { return op }
 	openShared := func(ctx context.Context, _ lab.Workspace, token string) (*lab.Result, error) {
 		return s.lab.Shared(ctx, token)
 	}
 	readers := []reader{
-		{path: "/runs/{id}", name: "run", access: ownerOnly, open: s.lab.Result},
+		{path: "/runs/{id}", name: "run", access: keyRequired, open: s.lab.Result},
 		{path: "/shared/{id}", name: "shared", access: keyless, open: openShared},
-		{path: "/trials/{id}", name: "trial", access: anyone, open: s.lab.TrialResult},
+		{path: "/trials/{id}", name: "trial", access: keyOptional, open: s.lab.TrialResult},
 	}
 	for _, r := range readers {
 		for _, view := range views.AllViews() {
@@ -44,14 +41,19 @@ func (s *server) views() {
 				addView[cutInput](s, r, view)
 			}
 		}
-		register(s, r.get("export", "Export the model"), r.exportModel)
-		register(s, r.get("model", "Download the model file"), r.modelFile)
+		register(s, r.exportModel, r.get("export", "Export the model"))
+		register(s, r.modelFile, r.get("model", "Download the model file"))
 	}
 }
 
 // get describes the operation that returns one part of a result.
-func (r reader) get(part, summary string) huma.Operation {
-	return r.access(route(http.MethodGet, r.path+"/"+part, http.StatusOK, "get-"+r.name+"-"+part, summary))
+func (r reader) get(part, summary string) operation {
+	return operation{
+		route:   "GET " + r.path + "/" + part,
+		id:      "get-" + r.name + "-" + part,
+		summary: summary,
+		access:  r.access,
+	}
 }
 
 // viewInput is a request for a view: which result, and which part of it.
@@ -89,17 +91,18 @@ func (in cutInput) choice() (string, views.Selection) {
 func addView[In viewInput](s *server, r reader, view views.View) {
 	op := r.get(view.Name, view.Summary)
 	schema := s.api.OpenAPI().Components.Schemas.Schema(view.Numbers.Type, true, view.Name)
-	op.Responses = map[string]*huma.Response{
+	op.responses = map[string]*huma.Response{
 		"200": {Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}},
 	}
-	answer(s, op, func(ctx context.Context, w lab.Workspace, in *In) (any, error) {
+	compute := func(ctx context.Context, w lab.Workspace, in *In) (any, error) {
 		id, selection := (*in).choice()
 		result, err := r.open(ctx, w, id)
 		if err != nil {
 			return nil, err
 		}
 		return view.Numbers.Compute(result.Source, selection)
-	})
+	}
+	answer(s, compute, op)
 }
 
 type exportInput struct {
@@ -116,7 +119,7 @@ func (r reader) exportModel(ctx context.Context, w lab.Workspace, in *exportInpu
 	if err != nil {
 		return nil, err
 	}
-	return newDownload("application/octet-stream", "network."+format.Extension, file), nil
+	return newDownload(binaryType, "network."+format.Extension, file), nil
 }
 
 func (r reader) modelFile(ctx context.Context, w lab.Workspace, in *ByID) (*download, error) {

@@ -4,24 +4,41 @@ import (
 	"context"
 	"net/http"
 
-	"basislab/experiments/examples"
 	"basislab/internal/lab"
-	"basislab/models/fit"
-	"basislab/models/fit/recipes"
 )
 
 func (s *server) workspaces() {
-	s.keys()
-	register(s, route(http.MethodDelete, "/workspace", http.StatusNoContent, "delete-workspace", "Delete this workspace, with all its keys, tables, runs and links"),
-		func(ctx context.Context, w lab.Workspace, _ *struct{}) (*struct{}, error) {
-			return nil, s.lab.DeleteWorkspace(ctx, w)
-		})
-	answer(s, keyless(route(http.MethodGet, "/recipes", http.StatusOK, "list-recipes", "List the models and their settings")),
-		func(context.Context, lab.Workspace, *struct{}) ([]*fit.Recipe, error) { return recipes.All, nil })
-	answer(s, keyless(route(http.MethodGet, "/examples", http.StatusOK, "list-examples", "List the built-in tables")),
-		func(context.Context, lab.Workspace, *struct{}) ([]*examples.Example, error) { return examples.All, nil })
-	answer(s, route(http.MethodPost, "/examples/{id}/runs", http.StatusAccepted, "fit-example", "Fit a built-in table, by its name"),
-		func(ctx context.Context, w lab.Workspace, in *ByID) (lab.Run, error) {
-			return s.lab.FitExample(ctx, w, in.ID)
-		})
+	answer(s, s.createWorkspace, operation{
+		route:   "POST /workspaces",
+		id:      "create-workspace",
+		summary: "Start a workspace",
+		access:  keyless,
+		status:  http.StatusCreated,
+	})
+	register(s, s.deleteWorkspace, operation{
+		route:   "DELETE /workspace",
+		id:      "delete-workspace",
+		summary: "Delete this workspace, with all its keys, tables, runs and links",
+		status:  http.StatusNoContent,
+	})
+}
+
+type keyBody struct {
+	Key string `json:"key" doc:"Send it as Authorization: Bearer KEY. It is shown only once."`
+}
+
+type ticketBody struct {
+	Ticket string `json:"ticket,omitempty" doc:"The last part of an invitation or a one-time link."`
+}
+
+func (s *server) createWorkspace(ctx context.Context, _ lab.Workspace, in *body[*ticketBody]) (keyBody, error) {
+	if in.Body == nil {
+		in.Body = &ticketBody{}
+	}
+	_, key, err := s.lab.Enter(ctx, in.Body.Ticket)
+	return keyBody{Key: key}, err
+}
+
+func (s *server) deleteWorkspace(ctx context.Context, w lab.Workspace, _ *nothing) (*nothing, error) {
+	return nil, s.lab.DeleteWorkspace(ctx, w)
 }
