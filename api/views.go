@@ -34,11 +34,11 @@ func (s *server) views() {
 		for _, view := range views.AllViews() {
 			switch view.Numbers.SelectedBy {
 			case views.Whole:
-				addView[wholeInput](s, r, view)
+				addView(s, r, view, chooseWhole)
 			case views.ByPage:
-				addView[pagedInput](s, r, view)
+				addView(s, r, view, choosePage)
 			case views.ByCut:
-				addView[cutInput](s, r, view)
+				addView(s, r, view, chooseCut)
 			}
 		}
 		register(s, r.exportModel, r.get("export", "Export the model"))
@@ -56,14 +56,10 @@ func (r reader) get(part, summary string) operation {
 	}
 }
 
-// viewInput is a request for a view: which result, and which part of it.
-type viewInput interface {
-	choice() (id string, selection views.Selection)
-}
+// chooser reads from a request which result it asks for, and which part of it.
+type chooser[In any] = func(*In) (id string, selection views.Selection)
 
-type wholeInput struct{ ByID }
-
-func (in wholeInput) choice() (string, views.Selection) {
+func chooseWhole(in *ByID) (string, views.Selection) {
 	return in.ID, views.Selection{}
 }
 
@@ -72,7 +68,7 @@ type pagedInput struct {
 	Page int `query:"page" minimum:"0" doc:"Pages have 24 units, and count from 0."`
 }
 
-func (in pagedInput) choice() (string, views.Selection) {
+func choosePage(in *pagedInput) (string, views.Selection) {
 	return in.ID, views.Selection{Page: in.Page}
 }
 
@@ -83,19 +79,19 @@ type cutInput struct {
 	Off []int  `query:"off" doc:"The numbers of the units to switch off."`
 }
 
-func (in cutInput) choice() (string, views.Selection) {
+func chooseCut(in *cutInput) (string, views.Selection) {
 	return in.ID, views.Selection{Cut: views.Cut{X: in.X, Y: in.Y, Off: in.Off}}
 }
 
 // addView adds a view's route. The handler returns any, so the schema of its answer comes from the view's own type.
-func addView[In viewInput](s *server, r reader, view views.View) {
+func addView[In any](s *server, r reader, view views.View, choose chooser[In]) {
 	op := r.get(view.Name, view.Summary)
 	schema := s.api.OpenAPI().Components.Schemas.Schema(view.Numbers.Type, true, view.Name)
 	op.responses = map[string]*huma.Response{
 		"200": {Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}},
 	}
 	compute := func(ctx context.Context, w lab.Workspace, in *In) (any, error) {
-		id, selection := (*in).choice()
+		id, selection := choose(in)
 		result, err := r.open(ctx, w, id)
 		if err != nil {
 			return nil, err

@@ -40,7 +40,9 @@ func plant(t *testing.T, recipe, task string) planted {
 	}
 	lines := []string{"a,b,c,y"}
 	for r := range 120 {
-		a, b, c := rng.Float64(), math.Exp(rng.NormFloat64()), rng.Float64()
+		a := rng.Float64()
+		b := math.Exp(rng.NormFloat64())
+		c := rng.Float64()
 		y := math.Sin(5*a) + 0.2*math.Log(b) + c*c + 0.1*rng.Float64()
 		row := []string{cell(a), cell(b), cell(c), cell(y)}
 		if task == "classes" {

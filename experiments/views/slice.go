@@ -112,7 +112,8 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	s.addAnswers(view, scores)
 	if !plane.IsSurface() && m.Interval != nil && len(cut.Off) == 0 {
 		lower, upper := m.Bounds(raw, scores.Data)
-		view.Lower, view.Upper = plot.Rounded(lower), plot.Rounded(upper)
+		view.Lower = plot.Rounded(lower)
+		view.Upper = plot.Rounded(upper)
 	}
 	view.Territory = s.territory(onGrid, cut.Off)
 	s.addUnits(view, onGrid, cut.Off)

@@ -32,7 +32,8 @@ func AxisOf(v models.Variable) Axis {
 		return axis
 	}
 	low, high := v.Range()
-	axis.Low, axis.High = Float(low), Float(high)
+	axis.Low = Float(low)
+	axis.High = Float(high)
 	return axis
 }
 
@@ -43,7 +44,8 @@ func Rounded(values []float64) []Float {
 		// From here on, a float64 no longer holds every power of ten exactly. A range of zero also ends up here.
 		inexactScale = 1e22
 	)
-	low, high := math.Inf(1), math.Inf(-1)
+	low := math.Inf(1)
+	high := math.Inf(-1)
 	for _, v := range values {
 		if !math.IsNaN(v) {
 			low = min(low, v)

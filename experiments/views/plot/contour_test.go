@@ -39,7 +39,8 @@ func TestAContourFollowsACircleAndStopsAtTheMargin(t *testing.T) {
 		t.Errorf("the half circle's length is %v", length(half))
 	}
 	for _, s := range half {
-		x, y := float64(s[2]), float64(s[3])
+		x := float64(s[2])
+		y := float64(s[3])
 		if math.Abs(outside(x, y)) > 0.03 || rightHalf(x, y) < 0 {
 			t.Errorf("(%v, %v) is not on the half circle", x, y)
 		}

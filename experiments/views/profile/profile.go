@@ -150,7 +150,8 @@ func (p *ColumnProfile) describeValues(c *table.Column) {
 
 // histogram returns the values' range in words, and their counts in bins of equal width.
 func histogram(values []float64, columnType table.Type) (valueRange string, bins []Bin) {
-	low, high := floats.Min(values), floats.Max(values)
+	low := floats.Min(values)
+	high := floats.Max(values)
 	// The bins end just above the greatest value, so that they have a width even if all values are equal.
 	end := math.Nextafter(high, math.Inf(1))
 	variable := models.Variable{Type: columnType, Low: low, High: end}

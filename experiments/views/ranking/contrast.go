@@ -28,7 +28,8 @@ func newContrast(ours, rival *group) (Contrast, error) {
 	var c Contrast
 	differences := make([]float64, len(ours.ranked))
 	for i, m := range ours.ranked {
-		own, other := m.score(), rival.ranked[i].score()
+		own := m.score()
+		other := rival.ranked[i].score()
 		if validate.Tied(own, other) {
 			c.Ties++
 			continue

@@ -61,12 +61,12 @@ func (l *layout) describeSplits() string {
 	}
 	first, last := l.members[0].Spec, l.members[len(l.members)-1].Spec
 	seeds := fmt.Sprintf("seeds %d to %d", first.Seed, last.Seed)
+	marked := "Every fit holds out the rows that column " + message.Quote(first.SplitColumn) + " marks as test"
 	switch {
 	case first.SplitColumn != "" && len(l.repeats) == 1:
-		return fmt.Sprintf("Every fit holds out the rows that column %s marks as test.", message.Quote(first.SplitColumn))
+		return marked + "."
 	case first.SplitColumn != "":
-		return fmt.Sprintf("Every fit holds out the rows that column %s marks as test, so %s change only the fits’ random choices.",
-			message.Quote(first.SplitColumn), seeds)
+		return marked + ", so " + seeds + " change only the fits’ random choices."
 	case len(l.repeats) == 1:
 		return fmt.Sprintf("There is one random split: %s.", l.repeats[0])
 	case first.Folds == 0:

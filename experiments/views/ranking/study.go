@@ -179,7 +179,8 @@ func describeTests(groups []Group) string {
 			direction = "better"
 		}
 		if test.AdjustedP < validate.Significance {
-			findings = append(findings, fmt.Sprintf("%s is %s (p = %s)", g.Name, direction, display.Number(test.AdjustedP, pDigits)))
+			p := display.Number(test.AdjustedP, pDigits)
+			findings = append(findings, fmt.Sprintf("%s is %s (p = %s)", g.Name, direction, p))
 		}
 	}
 	switch {
