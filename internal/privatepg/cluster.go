@@ -31,48 +31,66 @@ type cluster struct {
 	runAs *syscall.Credential
 }
 
-func openCluster(ctx context.Context, state string, config Config) (c *cluster, err error) {
-	c = &cluster{libraries: os.Getenv("LD_LIBRARY_PATH")}
-	if os.Geteuid() == 0 {
-		if c.runAs, err = unprivileged(); err != nil {
-			return nil, err
-		}
+// openCluster makes the cluster's folder under state, and finds a PostgreSQL that suits any data in it.
+func openCluster(ctx context.Context, state string, config Config) (*cluster, error) {
+	runAs, err := serverAccount()
+	if err != nil {
+		return nil, err
 	}
+	c := &cluster{libraries: os.Getenv("LD_LIBRARY_PATH"), runAs: runAs}
 	folder := filepath.Join(state, "cluster")
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	version, err := os.ReadFile(filepath.Clean(filepath.Join(folder, "data", "PG_VERSION")))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	major := strings.TrimSpace(string(version))
-	if c.binaries, err = findBinaries(ctx, config.Binaries, major); err != nil {
-		return nil, err
-	}
-	if c.binaries == "" {
-		downloads := filepath.Join(state, "downloads")
-		if c.binaries, err = download(ctx, downloads, major, config.Tell); err == nil {
-			err = c.own(downloads)
-		}
-	}
-	if err == nil {
-		err = c.own(folder)
-	}
+	major, err := majorOfData(folder)
 	if err != nil {
+		return nil, err
+	}
+	c.binaries, err = c.findOrDownload(ctx, state, major, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.own(folder); err != nil {
 		return nil, err
 	}
 	c.folder, err = os.Open(filepath.Clean(folder))
 	return c, err
 }
 
-func unprivileged() (*syscall.Credential, error) {
+// majorOfData returns the version of PostgreSQL that made a cluster's data, or "" if it has none yet.
+func majorOfData(folder string) (string, error) {
+	version, err := os.ReadFile(filepath.Clean(filepath.Join(folder, "data", "PG_VERSION")))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return strings.TrimSpace(string(version)), err
+}
+
+func (c *cluster) findOrDownload(ctx context.Context, state, major string, config Config) (binaries string, err error) {
+	binaries, err = findBinaries(ctx, config.Binaries, major)
+	if err != nil || binaries != "" {
+		return binaries, err
+	}
+	downloads := filepath.Join(state, "downloads")
+	binaries, err = download(ctx, downloads, major, config.Tell)
+	if err != nil {
+		return "", err
+	}
+	return binaries, c.own(downloads)
+}
+
+// serverAccount returns an unprivileged account if we are root, and otherwise nil, for our own.
+func serverAccount() (*syscall.Credential, error) {
+	if os.Geteuid() != 0 {
+		return nil, nil
+	}
 	account, err := user.Lookup("postgres")
 	if err != nil {
 		account, err = user.Lookup("nobody")
 	}
 	if err != nil {
-		return nil, errors.New("PostgreSQL does not run as root, and there is no user postgres or nobody; run as another user, or set DATABASE_URL")
+		return nil, errors.New("PostgreSQL does not run as root, and there is no user postgres or nobody; " +
+			"run as another user, or set DATABASE_URL")
 	}
 	uid, uidErr := strconv.ParseUint(account.Uid, 10, 32)
 	gid, gidErr := strconv.ParseUint(account.Gid, 10, 32)
@@ -88,9 +106,10 @@ func (c *cluster) own(folder string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(fs.WalkDir(root.FS(), ".", func(path string, _ fs.DirEntry, err error) error {
+	err = fs.WalkDir(root.FS(), ".", func(path string, _ fs.DirEntry, err error) error {
 		return errors.Join(err, root.Lchown(path, int(c.runAs.Uid), int(c.runAs.Gid)))
-	}), root.Close())
+	})
+	return errors.Join(err, root.Close())
 }
 
 // pathForServer names an entry of the cluster's folder. Under root the server's
@@ -104,8 +123,10 @@ func (c *cluster) pathForServer(name string) string {
 }
 
 // prepare puts a command in its own process group, out of reach of Ctrl-C.
-func (c *cluster) prepare(command *exec.Cmd, third *os.File) {
-	command.Dir, command.ExtraFiles = "/", []*os.File{third, c.folder}
+// The command gets the lock, which may be nil, as descriptor 3, and the cluster's folder as descriptor 4.
+func (c *cluster) prepare(command *exec.Cmd, lock *os.File) {
+	command.Dir = "/"
+	command.ExtraFiles = []*os.File{lock, c.folder}
 	command.Env = []string{"PATH=/usr/bin:/bin", "LC_ALL=C", "LD_LIBRARY_PATH=" + c.libraries}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: c.runAs}
 }
@@ -113,7 +134,8 @@ func (c *cluster) prepare(command *exec.Cmd, third *os.File) {
 // initialise creates the database under another name first, so that a
 // half-made one is never used.
 func (c *cluster) initialise(ctx context.Context) error {
-	data, draft := filepath.Join(c.folder.Name(), "data"), filepath.Join(c.folder.Name(), "data.new")
+	data := filepath.Join(c.folder.Name(), "data")
+	draft := filepath.Join(c.folder.Name(), "data.new")
 	if _, err := os.Stat(data); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

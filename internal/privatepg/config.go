@@ -26,7 +26,8 @@ func DefaultDataDir() string {
 	case runtime.GOOS == "darwin":
 		return filepath.Join(home, "Library", "Application Support", "basislab")
 	}
-	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "basislab")
+	dataHome := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
+	return filepath.Join(dataHome, "basislab")
 }
 
 // stateFolder is the only part of the data folder that is created or changed.

@@ -18,12 +18,12 @@ func BlameDisk(dataDir string, err error) error {
 	// The text counts too, since initdb clears up after itself. PostgreSQL runs in the C locale.
 	text := strings.ToLower(err.Error())
 	noSpace := strings.Contains(text, "no space left on device") || strings.Contains(text, "disk quota exceeded")
-	full := dataDir
-	switch {
-	case disk.Full(dataDir):
-	case !noSpace:
+	dataDiskIsFull := disk.Full(dataDir)
+	if !dataDiskIsFull && !noSpace {
 		return err
-	case disk.Full("/tmp"):
+	}
+	full := dataDir
+	if !dataDiskIsFull && disk.Full("/tmp") { // The socket lies there.
 		full = "/tmp"
 	}
 	return fmt.Errorf("the disk that holds %s is full, so the database cannot run; nothing is lost, "+

@@ -14,6 +14,15 @@ import (
 
 const lockFile = "lock"
 
+const (
+	// lockWait gives a server whose program was just killed a moment to stop.
+	lockWait       = 5 * time.Second
+	lockRetryEvery = 20 * time.Millisecond
+	// findWait lets another program's server start, or recover from a crash.
+	findWait       = 20 * time.Second
+	findRetryEvery = 50 * time.Millisecond
+)
+
 func tryLock(lock *os.File) bool {
 	return syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil
 }
@@ -23,16 +32,18 @@ func acquireLock(ctx context.Context, state string) (*os.File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the data folder: %w", err)
 	}
-	deadline := time.Now().Add(5 * time.Second) // a server whose program was just killed needs a moment to stop
+	deadline := time.Now().Add(lockWait)
 	for !tryLock(lock) {
 		if ctx.Err() != nil || time.Now().After(deadline) {
-			return nil, errors.Join(fmt.Errorf("another Basis Lab is using %s; stop it, or choose another --data-dir", state), lock.Close())
+			taken := fmt.Errorf("another Basis Lab is using %s; stop it, or choose another --data-dir", state)
+			return nil, errors.Join(taken, lock.Close())
 		}
-		time.Sleep(20 * time.Millisecond)
+		time.Sleep(lockRetryEvery)
 	}
 	return lock, nil
 }
 
+// inUse reports whether a program holds a data folder's lock.
 func inUse(dataDir string) bool {
 	lock, err := os.Open(filepath.Clean(filepath.Join(dataDir, stateFolder, lockFile)))
 	if err != nil {
@@ -45,9 +56,9 @@ func inUse(dataDir string) bool {
 // Find returns the URL of the server that another program runs on a data folder, or "" if no program uses the folder.
 // It waits for a server that is being started or restarted.
 func Find(ctx context.Context, dataDir string) (string, error) {
-	deadline := time.Now().Add(20 * time.Second)
+	deadline := time.Now().Add(findWait)
 	for {
-		if address, running := Running(ctx, dataDir); running {
+		if address, ok := Running(ctx, dataDir); ok {
 			return address, nil
 		}
 		if !inUse(dataDir) {
@@ -60,7 +71,7 @@ func Find(ctx context.Context, dataDir string) (string, error) {
 		select {
 		case <-ctx.Done():
 			return "", ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		case <-time.After(findRetryEvery):
 		}
 	}
 }

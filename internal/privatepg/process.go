@@ -23,7 +23,8 @@ const logFile = "postgres.log"
 
 // process is one life of the server.
 type process struct {
-	lifeline io.Closer // closing it stops the server
+	// lifeline is the supervisor's standard input. Closing it stops the server.
+	lifeline io.Closer
 	exited   chan struct{}
 	// needed lists its files under /tmp, where a cleaner may delete them.
 	needed []string
@@ -32,13 +33,20 @@ type process struct {
 // supervisor runs its arguments, and interrupts them when its standard input
 // closes. It holds the lock, descriptor 3, until they have ended, so a restart
 // never meets the old server. $0 is the socket folder, which stays if the server ended by itself.
-const supervisor = `exec 5<&0; "$@" </dev/null 3<&- 5<&- & p=$!
-(read -r _ <&5; kill -INT $p) 3<&- & w=$!
-wait $p; s=$?; kill $w 2>/dev/null || rm -rf "$0"; exit $s`
+const supervisor = `
+exec 5<&0
+"$@" </dev/null 3<&- 5<&- &
+server=$!
+(read -r _ <&5; kill -INT $server) 3<&- &
+watcher=$!
+wait $server
+status=$?
+kill $watcher 2>/dev/null || rm -rf "$0"
+exit $status`
 
 // settings are given at each start, so they also reach data that an earlier version created.
 var settings = []string{
-	"log_min_error_statement=panic", // a statement may hold users' data
+	"log_min_error_statement=panic", // A statement may hold users' data.
 	// PostgreSQL stops if its write-ahead log meets a full disk, and by default lets that log grow to 1 GB.
 	// Frequent, prompt checkpoints keep it small.
 	"max_wal_size=48MB", "min_wal_size=32MB", "checkpoint_completion_target=0",
@@ -59,7 +67,8 @@ func (c *cluster) start(ctx context.Context, lock *os.File, socket, logPath stri
 	command.Stdout = log
 	command.Stderr = log
 	p := &process{exited: make(chan struct{}), needed: append(c.copies, filepath.Join(socket, socketFile))}
-	if p.lifeline, err = command.StdinPipe(); err != nil {
+	p.lifeline, err = command.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := command.Start(); err != nil {
@@ -104,7 +113,7 @@ func formerPID(path string) (int, error) {
 		return 0, err
 	}
 	firstLine, _, _ := strings.Cut(string(text), "\n")
-	pid, err := strconv.Atoi(strings.TrimPrefix(firstLine, "-")) // the sign marks single-user mode
+	pid, err := strconv.Atoi(strings.TrimPrefix(firstLine, "-")) // The sign marks single-user mode.
 	if err != nil || pid <= 0 {
 		return 0, os.Remove(path)
 	}
@@ -112,7 +121,8 @@ func formerPID(path string) (int, error) {
 }
 
 func (p *process) awaitReady(ctx context.Context, address, logPath string) error {
-	const notYet = "57P" // the class of "the database system is starting up"
+	const notYet = "57P" // This starts the code of "the database system is starting up".
+	const pingEvery = 10 * time.Millisecond
 	for {
 		err := ping(ctx, address)
 		if err == nil {
@@ -132,7 +142,7 @@ func (p *process) awaitReady(ctx context.Context, address, logPath string) error
 			return fmt.Errorf("PostgreSQL did not start: %s", strings.TrimSpace(string(text)))
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(10 * time.Millisecond):
+		case <-time.After(pingEvery):
 		}
 	}
 }

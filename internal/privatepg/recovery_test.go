@@ -31,11 +31,7 @@ func TestAStalePIDFileStopsNoStartAndHarmsNoProcess(t *testing.T) {
 
 	// PostgreSQL overlooks the processes of other accounts, so this one runs under the server's.
 	bystander := exec.CommandContext(t.Context(), "cat")
-	var account *syscall.Credential
-	if os.Geteuid() == 0 {
-		account = must(unprivileged())
-	}
-	bystander.SysProcAttr = &syscall.SysProcAttr{Credential: account}
+	bystander.SysProcAttr = &syscall.SysProcAttr{Credential: must(serverAccount())}
 	var input io.Closer = must(bystander.StdinPipe())
 	if err := bystander.Start(); err != nil {
 		t.Fatal(err)
@@ -45,7 +41,8 @@ func TestAStalePIDFileStopsNoStartAndHarmsNoProcess(t *testing.T) {
 		if err := os.WriteFile(path, []byte(stale), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := ask(t, config, "SELECT 7"); got != 7 {
+		got := ask(t, config, "SELECT 7")
+		if got != 7 {
 			t.Errorf("after %q: got %d", stale, got)
 		}
 	}
@@ -76,7 +73,8 @@ func TestACopyOfARunningFolderIsNotTakenForIt(t *testing.T) {
 	defer must(Start(t.Context(), config)).Stop()
 	copied := t.TempDir()
 	must(exec.CommandContext(t.Context(), "cp", "-Rp", filepath.Join(config.DataDir, stateFolder), copied).Output())
-	if address := must(Find(t.Context(), copied)); address != "" {
+	address := must(Find(t.Context(), copied))
+	if address != "" {
 		t.Errorf("the copy leads to %s", address)
 	}
 }
@@ -140,18 +138,21 @@ func TestRootRunsBinariesFromAClosedFolder(t *testing.T) {
 	t.Setenv("LD_LIBRARY_PATH", installation.libraries)
 	config := Config{DataDir: t.TempDir(), Binaries: installation.binaries}
 	fromCopy := "SELECT count(*) FROM pg_config WHERE name IN ('SHAREDIR', 'PKGLIBDIR') AND setting LIKE '/tmp/basislab-%'"
-	if got := ask(t, config, "DO 'BEGIN END'", fromCopy); got != 2 {
+	got := ask(t, config, "DO 'BEGIN END'", fromCopy)
+	if got != 2 {
 		t.Errorf("%d of the two folders are those of the copy", got)
 	}
-	if mode := must(os.Stat(closed)).Mode().Perm(); mode != 0o700 {
-		t.Errorf("the closed folder now has the mode %v", mode)
+	mode := must(os.Stat(closed)).Mode().Perm()
+	if mode != 0o700 {
+		t.Errorf("the closed folder has the mode %v", mode)
 	}
 }
 
 func TestCondasPathsAreMovedOnlyWhereThereIsRoom(t *testing.T) {
 	program := []byte("x/env/share\x00\x00\x00\x00\x00\x00y/env/lib\x00z")
 	movePrefix(program, "/env", "/tmp/env")
-	if want := "x/tmp/env/share\x00\x00y/env/lib\x00z"; string(program) != want {
+	want := "x/tmp/env/share\x00\x00y/env/lib\x00z"
+	if string(program) != want {
 		t.Errorf("got %q, want %q", program, want)
 	}
 }

@@ -40,8 +40,9 @@ func (c *cluster) reachBinaries(ctx context.Context, socket string) error {
 		err = c.canRun(ctx)
 	}
 	if err != nil {
-		return fmt.Errorf("PostgreSQL does not run as root, and its account can run neither %s nor a copy of it under /tmp (%w); "+
-			"install it where every user can read it, or run Basis Lab as another user", original, err)
+		return fmt.Errorf("PostgreSQL does not run as root, and its account can run neither %s "+
+			"nor a copy of it under /tmp (%w); install it where every user can read it, or run Basis Lab as another user",
+			original, err)
 	}
 	return nil
 }
@@ -52,6 +53,7 @@ func (c *cluster) canRun(ctx context.Context) error {
 	return command.Run()
 }
 
+// relocate copies the installation into the socket's folder, and makes the cluster run that copy.
 func (c *cluster) relocate(ctx context.Context, socket string) error {
 	const folder = "postgresql"
 	program, err := filepath.EvalSymlinks(filepath.Join(c.binaries, "postgres"))
@@ -59,7 +61,7 @@ func (c *cluster) relocate(ctx context.Context, socket string) error {
 		return err
 	}
 	bin := filepath.Dir(program)
-	root, err := os.OpenRoot(socket) // the folder is the server's, so no link in it may lead us out
+	root, err := os.OpenRoot(socket) // The folder is the server's, so no link in it may lead us out.
 	if err != nil {
 		return err
 	}
@@ -114,7 +116,7 @@ func installationFiles(ctx context.Context, bin string) map[string]string {
 func regularFiles(base string, folders []string, name string) (files []string) {
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(base)
 	for _, folder := range folders {
-		matches, _ := filepath.Glob(filepath.Join(literal, folder, name)) // the patterns are well formed
+		matches, _ := filepath.Glob(filepath.Join(literal, folder, name)) // The patterns are well formed.
 		for _, match := range matches {
 			info, err := os.Stat(match)
 			if err == nil && info.Mode().IsRegular() {
@@ -131,7 +133,8 @@ var lddLine = regexp.MustCompile(`=> (/.*) \(0x`)
 // privateLibraries lists the shared libraries that programs load from outside the system's own folders.
 func privateLibraries(ctx context.Context, programs []string) (libraries []string) {
 	for _, program := range programs {
-		output, _ := exec.CommandContext(ctx, "ldd", program).Output() //nolint:gosec // our own binaries; canRun tells if one is missed
+		// If ldd fails and a library is missed, [cluster.canRun] tells.
+		output, _ := exec.CommandContext(ctx, "ldd", program).Output() //nolint:gosec // our own binaries
 		for _, match := range lddLine.FindAllStringSubmatch(string(output), -1) {
 			library := filepath.Clean(match[1])
 			if !strings.HasPrefix(library, "/lib") && !strings.HasPrefix(library, "/usr/lib") {
@@ -150,7 +153,8 @@ func isCondaPrefix(prefix string) bool {
 // movePrefix rewrites the paths that conda wrote into a program at its installation, since such a build does not look
 // beside itself. Conda builds with a 255-byte placeholder and pads the real path with zeros, so a longer one fits.
 func movePrefix(program []byte, from, to string) {
-	for rest := program; ; {
+	rest := program
+	for {
 		start := bytes.Index(rest, []byte(from))
 		if start < 0 {
 			return

@@ -4,6 +4,10 @@
 // has no port and no password: its socket lies in a folder that only its owner
 // can enter. It stops when the program does, even on kill -9, and its data is
 // never deleted.
+//
+// server.go starts it and keeps it alive, and process.go is one of its lives. cluster.go makes its files, and binaries.go
+// finds or downloads its programs, which relocate.go copies where its account cannot reach them.
+// lock.go and socket.go let other commands find it.
 package privatepg
 
 import (
@@ -61,17 +65,20 @@ func (s *Server) Stop() {
 
 // claim locks the data folder, and makes a folder for the socket.
 func (s *Server) claim(ctx context.Context) (err error) {
-	if s.state, err = filepath.Abs(filepath.Join(s.config.DataDir, stateFolder)); err != nil {
+	s.state, err = filepath.Abs(filepath.Join(s.config.DataDir, stateFolder))
+	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(s.state, 0o711); err != nil { //nolint:gosec // under root, the server's own user must pass through
 		return fmt.Errorf("cannot create the data folder: %w", err)
 	}
-	if s.lock, err = acquireLock(ctx, s.state); err != nil {
+	s.lock, err = acquireLock(ctx, s.state)
+	if err != nil {
 		return err
 	}
-	// Not under the data folder, as a socket's path is limited to about 100 bytes.
-	if s.socket, err = os.MkdirTemp("/tmp", "basislab-"); err != nil {
+	// The socket is not under the data folder, as a socket's path is limited to about 100 bytes.
+	s.socket, err = os.MkdirTemp("/tmp", "basislab-")
+	if err != nil {
 		return errors.Join(err, s.lock.Close())
 	}
 	s.URL = socketURL(s.socket)
@@ -98,7 +105,7 @@ func (s *Server) relaunch(ctx context.Context) *process {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-time.After(checkEvery): // the children of a server that crashed need a moment to notice
+		case <-time.After(checkEvery): // The children of a server that crashed need a moment to notice.
 		}
 		p, err := s.launch(ctx)
 		if err == nil {

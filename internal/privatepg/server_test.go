@@ -22,7 +22,7 @@ func ask(t *testing.T, config Config, statements ...string) (answer int) {
 		t.Fatal(err)
 	}
 	defer server.Stop()
-	if address, running := Running(t.Context(), config.DataDir); !running || address != server.URL {
+	if address, ok := Running(t.Context(), config.DataDir); !ok || address != server.URL {
 		t.Errorf("Running found %q", address)
 	}
 	conn, err := pgx.Connect(t.Context(), server.URL)
@@ -46,13 +46,13 @@ func TestDataOutlivesTheServerAndAWrongVersion(t *testing.T) {
 	}
 	config := Config{DataDir: filepath.Join(parent, strings.Repeat("deep folder/", 12))}
 	ask(t, config, "CREATE TABLE kept AS SELECT 42 AS answer")
-	if _, running := Running(t.Context(), config.DataDir); running {
+	if _, ok := Running(t.Context(), config.DataDir); ok {
 		t.Error("the server outlived Stop")
 	}
 
 	versionFile := filepath.Join(config.DataDir, stateFolder, "cluster", "data", "PG_VERSION")
-	version, err := os.ReadFile(versionFile)
-	if err != nil || os.WriteFile(versionFile, []byte("11\n"), 0o600) != nil {
+	version := must(os.ReadFile(versionFile))
+	if err := os.WriteFile(versionFile, []byte("11\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Start(t.Context(), config); err == nil || !strings.Contains(err.Error(), "needs PostgreSQL 11") {
@@ -61,7 +61,8 @@ func TestDataOutlivesTheServerAndAWrongVersion(t *testing.T) {
 	if err := os.WriteFile(versionFile, version, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := ask(t, config, "SELECT answer FROM kept"); got != 42 {
+	got := ask(t, config, "SELECT answer FROM kept")
+	if got != 42 {
 		t.Errorf("got %d", got)
 	}
 }
@@ -75,7 +76,8 @@ func TestWithoutAnInstallationItAsksForADownload(t *testing.T) {
 	patterns, provider := installed, newProvider
 	defer func() { installed, newProvider = patterns, provider }()
 	failure := errors.New("no network")
-	installed, newProvider = nil, func(cache string) embedded.BinaryProvider {
+	installed = nil
+	newProvider = func(cache string) embedded.BinaryProvider {
 		return embedded.ProviderFunc(func(context.Context, embedded.BinaryRequest) (*embedded.Installation, error) {
 			return &embedded.Installation{Dir: filepath.Dir(binaries)}, errors.Join(failure, os.MkdirAll(cache, 0o700))
 		})
@@ -85,7 +87,8 @@ func TestWithoutAnInstallationItAsksForADownload(t *testing.T) {
 		t.Errorf("a failed download gave %v", err)
 	}
 	failure = nil
-	if got := ask(t, config, "SELECT 7"); got != 7 {
+	got := ask(t, config, "SELECT 7")
+	if got != 7 {
 		t.Errorf("got %d", got)
 	}
 }

@@ -25,7 +25,8 @@ const (
 )
 
 func socketURL(folder string) string {
-	return "postgres://" + role + "@/postgres?" + url.Values{"host": {folder}, "port": {port}, "sslmode": {"disable"}}.Encode()
+	options := url.Values{"host": {folder}, "port": {port}, "sslmode": {"disable"}}
+	return "postgres://" + role + "@/postgres?" + options.Encode()
 }
 
 // prepareSocketFolder makes the socket's folder again if it was cleaned away, and gives it to the server's account.
@@ -36,7 +37,7 @@ func (c *cluster) prepareSocketFolder(socket string) error {
 	if !isPrivate(socket, c.folder.Name()) {
 		return fmt.Errorf("%s was replaced by a folder that is not private; restart Basis Lab", socket)
 	}
-	if err := os.RemoveAll(filepath.Join(socket, socketFile+".lock")); err != nil { // a crash leaves it, perhaps empty
+	if err := os.RemoveAll(filepath.Join(socket, socketFile+".lock")); err != nil { // A crash leaves it, perhaps empty.
 		return err
 	}
 	return c.own(socket)
@@ -55,7 +56,7 @@ func isPrivate(folder, data string) bool {
 
 // Running returns the URL of the server on a data folder, if one answers.
 func Running(ctx context.Context, dataDir string) (string, bool) {
-	const socketLine = 4
+	const socketLine = 4 // This line of postmaster.pid, counted from 0, names the socket's folder.
 	data := filepath.Join(dataDir, stateFolder, "cluster", "data")
 	text, _ := os.ReadFile(filepath.Clean(filepath.Join(data, pidFile)))
 	lines := strings.Split(string(text), "\n")
@@ -68,7 +69,8 @@ func Running(ctx context.Context, dataDir string) (string, bool) {
 }
 
 func ping(ctx context.Context, address string) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	const pingTime = 10 * time.Second // A server that hangs is one that does not answer.
+	ctx, cancel := context.WithTimeout(ctx, pingTime)
 	defer cancel()
 	conn, err := pgx.Connect(ctx, address)
 	if err != nil {

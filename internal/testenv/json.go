@@ -11,10 +11,10 @@ import (
 func Stored[T any](t testing.TB, name string) (value T) {
 	t.Helper()
 	file, err := os.ReadFile(filepath.Clean(filepath.Join("testdata", name)))
-	if err == nil {
-		err = json.Unmarshal(file, &value)
-	}
 	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(file, &value); err != nil {
 		t.Fatal(err)
 	}
 	return value

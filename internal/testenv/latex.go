@@ -21,7 +21,8 @@ func LaTeX(t testing.TB, folder, document string) string {
 	if err := os.WriteFile(filepath.Join(folder, "document.tex"), []byte(document), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	command := exec.CommandContext(t.Context(), "pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "document.tex")
+	command := exec.CommandContext(t.Context(), "pdflatex",
+		"-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "document.tex")
 	command.Dir = folder
 	log, err := command.CombinedOutput()
 	if err != nil {
