@@ -31,7 +31,8 @@ func NewSite(addr, publicURL string) (Site, error) {
 	}
 	public, err := url.Parse(strings.TrimSuffix(publicURL, "/"))
 	if err != nil || !isOrigin(public) {
-		return Site{}, fmt.Errorf("--public-url takes an address with no path, such as https://lab.example.org, not %q", publicURL)
+		return Site{}, fmt.Errorf("--public-url takes an address with no path, such as https://lab.example.org, not %q",
+			publicURL)
 	}
 	return Site{listenHost: host, public: public}, nil
 }
