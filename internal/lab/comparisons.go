@@ -68,10 +68,12 @@ func checkComparable(first, run Run) error {
 	sameTable := run.DatasetID == first.DatasetID && reflect.DeepEqual(run.Reading, first.Reading)
 	sameTarget := run.Spec.Target == first.Spec.Target && run.Summary.Task == first.Summary.Task
 	if !sameTable || !sameTarget {
-		return message.Errorf("%s and %s differ in their table or their target", message.Quote(first.Name), message.Quote(run.Name))
+		return message.Errorf("%s and %s differ in their table or their target",
+			message.Quote(first.Name), message.Quote(run.Name))
 	}
 	if run.Spec.Split() != first.Spec.Split() {
-		return message.Errorf("the runs held out different rows: one has %s, and another %s", first.Spec.Split(), run.Spec.Split())
+		return message.Errorf("the runs held out different rows: one has %s, and another %s",
+			first.Spec.Split(), run.Spec.Split())
 	}
 	return nil
 }

@@ -38,7 +38,8 @@ const datasetEntryColumns = `id, name, row_count, created_at, (SELECT count(*) F
 
 // AddDataset stores a file, as it was sent, and returns its ID.
 func (q Queries) AddDataset(ctx context.Context, w WorkspaceID, d Dataset, file []byte) (string, error) {
-	return value[string](ctx, q, `INSERT INTO datasets (id, workspace_id, name, file, row_count, reading, types, profile, study_id)
+	return value[string](ctx, q, `INSERT INTO datasets
+		(id, workspace_id, name, file, row_count, reading, types, profile, study_id)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, nullif($9, '')) RETURNING id`,
 		NewID(), w, d.Name, file, d.Rows, d.Reading, d.Types, d.Profile, d.StudyID)
 }
@@ -88,7 +89,8 @@ func (q Queries) DatasetSize(ctx context.Context, w WorkspaceID, id string) (int
 
 // Datasets lists a workspace's datasets.
 func (q Queries) Datasets(ctx context.Context, w WorkspaceID, page Page) ([]DatasetEntry, error) {
-	return all[DatasetEntry](ctx, q, `SELECT `+datasetEntryColumns+pageOf("datasets", "study_id IS NULL"), w, page.After, page.Limit)
+	query := `SELECT ` + datasetEntryColumns + pageOf("datasets", "study_id IS NULL")
+	return all[DatasetEntry](ctx, q, query, w, page.After, page.Limit)
 }
 
 // ErrOutdated means that the dataset was changed or deleted after it was loaded.

@@ -45,7 +45,8 @@ func translate(err error) error {
 func Unreachable(err error) bool {
 	code := errorCode(err)
 	if code != "" {
-		return strings.HasPrefix(code, familyShutdown) || strings.HasPrefix(code, familyConnection) || code == codeTooManyConnections
+		goingAway := strings.HasPrefix(code, familyShutdown) || strings.HasPrefix(code, familyConnection)
+		return goingAway || code == codeTooManyConnections
 	}
 	_, cannotConnect := errors.AsType[*pgconn.ConnectError](err)
 	_, networkFailed := errors.AsType[*net.OpError](err)

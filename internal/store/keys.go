@@ -91,7 +91,8 @@ func (q Queries) AddTicket(ctx context.Context, w WorkspaceID, madeBy, hash []by
 
 // Ticket returns a valid ticket's workspace, which is empty for an invitation.
 func (q Queries) Ticket(ctx context.Context, hash []byte) (WorkspaceID, error) {
-	return value[WorkspaceID](ctx, q, `SELECT coalesce(workspace_id, '') FROM tickets WHERE hash = $1 AND expires_at > now()`, hash)
+	return value[WorkspaceID](ctx, q, `SELECT coalesce(workspace_id, '') FROM tickets
+		WHERE hash = $1 AND expires_at > now()`, hash)
 }
 
 // UseTicket is [Queries.Ticket], and uses the ticket up.
