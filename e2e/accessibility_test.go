@@ -1,13 +1,36 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
+
+func (p *page) setColourScheme(scheme string) {
+	p.t.Helper()
+	media := emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	}
+	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, media); err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+// seriousFaults runs axe-core, given as its source, and lists the serious and critical faults that it finds.
+func (p *page) seriousFaults(axe string) string {
+	p.on("body", "{"+axe+`;
+		const serious = fault => ["serious", "critical"].includes(fault.impact);
+		const describe = fault => fault.id + " at " + fault.nodes.slice(0, 3).map(node => node.target);
+		axe.run({resultTypes: ["violations"]}).then(result => {
+			window.faults = result.violations.filter(serious).map(describe);
+		});
+	}`)
+	p.until("window.faults")
+	return p.on("body", "faults")
+}
 
 func TestNoPageHasASeriousFaultOfAccessOrOverflowsAPhone(t *testing.T) {
 	t.Parallel()
@@ -15,29 +38,27 @@ func TestNoPageHasASeriousFaultOfAccessOrOverflowsAPhone(t *testing.T) {
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip("axe-core is not installed; run npm ci")
 	}
-	s, p := startServer(t), openBrowser(t)
-	p.visit(s.url)
-	p.click(`[action="/examples/penguins"] button`)
+	p, s := openHome(t)
+	p.fitExample("penguins")
 	p.wantText("#verdict", "A network")
-	run, dataset := p.on("body", "location.pathname"), p.on(`a[href^="/datasets/"]`, "e.pathname")
-	pages := []string{"/", "/explore", "/playground", "/import", "/workspace", "/reference", "/reproductions", "/reproductions/memo-table1",
-		"/reproductions/memo-figures", "/reproductions/prbfn-classification", dataset, run + "/preview", run + "/print"}
-	for tab := range strings.FieldsSeq("fit units regions equivalence predict export") {
+	run := p.on("body", "location.pathname")
+	dataset := p.on(`a[href^="/datasets/"]`, "e.pathname")
+	pages := []string{
+		"/", "/explore", "/playground", "/import", "/workspace", "/reference",
+		"/reproductions", "/reproductions/memo-table1", "/reproductions/memo-figures", "/reproductions/prbfn-classification",
+		dataset, run + "/preview", run + "/print",
+	}
+	for _, tab := range []string{"fit", "units", "regions", "equivalence", "predict", "export"} {
 		pages = append(pages, run+"?tab="+tab)
 	}
-	for scheme, width := range map[string]int64{"light": 1280, "dark": 360} {
-		p.do(chromedp.EmulateViewport(width, 800))
-		if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}); err != nil {
-			t.Fatal(err)
-		}
+	for scheme, width := range map[string]int64{"light": desktopWidth, "dark": phoneWidth} {
+		p.setWidth(width)
+		p.setColourScheme(scheme)
 		for _, page := range pages {
 			p.visit(s.url + page)
-			p.on("body", "(() => { "+string(axe)+`; axe.run({resultTypes: ["violations"]}).then(r => window.faults = r.violations
-				.filter(v => ["serious", "critical"].includes(v.impact)).map(v => v.id + " at " + v.nodes.slice(0, 3).map(n => n.target))) })()`)
-			p.until("window.faults")
-			if faults := p.on("html", `faults.concat(e.scrollWidth > e.clientWidth ? "too wide" : [])`); faults != "" {
-				t.Errorf("%s, %s at %d: %s", page, scheme, width, faults)
-			}
+			what := fmt.Sprintf("%s, %s at %d", page, scheme, width)
+			wantEqual(t, "the faults of "+what, p.seriousFaults(string(axe)), "")
+			p.wantFitsItsWindow(what)
 		}
 	}
 }

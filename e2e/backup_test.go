@@ -3,8 +3,8 @@ package e2e
 import (
 	"archive/zip"
 	"os"
-	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -12,10 +12,42 @@ import (
 	"basislab/experiments/examples"
 )
 
-func mustFail(t *testing.T, want string, args ...string) {
+func wantPrivateFile(t *testing.T, name string) {
 	t.Helper()
-	if _, stderr, err := execute(args...); err == nil || !strings.Contains(stderr, want) {
-		t.Errorf("%v: %v, printed %q; want %q", args, err, stderr, want)
+	info, err := os.Stat(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, "the mode of "+name, info.Mode().Perm(), 0o600)
+}
+
+// wantBrokenBackupsRefused tries to restore a backup that is cut short, and one with a wrong byte.
+func wantBrokenBackupsRefused(t *testing.T, backup string, db database) {
+	t.Helper()
+	content := []byte(readFile(t, backup))
+	half := len(content) / 2
+	short := writeFile(t, "short.zip", string(content[:half]))
+	mustFail(t, "cut short", "restore", short, "--database-url", db.URL)
+
+	content[half] ^= 0xff
+	damaged := writeFile(t, "damaged.zip", string(content))
+	mustFail(t, "nothing was restored", "restore", damaged, "--database-url", db.URL)
+}
+
+// wantEveryTableBackedUp leaves out only the tables of the queue and of the migrations.
+func wantEveryTableBackedUp(t *testing.T, backup string, db database) {
+	t.Helper()
+	archive, err := zip.OpenReader(backup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = archive.Close() }()
+	tables := db.sql(`SELECT string_agg(tablename, ' ') FROM pg_tables
+		WHERE schemaname = 'public' AND tablename !~ '^(river|goose)_'`)
+	for table := range strings.FieldsSeq(tables) {
+		if _, err := archive.Open(table + ".copy"); err != nil {
+			t.Errorf("the backup lacks the table %s", table)
+		}
 	}
 }
 
@@ -23,80 +55,81 @@ func TestABackupMovesEverythingToAnotherPostgreSQL(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)
 	c := s.newClient()
-	run := c.queue(examples.Find("penguins").CSV()+"\\.,\"a\t\\\nb\",40,18,190,,4000\n", object{"target": "body mass"})
-	dataset := c.await(run, "done").field("dataset_id")
-	share := "/api/v1/shared/" + path.Base(c.want(201, "POST "+run+"/shares", nil).field("url"))
+	const rowThatCopyMustEscape = "\\.,\"a\t\\\nb\",40,18,190,,4000\n"
+	run := c.fit(examples.Find("penguins").CSV()+rowThatCopyMustEscape, object{"target": "body mass"})
+	dataset := "/api/v1/datasets/" + c.get(run).field("dataset_id")
+	shared := sharedPath(c.share(run).json)
+
+	// Without workers, this run and this study are still waiting when the backup is made.
 	s.args = []string{"--workers", "0"}
 	s.restart(syscall.SIGTERM)
 	waiting := c.queue(ripples(50), object{"target": "y"})
 	c.want(202, "POST /api/v1/reproductions/memo-table3/studies?quick=true", nil)
 	before := map[string]string{}
-	for _, place := range []string{run, run + "/model", run + "/units", share + "/fit", "/api/v1/datasets", "/api/v1/datasets/" + dataset + "/file"} {
-		before[place] = c.want(200, "GET "+place, nil).text
-	}
-	backup, db := filepath.Join(t.TempDir(), "lab.zip"), startDatabase(t)
-	mustExecute(t, "backup", backup, "--data-dir", s.dataDir)
-	if info, err := os.Stat(backup); err != nil || info.Mode().Perm() != 0o600 {
-		t.Errorf("the backup holds everyone's data, and has mode %v: %v", info.Mode(), err)
+	for _, place := range []string{run, run + "/model", run + "/units", shared + "/fit", "/api/v1/datasets", dataset + "/file"} {
+		before[place] = c.get(place).text
 	}
 
-	whole := []byte(readFile(t, backup))
-	mustFail(t, "cut short", "restore", writeFile(t, "short.zip", string(whole[:len(whole)/2])), "--database-url", db.URL)
-	whole[len(whole)/2] ^= 0xff
-	mustFail(t, "nothing was restored", "restore", writeFile(t, "damaged.zip", string(whole)), "--database-url", db.URL)
+	backup := filepath.Join(t.TempDir(), "lab.zip")
+	mustExecute(t, "backup", backup, "--data-dir", s.dataDir)
+	wantPrivateFile(t, backup) // It holds everyone's data.
+
+	db := startDatabase(t)
+	wantBrokenBackupsRefused(t, backup, db)
 	mustExecute(t, "restore", backup, "--database-url", db.URL)
 	mustFail(t, "already holds", "restore", backup, "--database-url", db.URL)
 	mustFail(t, "holds no data", "backup", backup, "--data-dir", t.TempDir())
+	wantEveryTableBackedUp(t, backup, db)
 
-	archive, err := zip.OpenReader(backup)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = archive.Close() }()
-	for table := range strings.FieldsSeq(db.sql(`SELECT string_agg(tablename, ' ') FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^(river|goose)_'`)) {
-		if _, err := archive.Open(table + ".copy"); err != nil {
-			t.Errorf("the backup lacks the table %s", table)
-		}
-	}
 	c.server = db.startServer("--workers", "1")
 	for place, want := range before {
-		if c.want(200, "GET "+place, nil).text != want {
+		if c.get(place).text != want {
 			t.Errorf("%s has changed", place)
 		}
 	}
 	c.await(waiting, "done")
 }
 
+// newestSchema returns the number of the last migration.
+func newestSchema() string {
+	migrations, _ := filepath.Glob("../migrations/*.sql")
+	number, _, _ := strings.Cut(filepath.Base(migrations[len(migrations)-1]), "_")
+	return strings.TrimLeft(number, "0")
+}
+
+// wantRunWorks opens a listed run's views, exports and shares, and predicts its own table.
+func wantRunWorks(c *client, listed object) {
+	run := "/api/v1/runs/" + listed["id"].(string)
+	for _, part := range []string{"/fit", "/units", "/regions", "/slice", "/audit", "/bundle", "/export?format=onnx"} {
+		c.get(run + part)
+	}
+	for _, share := range c.list(run + "/shares") {
+		c.server.stranger().get(share["url"].(string))
+	}
+	table := c.get("/api/v1/datasets/" + listed["dataset_id"].(string) + "/file").text
+	c.want(200, "POST "+run+"/predictions", file{content: table})
+}
+
 // Each file in testdata was made by the program of its schema. None may ever be made again.
 func TestWhatEarlierVersionsStoredStillOpens(t *testing.T) {
 	t.Parallel()
 	backups, _ := filepath.Glob("testdata/schema*.zip")
-	migrations, _ := filepath.Glob("../migrations/*.sql")
-	if newest := path.Base(migrations[len(migrations)-1])[4:5]; len(backups) == 0 || !strings.HasSuffix(backups[len(backups)-1], newest+".zip") {
-		t.Errorf("there is no backup of schema %s among %v", newest, backups)
+	if !slices.Contains(backups, "testdata/schema"+newestSchema()+".zip") {
+		t.Errorf("there is no backup of schema %s among %v", newestSchema(), backups)
 	}
 	for _, backup := range backups {
-		s := &server{t: t, dataDir: t.TempDir()}
-		mustExecute(t, "restore", backup, "--data-dir", s.dataDir)
-		s.start()
-		workspace := strings.Fields(strings.Split(mustExecute(t, "workspaces", "--data-dir", s.dataDir), "\n")[1])[0]
-		c := &client{t: t, server: s, key: strings.Fields(mustExecute(t, "key", workspace, "--data-dir", s.dataDir))[1]}
-		runs, studies := c.want(200, "GET /api/v1/runs", nil).json["items"].([]any), c.want(200, "GET /api/v1/studies", nil).json["items"].([]any)
-		if len(runs) != 3 || len(studies) != 1 {
-			t.Fatalf("%s has %d runs and %d studies", backup, len(runs), len(studies))
-		}
-		c.want(200, "GET /api/v1/studies/"+studies[0].(object)["id"].(string), nil)
-		for _, listed := range runs {
-			run := "/api/v1/runs/" + listed.(object)["id"].(string)
-			for _, part := range []string{"/fit", "/units", "/regions", "/slice", "/audit", "/bundle", "/export?format=onnx"} {
-				c.want(200, "GET "+run+part, nil)
+		t.Run(filepath.Base(backup), func(t *testing.T) {
+			c := restoreAndServe(t, backup)
+			runs := c.list("/api/v1/runs")
+			studies := c.list("/api/v1/studies")
+			if len(runs) != 3 || len(studies) != 1 {
+				t.Fatalf("it has %d runs and %d studies", len(runs), len(studies))
 			}
-			for _, share := range c.want(200, "GET "+run+"/shares", nil).json["items"].([]any) {
-				s.stranger().want(200, "GET "+share.(object)["url"].(string), nil)
+			c.get("/api/v1/studies/" + studies[0]["id"].(string))
+			for _, run := range runs {
+				wantRunWorks(c, run)
 			}
-			table := c.want(200, "GET /api/v1/datasets/"+listed.(object)["dataset_id"].(string)+"/file", nil).text
-			c.want(200, "POST "+run+"/predictions", file{content: table})
-		}
+		})
 	}
 }
 
@@ -105,7 +138,12 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 	db := startDatabase(t)
 	mustExecute(t, "workspaces", "--database-url", db.URL)
 	db.sql(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, true)`)
-	for _, args := range [][]string{{"serve", "--addr", "127.0.0.1:0"}, {"worker"}, {"backup", filepath.Join(t.TempDir(), "b.zip")}, {"restore", "testdata/schema1.zip"}} {
+	for _, args := range [][]string{
+		{"serve", "--addr", "127.0.0.1:0"},
+		{"worker"},
+		{"backup", filepath.Join(t.TempDir(), "b.zip")},
+		{"restore", "testdata/schema1.zip"},
+	} {
 		mustFail(t, "has schema 999", append(args, "--database-url", db.URL)...)
 	}
 }

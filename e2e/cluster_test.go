@@ -1,26 +1,21 @@
 package e2e
 
 import (
-	"strings"
-	"sync"
 	"testing"
 )
 
 func TestServersAndWorkersShareOneDatabase(t *testing.T) {
 	t.Parallel()
-	db, servers := startDatabase(t), make([]*server, 3)
+	db := startDatabase(t)
 	db.startWorker("--workers", "1", "--threads", "1")
-	var starting sync.WaitGroup
-	for i := range servers { // all at once, on a database that has no schema yet
-		starting.Go(func() { servers[i] = db.startServer("--workers", "0") })
-	}
-	if starting.Wait(); t.Failed() {
-		return
-	}
+	servers := db.startServersAtOnce(3, "--workers", "0")
 	first := servers[0].newClient()
-	second, third := &client{t: t, server: servers[1], key: first.key}, &client{t: t, server: servers[2], key: first.key}
-	long, short := first.queue(ripples(4000), endless()), first.queue(ripples(50), object{"target": "y"})
-	eventually(t, "progress on another server", func() bool { return strings.Contains(second.want(200, "GET "+long, nil).text, `"round"`) })
+	second := servers[1].clientWith(first.key)
+	third := servers[2].clientWith(first.key)
+
+	long := first.queue(ripples(4000), endless())
+	short := first.queue(ripples(50), object{"target": "y"})
+	second.awaitProgress(long)
 	third.want(200, "POST "+long+"/cancel", nil)
 	second.await(short, "done")
 	first.await(long, "cancelled")
@@ -29,27 +24,27 @@ func TestServersAndWorkersShareOneDatabase(t *testing.T) {
 func TestABacklogDoesNotStarveAnotherWorkspace(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, "--workers", "1", "--threads", "1")
-	greedy, modest := s.newClient(), s.newClient()
-	dataset := greedy.want(201, "POST /api/v1/datasets", file{content: ripples(4000)}).field("id")
-	sweep := greedy.want(202, "POST /api/v1/datasets/"+dataset+"/comparisons", object{"target": "y", "models": []string{"hybrid", "linear"}, "seeds": 50, "settings": object{"networks": 64}})
-	modest.await(modest.queue(ripples(50), object{"target": "y"}), "done")
-	if pending := greedy.want(200, "GET /api/v1/studies/"+sweep.field("id"), nil).field("pending"); pending != "100" {
-		t.Errorf("the quick fit waited for the sweep, of which %s fits are left", pending)
-	}
-	greedy.want(204, "DELETE /api/v1/studies/"+sweep.field("id"), nil)
+	greedy := s.newClient()
+	modest := s.newClient()
+	dataset := greedy.upload(ripples(4000))
+	plan := endless()
+	plan["models"] = []string{"hybrid", "linear"}
+	plan["seeds"] = 50
+	study := "/api/v1/studies/" + greedy.compare(dataset, plan)
+	modest.fit(ripples(50), object{"target": "y"})
+	wantEqual(t, "the study's fits that are left after the quick one", greedy.get(study).field("pending"), "100")
+	greedy.want(204, "DELETE "+study, nil)
 
+	spec := endless()
+	spec["dataset_id"] = dataset
 	var backlog []string
 	for range 10 {
-		spec := endless()
-		spec["dataset_id"] = dataset
-		backlog = append(backlog, "/api/v1/runs/"+greedy.want(202, "POST /api/v1/runs", spec).field("id"))
+		backlog = append(backlog, greedy.submit("/api/v1/runs", spec))
 	}
 	quick := modest.queue(ripples(50), object{"target": "y"})
 	for _, run := range backlog[:2] {
 		greedy.want(200, "POST "+run+"/cancel", nil)
 	}
 	modest.await(quick, "done")
-	if status := greedy.want(200, "GET "+backlog[3], nil).field("status"); status != "queued" {
-		t.Errorf("the quick fit waited for the backlog, whose fourth run is %s", status)
-	}
+	wantEqual(t, "the backlog's fourth run after the quick one", greedy.status(backlog[3]), "queued")
 }

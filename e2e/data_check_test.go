@@ -3,21 +3,21 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
 // splitRipples is a small table with a split column after its target.
 func splitRipples() string {
+	parts := []string{"train", "train", "test"}
 	lines := strings.Split(ripples(40), "\n")
 	lines[0] += ",part"
-	for i := range lines[1:] {
-		lines[i+1] += []string{",train", ",train", ",test"}[i%3]
+	rows := lines[1:]
+	for i := range rows {
+		rows[i] += "," + parts[i%len(parts)]
 	}
 	return strings.Join(lines, "\n")
 }
@@ -25,39 +25,10 @@ func splitRipples() string {
 // openDataCheck uploads a table through a relay, and chooses a model that is quick to fit.
 func openDataCheck(t *testing.T, table string) (*page, *relay) {
 	t.Helper()
-	between, p := startRelay(t, startServer(t)), openBrowser(t)
-	p.visit(between.url)
+	p, between := openHomeThroughRelay(t)
 	p.drop(writeFile(t, "ripples.csv", table))
 	p.choose("#model", "linear")
 	return p, between
-}
-
-// choose changes a field, and waits for the redraw.
-func (p *page) choose(selector, value string) {
-	p.set(selector, value)
-	p.redrawn()
-}
-
-func (p *page) redrawn() { p.until(`!document.querySelector(".stale")`) }
-
-func (p *page) wantValues(want map[string]string) {
-	p.t.Helper()
-	for selector, value := range want {
-		if got := p.on(selector, "e.value"); got != value {
-			p.t.Errorf("%s is %q, want %q", selector, got, value)
-		}
-	}
-}
-
-// typeInto presses real keys, after a click in the field.
-func (p *page) typeInto(selector, keys string) {
-	p.click(selector)
-	p.on(selector, "e.select()")
-	p.do(chromedp.KeyEvent(keys))
-}
-
-func (p *page) mouse(action input.DispatchMouseEventType, x, y float64) {
-	p.do(chromedp.MouseEvent(action, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
 }
 
 func (p *page) fittedInputs() string {
@@ -78,9 +49,7 @@ func TestQuickChangesInTheDataCheckAllReachTheFit(t *testing.T) {
 	close(first.released)
 	p.wantValues(map[string]string{`[name="type:a"]`: "ignore", `[name="type:b"]`: "ignore"})
 	p.click("#fit")
-	if inputs := p.fittedInputs(); inputs != "The inputs are c" {
-		t.Error(inputs)
-	}
+	wantEqual(t, "the method", p.fittedInputs(), "The inputs are c")
 }
 
 func TestARedrawTakesNeitherAnEditNorAClick(t *testing.T) {
@@ -102,13 +71,12 @@ func TestARedrawTakesNeitherAnEditNorAClick(t *testing.T) {
 	held = between.hold("/reading")
 	p.set("#model", "mlp")
 	held.await()
-	x, y := p.locate("#compare", 0.5)
-	p.mouse(input.DispatchMouseEventTypeMousePressed, x, y)
+	letGo := p.press("#compare")
 	const answers = `performance.getEntriesByType("resource").length`
 	before := p.on("body", answers)
 	held.release()
 	p.until("%s > %s", answers, before)
-	p.mouse(input.DispatchMouseEventTypeMouseReleased, x, y)
+	letGo()
 	p.until(`location.pathname.startsWith("/studies/")`)
 }
 
@@ -119,15 +87,13 @@ func TestARedrawLeavesALaterRefusalStanding(t *testing.T) {
 	p.set("#seed", "many")
 	held.await()
 	p.click("#fit")
-	p.expected = append(p.expected, "422")
+	p.expectErrors("422")
 	p.wantText(".launch .error", "seed must be")
 	held.release()
 	p.redrawn()
 	p.wantText(".launch .error", "seed must be")
 	p.choose("#seed", "3")
-	if message := p.text(".launch .error"); message != "" {
-		t.Errorf("a mended form still says %q", message)
-	}
+	wantEqual(t, "the error of a corrected form", p.text(".launch .error"), "")
 }
 
 func TestChoicesOutlastAnotherReadingModelOrSplit(t *testing.T) {
@@ -139,10 +105,14 @@ func TestChoicesOutlastAnotherReadingModelOrSplit(t *testing.T) {
 	}
 	p.choose(`[name="setting:networks"]`, "2")
 	want[`[name="setting:networks"]`] = "2"
-	detours := [][3]string{{"#delimiter", "pipe", ""}, {"#header", "-1", ""}, {"#model", "linear", "hybrid"}, {"#split", "", "part"}}
-	for _, detour := range detours {
-		p.choose(detour[0], detour[1])
-		p.choose(detour[0], detour[2])
+	for _, detour := range []struct{ field, away, back string }{
+		{"#delimiter", "pipe", ""},
+		{"#header", "-1", ""},
+		{"#model", "linear", "hybrid"},
+		{"#split", "", "part"},
+	} {
+		p.choose(detour.field, detour.away)
+		p.choose(detour.field, detour.back)
 		p.wantValues(want)
 	}
 	p.do(chromedp.Reload())
@@ -159,23 +129,27 @@ func TestTypesFollowTheReadingUnlessTheUserChoseThem(t *testing.T) {
 	p.set("#missing", "unknown")
 	held.release()
 	p.redrawn()
-	if problems, menu := p.count(".columns .problem"), p.text(`[name="type:a"] :checked`); problems != "0" || menu != "automatic: number" {
-		t.Errorf("%s problems, and the menu says %q", problems, menu)
-	}
+	p.wantCount(".columns .problem", 0)
+	wantEqual(t, "the menu", p.text(`[name="type:a"] :checked`), "automatic: number")
 }
 
 func TestTheDataCheckOpensAsARunHadIt(t *testing.T) {
 	t.Parallel()
 	p, _ := openDataCheck(t, splitRipples())
 	check := p.on("body", "location.origin + location.pathname")
-	choices := [][2]string{
-		{"#model", "knn"}, {`[name="setting:k"]`, "3"}, {"#target", "b"}, {`[name="type:a"]`, "ignore"},
-		{"#split", ""}, {"#holdout", "7"}, {"#seed", "5"}, {"#missing", "-999"},
-	}
 	want := map[string]string{`[name="type:c"]`: ""}
-	for _, choice := range choices {
-		p.choose(choice[0], choice[1])
-		want[choice[0]] = choice[1]
+	for _, choice := range []struct{ field, value string }{
+		{"#model", "knn"},
+		{`[name="setting:k"]`, "3"},
+		{"#target", "b"},
+		{`[name="type:a"]`, "ignore"},
+		{"#split", ""},
+		{"#holdout", "7"},
+		{"#seed", "5"},
+		{"#missing", "-999"},
+	} {
+		p.choose(choice.field, choice.value)
+		want[choice.field] = choice.value
 	}
 	p.click("#fit")
 	data := p.on("#data", "e.href")
@@ -187,9 +161,7 @@ func TestTheDataCheckOpensAsARunHadIt(t *testing.T) {
 	p.visit(data)
 	p.wantValues(want)
 	p.click("#fit")
-	if inputs := p.fittedInputs(); inputs != "The inputs are c, y" {
-		t.Error(inputs)
-	}
+	wantEqual(t, "the method", p.fittedInputs(), "The inputs are c, y")
 }
 
 func TestTheLineBesideFitFollowsTheHoldout(t *testing.T) {
@@ -211,9 +183,7 @@ func TestEnterDoesWhatItsFieldIsFor(t *testing.T) {
 	p.click("#comparing summary")
 	p.typeInto("#seeds", "1\r")
 	p.until(`location.pathname.startsWith("/studies/")`)
-	if fits := between.posts("/runs"); fits != 0 {
-		t.Errorf("Enter started %d single fits", fits)
-	}
+	wantEqual(t, "the single fits that Enter started", between.posts("/runs"), 0)
 }
 
 func TestChangesToADatasetThatArriveTogetherAllHold(t *testing.T) {
@@ -223,9 +193,9 @@ func TestChangesToADatasetThatArriveTogetherAllHold(t *testing.T) {
 	for i := range names {
 		names[i] = fmt.Sprint("c", i)
 	}
-	table := strings.Join(names, ",") + strings.Repeat("\n1"+strings.Repeat(",2", columns-1), 500)
+	row := "\n1" + strings.Repeat(",2", columns-1)
 	c := startServer(t).newClient()
-	dataset := "/api/v1/datasets/" + c.want(201, "POST /api/v1/datasets", file{content: table}).field("id")
+	dataset := "/api/v1/datasets/" + c.upload(strings.Join(names, ",")+strings.Repeat(row, 500))
 	changes := []object{{"name": "Renamed"}, {"reading": object{"missing": []string{"-999"}}}}
 	for _, name := range names {
 		changes = append(changes, object{"types": object{name: "category"}})
@@ -239,11 +209,12 @@ func TestChangesToADatasetThatArriveTogetherAllHold(t *testing.T) {
 		})
 	}
 	together.Wait()
-	got := c.want(200, "GET "+dataset, nil)
-	if len(got.json["types"].(object)) != columns || got.field("name") != "Renamed" || !strings.Contains(got.field("reading"), "-999") {
-		t.Errorf("the dataset is %s, read with %s, with the types %s", got.field("name"), got.field("reading"), got.field("types"))
-	}
-	disposition := c.want(200, "GET "+dataset+"/file", nil).header.Get("Content-Disposition")
+
+	got := c.get(dataset)
+	wantEqual(t, "the number of chosen types", len(objectAt(got.json, "types")), columns)
+	wantEqual(t, "the name", got.field("name"), "Renamed")
+	wantContains(t, "the reading", got.field("reading"), "-999")
+	disposition := c.get(dataset + "/file").header.Get("Content-Disposition")
 	if !strings.HasSuffix(disposition, "Renamed.csv") {
 		t.Errorf("its file comes as %s", disposition)
 	}
@@ -252,18 +223,12 @@ func TestChangesToADatasetThatArriveTogetherAllHold(t *testing.T) {
 func TestATypeWaitsForItsColumnToReturn(t *testing.T) {
 	t.Parallel()
 	c := startServer(t).newClient()
-	id := c.want(201, "POST /api/v1/datasets", file{content: ripples(40)}).field("id")
-	patch := "PATCH /api/v1/datasets/" + url.PathEscape(id)
-	c.want(200, patch, object{"types": object{"a": "ignore"}})
-	if types := c.want(200, patch, object{"reading": object{"header": -1}}).field("types"); types != "map[]" {
-		t.Errorf("without a column a, the types are %s", types)
-	}
-	if types := c.want(200, patch, object{"reading": object{}}).field("types"); types != "map[a:ignore]" {
-		t.Errorf("with the column back, the types are %s", types)
-	}
-	if types := c.want(200, patch, object{"types": object{"a": ""}}).field("types"); types != "map[]" {
-		t.Errorf("after the choice is withdrawn, the types are %s", types)
-	}
+	dataset := "/api/v1/datasets/" + c.upload(ripples(40))
+	typesAfter := func(change object) string { return c.want(200, "PATCH "+dataset, change).field("types") }
+	wantEqual(t, "the types as chosen", typesAfter(object{"types": object{"a": "ignore"}}), "map[a:ignore]")
+	wantEqual(t, "the types without a column a", typesAfter(object{"reading": object{"header": -1}}), "map[]")
+	wantEqual(t, "the types with the column back", typesAfter(object{"reading": object{}}), "map[a:ignore]")
+	wantEqual(t, "the types after the choice is withdrawn", typesAfter(object{"types": object{"a": ""}}), "map[]")
 }
 
 func TestEnterPressedTwiceStartsOneFit(t *testing.T) {
@@ -274,8 +239,6 @@ func TestEnterPressedTwiceStartsOneFit(t *testing.T) {
 	p.typeInto("#seed", "3\r\r")
 	held.await()
 	held.release()
-	p.text("#verdict")
-	if fits := between.posts("/runs"); fits != 1 {
-		t.Errorf("%d fits were started", fits)
-	}
+	p.await("#verdict")
+	wantEqual(t, "the fits that were started", between.posts("/runs"), 1)
 }

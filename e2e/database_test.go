@@ -3,6 +3,9 @@ package e2e
 import (
 	"os"
 	"os/exec"
+	"slices"
+	"strconv"
+	"sync"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -23,16 +26,31 @@ func startDatabase(t testing.TB) database {
 
 func startDatabaseIn(t testing.TB, dataDir string) database {
 	t.Helper()
-	running, err := privatepg.Start(t.Context(), privatepg.Config{DataDir: dataDir, Binaries: os.Getenv("BASISLAB_POSTGRES_BIN")})
+	config := privatepg.Config{DataDir: dataDir, Binaries: os.Getenv("BASISLAB_POSTGRES_BIN")}
+	running, err := privatepg.Start(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(running.Stop)
-	return database{running, t}
+	return database{Server: running, t: t}
+}
+
+// startServersAtOnce starts several servers together, so that they race to create the schema.
+func (db database) startServersAtOnce(count int, args ...string) []*server {
+	servers := make([]*server, count)
+	var starting sync.WaitGroup
+	for i := range servers {
+		starting.Go(func() { servers[i] = db.startServer(args...) })
+	}
+	starting.Wait()
+	if db.t.Failed() {
+		db.t.FailNow()
+	}
+	return servers
 }
 
 func (db database) startServer(args ...string) *server {
-	return startServer(db.t, append(args, "--database-url", db.URL)...)
+	return startServer(db.t, slices.Concat(args, []string{"--database-url", db.URL})...)
 }
 
 func (db database) startWorker(args ...string) *exec.Cmd {
@@ -62,13 +80,24 @@ func (db database) sql(statements string) (cell string) {
 	if err != nil {
 		db.t.Fatal(err)
 	}
-	if rows := results[len(results)-1].Rows; len(rows) > 0 {
-		return string(rows[0][0])
+	rows := results[len(results)-1].Rows
+	if len(rows) == 0 {
+		return ""
 	}
-	return ""
+	return string(rows[0][0])
+}
+
+// count counts the rows of a table, which a WHERE clause may follow.
+func (db database) count(rows string) int {
+	db.t.Helper()
+	count, err := strconv.Atoi(db.sql("SELECT count(*) FROM " + rows))
+	if err != nil {
+		db.t.Fatal(err)
+	}
+	return count
 }
 
 func (db database) awaitIdle() {
 	db.t.Helper()
-	eventually(db.t, "every run to end", func() bool { return db.sql(`SELECT count(*) FROM runs WHERE status IN ('queued', 'running')`) == "0" })
+	eventually(db.t, "every run to end", func() bool { return db.count(`runs WHERE status IN ('queued', 'running')`) == 0 })
 }

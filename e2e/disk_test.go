@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -15,15 +16,20 @@ import (
 	"basislab/internal/disk"
 )
 
+const megabyte = 1 << 20
+
 // smallDisk returns a folder on a file system of its own, which no other mount namespace sees.
 func smallDisk(t *testing.T, megabytes int) string {
 	t.Helper()
+	// The file system lasts until the script's input is closed.
+	const mountAndWait = `mount -t tmpfs -o size="$0"m tmpfs "$1" && echo mounted && read -r _`
 	folder := t.TempDir()
-	args := []string{"--mount", "sh", "-c", `mount -t tmpfs -o size="$0"m tmpfs "$1" && echo mounted && read -r _`, strconv.Itoa(megabytes), folder}
+	args := []string{"--mount", "sh", "-c", mountAndWait, strconv.Itoa(megabytes), folder}
 	if os.Geteuid() != 0 {
 		args = append([]string{"--map-root-user"}, args...)
 	}
-	holder := exec.Command("unshare", args...) //nolint:noctx // it must outlive the servers, which stop after the test's context
+	// It must outlive the servers, which stop after the test's context has ended.
+	holder := exec.CommandContext(context.WithoutCancel(t.Context()), "unshare", args...)
 	input, _ := holder.StdinPipe()
 	output, _ := holder.StdoutPipe()
 	if err := holder.Start(); err != nil {
@@ -33,15 +39,16 @@ func smallDisk(t *testing.T, megabytes int) string {
 		_ = input.Close()
 		_ = holder.Wait()
 	})
-	if line, _ := bufio.NewReader(output).ReadString('\n'); line != "mounted\n" {
+	line, _ := bufio.NewReader(output).ReadString('\n')
+	if line != "mounted\n" {
 		t.Skip("this user may not mount a tmpfs")
 	}
 	return fmt.Sprintf("/proc/%d/root%s", holder.Process.Pid, folder)
 }
 
 // serverOn keeps its database and its temporary files in one folder.
-func serverOn(t *testing.T, folder string, args ...string) *server {
-	s := &server{t: t, dataDir: folder, args: args, prepare: func(c *exec.Cmd) { c.Env = append(c.Env, "TMPDIR="+folder) }}
+func serverOn(t *testing.T, folder string) *server {
+	s := &server{t: t, dataDir: folder, prepare: withVariable("TMPDIR", folder)}
 	s.start()
 	return s
 }
@@ -49,7 +56,7 @@ func serverOn(t *testing.T, folder string, args ...string) *server {
 // bulkyTable is large on disk and quick to read.
 func bulkyTable(megabytes int) file {
 	const rows = 512
-	return file{content: strings.ReplaceAll(ripples(rows), "\n", strings.Repeat(" ", megabytes<<20/rows)+"\n")}
+	return file{content: padLines(ripples(rows), megabytes*megabyte/rows)}
 }
 
 // fillDisk writes a file that leaves so many bytes free on a [smallDisk], and returns its path.
@@ -60,12 +67,15 @@ func fillDisk(t *testing.T, folder string, leave int64) string {
 		t.Fatal(err)
 	}
 	defer func() { _ = filler.Close() }()
-	block := make([]byte, 1<<20)
+	block := make([]byte, megabyte)
 	for err == nil {
 		_, err = filler.Write(block)
 	}
+	if !errors.Is(err, syscall.ENOSPC) {
+		t.Fatal(err)
+	}
 	info, _ := filler.Stat()
-	if !errors.Is(err, syscall.ENOSPC) || filler.Truncate(info.Size()-leave) != nil {
+	if err := filler.Truncate(info.Size() - leave); err != nil {
 		t.Fatal(err)
 	}
 	return filler.Name()
@@ -104,90 +114,86 @@ func TestUploadsStopShortOfAFullDisk(t *testing.T) {
 	mustExecute(t, "backup", filepath.Join(t.TempDir(), "lab.zip"), "--data-dir", s.dataDir)
 	s.restart(syscall.SIGKILL)
 
-	for _, id := range stored[:3] { // the oldest leave gaps, and the files no shorter
+	// Deleting the oldest leaves gaps in PostgreSQL's files, and makes them no shorter.
+	for _, id := range stored[:3] {
 		c.want(204, "DELETE /api/v1/datasets/"+id, nil)
 	}
-	if again := uploadUntilFull(t, c, table); len(again) < 3 {
+	again := uploadUntilFull(t, c, table)
+	if len(again) < 3 {
 		t.Errorf("deleting three tables made room for %d", len(again))
 	}
 	c.want(204, "DELETE /api/v1/workspace", nil)
 
 	c = s.newClient()
 	c.want(201, "POST /api/v1/datasets", bulkyTable(1))
-	if space, err := disk.Measure(s.dataDir); err != nil || space.Free < 140<<20 {
-		t.Errorf("with all but 1 MB deleted, %d MB are free: %v", space.Free>>20, err)
+	if space, err := disk.Measure(s.dataDir); err != nil || space.Free < 140*megabyte {
+		t.Errorf("with all but 1 MB deleted, %d MB are free: %v", space.Free/megabyte, err)
 	}
-	if got := atOnce(c, 30, "POST /api/v1/datasets", table); got[201]+got[507]+got[429] != 30 || got[507] == 0 {
-		t.Errorf("uploads at once ended with %v", got)
+	const uploads = 30
+	statuses := atOnce(c, uploads, "POST /api/v1/datasets", table)
+	if statuses[201]+statuses[507]+statuses[429] != uploads || statuses[507] == 0 {
+		t.Errorf("uploads at once ended with %v", statuses)
 	}
 	c.want(204, "DELETE /api/v1/workspace", nil)
-	c = s.newClient()
-	c.await(c.queue(table.content, object{"target": "y", "model": "linear"}), "done")
-	if log := readFile(t, s.dataDir+"/basislab-postgres/postgres.log"); strings.Contains(log, "No space left") {
-		t.Errorf("PostgreSQL met a full disk: %s", log)
-	}
+
+	s.newClient().fit(table.content, object{"target": "y", "model": "linear"})
+	wantLacks(t, "PostgreSQL's log", readFile(t, s.dataDir+"/basislab-postgres/postgres.log"), "No space left")
 }
 
 func TestRunsAndCopiesStopShortOfAFullDisk(t *testing.T) {
 	t.Parallel()
 	s := serverOn(t, smallDisk(t, 200))
 	c := s.newClient()
-	run := c.queue(ripples(50), object{"target": "y", "model": "linear"})
-	c.await(run, "done")
-	token := filepath.Base(c.want(201, "POST "+run+"/shares", nil).field("url"))
+	run := c.fit(ripples(50), object{"target": "y", "model": "linear"})
+	shared := sharedPath(c.share(run).json)
 	s.args = []string{"--workers", "0"}
 	s.restart(syscall.SIGTERM)
-	waiting := "/api/v1/runs/" + c.want(202, "POST "+run+"/refits", object{}).field("id")
+	waiting := c.submit(run+"/refits", object{})
 
-	filler := fillDisk(t, s.dataDir, 30<<20)
+	filler := fillDisk(t, s.dataDir, 30*megabyte)
 	s.args = nil
 	s.restart(syscall.SIGTERM)
 	wantDiskFull(t, c.send("POST "+run+"/refits", object{}))
-	wantDiskFull(t, c.send("POST /api/v1/shared/"+token+"/copies", nil))
-	wantDiskFull(t, c.send("POST /api/v1/imports", file{content: readFile(t, "../models/importer/testdata/reg.onnx")}))
-	var ended response
+	wantDiskFull(t, c.send("POST "+shared+"/copies", nil))
+	wantDiskFull(t, c.send("POST /api/v1/imports", file{content: readFile(t, networks+"reg.onnx")}))
 	eventually(t, "the waiting run to end", func() bool {
-		ended = c.want(200, "GET "+waiting, nil)
-		return ended.field("status") == "done" || ended.field("status") == "failed"
+		status := c.status(waiting)
+		return status == "done" || status == "failed"
 	})
-	if !strings.Contains(ended.field("error"), "disk is too full") {
-		t.Errorf("the run that was waiting is %s", ended.text)
-	}
-	if err := os.Remove(filler); err != nil {
-		t.Fatal(err)
-	}
-	c.want(201, "POST /api/v1/shared/"+token+"/copies", nil)
+	wantContains(t, "the error of the run that was waiting", c.get(waiting).field("error"), "disk is too full")
+
+	removeFile(t, filler)
+	c.want(201, "POST "+shared+"/copies", nil)
 }
 
 func TestTheLabNamesADiskThatSomethingElseFilledAndRecovers(t *testing.T) {
 	t.Parallel()
 	s := serverOn(t, smallDisk(t, 200))
 	c := s.newClient()
-	dataset := "/api/v1/datasets/" + c.want(201, "POST /api/v1/datasets", bulkyTable(1)).field("id")
+	dataset := "/api/v1/datasets/" + c.upload(bulkyTable(1).content)
 	filler := fillDisk(t, s.dataDir, 0)
 	wantDiskFull(t, c.send("POST /api/v1/datasets", bulkyTable(1)))
 
-	stopFilling := keepFull(t, filler) // it also takes what PostgreSQL frees as it goes down
-	postmaster, _ := strconv.Atoi(strings.Fields(readFile(t, s.dataDir+"/basislab-postgres/cluster/data/postmaster.pid"))[0])
-	if err := syscall.Kill(postmaster, syscall.SIGQUIT); err != nil {
-		t.Fatal(err)
-	}
+	stopFilling := keepFull(t, filler) // It also takes what PostgreSQL frees as it goes down.
+	s.signalPostgreSQL(syscall.SIGQUIT)
 	for _, request := range []string{"GET /healthz", "GET " + dataset} {
-		eventually(t, request+" to name the disk", func() bool { return strings.Contains(c.send(request, nil).text, "disk is full") })
+		eventually(t, request+" to name the disk", func() bool {
+			return strings.Contains(c.send(request, nil).text, "disk is full")
+		})
 	}
 	mustFail(t, "is full", "invite", "--data-dir", filepath.Join(s.dataDir, "another"))
+
 	stopFilling()
-	if err := os.Remove(filler); err != nil {
-		t.Fatal(err)
-	}
+	removeFile(t, filler)
 	eventually(t, "the database", func() bool { return c.send("GET "+dataset+"/file", nil).status == 200 })
-	s.stop(syscall.SIGKILL) // the queue has logged errors meanwhile
+	s.stop(syscall.SIGKILL) // The queue has logged errors meanwhile, which SIGTERM would report.
 }
 
 // keepFull appends to a file whenever there is room, until the function that it returns is called.
 func keepFull(t *testing.T, path string) (stop func()) {
 	t.Helper()
-	filler := exec.CommandContext(t.Context(), "sh", "-c", `while :; do head -c 1000000 /dev/zero >>"$0" 2>/dev/null; sleep 0.02; done`, path)
+	const appendForever = `while :; do head -c 1000000 /dev/zero >>"$0" 2>/dev/null; sleep 0.02; done`
+	filler := exec.CommandContext(t.Context(), "sh", "-c", appendForever, path)
 	if err := filler.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -199,10 +205,8 @@ func TestAnOutsideDatabasesFullDiskIsNamed(t *testing.T) {
 	folder := smallDisk(t, 200)
 	db := startDatabaseIn(t, folder)
 	c := db.startServer().newClient()
-	filler := fillDisk(t, folder, 1<<20)
+	filler := fillDisk(t, folder, megabyte)
 	wantDiskFull(t, c.send("POST /api/v1/datasets", bulkyTable(4)))
-	if err := os.Remove(filler); err != nil {
-		t.Fatal(err)
-	}
+	removeFile(t, filler)
 	c.want(201, "POST /api/v1/datasets", bulkyTable(4))
 }

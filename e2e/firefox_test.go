@@ -17,11 +17,14 @@ func startServerUnderAName(t *testing.T) *server {
 	}
 	address := listener.Addr().String()
 	_ = listener.Close()
-	return startServer(t, "--addr", address, "--open", "--public-url", "http://"+strings.Replace(address, "127.0.0.1", firefoxHost, 1))
+	publicURL := "http://" + strings.Replace(address, "127.0.0.1", firefoxHost, 1)
+	return startServer(t, "--addr", address, "--open", "--public-url", publicURL)
 }
 
 func TestTheMainJourneyInFirefoxOnPlainHTTPUnderAHostName(t *testing.T) {
 	t.Parallel()
+	const drawn = `[...document.querySelectorAll("[data-plot]")]
+		.filter(figure => figure.querySelector(".canvas > svg")).map(figure => figure.dataset.plot).join(" ")`
 	f := openFirefox(t)
 	s := startServerUnderAName(t)
 	f.visit(s.url)
@@ -32,7 +35,6 @@ func TestTheMainJourneyInFirefoxOnPlainHTTPUnderAHostName(t *testing.T) {
 	f.wantText(".columns .ignored", "island")
 	f.click("#fit")
 	f.wantText("#verdict", "predicts body mass")
-	const drawn = `[...document.querySelectorAll("[data-plot]")].filter(f => f.querySelector(".canvas > svg")).map(f => f.dataset.plot).join(" ")`
 	f.until(drawn + ` === "answers residuals relevance path"`)
 	f.until(`!document.querySelector('[data-plot="relevance"] svg').textContent.includes("island")`)
 	f.click(`.tabs a[href$="regions"]`)
@@ -41,9 +43,7 @@ func TestTheMainJourneyInFirefoxOnPlainHTTPUnderAHostName(t *testing.T) {
 	f.click("#share")
 	f.click("#create-link")
 	link := f.until(`document.querySelector(".link input")?.value`).(string)
-	if !strings.HasPrefix(link, s.url+"/s/") {
-		t.Errorf("the link is %s", link)
-	}
+	wantPrefix(t, "the link", link, s.url+"/s/")
 	// There is no navigator.clipboard here, and Copy must work all the same.
 	f.click(".link [data-copy]")
 	f.wantText(".link [data-copy]", "Copied")

@@ -2,10 +2,8 @@ package e2e
 
 import (
 	"net"
-	"os"
 	"os/exec"
 	"regexp"
-	"strings"
 	"syscall"
 	"testing"
 )
@@ -24,30 +22,17 @@ func TestTheImagesSettingsServeWithoutCompose(t *testing.T) {
 	}
 	data := variables["BASISLAB_DATA_DIR"]
 	for _, line := range []string{"EXPOSE " + port, "VOLUME " + data, "chown nobody:nobody " + data, "USER nobody"} {
-		if !strings.Contains(dockerfile, line+"\n") {
-			t.Errorf("the Dockerfile lacks %q", line)
-		}
+		wantContains(t, "the Dockerfile", dockerfile, line+"\n")
 	}
 
-	volume, err := os.MkdirTemp("", "basislab-volume") //nolint:usetesting // t.TempDir is closed to other users
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(volume) })
-	const nobody = 65534
-	var user *syscall.Credential
-	if os.Geteuid() == 0 {
-		user = &syscall.Credential{Uid: nobody, Gid: nobody}
-		if err := os.Chown(volume, nobody, nobody); err != nil {
-			t.Fatal(err)
-		}
-	}
-	s := &server{t: t, prepare: func(c *exec.Cmd) {
+	user, volume := ordinaryUser(t)
+	s := &server{t: t}
+	s.prepare = func(c *exec.Cmd) {
 		c.Args = []string{c.Args[0], "--open"}
 		c.Env = append(c.Env, "HOME=/", "BASISLAB_DATA_DIR="+volume, "BASISLAB_ADDR=127.0.0.1:0")
 		c.Dir = "/"
 		c.SysProcAttr = &syscall.SysProcAttr{Credential: user}
-	}}
+	}
 	s.start()
-	s.newClient().want(201, "POST /api/v1/datasets", file{content: ripples(10)})
+	s.newClient().upload(ripples(10))
 }

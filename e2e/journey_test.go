@@ -9,70 +9,76 @@ import (
 	"basislab/internal/testenv"
 )
 
-// share makes a link from the page as it stands.
-func (p *page) share() string {
-	p.click("#share")
-	p.click("#create-link")
-	return p.on(".link input", "e.value")
-}
+// hostileName is a column's name that would run as a script if a page failed to escape it.
+const hostileName = `<img src=x onerror=alert(1)>`
 
-func TestFromUploadToAnOpenedShareLink(t *testing.T) {
-	t.Parallel()
-	p, s := openBrowser(t), startServer(t)
-	const hostile = `<img src=x onerror=alert(1)>`
-	table := writeFile(t, "penguins.csv", strings.NewReplacer("beak depth", hostile, "39.1", "n.d.").Replace(examples.Find("penguins").CSV()))
-	p.visit(s.url)
-	p.drop(table)
+// correctTheDataCheck has a fit refused for a cell that is not a number, marks that as missing, and leaves out a column.
+func (p *page) correctTheDataCheck() {
 	p.wantText(".columns .problem", `Line 3, column "beak length"`)
-
-	// A refused form keeps what was typed.
 	p.click("#settings summary")
 	p.set("#seed", "12")
 	p.click("#fit")
 	p.wantText(".launch .error", `"n.d." is not a number`)
-	p.expected = append(p.expected, "422")
+	p.expectErrors("422")
+
 	p.set("#missing", "n.d.")
-	p.until(`!document.querySelector(".columns .problem")`)
+	p.awaitGone(".columns .problem")
 	p.set(`[name="type:island"]`, "ignore")
 	p.wantText(".columns .ignored", "island")
-	if seed, open := p.on("#seed", "e.value"), p.on("#settings", "e.open"); seed != "12" || open != "true" {
-		t.Errorf("the seed is %q, and the settings are open: %s", seed, open)
-	}
+	wantEqual(p.t, "the seed typed before the refusal", p.value("#seed"), "12")
+	wantEqual(p.t, "the settings are still open", p.on("#settings", "e.open"), "true")
+}
 
-	p.click("#fit")
+// readTheResult goes through the Fit, Predict and Units tabs, and predicts for a table with a gap.
+func (p *page) readTheResult(newRows string) {
 	p.wantText("#verdict", "predicts body mass")
 	p.drawn("answers residuals relevance path")
-	if inputs := p.text(`[data-plot="relevance"] svg`); strings.Contains(inputs, "island") || !strings.Contains(inputs, hostile[:15]) {
-		t.Errorf("the inputs are %s", inputs)
-	}
-	p.click(`.tabs a[href$="predict"]`)
-	p.drop(writeFile(t, "new.csv", strings.Replace(readFile(t, table), "n.d.", "", 1)))
+	inputs := p.text(`[data-plot="relevance"] svg`)
+	wantLacks(p.t, "the plot of the inputs", inputs, "island")
+	wantContains(p.t, "the plot of the inputs", inputs, hostileName[:15]) // A long label is shortened.
+
+	p.openTab("predict")
+	p.drop(writeFile(p.t, "new.csv", newRows))
 	p.wantText("#predictions", "beak length is missing")
-	p.click(`.tabs a[href$="units"]`)
+
+	p.openTab("units")
 	p.drawn("usage profile")
 	p.wantText(".card", "The rows that excite it most")
-	link, verdict := p.share(), p.text("#verdict")
+}
+
+func TestFromUploadToAnOpenedShareLink(t *testing.T) {
+	t.Parallel()
+	p, s := openHome(t)
+	table := strings.NewReplacer("beak depth", hostileName, "39.1", "n.d.").Replace(examples.Find("penguins").CSV())
+	p.drop(writeFile(t, "penguins.csv", table))
+	p.correctTheDataCheck()
+	p.click("#fit")
+	p.readTheResult(strings.Replace(table, "n.d.", "", 1))
+	link := p.share()
+	verdict := p.text("#verdict")
 	p.wantText("#loopback", "this computer only")
 	report := p.download("#report", "html")
 
+	// After a restart, the link shows the same result, with no row and none of the owner's controls.
 	s.restart(syscall.SIGTERM)
-	second := openBrowser(t)
-	second.visit(link)
-	second.drawn("usage profile")
-	if second.text("#verdict") != verdict || second.count(".card .rows, .card svg circle, #share, img") != "0" {
-		t.Error("the link should show the same result, with no row and no owner's controls")
-	}
+	reader := openBrowser(t)
+	reader.visit(link)
+	reader.drawn("usage profile")
+	wantEqual(t, "the shared verdict", reader.text("#verdict"), verdict)
+	reader.wantCount(".card .rows, .card svg circle, #share, img", 0)
+
 	p.click(".link .danger")
-	p.until(`!document.querySelector(".link")`)
+	p.awaitGone(".link")
 	s.stranger().want(404, "GET "+link, nil)
 
+	// The saved file needs no server.
 	s.stop(syscall.SIGTERM)
-	second.visit("file://" + report)
+	reader.visit("file://" + report)
 	plots := "relevance path surface regions territory tree usage profile"
-	if strings.Contains(verdict, "sigmoid") { // the fit chooses its kinds of unit
+	if strings.Contains(verdict, "sigmoid") { // The fit chooses its kinds of unit.
 		plots += " places costs radial"
 	}
-	second.drawn(plots)
+	reader.drawn(plots)
 }
 
 func TestASavedFileDrawsTheAuditOfItsSigmoids(t *testing.T) {
@@ -88,32 +94,38 @@ func TestASavedFileDrawsTheAuditOfItsSigmoids(t *testing.T) {
 
 func TestLookingInsideAResult(t *testing.T) {
 	t.Parallel()
-	p, s := openBrowser(t), startServer(t)
-	for _, c := range [][2]string{
-		{"classes", "surface regions confusion relevance path"}, {"curve", "curve answers residuals path"}, {"surface", "surface regions answers residuals relevance path"},
+	p := openBrowser(t)
+	s := startServer(t)
+	for _, example := range []struct{ name, plots string }{
+		{"classes", "surface regions confusion relevance path"},
+		{"curve", "curve answers residuals path"},
+		{"surface", "surface regions answers residuals relevance path"},
 	} {
 		p.visit(s.url)
-		p.click(`[action="/examples/` + c[0] + `"] button`)
-		p.drawn(c[1])
+		p.fitExample(example.name)
+		p.drawn(example.plots)
 	}
+
+	// A unit that is switched off leaves the plot, and enters the address.
 	p.click(`.chip[data-unit="2"]`)
 	p.wantText("#cost", "Switching off takes")
-	if p.count(`[data-plot="surface"] [data-unit="2"]`) != "0" || !strings.Contains(p.on("body", "location.search"), "off=2") {
-		t.Error("a unit that is switched off should leave the plot, and enter the address")
-	}
+	p.wantCount(`[data-plot="surface"] [data-unit="2"]`, 0)
+	wantContains(t, "the address", p.on("body", "location.search"), "off=2")
+
 	p.on(`.chip[data-unit="3"]`, `e.dispatchEvent(new Event("pointerover", {bubbles: true}))`)
-	if p.count(`svg .lit[data-unit="3"]`) == "0" || p.count(`.lit:not([data-unit="3"])`) != "0" {
+	if p.count(`svg .lit[data-unit="3"]`) == 0 || p.count(`.lit:not([data-unit="3"])`) != 0 {
 		t.Error("hovering should light that unit alone")
 	}
-	for format, want := range map[string]string{"svg": "<svg", "png": "\x89PNG", "csv": "east,north,prediction\n-10,-10,"} {
-		if got := readFile(t, p.download(`[data-plot="surface"] [aria-label$="`+strings.ToUpper(format)+`"]`, format)); !strings.HasPrefix(got, want) {
-			t.Errorf("the %s starts with %.40q", format, got)
-		}
+
+	for format, start := range map[string]string{"svg": "<svg", "png": "\x89PNG", "csv": "east,north,prediction\n-10,-10,"} {
+		button := `[data-plot="surface"] [aria-label$="` + strings.ToUpper(format) + `"]`
+		wantPrefix(t, "the "+format, readFile(t, p.download(button, format)), start)
 	}
 	p.set(`.controls [name="y"]`, "east")
 	p.drawn("curve answers residuals relevance path")
 
-	p.clickAt(`[data-plot="path"] svg`, 0.13)
+	const sizeOne = 0.13 // how far across the plot of sizes the smallest network is
+	p.clickAt(`[data-plot="path"] svg`, sizeOne)
 	p.wantText("#verdict", "A network of 1 sigmoid predicts")
 	p.click(`[name="all_rows"]`)
 	p.wantText("#verdict", "1000 training rows")
@@ -121,8 +133,7 @@ func TestLookingInsideAResult(t *testing.T) {
 
 func TestCancellingAndTheWorkspace(t *testing.T) {
 	t.Parallel()
-	p, s := openBrowser(t), startServer(t)
-	p.visit(s.url)
+	p, s := openHome(t)
 	p.drop(writeFile(t, "ripples.csv", ripples(4000)))
 	p.set(`[name="setting:networks"]`, "64")
 	p.click("#fit")
@@ -137,12 +148,12 @@ func TestCancellingAndTheWorkspace(t *testing.T) {
 	p.click("#runs .rename button")
 	p.wantText("#runs a", "First try")
 	p.click("#transfer")
-	link := p.on("#secret input", "e.value")
+	link := p.value("#secret input")
 
 	second := openBrowser(t)
 	second.visit(s.url)
-	second.click(`[action="/examples/curve"] button`)
-	second.text("#verdict")
+	second.fitExample("curve")
+	second.await("#verdict")
 	second.visit(link)
 	second.wantText("#replaces", "already has")
 	second.click("#enter")
@@ -156,16 +167,19 @@ func TestCancellingAndTheWorkspace(t *testing.T) {
 func TestPublishedTablesReachASecondBrowserAfterARestart(t *testing.T) {
 	t.Parallel()
 	testenv.Data(t, "")
-	p, s, verdicts := openBrowser(t), startServer(t), map[string]string{}
+	p := openBrowser(t)
+	s := startServer(t)
+	verdicts := map[string]string{}
 	for _, name := range []string{"energy", "pumadyn-8nh", "sonar", "hepatitis"} {
 		p.visit(s.url)
 		p.drop(testenv.Data(t, name+".csv"))
 		p.click("#fit")
-		p.click(`.tabs a[href$="units"]`)
+		p.openTab("units")
 		p.drawn("usage profile")
-		p.click(`.tabs a[href$="regions"]`)
+		p.openTab("regions")
 		p.drawn("surface regions territory tree stage timeline")
-		verdicts[p.share()] = p.text("#verdict")
+		link := p.share()
+		verdicts[link] = p.text("#verdict")
 	}
 	s.restart(syscall.SIGTERM)
 	second := openBrowser(t)

@@ -6,21 +6,21 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 const (
-	longInput = "Concentration_of_dissolved_organic_carbon_measured_at_station_"
-	longClass = "Iris-like response to the treatment of the "
+	longInput  = "Concentration_of_dissolved_organic_carbon_measured_at_station_"
+	longTarget = "Observed_response_after_twelve_weeks_of_exposure_to_the_treatment"
+	longClass  = "Iris-like response to the treatment of the "
 )
 
 // awkwardTable has long names that begin alike, and inputs that are tiny, or large and close together.
 func awkwardTable(target func(a, b float64) string) string {
 	rng := rand.New(rand.NewPCG(1, 2))
-	lines := []string{longInput + "north," + longInput + "south,c,Observed_response_after_twelve_weeks_of_exposure_to_the_treatment"}
+	lines := []string{longInput + "north," + longInput + "south,c," + longTarget}
 	for range 90 {
-		a, b := rng.Float64(), rng.Float64()
+		a := rng.Float64()
+		b := rng.Float64()
 		lines = append(lines, fmt.Sprintf("%.4e,%.3f,%.3f,%s", a*1e-9, 9192631770+5*b, rng.Float64(), target(a, b)))
 	}
 	return strings.Join(lines, "\n")
@@ -37,42 +37,47 @@ const clashes = `[...e.querySelectorAll(".canvas > svg")].flatMap(svg => {
 		texts.some((other, j) => j < i && overlap(box, other.box))).map(({text}) => svg.ariaLabel.slice(0, 20) + ": " + text);
 })`
 
+func tinyTarget(a, b float64) string { return fmt.Sprintf("%.4e", (math.Sin(5*a)+b)*1e-12) }
+
+func longClassTarget(a, b float64) string {
+	ordinals := []string{"first", "second", "third"}
+	return longClass + ordinals[int(1.5*(a+b))] + " kind"
+}
+
+// wantLabelsFit opens a run's tabs on a desktop and on a phone. It ends on the Fit tab, on the phone.
+func (p *page) wantLabelsFit(run string) {
+	for _, width := range []int64{desktopWidth, phoneWidth} {
+		p.setWidth(width)
+		for _, tab := range []string{"predict", "units", "regions", "fit"} {
+			p.visit(run + "?tab=" + tab)
+			p.redrawn()
+			what := fmt.Sprintf("%s at %d", tab, width)
+			wantEqual(p.t, "the clashes of "+what, p.on("html", clashes), "")
+			p.wantFitsItsWindow(what)
+		}
+	}
+}
+
 func TestLongNamesAndTinyNumbersFitTheirPlotsAndAPhone(t *testing.T) {
 	t.Parallel()
-	p, s := openBrowser(t), startServer(t)
-	tiny := func(a, b float64) string { return fmt.Sprintf("%.4e", (math.Sin(5*a)+b)*1e-12) }
-	classes := func(a, b float64) string {
-		return longClass + []string{"first", "second", "third"}[int(1.5*(a+b))] + " kind"
-	}
-	for _, target := range []func(a, b float64) string{tiny, classes} {
+	p := openBrowser(t)
+	s := startServer(t)
+	for _, target := range []func(a, b float64) string{tinyTarget, longClassTarget} {
 		p.visit(s.url)
 		p.drop(writeFile(t, "awkward.csv", awkwardTable(target)))
 		p.click("#fit")
-		p.text("#verdict")
-		run := p.on("body", "location.href")
-		for _, width := range []int64{1280, 360} {
-			p.do(chromedp.EmulateViewport(width, 800))
-			for _, tab := range []string{"predict", "units", "regions", "fit"} {
-				p.visit(run + "?tab=" + tab)
-				p.redrawn()
-				if faults := p.on("html", clashes+`.concat(e.scrollWidth > e.clientWidth ? "too wide" : [])`); faults != "" {
-					t.Errorf("%s at %d: %s", tab, width, faults)
-				}
-			}
-		}
+		p.await("#verdict")
+		p.wantLabelsFit(p.address())
 	}
-	inputs, matrix := p.text(`[data-plot="relevance"] svg`), p.text(`[data-plot="confusion"] svg`)
-	p.click(`.tabs a[href$="regions"]`)
-	for _, c := range []struct{ labels, want string }{
-		{inputs, "north south"},
-		{matrix, "first second third"},
-		{p.text(`[data-plot="surface"] svg`), "first second third"},
-		{p.text(`[data-plot="tree"] svg`), "firs seco thir"},
-	} {
-		for word := range strings.FieldsSeq(c.want) {
-			if !strings.Contains(c.labels, word) {
-				t.Errorf("no label has %q: %s", word, c.labels)
-			}
-		}
+
+	// A shortened name keeps the part that tells it from the others.
+	wantLabels := func(plot string, words ...string) {
+		t.Helper()
+		wantContains(t, "the labels of "+plot, p.text(`[data-plot="`+plot+`"] svg`), words...)
 	}
+	wantLabels("relevance", "north", "south")
+	wantLabels("confusion", "first", "second", "third")
+	p.openTab("regions")
+	wantLabels("surface", "first", "second", "third")
+	wantLabels("tree", "firs", "seco", "thir")
 }

@@ -32,59 +32,78 @@ func atOnce(c *client, times int, request string, body any) map[int]int {
 	return statuses
 }
 
-func peakMegabytes(s *server) int {
-	kilobytes, _ := strconv.Atoi(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindStringSubmatch(readFile(s.t, fmt.Sprintf("/proc/%d/status", s.process.Process.Pid)))[1])
-	return kilobytes >> 10
+// wantPeakWithin checks the most memory that the server has held. Only Linux reports that.
+func (s *server) wantPeakWithin(megabytes int) {
+	s.t.Helper()
+	if runtime.GOOS != "linux" {
+		return
+	}
+	status := readFile(s.t, fmt.Sprintf("/proc/%d/status", s.process.Process.Pid))
+	kilobytes, _ := strconv.Atoi(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindStringSubmatch(status)[1])
+	peak := kilobytes / 1024
+	s.t.Log("peak MB:", peak)
+	if peak > megabytes {
+		s.t.Errorf("it took %d MB, and its limit is %d", peak, megabytes)
+	}
 }
 
 func TestAWorkspacesLimits(t *testing.T) {
 	t.Parallel()
 	s := startServer(t, "--workers", "1", "--queue", "2", "--storage", "1", "--fit-time", "1s")
-	c, other := s.newClient(), s.newClient()
+	c := s.newClient()
+	other := s.newClient()
 	slow := c.queue(ripples(4000), endless())
-	spec := endless()
-	spec["dataset_id"] = c.want(200, "GET "+slow, nil).field("dataset_id")
-	c.want(429, "POST /api/v1/datasets/"+spec["dataset_id"].(string)+"/comparisons", object{"target": "y", "models": []string{"mlp", "linear", "gp"}})
-	if studies := c.want(200, "GET /api/v1/studies", nil).field("items"); studies != "[]" {
-		t.Errorf("a refused comparison left %s", studies)
-	}
-	eventually(t, "the time limit", func() bool { return strings.Contains(c.want(200, "GET "+slow, nil).field("error"), "limit of 1s") })
+	dataset := "/api/v1/datasets/" + c.get(slow).field("dataset_id")
+	c.want(429, "POST "+dataset+"/comparisons", object{"target": "y", "models": []string{"mlp", "linear", "gp"}})
+	c.wantEmpty("/api/v1/studies")
+	eventually(t, "the time limit", func() bool { return strings.Contains(c.get(slow).field("error"), "limit of 1s") })
 
-	large := file{content: ripples(20_000)}
-	stored := c.want(201, "POST /api/v1/datasets", large).field("id")
-	c.want(413, "POST /api/v1/datasets", large)
-	other.want(201, "POST /api/v1/datasets", large)
+	large := ripples(20_000)
+	stored := c.upload(large)
+	c.want(413, "POST /api/v1/datasets", file{content: large})
+	other.upload(large)
 	c.want(204, "DELETE /api/v1/datasets/"+stored, nil)
-	c.want(201, "POST /api/v1/datasets", large)
+	c.upload(large)
+}
+
+// gzipBomb is a small file that unpacks to about 200 MB.
+func gzipBomb() string {
+	row := "1," + strings.Repeat("2", 100) + "\n"
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write([]byte("a,b\n" + strings.Repeat(row, 1_900_000)))
+	_ = packer.Close()
+	return packed.String()
+}
+
+// manyLevels is a small table with a category of 900 levels, whose features take much memory.
+func manyLevels() string {
+	lines := []string{"kind,y"}
+	for r := range 30_000 {
+		lines = append(lines, fmt.Sprintf("k%d,%d", r%900, r))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func TestTheServerKeepsWithinItsMemory(t *testing.T) {
 	t.Parallel()
-	s := startServer(t, "--memory", "256", "--threads", "1")
+	const megabytes, uploads, flood = 256, 12, 60
+	s := startServer(t, "--memory", strconv.Itoa(megabytes), "--threads", "1")
 	c := s.newClient()
-	var packed bytes.Buffer
-	bomb := gzip.NewWriter(&packed)
-	_, _ = bomb.Write([]byte("a,b\n" + strings.Repeat("1,"+strings.Repeat("2", 100)+"\n", 1_900_000)))
-	_ = bomb.Close()
-	c.want(413, "POST /api/v1/datasets", file{content: packed.String()})
-	wide := []string{"kind,y"}
-	for r := range 30_000 {
-		wide = append(wide, fmt.Sprintf("k%d,%d", r%900, r))
+	c.want(413, "POST /api/v1/datasets", file{content: gzipBomb()})
+	c.wantProblem("POST /api/v1/runs", object{"dataset_id": c.upload(manyLevels()), "target": "y"}, "--memory")
+
+	statuses := atOnce(c, uploads, "POST /api/v1/datasets", file{content: ripples(300_000)})
+	if statuses[201] == 0 || statuses[201]+statuses[429] != uploads {
+		t.Errorf("large uploads at once ended with %v", statuses)
 	}
-	dataset := c.want(201, "POST /api/v1/datasets", file{content: strings.Join(wide, "\n")}).field("id")
-	if got := c.want(422, "POST /api/v1/runs", object{"dataset_id": dataset, "target": "y"}); !strings.Contains(got.text, "--memory") {
-		t.Errorf("the refusal is %s", got.text)
+	statuses = atOnce(s.stranger(), flood, "GET /api/v1/playground?formula=sin(5*x)", nil)
+	if statuses[200] == 0 || statuses[429] == 0 || statuses[200]+statuses[429] != flood {
+		t.Errorf("a flood without a key ended with %v", statuses)
 	}
-	if got := atOnce(c, 12, "POST /api/v1/datasets", file{content: ripples(300_000)}); got[201] == 0 || got[201]+got[429] != 12 {
-		t.Errorf("large uploads at once ended with %v", got)
-	}
-	if got := atOnce(s.stranger(), 60, "GET /api/v1/playground?formula=sin(5*x)", nil); got[200] == 0 || got[429] == 0 || got[200]+got[429] != 60 {
-		t.Errorf("a flood without a key ended with %v", got)
-	}
-	c.await(c.queue(ripples(50), object{"target": "y"}), "done")
-	if runtime.GOOS == "linux" && peakMegabytes(s) > 256 {
-		t.Errorf("it took %d MB", peakMegabytes(s))
-	}
+
+	c.fit(ripples(50), object{"target": "y"})
+	s.wantPeakWithin(megabytes)
 }
 
 func TestDeletingAWorkspaceLeavesNothingAndLogsHoldNoSecret(t *testing.T) {
@@ -92,32 +111,32 @@ func TestDeletingAWorkspaceLeavesNothingAndLogsHoldNoSecret(t *testing.T) {
 	db := startDatabase(t)
 	s := db.startServer("--log-format", "json", "--log-level", "debug")
 	c := s.newClient()
-	run := c.queue(ripples(50), object{"target": "y"})
-	c.await(run, "done")
-	link, ticket := c.want(201, "POST "+run+"/shares", nil).field("url"), c.want(201, "POST /api/v1/workspace/links", nil).field("url")
+	run := c.fit(ripples(50), object{"target": "y"})
+	link := c.share(run).field("url")
+	ticket := c.oneTimeLink().field("url")
 	c.want(202, "POST /api/v1/reproductions/memo-table3/studies?quick=true", nil)
 	for _, address := range []string{link, ticket} {
-		s.stranger().want(200, "GET "+address, nil)
+		s.stranger().get(address)
 		s.stranger().want(404, "GET "+address+"/nowhere", nil)
 	}
+
 	c.want(204, "DELETE /api/v1/workspace", nil)
 	c.want(401, "GET "+run, nil)
 	s.stranger().want(404, "GET "+link, nil)
 	for _, table := range []string{"workspaces", "workspace_keys", "tickets", "datasets", "studies", "runs", "shares"} {
-		if left := db.sql("SELECT count(*) FROM " + table); left != "0" {
-			t.Errorf("%s rows are left in %s", left, table)
-		}
+		wantEqual(t, "the rows left in "+table, db.count(table), 0)
 	}
-	metrics := s.stranger().want(200, "GET /metrics", nil).text
+
+	metrics := s.stranger().get("/metrics").text
 	s.stop(syscall.SIGTERM)
-	for line := range strings.Lines(s.log.String()) {
+	log := s.log.String()
+	for line := range strings.Lines(log) {
 		if !json.Valid([]byte(line)) {
 			t.Errorf("the log has the line %s", line)
 		}
 	}
-	for _, secret := range []string{c.key, path.Base(link), path.Base(ticket)} {
-		if strings.Contains(s.log.String()+metrics, secret) || !strings.Contains(s.log.String(), `"route":"/s/{id}"`) {
-			t.Errorf("the log or the metrics hold a secret, or no request: %s", &s.log)
-		}
-	}
+	secrets := []string{c.key, path.Base(link), path.Base(ticket)}
+	wantContains(t, "the log", log, `"route":"/s/{id}"`)
+	wantLacks(t, "the log", log, secrets...)
+	wantLacks(t, "the metrics", metrics, secrets...)
 }

@@ -3,30 +3,10 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"path"
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/chromedp/cdproto/input"
 )
-
-// refuse answers every request with a status and a plain text, as a proxy would, until restore.
-func (r *relay) refuse(status int) {
-	r.divert("", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "not now", status) })
-}
-
-// gets counts the GET requests so far for a path.
-func (r *relay) gets(path string) (count int) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	for _, request := range r.sent {
-		if request == "GET "+path {
-			count++
-		}
-	}
-	return count
-}
 
 // stage is an owner's browser on a server without workers, where the test decides when each fit ends.
 type stage struct {
@@ -41,8 +21,8 @@ func newStage(t *testing.T) stage {
 	db := startDatabase(t)
 	s := db.startServer("--workers", "0")
 	st := stage{db: db, server: s, relay: startRelay(t, s), owner: s.newClient(), page: openBrowser(t)}
-	st.tolerated = "Failed to load resource"
-	st.open("/open/" + st.owner.want(201, "POST /api/v1/workspace/links", nil).field("ticket"))
+	st.tolerated = failedRequest
+	st.open("/open/" + st.owner.oneTimeLink().field("ticket"))
 	st.click("#enter")
 	st.until(`!location.pathname.startsWith("/open")`)
 	return st
@@ -78,16 +58,28 @@ func (st stage) awaitUpdate() {
 	eventually(st.t, "an update", func() bool { return st.relay.gets(address) >= before+2 })
 }
 
-func (st stage) wantLost() { st.wantText("#connection", "is lost") }
-func (st stage) wantFound() {
-	st.until(`!document.querySelector("#connection").textContent && !document.querySelector(".stale")`)
+// advanceEveryPage makes the first waiting fit of each study fail, and marks each waiting single fit as running.
+func (st stage) advanceEveryPage() {
+	st.db.sql(`UPDATE runs SET status = 'failed', error = 'it broke' WHERE id IN (
+		SELECT DISTINCT ON (study_id) id FROM runs
+		WHERE status = 'queued' AND study_id IS NOT NULL ORDER BY study_id, created_at)`)
+	st.db.sql(`UPDATE runs SET status = 'running', heartbeat_at = 'infinity' WHERE status = 'queued' AND study_id IS NULL`)
+}
+
+// queueFit queues a fit of a small table, and returns the path of its page.
+func (st stage) queueFit(spec object) string {
+	return strings.TrimPrefix(st.owner.queue(ripples(30), spec), "/api/v1")
+}
+
+// linkTo shares a comparison, and returns the path of the shared page.
+func (st stage) linkTo(comparison string) string {
+	return "/c/" + st.owner.want(200, "PUT /api/v1"+comparison+"/link", nil).token()
 }
 
 // compare queues two recipes on three folds, and returns the comparison's path.
 func (st stage) compare() string {
-	dataset := st.owner.want(201, "POST /api/v1/datasets", file{content: ripples(90)}).field("id")
 	plan := object{"target": "y", "models": []string{"linear", "knn"}, "folds": 3}
-	return "/studies/" + st.owner.want(202, "POST /api/v1/datasets/"+dataset+"/comparisons", plan).field("id")
+	return "/studies/" + st.owner.compare(st.owner.upload(ripples(90)), plan)
 }
 
 // race queues four starts on three seeds, and returns the study's path.
@@ -102,29 +94,31 @@ func TestEveryLivePageSaysThatTheServerIsLostAndResumes(t *testing.T) {
 	st := newStage(t)
 	race := st.race()
 	comparison := st.compare()
-	link := "/c/" + path.Base(st.owner.want(200, "PUT /api/v1"+comparison+"/link", nil).field("url"))
+	link := st.linkTo(comparison)
 	st.owner.want(202, "POST /api/v1/reproductions/memo-table3/studies?quick=true", nil)
-	fit := strings.TrimPrefix(st.owner.queue(ripples(30), object{"target": "y", "model": "linear"}), "/api/v1")
+	fit := st.queueFit(object{"target": "y", "model": "linear"})
+	refusal := func(status int) func() {
+		return func() { st.relay.refuse(status) }
+	}
 	for _, c := range []struct {
 		page string
 		fail func()
 	}{
 		{fit, st.relay.cut},
-		{comparison, func() { st.relay.refuse(http.StatusTooManyRequests) }},
-		{link, func() { st.relay.refuse(http.StatusNotFound) }}, // as some proxies answer while the server is away
-		{race, func() { st.relay.refuse(http.StatusServiceUnavailable) }},
-		{"/reproductions/memo-table3", func() { st.relay.refuse(http.StatusInternalServerError) }},
+		{comparison, refusal(http.StatusTooManyRequests)},
+		{link, refusal(http.StatusNotFound)}, // Some proxies answer so while the server is away.
+		{race, refusal(http.StatusServiceUnavailable)},
+		{"/reproductions/memo-table3", refusal(http.StatusInternalServerError)},
 	} {
 		st.open(c.page)
 		c.fail()
-		st.wantLost()
+		st.wantServerLost()
 		st.awaitUpdate()
-		st.db.sql(`UPDATE runs SET status = 'failed', error = 'it broke' WHERE id IN (
-			SELECT DISTINCT ON (study_id) id FROM runs WHERE status = 'queued' AND study_id IS NOT NULL ORDER BY study_id, created_at)`)
-		st.db.sql(`UPDATE runs SET status = 'running', heartbeat_at = 'infinity' WHERE status = 'queued' AND study_id IS NULL`)
+		st.advanceEveryPage()
 		before := st.text("#stage")
 		st.relay.restore()
-		st.wantFound()
+		st.wantServerFound()
+		st.redrawn()
 		st.until(`document.querySelector("#stage").textContent !== %q`, before)
 	}
 }
@@ -132,11 +126,11 @@ func TestEveryLivePageSaysThatTheServerIsLostAndResumes(t *testing.T) {
 func TestAFitIsFollowedAcrossARestartToItsResult(t *testing.T) {
 	t.Parallel()
 	st := newStage(t)
-	st.open(strings.TrimPrefix(st.owner.queue(ripples(30), object{"target": "y", "model": "linear"}), "/api/v1"))
+	st.open(st.queueFit(object{"target": "y", "model": "linear"}))
 	st.wantText("#stage", "Waiting for a worker")
 	st.drawn("growth")
 	st.server.stop(syscall.SIGKILL)
-	st.wantLost()
+	st.wantServerLost()
 	st.server.start()
 	st.fitAll()
 	st.wantText("#verdict", "The linear model")
@@ -145,13 +139,16 @@ func TestAFitIsFollowedAcrossARestartToItsResult(t *testing.T) {
 func TestALivePageSaysThatItsWorkWasDeletedOrRevoked(t *testing.T) {
 	t.Parallel()
 	st := newStage(t)
-	fit := strings.TrimPrefix(st.owner.queue(ripples(30), object{"target": "y"}), "/api/v1")
+	fit := st.queueFit(object{"target": "y"})
 	comparison := st.compare()
-	link := "/c/" + path.Base(st.owner.want(200, "PUT /api/v1"+comparison+"/link", nil).field("url"))
-	for _, c := range [][2]string{{fit, fit}, {link, comparison + "/link"}, {comparison, comparison}} {
-		st.open(c[0])
-		st.text("#stage")
-		st.owner.want(204, "DELETE /api/v1"+c[1], nil)
+	for _, c := range []struct{ page, deleted string }{
+		{fit, fit},
+		{st.linkTo(comparison), comparison + "/link"},
+		{comparison, comparison},
+	} {
+		st.open(c.page)
+		st.await("#stage")
+		st.owner.want(204, "DELETE /api/v1"+c.deleted, nil)
 		st.wantText("main", "was deleted or revoked")
 	}
 }
@@ -162,11 +159,10 @@ func TestAPressOnCancelOutlastsAnUpdate(t *testing.T) {
 	race := st.race()
 	st.withhold()
 	st.open(race)
-	x, y := st.locate("#cancel", 0.5)
-	st.mouse(input.DispatchMouseEventTypeMousePressed, x, y)
+	letGo := st.press("#cancel")
 	st.release(9)
 	st.awaitUpdate()
-	st.mouse(input.DispatchMouseEventTypeMouseReleased, x, y)
+	letGo()
 	st.wantText("#verdict", "It was cancelled with 9 of 12 fits finished. The ranking uses only the 2 of 3 splits")
 	st.drawn("trials race")
 	st.wantText("#starts", "corrected resampled t-test over 2 splits")
@@ -181,11 +177,10 @@ func TestAnUpdateDoesNotMoveALinkFromUnderAPress(t *testing.T) {
 	st.open(race)
 	st.drawn("trials race")
 	want := st.on("#fits a", "e.pathname")
-	x, y := st.locate("#fits a", 0.5)
-	st.mouse(input.DispatchMouseEventTypeMousePressed, x, y)
-	st.release(9) // which adds a table above the link
+	letGo := st.press("#fits a")
+	st.release(9) // This adds a table above the link.
 	st.awaitUpdate()
-	st.mouse(input.DispatchMouseEventTypeMouseReleased, x, y)
+	letGo()
 	st.until("location.pathname === %q", want)
 }
 
@@ -200,7 +195,7 @@ func TestAnUpdateKeepsTheMenuTheFocusAndAFormsError(t *testing.T) {
 	st.drawn("frontier overlay")
 
 	st.relay.cut()
-	st.expected = append(st.expected, "htmx")
+	st.expectErrors("htmx")
 	st.click("#cancel")
 	st.wantText("#cancel-form .error", "did not answer")
 	st.set(`[name="along"]`, "c")
@@ -208,7 +203,7 @@ func TestAnUpdateKeepsTheMenuTheFocusAndAFormsError(t *testing.T) {
 	st.wantText(`[data-plot="overlay"] h2`, "along c")
 
 	st.click(`[name="along"]`)
-	st.until(`document.querySelector("select:open")`)
+	st.await("select:open")
 	st.on(`[data-plot="frontier"] .canvas > svg`, "window.earlierPlot = e")
 	st.release(4)
 	st.wantText("#stage", "4 of 6 fits")
@@ -219,29 +214,28 @@ func TestAnUpdateKeepsTheMenuTheFocusAndAFormsError(t *testing.T) {
 	st.release(6)
 	st.until(`!document.querySelector("#cancel") && document.querySelector("select:open")`)
 	st.wantText("#split", "3-fold cross-validation")
-	if links, buttons := st.count("#repeats a"), st.count(".downloads"); links != "6" || buttons != "2" {
-		t.Errorf("%s fits are linked, and %s figures can be downloaded", links, buttons)
-	}
+	st.wantCount("#repeats a", 6)
+	st.wantCount(".downloads", 2)
 }
 
 func TestAnOverlayAlongACategoryDownloadsItsLevels(t *testing.T) {
 	t.Parallel()
 	st := newStage(t)
+	soils := []string{"clay", "peat", "sand"}
 	rows := "soil,water,y"
 	for r := range 60 {
-		rows += fmt.Sprintf("\n%s,%d,%d", []string{"clay", "peat", "sand"}[r%3], r*7%20, r%3*10+r*7%20)
+		soil := r % len(soils)
+		water := r * 7 % 20
+		rows += fmt.Sprintf("\n%s,%d,%d", soils[soil], water, 10*soil+water)
 	}
-	dataset := st.owner.want(201, "POST /api/v1/datasets", file{content: rows}).field("id")
-	plan := object{"target": "y", "models": []string{"linear", "knn"}}
-	study := st.owner.want(202, "POST /api/v1/datasets/"+dataset+"/comparisons", plan).field("id")
+	study := st.owner.compare(st.owner.upload(rows), object{"target": "y", "models": []string{"linear", "knn"}})
 	st.fitAll()
 	st.open("/studies/" + study + "?along=soil")
+	downloaded := readFile(t, st.download(`[data-plot="overlay"] .downloads :last-child`, "csv"))
 	var levels []string
-	for line := range strings.Lines(readFile(t, st.download(`[data-plot="overlay"] .downloads :last-child`, "csv"))) {
+	for line := range strings.Lines(downloaded) {
 		level, _, _ := strings.Cut(line, ",")
 		levels = append(levels, level)
 	}
-	if got := strings.Join(levels, " "); got != "soil clay peat sand" {
-		t.Errorf("the first column is %s", got)
-	}
+	wantEqual(t, "the first column", strings.Join(levels, " "), "soil clay peat sand")
 }

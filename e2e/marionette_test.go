@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -52,18 +51,7 @@ var firefoxPreferences = map[string]any{
 
 func findFirefox(t *testing.T) string {
 	t.Helper()
-	names := []string{os.Getenv("BASISLAB_FIREFOX"), "firefox-esr", "firefox"}
-	found := slices.IndexFunc(names, func(name string) bool {
-		_, err := exec.LookPath(name)
-		return err == nil
-	})
-	if found < 0 && os.Getenv("CI") != "" {
-		t.Fatal("CI must have Firefox")
-	}
-	if found < 0 {
-		t.Skip("no Firefox on PATH or in BASISLAB_FIREFOX")
-	}
-	return names[found]
+	return findProgram(t, "Firefox", os.Getenv("BASISLAB_FIREFOX"), "firefox-esr", "firefox")
 }
 
 // launchFirefox starts Firefox with a new profile, and returns the port on which it takes commands.
@@ -74,7 +62,8 @@ func launchFirefox(t *testing.T) (port string) {
 		fmt.Fprintf(&preferences, "user_pref(%q, %#v);\n", name, value)
 	}
 	profile := filepath.Dir(writeFile(t, "user.js", preferences.String()))
-	process := exec.CommandContext(t.Context(), findFirefox(t), "--headless", "--marionette", "--no-remote", "--profile", profile)
+	args := []string{"--headless", "--marionette", "--no-remote", "--profile", profile}
+	process := exec.CommandContext(t.Context(), findFirefox(t), args...)
 	process.Env = append(os.Environ(), "HOME="+profile, "MOZ_CRASHREPORTER_DISABLE=1")
 	// Its children would go on writing to the profile, so it gets a process group, which ends as a whole.
 	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -98,7 +87,7 @@ func openFirefox(t *testing.T) *firefox {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = connection.Close() })
-	_ = connection.SetDeadline(time.Now().Add(5 * time.Minute))
+	_ = connection.SetDeadline(time.Now().Add(browserLifetime))
 	f := &firefox{t: t, connection: connection, answers: bufio.NewReader(connection)}
 	f.receive() // its greeting
 	f.must("NewSession", object{})

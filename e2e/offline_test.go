@@ -10,11 +10,17 @@ func (p *page) wantServerFound() {
 	p.until(`!document.querySelector("#connection").textContent`)
 }
 
+func (p *page) wantServerLost() {
+	p.t.Helper()
+	p.wantText("#connection", "is lost")
+}
+
 // cutOff is a browser behind a relay. Its console may report any number of requests that failed.
 func cutOff(t *testing.T) (*page, *relay) {
 	t.Helper()
-	between, p := startRelay(t, startServer(t)), openBrowser(t)
-	p.tolerated = "Failed to load resource"
+	between := startRelay(t, startServer(t))
+	p := openBrowser(t)
+	p.tolerated = failedRequest
 	return p, between
 }
 
@@ -27,15 +33,15 @@ func TestTheExplorerWithdrawsItsFiguresWhileTheServerIsLost(t *testing.T) {
 
 	between.cut()
 	p.slide("theta", "-6")
-	p.wantText("#connection", "is lost")
+	p.wantServerLost()
 	p.wantText(`.dock [data-fact="c"]`, "…")
-	p.until(`document.querySelector("#cut.stale")`)
+	p.await("#cut.stale")
 	p.slide("norm", "3")
 
 	between.restore()
 	p.wantText(`.dock [data-fact="c"]`, "20.1")
 	p.wantText(`.dock [data-fact="lambda"]`, "1.5")
-	p.until(`!document.querySelector("#cut.stale")`)
+	p.awaitGone("#cut.stale")
 	p.wantServerFound()
 
 	between.divert("", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) })
@@ -43,7 +49,8 @@ func TestTheExplorerWithdrawsItsFiguresWhileTheServerIsLost(t *testing.T) {
 	p.wantText(".dock .error", "busy")
 	p.wantText(`.dock [data-fact="c"]`, "…")
 	between.restore()
-	p.until(`document.querySelector('.dock [data-fact="c"]').textContent === "1" && !document.querySelector(".dock .error").textContent`)
+	p.until(`document.querySelector('.dock [data-fact="c"]').textContent === "1" &&
+		!document.querySelector(".dock .error").textContent`)
 }
 
 func TestThePlaygroundMarksPlotsThatAreNotOfItsSetup(t *testing.T) {
@@ -59,7 +66,7 @@ func TestThePlaygroundMarksPlotsThatAreNotOfItsSetup(t *testing.T) {
 
 	between.cut()
 	p.set(`[name="formula"]`, "x*x")
-	p.wantText("#connection", "is lost")
+	p.wantServerLost()
 	p.wantText(".stale #earlier", "previous setup")
 	between.restore()
 	p.until(current)
@@ -74,18 +81,18 @@ func TestTheDataCheckAndTheSliceCatchUpWhenTheServerReturns(t *testing.T) {
 	p.choose("#model", "linear")
 	between.cut()
 	p.set(`[name="type:a"]`, "ignore")
-	p.wantText("#connection", "is lost")
+	p.wantServerLost()
 	between.restore()
 	p.wantText(".columns .ignored", "you left it out")
 	p.wantServerFound()
 
 	p.click("#fit")
-	p.text("#slice h2")
+	p.await("#slice h2")
 	between.cut()
 	p.set(`.controls [name="x"]`, "c")
 	p.set(`.controls [name="y"]`, "c")
-	p.wantText("#connection", "is lost")
-	p.until(`document.querySelector("#slice.stale")`)
+	p.wantServerLost()
+	p.await("#slice.stale")
 	between.restore()
 	p.wantText("#slice:not(.stale) h2", "along c")
 	p.wantServerFound()

@@ -5,33 +5,35 @@ import (
 	"math/rand/v2"
 	"path"
 	"reflect"
-	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
 
 // restoreUnchecked starts a server on a backup that the first release wrote. It returns the owner, and the runs' paths by name.
 func restoreUnchecked(t *testing.T) (*client, map[string]string) {
-	s := &server{t: t, dataDir: t.TempDir()}
-	mustExecute(t, "restore", "testdata/unchecked.zip", "--data-dir", s.dataDir)
-	s.start()
-	workspace := strings.Fields(strings.Split(mustExecute(t, "workspaces", "--data-dir", s.dataDir), "\n")[1])[0]
-	c := &client{t: t, server: s, key: strings.Fields(mustExecute(t, "key", workspace, "--data-dir", s.dataDir))[1]}
+	c := restoreAndServe(t, "testdata/unchecked.zip")
 	runs := map[string]string{}
-	for _, run := range c.want(200, "GET /api/v1/runs", nil).json["items"].([]any) {
-		runs[run.(object)["name"].(string)] = "/api/v1/runs/" + run.(object)["id"].(string)
+	for _, run := range c.list("/api/v1/runs") {
+		runs[run["name"].(string)] = "/api/v1/runs/" + run["id"].(string)
 	}
 	return c, runs
 }
 
-func linksOf(c *client, run string) (links []object) {
-	for _, link := range c.want(200, "GET "+run+"/shares", nil).json["items"].([]any) {
-		links = append(links, link.(object))
-	}
-	return links
-}
-
+// sharedPath returns the API's address for a share link.
 func sharedPath(link object) string { return "/api/v1/shared/" + path.Base(link["url"].(string)) }
+
+// wantStopped checks that a link gives nothing, and that its owner is told why.
+func wantStopped(owner *client, link object) {
+	reason, _ := link["stopped"].(string)
+	wantContains(owner.t, "the reason", reason, "rows of the data")
+	reader := owner.server.stranger()
+	for _, part := range []string{"/model", "/units", "/export?format=python"} {
+		reader.want(422, "GET "+sharedPath(link)+part, nil)
+	}
+	reader.want(422, "GET "+link["url"].(string), nil)
+	owner.want(422, "POST "+sharedPath(link)+"/copies", nil)
+}
 
 func TestAnUpgradeStopsLinksToStoredModelsThatHoldRows(t *testing.T) {
 	t.Parallel()
@@ -41,97 +43,91 @@ func TestAnUpgradeStopsLinksToStoredModelsThatHoldRows(t *testing.T) {
 
 	// Nobody has opened it, so this is the check in the background.
 	eventually(t, "the stored run to be checked", func() bool {
-		return c.want(200, "GET "+leaking, nil).json["summary"].(object)["holds_rows"] == true
+		return objectAt(c.get(leaking).json, "summary")["holds_rows"] == true
 	})
-	links := append(linksOf(c, leaking), linksOf(c, runs["copy"])...)
+	links := slices.Concat(c.list(leaking+"/shares"), c.list(runs["copy"]+"/shares"))
 	if len(links) != 3 {
 		t.Fatalf("the backup has the links %v", links)
 	}
 	for _, link := range links {
 		if link["include_data"] == true {
-			reader.want(200, "GET "+sharedPath(link)+"/model", nil)
-			continue
+			reader.get(sharedPath(link) + "/model")
+		} else {
+			wantStopped(c, link)
 		}
-		if reason, _ := link["stopped"].(string); !strings.Contains(reason, "rows of the data") {
-			t.Errorf("the owner is told %q", reason)
-		}
-		for _, part := range []string{"/model", "/units", "/export?format=python"} {
-			reader.want(422, "GET "+sharedPath(link)+part, nil)
-		}
-		reader.want(422, "GET "+link["url"].(string), nil)
-		c.want(422, "POST "+sharedPath(link)+"/copies", nil)
 	}
-	if notes := c.want(200, "GET "+leaking+"/fit", nil).json["summary"]; !strings.Contains(fmt.Sprint(notes), "is stopped") {
-		t.Errorf("the owner's notes are %v", notes)
-	}
+	wantContains(t, "the owner's notes", c.get(leaking+"/fit").field("summary"), "is stopped")
 
-	refitted := "/api/v1/runs/" + c.want(202, "POST "+leaking+"/refits", object{}).field("id")
+	refitted := c.submit(leaking+"/refits", object{})
 	c.await(refitted, "done")
-	reader.want(200, "GET "+sharedPath(c.want(201, "POST "+refitted+"/shares", nil).json)+"/model", nil)
+	reader.get(sharedPath(c.share(refitted).json) + "/model")
 }
 
 func TestAnUpgradeKeepsACleanRunWholeAndHidesItsCells(t *testing.T) {
 	t.Parallel()
 	c, runs := restoreUnchecked(t)
 	run := runs["marks and extremes"]
-	shared := sharedPath(linksOf(c, run)[0])
-	own := c.want(200, "GET "+run+"/model", nil).json
-	seen := c.server.stranger().want(200, "GET "+shared+"/model", nil).json
+	shared := sharedPath(c.list(run + "/shares")[0])
+	own := c.get(run + "/model").json
+	seen := c.server.stranger().get(shared + "/model").json
 
 	const oldestAge = 93.0
-	highestAge := func(model object) float64 { return model["inputs"].([]any)[0].(object)["high"].(float64) }
-	if highestAge(own) != oldestAge || highestAge(seen) <= oldestAge || !reflect.DeepEqual(own["network"], seen["network"]) {
+	highestAge := func(model object) float64 { return objectsAt(model, "inputs")[0]["high"].(float64) }
+	if highestAge(own) != oldestAge || highestAge(seen) <= oldestAge {
 		t.Errorf("the owner's range ends at %v, and the reader's at %v", highestAge(own), highestAge(seen))
 	}
-	if units := c.want(200, "GET "+run+"/audit", nil).json["units"].([]any); len(units) != 2 {
-		t.Errorf("the audit has the units %v", units)
+	if !reflect.DeepEqual(own["network"], seen["network"]) {
+		t.Error("the reader gets another network")
 	}
-	lines := strings.Split(c.want(200, "POST "+run+"/predictions", file{content: "age,dose\n50,-999\n50,\n"}).text, "\n")
-	if marked, empty := strings.Split(lines[1], ",")[2], strings.Split(lines[2], ",")[2]; marked != empty {
-		t.Errorf("the table's mark for a gap predicts %s, and a gap %s", marked, empty)
+	wantEqual(t, "the units in the audit", len(objectsAt(c.get(run+"/audit").json, "units")), 2)
+
+	answer := c.want(200, "POST "+run+"/predictions", file{content: "age,dose\n50,-999\n50,\n"})
+	predictions := column(t, answer.text, "prediction")
+	wantEqual(t, "the prediction for the table's mark of a gap, against that for a gap", predictions[0], predictions[1])
+}
+
+// dropErrors removes a slice's errors, the one figure that takes rows. The share must have them, and its copy must not.
+func dropErrors(t *testing.T, share, copied object) {
+	t.Helper()
+	if copied["error"] != nil || copied["full_error"] != nil || share["error"] == nil {
+		t.Errorf("the copy states the error %v, and the share %v", copied["error"], share["error"])
 	}
+	share["error"] = nil
+	share["full_error"] = nil
 }
 
 func TestACopyOfAShareWithoutDataHasItsFiguresAndNoRow(t *testing.T) {
 	t.Parallel()
 	db := startDatabase(t)
 	s := db.startServer()
-	owner, reader := s.newClient(), s.newClient()
-	run := owner.queue(ripples(200)+"\n"+secretCell+",0.5,0.5,0.9", object{"target": "y", "holdout": 0})
-	owner.await(run, "done")
-	shared := sharedPath(owner.want(201, "POST "+run+"/shares", nil).json)
-	id := reader.want(201, "POST "+shared+"/copies", nil).field("id")
-	copied := "/api/v1/runs/" + id
+	owner := s.newClient()
+	reader := s.newClient()
+	run := owner.fit(ripples(200)+secretRow, object{"target": "y", "holdout": 0})
+	shared := sharedPath(owner.share(run).json)
+	copied := "/api/v1/runs/" + reader.want(201, "POST "+shared+"/copies", nil).field("id")
 
 	for _, part := range []string{"/fit", "/units", "/regions", "/audit", "/model", "/slice?off=1", "/slice?x=b&y=b"} {
-		want, got := reader.want(200, "GET "+shared+part, nil), reader.want(200, "GET "+copied+part, nil)
-		if strings.HasPrefix(part, "/slice") { // the one figure that takes rows
-			if got.json["error"] != nil || got.json["full_error"] != nil || want.json["error"] == nil {
-				t.Errorf("the copy states the error %v, and the share %v", got.json["error"], want.json["error"])
-			}
-			want.json["error"], want.json["full_error"] = nil, nil
+		want := reader.get(shared + part)
+		got := reader.get(copied + part)
+		if strings.HasPrefix(part, "/slice") {
+			dropErrors(t, want.json, got.json)
 		}
 		if !reflect.DeepEqual(got.json, want.json) {
 			t.Errorf("%s differs:\n%.300s\n%.300s", part, got.text, want.text)
 		}
-		if strings.Contains(want.text, `"worst"`) {
-			t.Errorf("%s gives one row's residual", part)
-		}
+		wantLacks(t, part, want.text, `"worst"`) // That is one row's residual.
 	}
-	reader.want(200, "GET "+copied+"/bundle", nil)
+	reader.get(copied + "/bundle")
 	holders := db.sql(`SELECT string_agg(id, ' ') FROM runs WHERE detail::text LIKE '%` + secretCell + `%'`)
-	if holders != path.Base(run) {
-		t.Errorf("the row is stored with %q, and the copy is %s", holders, id)
-	}
+	wantEqual(t, "the runs that store the row", holders, path.Base(run))
 }
 
 func TestACopysPagesClaimNoRowsAndSayWhenRowsAreAssumed(t *testing.T) {
 	t.Parallel()
 	c := startServer(t).newClient()
-	run := c.queue(ripples(100), object{"target": "y", "model": "mlp", "settings": object{"units": 2}})
-	c.await(run, "done")
+	run := c.fit(ripples(100), object{"target": "y", "model": "mlp", "settings": object{"units": 2}})
 	p := openBrowser(t)
-	p.visit(c.want(201, "POST "+run+"/shares", nil).field("url"))
+	p.visit(c.share(run).field("url"))
 	p.click("#copy")
 	p.wantText(".callout", "This is a copy")
 	address := p.on("body", "location.origin + location.pathname")
@@ -142,35 +138,38 @@ func TestACopysPagesClaimNoRowsAndSayWhenRowsAreAssumed(t *testing.T) {
 	p.visit(address + "?tab=export")
 	p.click("#share")
 	p.wantText("#share-choice", "no row of your table")
-	if claims := p.count(".holds-rows, #include_data"); claims != "0" {
-		t.Errorf("%s elements claim that the copy has rows", claims)
-	}
+	p.wantCount(".holds-rows, #include_data", 0)
 
 	p.visit(address + "?tab=equivalence")
 	p.click("#convert .primary")
 	p.wantText("#assumed", "assumed rows")
 }
 
+// normalRow returns so many draws from the standard normal distribution, separated by commas.
+func normalRow(rng *rand.Rand, columns int) string {
+	cells := make([]string, columns)
+	for j := range cells {
+		cells[j] = fmt.Sprintf("%.3f", rng.NormFloat64())
+	}
+	return strings.Join(cells, ",")
+}
+
 func TestAnImportWhoseWeightsAreRowsIsNotSharedWithoutThem(t *testing.T) {
 	t.Parallel()
+	const inputs = 9
 	rng := rand.New(rand.NewPCG(1, 1))
-	var rows []string
-	for range 30 {
-		var cells []string
-		for range 9 {
-			cells = append(cells, fmt.Sprintf("%.3f", rng.NormFloat64()))
-		}
-		rows = append(rows, strings.Join(cells, ","))
-	}
+	notARow := normalRow(rng, inputs)
+	rows := make([]string, 29)
 	table := "a,b,c,d,e,f,g,h,i,y\n"
-	for r, row := range rows[1:] {
-		table += fmt.Sprintf("%s,%d\n", row, r*r%7)
+	for r := range rows {
+		rows[r] = normalRow(rng, inputs)
+		table += fmt.Sprintf("%s,%d\n", rows[r], r*r%7)
 	}
 	c := startServer(t).newClient()
-	for weights, status := range map[string]int{rows[0]: 201, rows[1]: 422} {
+	for weights, status := range map[string]int{notARow: 201, rows[0]: 422} {
 		network := `{"activation": "tanh", "inputs": ["a","b","c","d","e","f","g","h","i"], "target": "y",
 			"hidden_weights": [[` + weights + `]], "hidden_bias": [0], "output_weights": [[1]], "output_bias": [0]}`
-		run := "/api/v1/runs/" + c.want(202, "POST /api/v1/imports", file{content: network, data: table}).field("id")
+		run := c.submit("/api/v1/imports", file{content: network, data: table})
 		c.await(run, "done")
 		c.want(status, "POST "+run+"/shares", nil)
 	}
@@ -186,21 +185,15 @@ func TestReadersOfAWideResultKeepWithinTheMemory(t *testing.T) {
 	}
 	table.WriteString("y\n")
 	for range 150 {
-		for range inputs {
-			fmt.Fprintf(&table, "%.3f,", rng.NormFloat64())
-		}
-		fmt.Fprintf(&table, "%.3f\n", rng.NormFloat64())
+		table.WriteString(normalRow(rng, inputs+1) + "\n")
 	}
 	s := startServer(t, "--memory", fmt.Sprint(megabytes), "--threads", "1")
 	c := s.newClient()
-	run := c.queue(table.String(), object{"target": "y", "model": "linear"})
-	c.await(run, "done")
-	shared := sharedPath(c.want(201, "POST "+run+"/shares", nil).json)
-	if got := atOnce(s.stranger(), readers, "GET "+shared+"/slice", nil); got[200] == 0 || got[200]+got[429] != readers {
-		t.Errorf("the readers got %v", got)
+	run := c.fit(table.String(), object{"target": "y", "model": "linear"})
+	shared := sharedPath(c.share(run).json)
+	statuses := atOnce(s.stranger(), readers, "GET "+shared+"/slice", nil)
+	if statuses[200] == 0 || statuses[200]+statuses[429] != readers {
+		t.Errorf("the readers got %v", statuses)
 	}
-	if runtime.GOOS == "linux" && peakMegabytes(s) > megabytes {
-		t.Errorf("it took %d MB", peakMegabytes(s))
-	}
-	t.Log("peak MB:", peakMegabytes(s))
+	s.wantPeakWithin(megabytes)
 }

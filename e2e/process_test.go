@@ -11,16 +11,16 @@ import (
 
 func TestAFitSurvivesItsServer(t *testing.T) {
 	t.Parallel()
-	model := filepath.Join(t.TempDir(), "model.json")
-	mustExecute(t, "fit", writeFile(t, "t.csv", ripples(800)), "--target", "y", "--out", model)
+	table := ripples(800)
+	model := undisturbedModel(t, table)
 	s := startServer(t)
 	c := s.newClient()
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
-		run := c.queue(ripples(800), object{"target": "y"})
+		run := c.queue(table, object{"target": "y"})
 		c.await(run, "running")
 		s.restart(signal)
 		c.await(run, "done")
-		if c.want(200, "GET "+run+"/model", nil).text != readFile(t, model) {
+		if c.get(run+"/model").text != model {
 			t.Errorf("after %v the model differs from an undisturbed fit's", signal)
 		}
 	}
@@ -29,19 +29,23 @@ func TestAFitSurvivesItsServer(t *testing.T) {
 func TestASeparateWorkerOnANamedDatabase(t *testing.T) {
 	t.Parallel()
 	db := startDatabase(t)
-	s := &server{t: t, dataDir: t.TempDir(), args: []string{"--workers", "0"}, prepare: func(c *exec.Cmd) { c.Env = append(c.Env, "DATABASE_URL="+db.URL) }}
+	s := &server{t: t, dataDir: t.TempDir(), args: []string{"--workers", "0"}, prepare: withVariable("DATABASE_URL", db.URL)}
 	s.start()
 	c := s.newClient()
 	run := c.queue(ripples(50), object{"target": "y"})
 	worker := db.startWorker()
 	c.await(run, "done")
-	if err := worker.Process.Signal(syscall.SIGTERM); err != nil || worker.Wait() != nil {
-		t.Errorf("the worker did not stop cleanly: %v", worker.ProcessState)
+	if err := worker.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
 	}
-	if made, _ := os.ReadDir(s.dataDir); len(made) > 0 {
-		t.Errorf("with DATABASE_URL it made %v", made)
+	if err := worker.Wait(); err != nil {
+		t.Errorf("the worker did not stop cleanly: %v", err)
 	}
-	c.want(200, "GET /healthz", nil)
+	if made, err := os.ReadDir(s.dataDir); err != nil || len(made) > 0 {
+		t.Errorf("with DATABASE_URL it made %v: %v", made, err)
+	}
+
+	c.get("/healthz")
 	db.Stop()
 	c.want(503, "GET /healthz", nil)
 	c.want(503, "GET "+run, nil)
@@ -50,24 +54,18 @@ func TestASeparateWorkerOnANamedDatabase(t *testing.T) {
 
 func TestAnOrdinaryUserGetsADataFolderOfTheirOwn(t *testing.T) {
 	t.Parallel()
-	home, err := os.MkdirTemp("", "basislab-home") //nolint:usetesting // t.TempDir is closed to other users
-	if err != nil {
-		t.Fatal(err)
+	user, home := ordinaryUser(t)
+	s := &server{t: t}
+	s.prepare = func(c *exec.Cmd) {
+		c.Args = []string{c.Args[0], "--addr", "127.0.0.1:0"} // There is no --data-dir.
+		c.Env = append(c.Env, "HOME="+home, "XDG_DATA_HOME=")
+		c.Dir = home
+		c.SysProcAttr = &syscall.SysProcAttr{Credential: user}
 	}
-	t.Cleanup(func() { _ = os.RemoveAll(home) })
-	const nobody = 65534
-	s := &server{t: t, prepare: func(c *exec.Cmd) {
-		c.Args = append(c.Args[:1], c.Args[3:]...) // without --data-dir
-		if c.Env, c.Dir = append(c.Env, "HOME="+home, "XDG_DATA_HOME="), home; os.Geteuid() == 0 {
-			c.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
-			err = os.Chown(home, nobody, nobody)
-		}
-	}}
 	s.start()
-	s.stranger().want(200, "GET /healthz", nil)
-	if found, _ := filepath.Glob(home + "/*/*/basislab/basislab-postgres"); err != nil || len(found) != 1 {
-		t.Errorf("found %v: %v", found, err)
-	}
+	s.stranger().get("/healthz")
+	found, _ := filepath.Glob(home + "/*/*/basislab/basislab-postgres")
+	wantEqual(t, "the number of data folders", len(found), 1)
 }
 
 func TestAFailingCommandSaysWhyInOneLine(t *testing.T) {
@@ -85,22 +83,27 @@ func TestAFailingCommandSaysWhyInOneLine(t *testing.T) {
 		"--public-url takes":   {"--public-url", "lab.example"},
 		"URL is not valid":     {"worker", "--database-url", "postgres://me:secret@:x/"},
 	} {
-		stdout, stderr, err := execute(args...)
-		if err == nil || stdout != "" || !strings.Contains(stderr, want) || strings.Count(stderr, "\n") != 1 || strings.Contains(stderr, "secret") {
-			t.Errorf("%v: %v, printed %q and %q; want %q", args, err, stdout, stderr, want)
-		}
+		t.Run(want, func(t *testing.T) {
+			stdout, stderr, err := execute(args...)
+			if err == nil {
+				t.Error("the command succeeded")
+			}
+			wantEqual(t, "the output", stdout, "")
+			wantContains(t, "the message", stderr, want)
+			wantLacks(t, "the message", stderr, "secret")
+			wantEqual(t, "the lines of the message", strings.Count(stderr, "\n"), 1)
+		})
 	}
-	if readFile(t, table) != content {
-		t.Error("the table was overwritten")
-	}
+	wantEqual(t, "the table afterwards", readFile(t, table), content)
 }
 
 func TestPredictionsKeepTextAsText(t *testing.T) {
 	t.Parallel()
 	model := filepath.Join(t.TempDir(), "model.json")
 	mustExecute(t, "fit", writeFile(t, "t.csv", "x,c\n1,=no\n2,=no\n8,@yes\n9,@yes\n"), "--target", "c", "--out", model)
-	lines := strings.Split(mustExecute(t, "predict", model, writeFile(t, "new.csv", "note,x,z\n=1+1,1,-3\n\"a, b\",9,+\n")), "\n")
-	if lines[0] != "input_note,x,z,prediction,p_=no,p_@yes,note" || !strings.HasPrefix(lines[1], "'=1+1,1,-3,'=no,0.") || !strings.HasPrefix(lines[2], `"a, b",9,+,'@yes,0.`) {
-		t.Errorf("got %q", lines)
-	}
+	rows := writeFile(t, "new.csv", "note,x,z\n=1+1,1,-3\n\"a, b\",9,+\n")
+	lines := strings.Split(mustExecute(t, "predict", model, rows), "\n")
+	wantEqual(t, "the header", lines[0], "input_note,x,z,prediction,p_=no,p_@yes,note")
+	wantPrefix(t, "the first row", lines[1], "'=1+1,1,-3,'=no,0.")
+	wantPrefix(t, "the second row", lines[2], `"a, b",9,+,'@yes,0.`)
 }

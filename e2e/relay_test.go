@@ -72,6 +72,23 @@ func (r *relay) cut() {
 	r.divert("", func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 }
 
+// refuse answers every request with a status and a plain text, as a proxy would, until restore.
+func (r *relay) refuse(status int) {
+	r.divert("", func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "not now", status) })
+}
+
+// gets counts the GET requests so far for a path.
+func (r *relay) gets(path string) (count int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for _, request := range r.sent {
+		if request == "GET "+path {
+			count++
+		}
+	}
+	return count
+}
+
 // posts counts the POST requests so far whose path has a suffix.
 func (r *relay) posts(suffix string) (count int) {
 	r.mutex.Lock()

@@ -1,20 +1,30 @@
 // Package e2e tests the built program from outside: real processes, real
 // PostgreSQL and a real browser.
+//
+// The tests are built from these parts, each in the file of its name:
+//
+//   - server starts and stops the program, and runs its commands.
+//   - database is a PostgreSQL for several servers and workers to share.
+//   - client is a user of the API.
+//   - browser drives Chromium, and marionette drives Firefox.
+//   - relay stands between a browser and a server, and delays or breaks answers.
+//   - helpers has assertions, temporary files and made-up tables.
 package e2e
 
 import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 var program string
@@ -26,21 +36,31 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	program = filepath.Join(folder, "basislab")
-	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", program, "..").CombinedOutput(); err != nil {
+	build := exec.CommandContext(context.Background(), "go", "build", "-o", program, "..")
+	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v: %s", err, output))
 	}
-	if err := os.Chmod(folder, 0o755); err != nil { // for the test that runs it as another user
+	// Some tests run the program as another user.
+	if err := os.Chmod(folder, 0o755); err != nil {
 		panic(err)
 	}
 	m.Run()
 }
 
+// isDevelopersSetting reports whether a variable, written NAME=value, would configure the program.
+// The place of PostgreSQL's binaries belongs to the machine, so it does not count.
+func isDevelopersSetting(variable string) bool {
+	name, _, _ := strings.Cut(variable, "=")
+	if name == "BASISLAB_POSTGRES_BIN" {
+		return false
+	}
+	return name == "DATABASE_URL" || strings.HasPrefix(name, "BASISLAB_")
+}
+
 // command keeps the developer's own database and settings out of the tests.
 func command(args ...string) *exec.Cmd {
 	c := exec.CommandContext(context.Background(), program, args...)
-	c.Env = slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return strings.HasPrefix(v, "DATABASE_URL=") || strings.HasPrefix(v, "BASISLAB_") && !strings.HasPrefix(v, "BASISLAB_POSTGRES_BIN=")
-	})
+	c.Env = slices.DeleteFunc(os.Environ(), isDevelopersSetting)
 	return c
 }
 
@@ -62,12 +82,31 @@ func mustExecute(t testing.TB, args ...string) string {
 	return stdout
 }
 
+// executeJSON runs the program, and decodes the object that it prints.
+func executeJSON(t testing.TB, args ...string) object {
+	t.Helper()
+	var printed object
+	if err := json.Unmarshal([]byte(mustExecute(t, args...)), &printed); err != nil {
+		t.Fatal(err)
+	}
+	return printed
+}
+
+// mustFail checks that the program fails with a message.
+func mustFail(t *testing.T, want string, args ...string) {
+	t.Helper()
+	if _, stderr, err := execute(args...); err == nil || !strings.Contains(stderr, want) {
+		t.Errorf("%v: %v, printed %q; want %q", args, err, stderr, want)
+	}
+}
+
 // server is a running basislab serve.
 type server struct {
 	t       testing.TB
 	url     string
 	dataDir string
 	args    []string
+	// prepare, if it is set, changes the command before each start.
 	prepare func(*exec.Cmd)
 	process *exec.Cmd
 	log     bytes.Buffer
@@ -80,10 +119,16 @@ func startServer(t testing.TB, args ...string) *server {
 	return s
 }
 
+// withVariable returns a server's prepare that sets an environment variable.
+func withVariable(name, value string) func(*exec.Cmd) {
+	return func(c *exec.Cmd) { c.Env = append(c.Env, name+"="+value) }
+}
+
 // start uses a free port the first time, and the same one after that.
 func (s *server) start() {
 	s.t.Helper()
-	address, first := strings.TrimPrefix(s.url, "http://"), s.url == ""
+	first := s.url == ""
+	address := strings.TrimPrefix(s.url, "http://")
 	if first {
 		address = "127.0.0.1:0"
 	}
@@ -93,25 +138,34 @@ func (s *server) start() {
 	}
 	s.process.Stderr = &s.log
 	stdout, err := s.process.StdoutPipe()
-	if err != nil || s.process.Start() != nil {
-		s.t.Fatal("cannot start the program", err)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	if err := s.process.Start(); err != nil {
+		s.t.Fatal(err)
 	}
 	if first {
 		s.t.Cleanup(func() { s.stop(syscall.SIGTERM) })
 	}
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	if _, s.url, _ = strings.Cut(strings.TrimSpace(line), "running at "); s.url == "" {
+	_, s.url, _ = strings.Cut(strings.TrimSpace(line), "running at ")
+	if s.url == "" {
 		s.stop(syscall.SIGKILL)
 		s.t.Fatalf("the server printed no address: %s", &s.log)
 	}
 }
 
+// stop ends the server. After SIGTERM it must end cleanly, and have logged no error.
 func (s *server) stop(signal syscall.Signal) {
 	if s.process.ProcessState != nil {
 		return
 	}
 	_ = s.process.Process.Signal(signal)
-	if err := s.process.Wait(); signal == syscall.SIGTERM && (err != nil || strings.Contains(s.log.String(), "level=ERROR")) {
+	err := s.process.Wait()
+	if signal != syscall.SIGTERM {
+		return
+	}
+	if err != nil || strings.Contains(s.log.String(), "level=ERROR") {
 		s.t.Errorf("the server ended with %v, and logged: %s", err, &s.log)
 	}
 }
@@ -121,30 +175,31 @@ func (s *server) restart(signal syscall.Signal) {
 	s.start()
 }
 
-// eventually fails only after far longer than any machine should need.
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute + 30*time.Second); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting for " + what)
-		}
-	}
-}
-
-func writeFile(t testing.TB, name, content string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-func readFile(t testing.TB, path string) string {
-	t.Helper()
-	content, err := os.ReadFile(path)
+// signalPostgreSQL sends a signal to the server's private PostgreSQL.
+func (s *server) signalPostgreSQL(signal syscall.Signal) {
+	s.t.Helper()
+	pidFile := readFile(s.t, s.dataDir+"/basislab-postgres/cluster/data/postmaster.pid")
+	pid, err := strconv.Atoi(strings.Fields(pidFile)[0])
 	if err != nil {
-		t.Fatal(err)
+		s.t.Fatal(err)
 	}
-	return string(content)
+	if err := syscall.Kill(pid, signal); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// firstWorkspace returns the first ID that the workspaces command lists under its heading.
+func (s *server) firstWorkspace() string {
+	lines := strings.Split(mustExecute(s.t, "workspaces", "--data-dir", s.dataDir), "\n")
+	return strings.Fields(lines[1])[0]
+}
+
+// restoreAndServe starts a server on a backup, and returns the owner of its first workspace.
+func restoreAndServe(t *testing.T, backup string) *client {
+	t.Helper()
+	s := &server{t: t, dataDir: t.TempDir()}
+	mustExecute(t, "restore", backup, "--data-dir", s.dataDir)
+	s.start()
+	issued := strings.Fields(mustExecute(t, "key", s.firstWorkspace(), "--data-dir", s.dataDir))
+	return s.clientWith(issued[1])
 }

@@ -1,22 +1,20 @@
 package e2e
 
 import (
-	"os"
-	"strings"
 	"testing"
 )
 
 // visibleDownload is whichever download the share dialog offers at the moment.
 func (p *page) visibleDownload() string {
-	return p.on("#share-choice", `[...e.querySelectorAll("a[download]")].filter(a => a.checkVisibility()).map(a => "#" + a.id)`)
+	return p.on("#share-choice", `[...e.querySelectorAll("a[download]")]
+		.filter(link => link.checkVisibility()).map(link => "#" + link.id)`)
 }
 
 func TestWhatIsSharedFollowsTheCheckboxAndNotTheServer(t *testing.T) {
 	t.Parallel()
-	s := startServer(t)
-	between, p := startRelay(t, s), openBrowser(t)
-	p.visit(between.url)
-	p.click(`[action="/examples/curve"] button`)
+	const headingOfRows = "The rows that excite it most"
+	p, between := openHomeThroughRelay(t)
+	p.fitExample("curve")
 	p.click("#share")
 	p.click("#include_data")
 
@@ -25,38 +23,30 @@ func TestWhatIsSharedFollowsTheCheckboxAndNotTheServer(t *testing.T) {
 	p.click("#create-link")
 	held.await()
 	withData := p.download(p.visibleDownload(), "html")
-	if !strings.Contains(readFile(t, withData), "The rows that excite it most") {
-		t.Error("with the box ticked, the file should hold rows")
-	}
-	if err := os.Remove(withData); err != nil {
-		t.Fatal(err)
-	}
+	wantContains(t, "the file with the box ticked", readFile(t, withData), headingOfRows)
+	removeFile(t, withData)
 	p.click("#include_data")
-	if report := readFile(t, p.download(p.visibleDownload(), "html")); strings.Contains(report, "The rows that excite it most") {
-		t.Error("with the box unticked, the file holds rows")
-	}
+	withoutData := p.download(p.visibleDownload(), "html")
+	wantLacks(t, "the file with the box unticked", readFile(t, withoutData), headingOfRows)
+
 	held.release()
 	p.wantText(".link", "With the data")
-	if ticked := p.on("#include_data", "e.checked"); ticked != "false" || p.visibleDownload() != "#report" {
-		t.Error("a late answer ticked the box again")
-	}
+	wantEqual(t, "the box is ticked after the late answer", p.on("#include_data", "e.checked"), "false")
+	wantEqual(t, "the download after the late answer", p.visibleDownload(), "#report")
 	p.click("#create-link")
 	p.wantText("#share-links", "Without the data")
 }
 
 func TestAModelThatHoldsRowsIsOfferedOnlyWithTheData(t *testing.T) {
 	t.Parallel()
-	s, p := startServer(t), openBrowser(t)
-	p.visit(s.url)
+	p, _ := openHome(t)
 	p.drop(writeFile(t, "ripples.csv", ripples(60)))
 	p.set("#model", "knn")
 	p.click("#fit")
 	p.click("#share")
 	p.wantText("#needs-data", "only with the data")
 	const offers = `[...e.querySelectorAll("a, button")].filter(offer => offer.checkVisibility()).length`
-	if count := p.on("#share-choice", offers); count != "0" {
-		t.Errorf("%s things are offered without the data", count)
-	}
+	wantEqual(t, "the things offered without the data", p.on("#share-choice", offers), "0")
 	p.click("#include_data")
 	p.click("#create-link")
 	p.wantText(".link", "With the data")
