@@ -32,6 +32,10 @@ DRAWS: list[Callable[[np.random.Generator, tuple[int, int]], np.ndarray]] = [
 ]
 
 
+def new_network(decay: float) -> MLPRegressor:
+    return MLPRegressor(hidden_layer_sizes=(UNITS,), activation="logistic", solver="lbfgs", alpha=decay, random_state=0)
+
+
 def problems() -> Iterator[tuple[MLPRegressor, pd.DataFrame, pd.DataFrame]]:
     """Yield a fitted network with its known and its new rows. Inputs and target have a deviation of 1."""
     rng = np.random.default_rng(1)
@@ -40,7 +44,7 @@ def problems() -> Iterator[tuple[MLPRegressor, pd.DataFrame, pd.DataFrame]]:
             x = draw(rng, (rows + NEW_ROWS, inputs))
             x = (x - x.mean(axis=0)) / x.std(axis=0)
             y = np.tanh(x[:, 0] - x[:, 1]) + np.exp(-(x[:, 2] ** 2)) + 0.1 * rng.normal(size=len(x))
-            network = MLPRegressor(hidden_layer_sizes=(UNITS,), activation="logistic", solver="lbfgs", alpha=decay, random_state=0)
+            network = new_network(decay)
             network.fit(x[:rows], y[:rows] / y.std())
             table = pd.DataFrame(x).add_prefix("x")
             yield network, table[:rows], table[rows:]
@@ -52,6 +56,13 @@ def as_json(network: MLPRegressor, inputs: list[str]) -> str:
     return json.dumps({"activation": "logistic", "inputs": inputs} | hidden | output)
 
 
+def rms_difference(program: str, model: Path, table: Path, original: np.ndarray) -> float:
+    """Return how far a model file's predictions for a table are from the original's."""
+    output = run(program, "predict", model, table).output
+    difference = pd.read_csv(io.BytesIO(output)).prediction - original
+    return np.sqrt((difference**2).mean())
+
+
 def measure(program: str, folder: Path, network: MLPRegressor, tables: dict[str, pd.DataFrame]) -> Iterator[dict]:
     for name, table in tables.items():
         table.to_csv(folder / f"{name}.csv", index=False)
@@ -60,11 +71,10 @@ def measure(program: str, folder: Path, network: MLPRegressor, tables: dict[str,
     for form in ("gaussian", "multiscale"):
         flags = ["--to", form, "--data", folder / "known.csv", "--json", "--out", folder / "converted.json"]
         report = json.loads(run(program, "convert", folder / "model.json", *flags).output)
-        result = {"form": form, "missed": len(report.get("missed", []))}
+        result: dict = {"form": form, "missed": len(report.get("missed", []))}
         for name, table in tables.items():
-            predicted = pd.read_csv(io.BytesIO(run(program, "predict", folder / "converted.json", folder / f"{name}.csv").output))
-            change = predicted.prediction - network.predict(table.to_numpy())
-            result[name] = np.sqrt((change**2).mean())
+            original = network.predict(table.to_numpy())
+            result[name] = rms_difference(program, folder / "converted.json", folder / f"{name}.csv", original)
         yield result
 
 
@@ -77,7 +87,8 @@ def main(program: str) -> None:
     rows = []
     for form, results in pd.DataFrame(found).groupby("form"):
         missed = f"{results.missed.sum()} of {UNITS * len(results)}"
-        rows.append([form, gmean(results.known), gmean(results.new), (results.new / results.known).max(), missed])
+        worst_ratio = (results.new / results.known).max()
+        rows.append([form, gmean(results.known), gmean(results.new), worst_ratio, missed])
     print_table(["Form", "Known rows", "New rows", "New over known, at worst", "Units that miss the tolerance"], rows)
 
 

@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +12,32 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 from sklearn import ensemble, gaussian_process, linear_model, metrics, neural_network, svm
+from sklearn.base import BaseEstimator
 from sklearn.model_selection import GridSearchCV
 
 NAMES = ["linear", "ridge", "lightgbm", "random_forest", "earth", "svm_rbf", "nnet", "mlp_lbfgs", "mlp_adam", "gp_ard"]
 NEURAL = ["nnet", "mlp_lbfgs", "mlp_adam"]
+IN_R = ["nnet", "earth"]
+
+FOLDS = 3
+# The vowel table's test speakers are new, so each speaker's rows stay in one fold.
+VOWEL_ROWS_PER_SPEAKER = 66
+
+# These limits on rows keep the peers' time within reason. learners.R has its own copies of the first two.
+MOST_ROWS_FOR_ALL_FOLDS = 2000
+MOST_ROWS_FOR_TUNED_MLP = 10_000
+MOST_ROWS_FOR_EARTH = 10_000
+MOST_ROWS_FOR_GP = 1100
+MOST_TRAINING_ROWS_IN_A_FOLD = 3500
+MOST_VALIDATION_ROWS_IN_A_FOLD = 2000
+
+# scikit-learn would fit one Gaussian process for each of several classes.
+MOST_CLASSES_FOR_GP = 2
+# The CPU seconds after which a Gaussian process stops its search.
+GP_SECONDS_FOR_CLASSES = 8
+GP_SECONDS_FOR_FEW_ROWS = 15
+GP_SECONDS_FOR_MANY_ROWS = 45
+GP_MANY_ROWS = 600
 
 
 @dataclass
@@ -26,109 +49,197 @@ class Task:
     test_x: np.ndarray
     test_y: np.ndarray
     classes: int  # 0 for a regression
-    fold: np.ndarray
+    fold: np.ndarray  # of each training row, from 1
+
+    @property
+    def rows(self) -> int:
+        return len(self.y)
+
+    @property
+    def inputs(self) -> int:
+        return self.x.shape[1]
 
 
-def prepare(name, train, test):
-    n, rows = len(train), pd.concat([train, test], ignore_index=True)
-    x = pd.get_dummies(rows.iloc[:, :-1]).astype(float)
-    x = x.fillna(x[:n].median()).to_numpy()
-    x = x[:, x[:n].std(0) > 0]
-    x = (x - x[:n].mean(0)) / x[:n].std(0)
-    y, classes, order = rows.iloc[:, -1].to_numpy(), 0, np.random.RandomState(0).permutation(n)
-    if pd.api.types.is_numeric_dtype(rows.iloc[:, -1]):
-        y = (y - y[:n].mean()) / y[:n].std()
+def standardise(values: np.ndarray, training_rows: int) -> np.ndarray:
+    training = values[:training_rows]
+    return (values - training.mean(axis=0)) / training.std(axis=0)
+
+
+def features(inputs: pd.DataFrame, training_rows: int) -> np.ndarray:
+    one_hot = pd.get_dummies(inputs).astype(float)
+    filled = one_hot.fillna(one_hot[:training_rows].median()).to_numpy()
+    varies = filled[:training_rows].std(axis=0) > 0
+    return standardise(filled[:, varies], training_rows)
+
+
+def random_folds(y: np.ndarray, stratified: bool) -> np.ndarray:
+    order = np.random.RandomState(0).permutation(len(y))
+    if stratified:
+        order = order[np.argsort(y[order], kind="stable")]
+    fold = np.empty(len(y), int)
+    fold[order] = np.arange(len(y)) % FOLDS + 1
+    return fold
+
+
+def prepare(name: str, train: pd.DataFrame, test: pd.DataFrame) -> Task:
+    """Make the task for a table, whose last column is its target."""
+    n = len(train)
+    rows = pd.concat([train, test], ignore_index=True)
+    x = features(rows.iloc[:, :-1], n)
+    target = rows.iloc[:, -1]
+    if pd.api.types.is_numeric_dtype(target):
+        y = standardise(target.to_numpy(), n)
+        classes = 0
     else:
-        labels, y = np.unique(y, return_inverse=True)
-        classes, order = len(labels), order[np.argsort(y[:n][order], kind="stable")]
-    fold = np.empty(n, int)
-    fold[order] = np.arange(n) % 3 + 1
-    if name == "vowel":  # its test speakers are new, so each speaker's 66 rows stay in one fold
-        fold = np.arange(n) // 66 % 3 + 1
-    return Task(x[:n], y[:n], x[n:], y[n:], classes, fold)
+        labels, y = np.unique(target.to_numpy(), return_inverse=True)
+        classes = len(labels)
+    if name == "vowel":
+        speaker = np.arange(n) // VOWEL_ROWS_PER_SPEAKER
+        fold = speaker % FOLDS + 1
+    else:
+        fold = random_folds(y[:n], stratified=classes > 0)
+    return Task(x=x[:n], y=y[:n], test_x=x[n:], test_y=y[n:], classes=classes, fold=fold)
 
 
-def applies(peer, task):
-    rows = len(task.y)
-    return {"linear": not task.classes, "earth": rows <= 10_000, "gp_ard": rows <= 1100 and task.classes <= 2}.get(peer, True)
+def applies(peer: str, task: Task) -> bool:
+    match peer:
+        case "linear":
+            return task.classes == 0
+        case "earth":
+            return task.rows <= MOST_ROWS_FOR_EARTH
+        case "gp_ard":
+            return task.rows <= MOST_ROWS_FOR_GP and task.classes <= MOST_CLASSES_FOR_GP
+    return True
 
 
-def tuned(model, grid, task):
-    folds = [1] if len(task.y) > 2000 else [1, 2, 3]
-    splits = [(np.flatnonzero(task.fold != k)[:3500], np.flatnonzero(task.fold == k)[:2000]) for k in folds]
-    return GridSearchCV(model, grid, cv=splits, scoring="accuracy" if task.classes else "neg_mean_squared_error")
+def tuned(model: BaseEstimator, grid: dict[str, list], task: Task) -> GridSearchCV:
+    folds = FOLDS if task.rows <= MOST_ROWS_FOR_ALL_FOLDS else 1
+    splits = []
+    for fold in range(1, folds + 1):
+        training = np.flatnonzero(task.fold != fold)[:MOST_TRAINING_ROWS_IN_A_FOLD]
+        validation = np.flatnonzero(task.fold == fold)[:MOST_VALIDATION_ROWS_IN_A_FOLD]
+        splits.append((training, validation))
+    scoring = "accuracy" if task.classes else "neg_mean_squared_error"
+    return GridSearchCV(model, grid, cv=splits, scoring=scoring)
 
 
-def gp(task):
+def linear(_: Task) -> BaseEstimator:
+    return linear_model.LinearRegression()
+
+
+def ridge(task: Task) -> BaseEstimator:
+    if task.classes:
+        return tuned(linear_model.LogisticRegression(max_iter=300), {"C": [0.01, 0.1, 1, 10]}, task)
+    return linear_model.RidgeCV(alphas=np.logspace(-3, 4, 15))
+
+
+def boosted_trees(task: Task) -> BaseEstimator:
+    kind = lightgbm.LGBMClassifier if task.classes else lightgbm.LGBMRegressor
+    return kind(n_jobs=1, verbose=-1, random_state=0)
+
+
+def random_forest(task: Task) -> BaseEstimator:
+    kind = ensemble.RandomForestClassifier if task.classes else ensemble.RandomForestRegressor
+    return kind(random_state=0)
+
+
+def svm_rbf(task: Task) -> BaseEstimator:
+    gammas = [0.2 / task.inputs, 1 / task.inputs, 4 / task.inputs]
+    if task.classes:
+        return tuned(svm.SVC(), {"C": [1, 10, 100], "gamma": gammas}, task)
+    return tuned(svm.SVR(), {"C": [0.3, 3, 30], "gamma": gammas}, task)
+
+
+def mlp(task: Task, grid: dict[str, list], **settings: object) -> BaseEstimator:
+    kind = neural_network.MLPClassifier if task.classes else neural_network.MLPRegressor
+    model = kind(hidden_layer_sizes=(100,), max_iter=200, random_state=0, **settings)
+    if task.rows > MOST_ROWS_FOR_TUNED_MLP:
+        return model
+    return tuned(model, grid, task)
+
+
+def mlp_lbfgs(task: Task) -> BaseEstimator:
+    grid: dict[str, list] = {"hidden_layer_sizes": [5, 20], "alpha": [0.01, 0.3, 3]}
+    return mlp(task, grid, activation="tanh", solver="lbfgs", alpha=0.1)
+
+
+def mlp_adam(task: Task) -> BaseEstimator:
+    return mlp(task, {"alpha": [0.001, 0.1, 3]}, learning_rate_init=0.01, alpha=0.001)
+
+
+def gp_seconds(task: Task) -> float:
+    if task.classes:
+        return GP_SECONDS_FOR_CLASSES
+    if task.rows < GP_MANY_ROWS:
+        return GP_SECONDS_FOR_FEW_ROWS
+    return GP_SECONDS_FOR_MANY_ROWS
+
+
+def gp_ard(task: Task) -> BaseEstimator:
     """A Gaussian process with a length scale for each input. Its search stops after a time, which favours its speed."""
-    deadline = time.process_time() + (8 if task.classes else 15 if len(task.y) < 600 else 45)
+    deadline = time.process_time() + gp_seconds(task)
 
-    def stop_in_time(_):
+    def stop_in_time(_: np.ndarray) -> None:
         if time.process_time() > deadline:
             raise StopIteration
 
-    def optimizer(f, theta, bounds):
-        found = minimize(f, theta, jac=True, method="L-BFGS-B", bounds=bounds, callback=stop_in_time, options={"ftol": 1e-5})
+    def optimizer(objective: Callable, start: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, float]:
+        options = {"ftol": 1e-5}
+        found = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds, callback=stop_in_time, options=options)
         return found.x, found.fun
 
-    kernels, inputs = gaussian_process.kernels, task.x.shape[1]
-    kernel = kernels.ConstantKernel(1, (1e-2, 1e3)) * kernels.RBF(np.full(inputs, inputs**0.5), (0.05, 1e3))
+    kernels = gaussian_process.kernels
+    amplitude = kernels.ConstantKernel(constant_value=1, constant_value_bounds=(1e-2, 1e3))
+    shape = kernels.RBF(length_scale=np.full(task.inputs, task.inputs**0.5), length_scale_bounds=(0.05, 1e3))
     if task.classes:
-        return gaussian_process.GaussianProcessClassifier(kernel, optimizer=optimizer)
-    return gaussian_process.GaussianProcessRegressor(kernel + kernels.WhiteKernel(0.3, (1e-5, 10)), optimizer=optimizer)
+        return gaussian_process.GaussianProcessClassifier(amplitude * shape, optimizer=optimizer)
+    noise = kernels.WhiteKernel(noise_level=0.3, noise_level_bounds=(1e-5, 10))
+    return gaussian_process.GaussianProcessRegressor(amplitude * shape + noise, optimizer=optimizer)
 
 
-def mlp(task, grid, **settings):
-    kind = neural_network.MLPClassifier if task.classes else neural_network.MLPRegressor
-    model = kind(hidden_layer_sizes=(100,), max_iter=200, random_state=0, **settings)
-    return model if len(task.y) > 10_000 else tuned(model, grid, task)
+ESTIMATORS: dict[str, Callable[[Task], BaseEstimator]] = {
+    "linear": linear,
+    "ridge": ridge,
+    "lightgbm": boosted_trees,
+    "random_forest": random_forest,
+    "svm_rbf": svm_rbf,
+    "mlp_lbfgs": mlp_lbfgs,
+    "mlp_adam": mlp_adam,
+    "gp_ard": gp_ard,
+}
 
 
-def estimator(peer, task):
-    classes, inputs = task.classes, task.x.shape[1]
-    match peer:
-        case "linear":
-            return linear_model.LinearRegression()
-        case "ridge" if classes:
-            return tuned(linear_model.LogisticRegression(max_iter=300), {"C": [0.01, 0.1, 1, 10]}, task)
-        case "ridge":
-            return linear_model.RidgeCV(np.logspace(-3, 4, 15))
-        case "lightgbm":
-            return (lightgbm.LGBMClassifier if classes else lightgbm.LGBMRegressor)(n_jobs=1, verbose=-1, random_state=0)
-        case "random_forest":
-            return (ensemble.RandomForestClassifier if classes else ensemble.RandomForestRegressor)(random_state=0)
-        case "svm_rbf":
-            grid = {"C": [1, 10, 100] if classes else [0.3, 3, 30], "gamma": [0.2 / inputs, 1 / inputs, 4 / inputs]}
-            return tuned(svm.SVC() if classes else svm.SVR(), grid, task)
-        case "mlp_lbfgs":
-            return mlp(task, {"hidden_layer_sizes": [5, 20], "alpha": [0.01, 0.3, 3]}, activation="tanh", solver="lbfgs", alpha=0.1)
-        case "mlp_adam":
-            return mlp(task, {"alpha": [0.001, 0.1, 3]}, learning_rate_init=0.01, alpha=0.001)
-    return gp(task)
-
-
-def in_r(peer, task):
-    y = np.r_[task.y, task.test_y]
-    rows = pd.DataFrame(np.r_[task.x, task.test_x]).assign(
-        y=[f"c{label}" for label in y] if task.classes else y, fold=np.r_[task.fold, np.zeros(len(task.test_y), int)]
-    )
+def measure_in_r(peer: str, task: Task) -> dict[str, float]:
+    y = np.concatenate([task.y, task.test_y])
+    rows = pd.DataFrame(np.concatenate([task.x, task.test_x]))
+    rows["y"] = [f"c{label}" for label in y] if task.classes else y
+    rows["fold"] = np.concatenate([task.fold, np.zeros(len(task.test_y), int)])
+    script = Path(__file__).with_suffix(".R")
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
         rows.to_csv(file.name, index=False, float_format="%.7g")
-        score, seconds = subprocess.check_output(["Rscript", Path(__file__).with_suffix(".R"), peer, file.name], text=True).split()
+        output = subprocess.check_output(["Rscript", script, peer, file.name], text=True)
+    score, seconds = output.split()
     return {"score": float(score), "seconds": float(seconds)}
 
 
-def measure(peer, task):
-    """Return the test score (MSE over variance, or accuracy), and the CPU seconds of fitting and tuning alone."""
-    if peer in ("nnet", "earth"):
-        return in_r(peer, task)
+def score_of(predictions: np.ndarray, task: Task) -> float:
+    """Return the accuracy on the test rows, or their MSE over their variance."""
+    if task.classes:
+        return np.mean(predictions == task.test_y)
+    return np.mean((predictions - task.test_y) ** 2) / task.test_y.var()
+
+
+def measure(peer: str, task: Task) -> dict[str, float]:
+    """Return the test score, and the CPU seconds of fitting and tuning alone."""
+    if peer in IN_R:
+        return measure_in_r(peer, task)
     started = time.process_time()
-    model = estimator(peer, task).fit(task.x, task.y)
-    found = {"seconds": time.process_time() - started}
-    answers = model.predict(task.test_x)
-    found["score"] = np.mean(answers == task.test_y) if task.classes else np.mean((answers - task.test_y) ** 2) / task.test_y.var()
-    if task.classes and peer.startswith("mlp"):
-        found["log_loss"] = metrics.log_loss(task.test_y, model.predict_proba(task.test_x), labels=model.classes_)
-    if peer == "gp_ard":  # its rows, a weight for each, and the length scales
-        found["parameters"] = (len(task.y) + 1) * (task.x.shape[1] + 1)
-    return found
+    model = ESTIMATORS[peer](task).fit(task.x, task.y)
+    figures = {"seconds": time.process_time() - started}
+    figures["score"] = score_of(model.predict(task.test_x), task)
+    if task.classes and peer in NEURAL:
+        figures["log_loss"] = metrics.log_loss(task.test_y, model.predict_proba(task.test_x), labels=model.classes_)
+    if peer == "gp_ard":
+        # It stores its rows, a weight for each, and the length scales.
+        figures["parameters"] = (task.rows + 1) * (task.inputs + 1)
+    return figures

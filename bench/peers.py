@@ -9,12 +9,14 @@ and lightgbm, and R with nnet and earth.
 
 import os
 
+# The numerical libraries read these when they are imported.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 import json
 import sys
 import tempfile
 import warnings
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -23,80 +25,141 @@ from scipy.stats import gmean
 import learners
 from timing import print_table, run
 
+OURS = "hybrid"
 SEEDS = 3  # of ours, on a table with one training set
 
+PUMADYN_TRAINING_ROWS = 4096
+PUMADYN_SIZES = (64, 128, 512, 1024)
+PUMADYN_MOST_SETS = 8
 
-def training_sets(path):
-    """Yield, for each size, a list of training rows with their test rows."""
+# The peers whose time is reported, with their headings.
+TIMED_PEERS = {"gp_ard": "GP", "mlp_lbfgs": "MLP, L-BFGS", "mlp_adam": "MLP, Adam", "nnet": "nnet"}
+# Speeds are compared from this many rows on.
+FEWEST_ROWS_FOR_SPEED = 500
+
+Split = tuple[pd.DataFrame, pd.DataFrame]  # training rows and test rows
+
+
+def splits_by_size(path: Path) -> Iterator[list[Split]]:
+    """Yield a table's splits, in a list for each number of training rows."""
     rows = pd.read_csv(path)
-    if path.name.startswith("pumadyn"):
-        for n in (64, 128, 512, 1024):
-            yield [(rows[i * n : (i + 1) * n], rows[4096:]) for i in range(min(8, 4096 // n))]
-    else:
+    if not path.name.startswith("pumadyn"):
         split = rows.pop("split")
         yield [(rows[split == "train"], rows[split == "test"])]
+        return
+    test = rows[PUMADYN_TRAINING_ROWS:]
+    for size in PUMADYN_SIZES:
+        sets = min(PUMADYN_MOST_SETS, PUMADYN_TRAINING_ROWS // size)
+        yield [(rows[i * size : (i + 1) * size], test) for i in range(sets)]
 
 
-def ours(program, train, test, seed):
+def measure_ours(program: str, split: Split, seed: int) -> dict[str, float]:
+    train, test = split
+    rows = pd.concat([train.assign(split="train"), test.assign(split="test")])
+    flags = ["--target", train.columns[-1], "--split-column", "split", "--seed", seed, "--threads", 1, "--json"]
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
-        pd.concat([train.assign(split="train"), test.assign(split="test")]).to_csv(file.name, index=False)
-        done = run(program, "fit", file.name, "--target", train.columns[-1], "--split-column", "split", "--seed", seed, "--threads", 1, "--json")
-    summary = json.loads(done.output)
+        rows.to_csv(file.name, index=False)
+        fitted = run(program, "fit", file.name, *flags)
+    summary = json.loads(fitted.output)
     scores = summary["metrics"]["test"]
-    return {"score": scores.get("smse", scores.get("accuracy")), "seconds": done.cpu_seconds, "tested": scores["rows"]} | {
-        key: source[key] for source, keys in ((summary, ["units", "parameters"]), (scores, ["coverage", "log_loss"])) for key in keys if key in source
+    figures = {
+        "score": scores.get("smse", scores.get("accuracy")),
+        "seconds": fitted.cpu_seconds,
+        "tested": scores["rows"],
+        "units": summary["units"],
+        "parameters": summary["parameters"],
     }
+    for name in ("coverage", "log_loss"):
+        if name in scores:
+            figures[name] = scores[name]
+    return figures
 
 
-def measure(program, paths):
-    for path in map(Path, paths):
-        for sets in training_sets(path):
-            for train, test in sets:
-                task = learners.prepare(path.stem, train, test)
-                place = {"table": path.stem, "rows": len(train), "classes": task.classes > 0}
-                for seed in range(SEEDS if len(sets) == 1 else 1):
-                    yield place | {"peer": "hybrid"} | ours(program, train, test, seed)
-                for peer in learners.NAMES:
-                    if learners.applies(peer, task):
-                        yield place | {"peer": peer} | learners.measure(peer, task)
+def measure_split(program: str, table: str, split: Split, seeds: int) -> Iterator[dict]:
+    """Yield a record for each fit of ours and of each peer."""
+    task = learners.prepare(table, *split)
+    about = {"table": table, "rows": task.rows, "classes": task.classes > 0}
+    for seed in range(seeds):
+        yield {**about, "peer": OURS, **measure_ours(program, split, seed)}
+    for peer in learners.NAMES:
+        if learners.applies(peer, task):
+            yield {**about, "peer": peer, **learners.measure(peer, task)}
 
 
-def report_regression(m):
-    peers, mine = m.score.drop(columns="hybrid"), m.xs("hybrid", axis=1, level="peer")
-    best, neural, times = peers.min(axis=1), peers[learners.NEURAL].min(axis=1), m.seconds.reindex(columns=["gp_ard", "mlp_lbfgs", "mlp_adam", "nnet"])
-    print_table(
-        ["Table", "Rows", "Error", "Best peer", "", "Best neural peer", "Units", "Parameters", "CPU s", "GP", "MLP, L-BFGS", "MLP, Adam", "nnet"],
-        [[*at, mine.score[at], best[at], peers.idxmin(axis=1)[at], neural[at], round(mine.units[at]), round(mine.parameters[at]), mine.seconds[at], *times.loc[at]] for at in m.index],
-    )
-    large = times[m.index.get_level_values("rows") >= 500]
-    print_table(
-        ["Regression", "Figure"],
-        [
-            ["Error over the best peer's", gmean(mine.score / best)],
-            ["The same, on the worst table", max(mine.score / best)],
-            ["Error over the best neural peer's", gmean(mine.score / neural)],
-            ["Stored numbers over the GP's", gmean((mine.parameters / m.parameters.gp_ard).dropna())],
-            ["Test rows within their 90% interval", (mine.coverage * mine.tested).sum() / mine.tested.sum()],
-            *([f"Times as fast as {peer}, from 500 rows", gmean((large[peer] / mine.seconds).dropna())] for peer in large),
-        ],
-    )
+def measure(program: str, paths: Iterable[Path]) -> Iterator[dict]:
+    for path in paths:
+        for splits in splits_by_size(path):
+            seeds = SEEDS if len(splits) == 1 else 1
+            for split in splits:
+                yield from measure_split(program, path.stem, split, seeds)
 
 
-def report_classification(m):
-    peers, mine, mlps = 100 * m.score.drop(columns="hybrid"), m.xs("hybrid", axis=1, level="peer"), m.log_loss[["mlp_lbfgs", "mlp_adam"]]
-    rows = pd.concat([100 * mine.score, peers.max(axis=1), peers.random_forest, mine.log_loss, mlps, mine.seconds, m.seconds.svm_rbf], axis=1)
-    print_table(
-        ["Table", "Rows", "% right", "Best peer", "Forest", "Log loss", "MLP, L-BFGS", "MLP, Adam", "CPU s", "SVM"],
-        [*([*at, *rows.loc[at]] for at in m.index), ["Mean", "", *rows.mean()]],
-    )
+def rows_of(columns: dict[str, pd.Series]) -> list[list]:
+    """Return the rows of some columns, each after its table's name and number of rows."""
+    table = pd.DataFrame(columns)
+    return [[*index, *cells] for index, *cells in table.itertuples()]
 
 
-def main(program, *paths):
+def report_regression(means: pd.DataFrame) -> None:
+    """means has a row for each table and size, and a column for each figure and peer."""
+    ours = means.xs(OURS, axis=1, level="peer")
+    peers = means.score.drop(columns=OURS)
+    best = peers.min(axis=1)
+    best_neural = peers[learners.NEURAL].min(axis=1)
+    seconds = means.seconds.reindex(columns=list(TIMED_PEERS))
+    columns = {
+        "Error": ours.score,
+        "Best peer": best,
+        "": peers.idxmin(axis=1),
+        "Best neural peer": best_neural,
+        "Units": ours.units.round().astype(int),
+        "Parameters": ours.parameters.round().astype(int),
+        "CPU s": ours.seconds,
+        **{heading: seconds[peer] for peer, heading in TIMED_PEERS.items()},
+    }
+    print_table(["Table", "Rows", *columns], rows_of(columns))
+
+    figures = [
+        ["Error over the best peer's", gmean(ours.score / best)],
+        ["The same, on the worst table", max(ours.score / best)],
+        ["Error over the best neural peer's", gmean(ours.score / best_neural)],
+        ["Stored numbers over the GP's", gmean((ours.parameters / means.parameters.gp_ard).dropna())],
+        ["Test rows within their 90% interval", (ours.coverage * ours.tested).sum() / ours.tested.sum()],
+    ]
+    large = means.index.get_level_values("rows") >= FEWEST_ROWS_FOR_SPEED
+    for peer in TIMED_PEERS:
+        ratios = (seconds[peer] / ours.seconds)[large].dropna()
+        figures.append([f"Times as fast as {peer}, from {FEWEST_ROWS_FOR_SPEED} rows", gmean(ratios)])
+    print_table(["Regression", "Figure"], figures)
+
+
+def report_classification(means: pd.DataFrame) -> None:
+    """means is as for report_regression."""
+    ours = means.xs(OURS, axis=1, level="peer")
+    peers_percent = 100 * means.score.drop(columns=OURS)
+    columns = {
+        "% right": 100 * ours.score,
+        "Best peer": peers_percent.max(axis=1),
+        "Forest": peers_percent.random_forest,
+        "Log loss": ours.log_loss,
+        "MLP, L-BFGS": means.log_loss.mlp_lbfgs,
+        "MLP, Adam": means.log_loss.mlp_adam,
+        "CPU s": ours.seconds,
+        "SVM": means.seconds.svm_rbf,
+    }
+    mean_row = ["Mean", "", *(column.mean() for column in columns.values())]
+    print_table(["Table", "Rows", *columns], [*rows_of(columns), mean_row])
+
+
+def main(program: str, *paths: str) -> None:
     warnings.simplefilter("ignore")
-    fits = pd.DataFrame(measure(program, paths))
+    fits = pd.DataFrame(measure(program, map(Path, paths)))
     for classes, group in fits.groupby("classes"):
         means = group.drop(columns="classes").groupby(["table", "rows", "peer"]).mean().unstack("peer")
-        (report_classification if classes else report_regression)(means)
+        if classes:
+            report_classification(means)
+        else:
+            report_regression(means)
 
 
 if __name__ == "__main__":

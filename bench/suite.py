@@ -43,6 +43,19 @@ def relative_error(answers: np.ndarray, truth: np.ndarray) -> float:
     return float(((answers - truth) ** 2).sum() / ((truth - truth.mean(axis=0)) ** 2).sum())
 
 
+def score_classes(predictions: pd.DataFrame, target: pd.Series, classes: list[str]) -> dict:
+    """The error is that of the probabilities. A class that a fit never saw has the probability 0."""
+    truth = np.column_stack([target == name for name in classes]).astype(float)
+    probabilities = predictions.reindex(columns=["p_" + name for name in classes]).fillna(0)
+    return {"task": "Classes", "error": relative_error(probabilities.to_numpy(), truth)}
+
+
+def score_numbers(predictions: pd.DataFrame, target: pd.Series) -> dict:
+    error = relative_error(predictions.prediction.to_numpy(), target.to_numpy())
+    covered = target.between(predictions.lower, predictions.upper).mean()
+    return {"task": "Regression", "error": error, "covered": covered}
+
+
 def measure(program: str, path: Path, seed: int) -> dict:
     rows = pd.read_csv(path, dtype=str, keep_default_na=False)
     folds = rows.pop("fold")
@@ -54,21 +67,26 @@ def measure(program: str, path: Path, seed: int) -> dict:
 
     result = {"table": path.name.removesuffix(".csv.gz"), **summaries[["units", "parameters", "seconds"]].mean()}
     if target[0].startswith("c_"):
-        classes = sorted(set(rows.target))
-        truth = np.column_stack([target == name for name in classes]).astype(float)
-        probabilities = predictions.reindex(columns=["p_" + name for name in classes]).fillna(0)
-        return result | {"task": "Classes", "error": relative_error(probabilities.to_numpy(), truth)}
-    values = target.astype(float)
-    error = relative_error(predictions.prediction.to_numpy(), values.to_numpy())
-    return result | {"task": "Regression", "error": error, "covered": values.between(predictions.lower, predictions.upper).mean()}
+        return result | score_classes(predictions, target, classes=sorted(set(rows.target)))
+    return result | score_numbers(predictions, target.astype(float))
+
+
+def error_ratios(ours: pd.Series, theirs: pd.Series) -> pd.Series:
+    return (ours + ERROR_FLOOR) / (theirs + ERROR_FLOOR)
 
 
 def report(task: str, ours: pd.DataFrame, peers: pd.DataFrame) -> None:
     best = peers.min(axis=1)
-    ratios = (ours.error + ERROR_FLOOR) / (best + ERROR_FLOOR)
-    columns = [ours.error, peers.idxmin(axis=1), best, ratios, ours.units.round().astype(int), ours.parameters.round().astype(int)]
-    by_table = pd.concat(columns, axis=1)
-    print_table([task, "Error", "Best peer", "Its error", "Ratio", "Units", "Numbers"], by_table.itertuples())
+    ratios = error_ratios(ours.error, best)
+    columns = {
+        "Error": ours.error,
+        "Best peer": peers.idxmin(axis=1),
+        "Its error": best,
+        "Ratio": ratios,
+        "Units": ours.units.round().astype(int),
+        "Numbers": ours.parameters.round().astype(int),
+    }
+    print_table([task, *columns], pd.DataFrame(columns).itertuples())
 
     figures = [
         ["Error over the best peer's", gmean(ratios)],
@@ -81,7 +99,7 @@ def report(task: str, ours: pd.DataFrame, peers: pd.DataFrame) -> None:
     if ours.covered.notna().any():
         figures.append(["Rows within their 90% interval", ours.covered.mean()])
     for peer, errors in peers.dropna(axis=1, how="all").items():
-        figures.append([f"Error over that of {peer}", gmean(((ours.error + ERROR_FLOOR) / (errors + ERROR_FLOOR)).dropna())])
+        figures.append([f"Error over that of {peer}", gmean(error_ratios(ours.error, errors).dropna())])
     print_table([task, "Figure"], figures)
 
 
