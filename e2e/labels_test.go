@@ -81,3 +81,12 @@ func TestLongNamesAndTinyNumbersFitTheirPlotsAndAPhone(t *testing.T) {
 	wantLabels("surface", "first", "second", "third")
 	wantLabels("tree", "firs", "seco", "thir")
 }
+
+func TestATargetNamedLikeAHeadingOfTheTreeLeavesThatHeading(t *testing.T) {
+	t.Parallel()
+	p, _ := openDataCheck(t, strings.Replace(ripples(60), ",y\n", ",Rows\n", 1))
+	p.click("#fit")
+	p.openTab("regions")
+	const headings = `[...e.querySelectorAll("text")].slice(0, 4).map(text => text.textContent)`
+	wantEqual(t, "the headings", p.on(`[data-plot="tree"] svg`, headings), "Region,Rows,Rows,Carried by")
+}

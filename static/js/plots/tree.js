@@ -53,12 +53,13 @@ export function tree({ nodes, target }, available) {
   const column = { share: 0.44 * width, value: 0.61 * width, units: width - Math.max(84, 0.17 * width) };
   /** @param {typeof root} row */
   const place = (row) => [12 + row.depth * Math.min(26, width / 40), ROW * (rows.indexOf(row) + 1.5)];
-  for (const [label, x] of Object.entries({
-    Region: 2,
-    Rows: column.share,
-    [shorten(target.label, width / 40)]: column.value,
-    "Carried by": column.units,
-  })) {
+  const headings = [
+    { label: "Region", x: 2 },
+    { label: "Rows", x: column.share },
+    { label: shorten(target.label, width / 40), x: column.value },
+    { label: "Carried by", x: column.units },
+  ];
+  for (const { label, x } of headings) {
     text(canvas, label, x, ROW / 2, "start", colour("muted")).attr("font-size", 11.5);
   }
   for (const { source, target: child } of root.links()) {
