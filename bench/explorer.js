@@ -1,30 +1,70 @@
 // Paste this into the browser's console on /explore. For each section it moves a slider 40 times, and
 // prints the milliseconds from the input event to the frame after the redraw.
 
-(async () => {
+{
+  const MOVES = 40;
+  const REST_MILLISECONDS = 100;
+  const THETA = { first: -9, step: 0.3 };
+  /** The most Gaussians that the explorer allows, which is the slowest case. */
+  const GAUSSIANS = 8;
+  const QUANTILES = { median: 0.5, p90: 0.9 };
+  const SECTIONS = [
+    { part: "cut" },
+    { part: "profiles" },
+    { part: "scales", scheme: "ratio" },
+    { part: "scales", scheme: "free" },
+    { part: "surfaces" },
+    { part: "reverse" },
+  ];
+
   const form = document.forms.explorer;
-  const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const report = {};
-  for (const [part, scheme] of [["cut"], ["profiles"], ["scales", "ratio"], ["scales", "free"], ["surfaces"], ["reverse"]]) {
+  const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+  // The timer fires after the frame has been painted.
+  const nextPaint = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+  const nextRedraw = (section) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        observer.disconnect();
+        resolve();
+      });
+      observer.observe(section, { attributeFilter: ["data-drawn"] });
+    });
+
+  const timeMove = async (section, theta) => {
+    const redrawn = nextRedraw(section);
+    const start = performance.now();
+    form.theta.value = theta;
+    form.theta.dispatchEvent(new Event("input", { bubbles: true }));
+    await redrawn;
+    await nextPaint();
+    return Math.round(performance.now() - start);
+  };
+
+  const timeSection = async ({ part, scheme = "ratio" }) => {
     const section = document.querySelector(`section[data-part="${part}"]`);
     section.scrollIntoView();
-    [form.scheme.value, form.count.value] = [scheme ?? "ratio", 8];
+    form.scheme.value = scheme;
+    form.count.value = GAUSSIANS;
     const times = [];
-    for (let move = 0; move < 40; move++) {
-      await new Promise((done) => setTimeout(done, 100));
-      const redrawn = new Promise((done) => {
-        new MutationObserver((_, observer) => done(observer.disconnect())).observe(section, { attributeFilter: ["data-drawn"] });
-      });
-      const start = performance.now();
-      form.theta.value = -9 + 0.3 * move;
-      form.theta.dispatchEvent(new Event("input", { bubbles: true }));
-      await redrawn;
-      await frame();
-      times.push(performance.now() - start);
+    for (let move = 0; move < MOVES; move++) {
+      await sleep(REST_MILLISECONDS);
+      times.push(await timeMove(section, THETA.first + THETA.step * move));
     }
     times.sort((a, b) => a - b);
-    report[`${part} ${scheme ?? ""}`] = { median: Math.round(times[20]), p90: Math.round(times[36]), worst: Math.round(times[39]) };
-  }
-  console.table(report);
-  return report;
-})();
+    const quantile = (share) => times[Math.floor(share * MOVES)];
+    return { median: quantile(QUANTILES.median), p90: quantile(QUANTILES.p90), worst: times.at(-1) };
+  };
+
+  const timeAll = async () => {
+    const report = {};
+    for (const section of SECTIONS) {
+      report[`${section.part} ${section.scheme ?? ""}`] = await timeSection(section);
+    }
+    console.table(report);
+    return report;
+  };
+
+  timeAll();
+}

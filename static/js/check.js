@@ -1,22 +1,28 @@
 // What the data check needs beyond its redraw: its address, its menus and the Enter key.
 
+import { isRefusal } from "./connection.js";
 import { on, onRequest } from "./events.js";
 
 // The address keeps the choices that the server does not store, for a reload and for the Back button.
 on("change", "#check", (form) => {
-  const fields = new URLSearchParams(
-    /** @type {string[][]} */ ([...new FormData(/** @type {HTMLFormElement} */ (form))]),
-  );
+  const entries = [...new FormData(/** @type {HTMLFormElement} */ (form))];
+  const query = new URLSearchParams(/** @type {string[][]} */ (entries));
   const stored = form.querySelectorAll('[data-reading] [name], [name^="type:"]');
-  for (const field of stored) fields.delete(field.getAttribute("name") ?? "");
-  history.replaceState(history.state, "", `?${fields}`);
+  for (const field of stored) {
+    query.delete(field.getAttribute("name") ?? "");
+  }
+  history.replaceState(history.state, "", `?${query}`);
 });
 
 // A morph rewrites a menu's options in place, so the one that the user picked may have become another.
 onRequest("after:swap", "#check-fields", ({ sourceElement, response }) => {
-  if (response.status >= 400) return;
+  if (isRefusal(response)) {
+    return;
+  }
   for (const option of sourceElement.querySelectorAll("option")) {
-    if (option.defaultSelected && !option.selected) option.selected = true;
+    if (option.defaultSelected && !option.selected) {
+      option.selected = true;
+    }
   }
 });
 
@@ -28,7 +34,9 @@ onRequest("after:swap", "#check-fields", ({ sourceElement, response }) => {
 function onEnter(fields, act) {
   // It is keypress, not keydown, whose default action submits a form.
   on("keypress", fields, (field, event) => {
-    if (/** @type {KeyboardEvent} */ (event).key !== "Enter") return;
+    if (/** @type {KeyboardEvent} */ (event).key !== "Enter") {
+      return;
+    }
     event.preventDefault();
     act(field);
   });

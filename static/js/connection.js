@@ -5,13 +5,37 @@ const LOST = "The connection to the server is lost, so this page may be out of d
 /** The wait between two tries. It is short, because a request to a server that is down costs it nothing. */
 export const RETRY_MILLISECONDS = 1000;
 
+/** The HTTP statuses that the pages tell apart. */
+export const STATUS = {
+  resetContent: 205,
+  firstClientError: 400,
+  contentTooLarge: 413,
+  tooManyRequests: 429,
+  firstServerError: 500,
+  badGateway: 502,
+  serviceUnavailable: 503,
+  gatewayTimeout: 504,
+};
+
 /** What a proxy answers for a server that is down or restarting. */
-const GATEWAY_STATUSES = [502, 503, 504];
+const GATEWAY_STATUSES = [STATUS.badGateway, STATUS.serviceUnavailable, STATUS.gatewayTimeout];
+
+/** @param {{status: number}} response */
+export function isRefusal({ status }) {
+  return status >= STATUS.firstClientError;
+}
+
+/** @param {number} milliseconds */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
 
 /** Shows the banner. A screen reader announces it once, however often this is called. */
 export function serverLost() {
   const banner = document.getElementById("connection");
-  if (banner && !banner.textContent) banner.textContent = LOST;
+  if (banner && !banner.textContent) {
+    banner.textContent = LOST;
+  }
 }
 
 /** Clears the banner. */
@@ -28,10 +52,10 @@ export function serverFound() {
  * @returns {Promise<{ok: boolean, status: number, headers: Headers, text: string}>}
  */
 export async function fetchUntilAnswered(address, signal, request) {
-  for (;;) {
+  while (true) {
     try {
       const response = await fetch(address, { ...request, signal });
-      const text = await response.text(); // the connection can also break within the body
+      const text = await response.text(); // The connection can also break within the body.
       if (!GATEWAY_STATUSES.includes(response.status)) {
         serverFound();
         return { ok: response.ok, status: response.status, headers: response.headers, text };
@@ -40,6 +64,6 @@ export async function fetchUntilAnswered(address, signal, request) {
       signal?.throwIfAborted();
     }
     serverLost();
-    await new Promise((resume) => setTimeout(resume, RETRY_MILLISECONDS));
+    await sleep(RETRY_MILLISECONDS);
   }
 }

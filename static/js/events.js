@@ -12,6 +12,15 @@
  */
 
 /**
+ * Returns the element that matches a selector and holds an event's target, or null.
+ * @param {Event} event
+ * @param {string} selector
+ */
+export function closestTo({ target }, selector) {
+  return target instanceof Element ? target.closest(selector) : null;
+}
+
+/**
  * Handles an event on whatever matches a selector, now or after a swap.
  * @param {string} type
  * @param {string} selector
@@ -19,8 +28,10 @@
  */
 export function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
-    const element = event.target instanceof Element && event.target.closest(selector);
-    if (element instanceof HTMLElement) handle(element, event);
+    const element = closestTo(event, selector);
+    if (element instanceof HTMLElement) {
+      handle(element, event);
+    }
   });
 }
 
@@ -33,6 +44,8 @@ export function on(type, selector, handle) {
 export function onRequest(stage, selector, handle) {
   document.addEventListener(`htmx:${stage}`, (event) => {
     const exchange = /** @type {CustomEvent<{ctx?: Exchange}>} */ (event).detail.ctx;
-    if (exchange?.sourceElement.matches(selector)) handle(exchange);
+    if (exchange?.sourceElement.matches(selector)) {
+      handle(exchange);
+    }
   });
 }

@@ -1,35 +1,61 @@
 // Runs the explorer: the form is its state, the server computes each section, and the address follows.
 
-import { fetchUntilAnswered, RETRY_MILLISECONDS } from "./connection.js";
-import { show } from "./figure.js";
+import { darkMode } from "./colours.js";
+import { fetchUntilAnswered, RETRY_MILLISECONDS, sleep } from "./connection.js";
+import { canvasOf, show } from "./figure.js";
 import { circle, rings } from "./plots/circle.js";
 import { errorSurface, gapMap } from "./plots/gap-map.js";
 import { lines } from "./plots/lines.js";
 import { sphere } from "./plots/sphere.js";
-import { refusalSentence } from "./sentence.js";
-import { darkMode } from "./theme.js";
+import { refusalSentence, showError } from "./sentence.js";
 
 /** @import {Drawing, Part, State} from "./types.js" */
 
-/** @type {Record<string, (part: Part, state: State, width: number) => Drawing>} */
+/**
+ * The drawings by their data-view. Any other view is a set of lines that the server sends under its name.
+ * @type {Record<string, (part: Part, state: State, width: number) => Drawing>}
+ */
 const VIEWS = {
   circle,
   sphere,
   rings,
   map: gapMap,
-  ...Object.fromEntries([3, 4, 5].map((count) => [`surface${count}`, errorSurface(count)])),
+  surface3: errorSurface({ gaussians: 3 }),
+  surface4: errorSurface({ gaussians: 4 }),
+  surface5: errorSurface({ gaussians: 5 }),
 };
 
 /** How long a section may lag behind the sliders before it is marked. An answer takes a small part of this. */
 const PATIENCE_MILLISECONDS = 400;
 
+/** Browsers limit how often the address may change, so it waits until the sliders have rested this long. */
+const ADDRESS_DELAY_MILLISECONDS = 150;
+
 const form = /** @type {HTMLFormElement} */ (document.getElementById("explorer"));
 const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("[name]")]);
 
-/** @param {Record<string, number>} changes */
-function change(changes) {
-  for (const field of fields) if (field.name in changes) field.value = String(changes[field.name]);
-  update();
+/** @param {HTMLInputElement[]} someFields */
+function queryOf(someFields) {
+  return String(new URLSearchParams(someFields.map((field) => [field.name, field.value])));
+}
+
+/**
+ * @param {string} query
+ * @returns {State}
+ */
+function stateOf(query) {
+  const entries = [...new URLSearchParams(query)];
+  return Object.fromEntries(entries.map(([name, value]) => [name, Number(value)]));
+}
+
+/** @param {State} changes */
+function moveSliders(changes) {
+  for (const field of fields) {
+    if (field.name in changes) {
+      field.value = String(changes[field.name]);
+    }
+  }
+  followSliders();
 }
 
 /** One section. After its first drawing, it is kept up to date only while it can be seen. */
@@ -43,21 +69,34 @@ class Section {
   /** @type {Set<Element>} */
   visible = new Set();
 
-  /** @param {HTMLElement} element */
+  /** @param {Element} element */
   constructor(element) {
-    this.element = element;
+    this.element = /** @type {HTMLElement} */ (element);
     this.figures = /** @type {HTMLElement[]} */ ([...element.querySelectorAll("[data-view]")]);
-    const watch = (/** @type {IntersectionObserverEntry[]} */ entries) => {
-      for (const entry of entries) this.visible[entry.isIntersecting ? "add" : "delete"](entry.target);
-      refresh();
-    };
-    const observer = new IntersectionObserver(watch);
-    for (const watched of this.figures.length ? this.figures : [element]) observer.observe(watched);
+    const observer = new IntersectionObserver((entries) => this.noteVisibility(entries));
+    const watched = this.figures.length > 0 ? this.figures : [element];
+    for (const target of watched) {
+      observer.observe(target);
+    }
+  }
+
+  /** @param {IntersectionObserverEntry[]} entries */
+  noteVisibility(entries) {
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting) {
+        this.visible.add(target);
+      } else {
+        this.visible.delete(target);
+      }
+    }
+    refresh();
   }
 
   /** @param {string} query */
   needs(query) {
-    return (this.answered !== query || this.stale) && (this.visible.size > 0 || !this.part);
+    const outdated = this.answered !== query || this.stale;
+    const wanted = this.visible.size > 0 || !this.part;
+    return outdated && wanted;
   }
 
   /**
@@ -68,7 +107,9 @@ class Section {
     const sameForEveryState = Boolean(this.part?.surfaces);
     if (!sameForEveryState) {
       const answer = await fetchUntilAnswered(`/api/v1/explorer/${this.element.dataset.part}?${query}`);
-      if (!answer.ok) return refusalSentence(answer);
+      if (!answer.ok) {
+        return refusalSentence(answer);
+      }
       this.part = JSON.parse(answer.text);
     }
     this.answered = query;
@@ -80,20 +121,27 @@ class Section {
   markStale() {
     this.stale = true;
     this.element.classList.add("stale");
-    for (const fact of this.element.querySelectorAll("[data-fact]")) fact.textContent = "…";
+    for (const fact of this.element.querySelectorAll("[data-fact]")) {
+      fact.textContent = "…";
+    }
   }
 
   draw() {
     const { part } = this;
-    if (!part || this.stale) return;
-    const state = Object.fromEntries(
-      [...new URLSearchParams(this.answered)].map(([name, value]) => [name, Number(value)]),
-    );
+    if (!part || this.stale) {
+      return;
+    }
+    const state = stateOf(this.answered);
     const drawings = show(this.figures, (figure, width) => {
       const name = figure.dataset.view ?? "";
-      return VIEWS[name]?.(part, state, width) ?? lines(part.lines[name], width);
+      const view = VIEWS[name];
+      return view ? view(part, state, width) : lines(part.lines[name], width);
     });
-    for (const [i, { grab }] of drawings.entries()) if (grab) allowDragging(this.figures[i], grab);
+    for (const [i, { grab }] of drawings.entries()) {
+      if (grab) {
+        allowDragging(this.figures[i], grab);
+      }
+    }
     for (const fact of this.element.querySelectorAll("[data-fact]")) {
       fact.textContent = part.facts[fact.getAttribute("data-fact") ?? ""];
     }
@@ -108,80 +156,90 @@ class Section {
  * @param {NonNullable<Drawing["grab"]>} grab
  */
 function allowDragging(figure, grab) {
-  const canvas = /** @type {HTMLElement} */ (figure.querySelector(".canvas"));
+  const canvas = canvasOf(figure);
+  /** @param {PointerEvent} event */
+  const pointOf = (event) => d3.pointer(event, canvas.firstElementChild);
   canvas.classList.add("grabbable");
-  canvas.onpointerdown = (down) => {
-    /** @param {PointerEvent} event */
-    const place = (event) => d3.pointer(event, canvas.firstElementChild);
-    const move = grab(place(down));
-    canvas.setPointerCapture(down.pointerId);
-    canvas.onpointermove = (event) => change(move(place(event)));
-    canvas.onlostpointercapture = () => Object.assign(canvas, { onpointermove: null });
-    change(move(place(down)));
+  canvas.onpointerdown = (press) => {
+    const changesAt = grab(pointOf(press));
+    canvas.setPointerCapture(press.pointerId);
+    canvas.onpointermove = (move) => moveSliders(changesAt(pointOf(move)));
+    canvas.onlostpointercapture = () => {
+      canvas.onpointermove = null;
+    };
+    moveSliders(changesAt(pointOf(press)));
   };
 }
 
-const currentQuery = () => String(new URLSearchParams(fields.map((field) => [field.name, field.value])));
-
 function markStaleSections() {
-  const query = currentQuery();
-  for (const section of sections) if (section.part && section.answered !== query) section.markStale();
+  const query = queryOf(fields);
+  for (const section of sections) {
+    if (section.part && section.answered !== query) {
+      section.markStale();
+    }
+  }
 }
 
-let waiting = false;
+let refreshing = false;
 
 /**
  * Loads the sections that need it, and draws them in one frame. Only one round is under way at a time, so no
  * answer overtakes another, and the states that come and go meanwhile are never asked for.
  */
 async function refresh() {
-  const query = currentQuery();
+  const query = queryOf(fields);
   const behind = sections.filter((section) => section.needs(query));
-  if (waiting || !behind.length) return;
-  waiting = true;
+  if (refreshing || behind.length === 0) {
+    return;
+  }
+  refreshing = true;
   const watchdog = setInterval(markStaleSections, PATIENCE_MILLISECONDS);
-  const refusal = (await Promise.all(behind.map((section) => section.load(query)))).find(Boolean);
-  d3.select(form)
-    .select(".error")
-    .text(refusal ?? "");
-  for (const section of behind) section.draw();
+  const refusals = await Promise.all(behind.map((section) => section.load(query)));
+  const refusal = refusals.find((sentence) => sentence !== "") ?? "";
+  showError(form, refusal);
+  for (const section of behind) {
+    section.draw();
+  }
   if (refusal) {
     markStaleSections();
-    await new Promise((resume) => setTimeout(resume, RETRY_MILLISECONDS));
+    await sleep(RETRY_MILLISECONDS);
   }
   clearInterval(watchdog);
-  waiting = false;
+  refreshing = false;
   refresh();
+}
+
+function updateAddress() {
+  const changed = fields.filter((field) => field.value !== field.dataset.default);
+  history.replaceState(null, "", `?${queryOf(changed)}${location.hash}`);
 }
 
 let addressTimer = 0;
 
-function update() {
-  for (const field of fields) if (field.type === "range") field.nextElementSibling?.replaceChildren(field.value);
+function followSliders() {
+  for (const field of fields) {
+    if (field.type === "range") {
+      field.nextElementSibling?.replaceChildren(field.value);
+    }
+  }
   refresh();
-  if (!("inAddress" in form.dataset)) return;
-  // Browsers limit how often the address may change.
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => {
-    const changed = fields.filter((field) => field.value !== field.dataset.default);
-    history.replaceState(
-      null,
-      "",
-      `?${new URLSearchParams(changed.map((field) => [field.name, field.value]))}${location.hash}`,
-    );
-  }, 150);
+  if ("inAddress" in form.dataset) {
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(updateAddress, ADDRESS_DELAY_MILLISECONDS);
+  }
+}
+
+function redraw() {
+  for (const section of sections) {
+    section.draw();
+  }
 }
 
 for (const formula of document.querySelectorAll(".tex")) {
   temml.render(formula.textContent, formula, { displayMode: formula.classList.contains("equation") });
 }
-const sections = [...form.querySelectorAll("[data-part]")].map(
-  (element) => new Section(/** @type {HTMLElement} */ (element)),
-);
-const redraw = () => {
-  for (const section of sections) section.draw();
-};
-form.addEventListener("input", update);
+const sections = Array.from(form.querySelectorAll("[data-part]"), (element) => new Section(element));
+form.addEventListener("input", followSliders);
 form.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("resize", redraw);
 darkMode.addEventListener("change", redraw);

@@ -1,11 +1,14 @@
 // Puts a drawing into its <figure>, with a legend and download buttons.
 
+import { colour } from "./colours.js";
 import { downloadButtons } from "./download.js";
 import { CHARACTER_WIDTH, shortenAll } from "./labels.js";
-import { colour, text } from "./theme.js";
+import { add, addText, setAttributes, setHeight, sizeOf } from "./svg.js";
 
 /** @import {Drawing, Key} from "./types.js" */
 
+/** The layout of a legend, in pixels. An entry's padding holds its dot and the gap before the next entry. */
+const LEGEND = { left: 8, top: 12, bottom: 10, lineHeight: 17, labelOffset: 9, entryPadding: 28, sideMargins: 24 };
 /** The most characters in an entry of a legend. */
 const LONGEST_KEY = 36;
 
@@ -13,18 +16,27 @@ const LONGEST_KEY = 36;
 const shown = new WeakMap();
 
 /** @param {HTMLElement} figure */
-function canvasOf(figure) {
+export function canvasOf(figure) {
   return /** @type {HTMLElement} */ (figure.querySelector(".canvas"));
 }
 
 /**
- * Draws some figures. All are measured first, so that the page is laid out once.
+ * Draws some figures, and returns their drawings. All are measured first, so that the page is laid out once.
  * @param {HTMLElement[]} figures
  * @param {(figure: HTMLElement, width: number) => Drawing} draw
  */
 export function show(figures, draw) {
   const widths = figures.map((figure) => canvasOf(figure).clientWidth);
-  return figures.map((figure, i) => place(figure, draw(figure, widths[i])));
+  const drawings = [];
+  for (const [i, figure] of figures.entries()) {
+    const drawing = draw(figure, widths[i]);
+    const changedInPlace = drawing.svg.isConnected;
+    if (!changedInPlace) {
+      place(figure, drawing);
+    }
+    drawings.push(drawing);
+  }
+  return drawings;
 }
 
 /**
@@ -32,19 +44,29 @@ export function show(figures, draw) {
  * @param {Drawing} drawing
  */
 function place(figure, drawing) {
-  if (drawing.svg.isConnected) return drawing; // it was changed in place
+  const { svg, legend = [] } = drawing;
   const title = figure.dataset.title ?? "";
-  if (drawing.legend?.length) addLegend(drawing.svg, drawing.legend);
-  // The plot is one image to a screen reader; its numbers are in the CSV.
-  d3.select(drawing.svg)
-    .attr("role", "img")
-    .attr("aria-label", title)
-    .selectAll("[aria-label]")
-    .attr("aria-label", null);
-  canvasOf(figure).replaceChildren(drawing.svg);
-  if (!shown.has(figure)) figure.append(downloadButtons(title, () => shown.get(figure) ?? drawing));
+  if (legend.length > 0) {
+    addLegend(svg, legend);
+  }
+  labelAsImage(svg, title);
+  canvasOf(figure).replaceChildren(svg);
+  if (!shown.has(figure)) {
+    figure.append(downloadButtons(title, () => shown.get(figure) ?? drawing));
+  }
   shown.set(figure, drawing);
-  return drawing;
+}
+
+/**
+ * Makes a plot one image to a screen reader. Its numbers are in the CSV.
+ * @param {Element} svg
+ * @param {string} title
+ */
+function labelAsImage(svg, title) {
+  setAttributes(svg, { role: "img", "aria-label": title });
+  for (const part of svg.querySelectorAll("[aria-label]")) {
+    part.removeAttribute("aria-label");
+  }
 }
 
 /**
@@ -53,28 +75,20 @@ function place(figure, drawing) {
  * @param {Key[]} keys
  */
 function addLegend(svg, keys) {
-  const width = Number(svg.getAttribute("width"));
-  let x = 8;
-  let y = Number(svg.getAttribute("height")) + 12;
-  const labels = shortenAll(
-    keys.map((key) => key.label),
-    Math.min(LONGEST_KEY, (width - 24) / CHARACTER_WIDTH),
-  );
+  const { width, height } = sizeOf(svg);
+  const fullLabels = keys.map((key) => key.label);
+  const labels = shortenAll(fullLabels, Math.min(LONGEST_KEY, (width - LEGEND.sideMargins) / CHARACTER_WIDTH));
+  let x = LEGEND.left;
+  let y = height + LEGEND.top;
   for (const [i, key] of keys.entries()) {
-    const label = labels[i];
-    const length = 28 + CHARACTER_WIDTH * label.length;
-    if (x > 8 && x + length > width) [x, y] = [8, y + 17];
-    d3.select(svg)
-      .append("circle")
-      .attr("cx", x)
-      .attr("cy", y)
-      .attr("r", 4)
-      .attr("stroke", key.colour)
-      .attr("fill", key.hollow ? "none" : key.colour);
-    text(svg, label, x + 9, y, "start", colour("muted"));
-    x += length;
+    const entryWidth = LEGEND.entryPadding + CHARACTER_WIDTH * labels[i].length;
+    if (x > LEGEND.left && x + entryWidth > width) {
+      x = LEGEND.left;
+      y += LEGEND.lineHeight;
+    }
+    add(svg, "circle", { cx: x, cy: y, r: 4, stroke: key.colour, fill: key.hollow ? "none" : key.colour });
+    addText(svg, labels[i], { x: x + LEGEND.labelOffset, y, fill: colour("muted") });
+    x += entryWidth;
   }
-  d3.select(svg)
-    .attr("height", y + 10)
-    .attr("viewBox", `0 0 ${width} ${y + 10}`);
+  setHeight(svg, y + LEGEND.bottom);
 }

@@ -1,5 +1,11 @@
-// Draws every figure of a page from the JSON beside it, and lights a hovered unit in all of them.
+// Draws every figure of a page from the JSON beside it, and highlights a hovered unit in all of them.
+//
+// A figure names its plot in data-plot, and the element that holds its JSON in data-source. A plot is a function in
+// plots/ from that JSON and a width to a Drawing (see types.js), and a new one joins PLOTS. Plots are made of the parts
+// in plot.js, scales.js, colours.js, labels.js and svg.js.
 
+import { darkMode } from "./colours.js";
+import { closestTo, on } from "./events.js";
 import { show } from "./figure.js";
 import { sliderOf } from "./player.js";
 import { answers, residuals } from "./plots/answers.js";
@@ -19,88 +25,118 @@ import { race, stability, trials } from "./plots/study.js";
 import { surface } from "./plots/surface.js";
 import { tree } from "./plots/tree.js";
 import { usage } from "./plots/usage.js";
-import { darkMode } from "./theme.js";
 
 /** @type {Record<string, (data: never, width: number, index: number) => import("./types.js").Drawing>} */
 const PLOTS = {
   answers,
-  residuals,
   confusion,
-  curve,
-  regions,
-  territory,
-  path,
-  profile,
-  relevance,
-  surface,
-  tree,
-  usage,
   costs,
-  radial,
-  places,
-  race,
-  stability,
-  trials,
+  curve,
   frontier,
-  overlay,
-  stage,
-  timeline,
-  lines,
   growth,
+  lines,
+  overlay,
+  path,
+  places,
+  profile,
+  race,
+  radial,
+  regions,
+  relevance,
+  residuals,
+  stability,
+  stage,
+  surface,
+  territory,
+  timeline,
+  tree,
+  trials,
+  usage,
 };
 
-/** @type {WeakMap<Element, {text: string, data: never}>} */
+/** A figure of no more pixels than this is hidden, or has no room for a plot. */
+const TOO_NARROW = 100;
+
+/** @type {WeakMap<Element, {text: string, data: unknown}>} */
 const parsed = new WeakMap();
-/** @type {WeakMap<Element, {width: number, data: never}>} */
+/** @type {WeakMap<Element, {width: number, data: unknown}>} */
 const drawn = new WeakMap();
 
-/** @param {HTMLElement} figure */
+/**
+ * Returns a figure's data, or null. It is parsed again only after a live update has changed its text.
+ * @param {HTMLElement} figure
+ */
 function dataOf(figure) {
   const source = document.getElementById(figure.dataset.source ?? "");
-  if (!source) return /** @type {never} */ (null);
-  const text = source.textContent; // a live update changes it in place
-  if (parsed.get(source)?.text !== text) parsed.set(source, { text, data: /** @type {never} */ (JSON.parse(text)) });
-  return /** @type {never} */ (parsed.get(source)?.data);
+  if (!source) {
+    return null;
+  }
+  const text = source.textContent;
+  let entry = parsed.get(source);
+  if (entry?.text !== text) {
+    entry = { text, data: JSON.parse(text) };
+    parsed.set(source, entry);
+  }
+  return entry.data;
 }
 
-/** @param {(figure: HTMLElement) => boolean} stale */
-function drawAll(stale) {
+/**
+ * @param {HTMLElement} figure
+ * @param {number} width
+ */
+function drawFigure(figure, width) {
+  const data = /** @type {never} */ (dataOf(figure)); // Each plot states the type of its own data.
+  const player = figure.closest("[data-player]");
+  const index = Number(player ? sliderOf(player).value : figure.dataset.index);
+  player?.querySelector(".narration")?.replaceChildren(narrate(data, index));
+  const draw = PLOTS[figure.dataset.plot ?? ""];
+  return draw(data, width, index);
+}
+
+/** @param {(figure: HTMLElement) => boolean} isWanted */
+function drawFigures(isWanted) {
   const all = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-plot]"));
-  const figures = [...all].filter((figure) => stale(figure) && figure.clientWidth > 100 && dataOf(figure));
-  for (const figure of figures) drawn.set(figure, { width: figure.clientWidth, data: dataOf(figure) });
-  show(figures, (figure, width) => {
-    const player = figure.closest("[data-player]");
-    const index = Number(player ? sliderOf(player).value : figure.dataset.index);
-    player?.querySelector(".narration")?.replaceChildren(narrate(dataOf(figure), index));
-    return PLOTS[figure.dataset.plot ?? ""](dataOf(figure), width, index);
-  });
+  const figures = [...all].filter((figure) => isWanted(figure) && figure.clientWidth > TOO_NARROW && dataOf(figure));
+  for (const figure of figures) {
+    drawn.set(figure, { width: figure.clientWidth, data: dataOf(figure) });
+  }
+  show(figures, drawFigure);
 }
 
 /** @param {HTMLElement} figure */
-function outdated(figure) {
+function isOutdated(figure) {
   const last = drawn.get(figure);
   return last?.width !== figure.clientWidth || last.data !== dataOf(figure);
 }
 
 /** @param {Event} event */
-function light(event) {
-  const number = event.target instanceof Element && event.target.closest("[data-unit]")?.getAttribute("data-unit");
-  for (const element of document.querySelectorAll(".lit")) element.classList.remove("lit");
-  for (const element of document.querySelectorAll(`[data-unit="${number}"]`)) element.classList.add("lit");
+function highlightUnit(event) {
+  for (const element of document.querySelectorAll(".lit")) {
+    element.classList.remove("lit");
+  }
+  const number = closestTo(event, "[data-unit]")?.getAttribute("data-unit");
+  if (!number) {
+    return;
+  }
+  for (const element of document.querySelectorAll(`[data-unit="${number}"]`)) {
+    element.classList.add("lit");
+  }
 }
 
-drawAll(outdated);
-addEventListener("resize", () => drawAll(outdated));
-document.addEventListener("htmx:after:swap", () => drawAll(outdated));
-document.addEventListener("input", ({ target }) => {
-  if (target instanceof Element && target.matches("[data-scrub]"))
-    drawAll((figure) => Boolean(figure.closest("[data-player]")));
-});
-darkMode.addEventListener("change", () => drawAll(() => true));
-document.addEventListener("pointerover", light);
-document.addEventListener("focusin", light);
+/** A saved page has all its tabs one below another, so it is scrolled to the view that was shared. */
+function scrollToSharedView() {
+  const { tab, chosen } = document.body.dataset;
+  const card = document.getElementById(`unit-${chosen}`);
+  const laterTab = tab && tab !== "fit" ? document.getElementById(tab) : null;
+  const view = card ?? laterTab ?? document.querySelector(".chosen");
+  view?.scrollIntoView();
+}
 
-// A saved page has all its tabs one below another; open it at the view that was shared.
-const { tab, chosen } = document.body.dataset;
-const place = document.getElementById(`unit-${chosen}`) ?? (tab && tab !== "fit" ? document.getElementById(tab) : null);
-(place ?? document.querySelector(".chosen"))?.scrollIntoView();
+drawFigures(isOutdated);
+addEventListener("resize", () => drawFigures(isOutdated));
+document.addEventListener("htmx:after:swap", () => drawFigures(isOutdated));
+on("input", "[data-scrub]", () => drawFigures((figure) => figure.closest("[data-player]") !== null));
+darkMode.addEventListener("change", () => drawFigures(() => true));
+document.addEventListener("pointerover", highlightUnit);
+document.addEventListener("focusin", highlightUnit);
+scrollToSharedView();

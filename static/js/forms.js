@@ -8,8 +8,10 @@ import { on } from "./events.js";
 import { predict } from "./predict.js";
 
 on("change", ".drop input", (input) => input.closest("form")?.requestSubmit());
-// Choosing the same file again, after mending it, must count as a change.
-on("click", ".drop input", (input) => Object.assign(input, { value: "" }));
+// Choosing the same file again, after correcting it, must count as a change.
+on("click", ".drop input", (input) => {
+  /** @type {HTMLInputElement} */ (input).value = "";
+});
 on("dragenter", ".drop", (zone) => zone.classList.add("over"));
 on("dragleave", ".drop", (zone) => zone.classList.remove("over"));
 on("drop", ".drop", (zone) => zone.classList.remove("over"));
@@ -27,11 +29,23 @@ on("click", "[data-opens]", (button) => {
 on("click", "[data-print]", () => print());
 on("click", "[data-copy]", async (button) => {
   const source = /** @type {HTMLElement} */ (button.previousElementSibling);
-  if (source instanceof HTMLInputElement) source.select();
-  else getSelection()?.selectAllChildren(source);
-  const text = source instanceof HTMLInputElement ? source.value : source.textContent;
-  button.textContent = (await copy(text)) ? "Copied" : "Selected";
+  const text = selectText(source);
+  const copied = await copy(text);
+  button.textContent = copied ? "Copied" : "Selected";
 });
+
+/**
+ * Selects the text of a field or of any other element, and returns it.
+ * @param {HTMLElement} element
+ */
+function selectText(element) {
+  if (element instanceof HTMLInputElement) {
+    element.select();
+    return element.value;
+  }
+  getSelection()?.selectAllChildren(element);
+  return element.textContent;
+}
 
 /**
  * Copies text that is selected, and reports whether the browser allowed it.
@@ -39,7 +53,9 @@ on("click", "[data-copy]", async (button) => {
  */
 async function copy(text) {
   // Without https there is no navigator.clipboard, but the older command works.
-  if (!navigator.clipboard) return document.execCommand("copy");
+  if (!navigator.clipboard) {
+    return document.execCommand("copy");
+  }
   try {
     await navigator.clipboard.writeText(text);
     return true;
@@ -48,11 +64,11 @@ async function copy(text) {
   }
 }
 
-document.addEventListener("htmx:after:swap", localiseTimes);
-
 function localiseTimes() {
   for (const time of document.querySelectorAll("time")) {
     time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   }
 }
+
+document.addEventListener("htmx:after:swap", localiseTimes);
 localiseTimes();

@@ -2,9 +2,14 @@
 
 /** The width of a typical character in a plot, in pixels. A plot is laid out before it is in the page. */
 export const CHARACTER_WIDTH = 6.4;
+/** A more generous width, for a margin that must not cut its labels off. */
+export const WIDE_CHARACTER_WIDTH = 6.6;
 
 /** Up to this many characters, a tick is written without an exponent. */
 const LONGEST_PLAIN_TICK = 7;
+
+/** A text that loses its middle is divided in three. A title keeps one part from its end, and an alike label two. */
+const PARTS = 3;
 
 /**
  * Cuts off the end of a text.
@@ -13,7 +18,11 @@ const LONGEST_PLAIN_TICK = 7;
  */
 export function shorten(text, length) {
   const characters = [...text];
-  return characters.length > length ? `${characters.slice(0, Math.max(length - 1, 1)).join("")}…` : text;
+  if (characters.length <= length) {
+    return text;
+  }
+  const kept = characters.slice(0, Math.max(length - 1, 1));
+  return `${kept.join("")}…`;
 }
 
 /**
@@ -23,8 +32,10 @@ export function shorten(text, length) {
  */
 export function shortenTitle(title, length) {
   const characters = [...title];
-  if (characters.length <= length) return title;
-  const tail = Math.ceil(length / 3);
+  if (characters.length <= length) {
+    return title;
+  }
+  const tail = Math.ceil(length / PARTS);
   return shorten(title, length - tail) + characters.slice(-tail).join("");
 }
 
@@ -38,19 +49,18 @@ export function shortenAll(labels, length) {
   const distinct = [...new Set(labels)];
   /** @type {Map<string, string>} */
   const short = new Map();
-  for (const alike of d3.group(distinct, (label) => shorten(label, length)).values()) {
+  const groups = d3.group(distinct, (label) => shorten(label, length));
+  for (const [beginning, alike] of groups) {
     for (const label of alike) {
-      short.set(label, alike.length > 1 ? showDifference(label, alike, length) : shorten(label, length));
+      short.set(label, alike.length > 1 ? showDifference(label, alike, length) : beginning);
     }
   }
-  const uses = d3.rollup(
-    short.values(),
-    (same) => same.length,
-    (text) => text,
-  );
+  const sameText = d3.group(short.values(), (text) => text);
   return labels.map((label) => {
     const text = short.get(label) ?? label;
-    if (uses.get(text) === 1) return text;
+    if (sameText.get(text)?.length === 1) {
+      return text;
+    }
     const place = ` #${distinct.indexOf(label) + 1}`;
     return shorten(text, length - place.length) + place;
   });
@@ -63,12 +73,32 @@ export function shortenAll(labels, length) {
  * @param {number} length
  */
 function showDifference(label, alike, length) {
-  let shared = 0;
-  while (shared < label.length && alike.every((other) => other[shared] === label[shared])) shared++;
-  const room = Math.floor(length * (2 / 3));
+  const shared = sharedLength(label, alike);
+  const room = Math.floor(length * (2 / PARTS));
   const wordStart = label.slice(0, shared).search(/[\p{L}\p{N}]*$/u);
-  const tail = shorten(label.slice(Math.max(wordStart, shared - Math.floor(room / 2))), room);
+  // Even in a long word, at least half of the room is left for what differs.
+  const tailStart = Math.max(wordStart, shared - Math.floor(room / 2));
+  const tail = shorten(label.slice(tailStart), room);
   return shorten(label, length - [...tail].length) + tail;
+}
+
+/**
+ * The length of the beginning that a label shares with all the others.
+ * @param {string} label
+ * @param {string[]} others
+ */
+function sharedLength(label, others) {
+  for (let i = 0; i < label.length; i++) {
+    if (others.some((other) => other[i] !== label[i])) {
+      return i;
+    }
+  }
+  return label.length;
+}
+
+/** @param {number} value */
+function exponentOf(value) {
+  return Number(value.toExponential().split("e")[1]);
 }
 
 /**
@@ -77,15 +107,52 @@ function showDifference(label, alike, length) {
  * @returns {(tick: number) => string}
  */
 export function tickFormat(ticks) {
-  if (ticks.length < 2) return d3.format(".6~g");
+  if (ticks.length < 2) {
+    return d3.format(".6~g");
+  }
   const step = Number(Math.abs(ticks[1] - ticks[0]).toPrecision(1));
   const largest = d3.max(ticks, Math.abs) ?? step;
-  const exponentOf = (/** @type {number} */ value) => Number(value.toExponential().split("e")[1]);
   const plain = d3.format(`,.${d3.precisionFixed(step)}f`);
-  const withExponent = d3.format(`.${Math.max(exponentOf(largest) - exponentOf(step), 0)}~e`);
-  const scientific = (/** @type {number} */ tick) => (tick === 0 ? "0" : withExponent(tick));
-  const longest = (/** @type {typeof scientific} */ format) => d3.max(ticks, (tick) => format(tick).length) ?? 0;
-  return longest(plain) > Math.max(LONGEST_PLAIN_TICK, longest(scientific)) ? scientific : plain;
+
+  const decimals = Math.max(exponentOf(largest) - exponentOf(step), 0);
+  const withExponent = d3.format(`.${decimals}~e`);
+  /** @param {number} tick */
+  const scientific = (tick) => (tick === 0 ? "0" : withExponent(tick));
+
+  const plainLength = d3.max(ticks, (tick) => plain(tick).length) ?? 0;
+  const scientificLength = d3.max(ticks, (tick) => scientific(tick).length) ?? 0;
+  return plainLength > Math.max(LONGEST_PLAIN_TICK, scientificLength) ? scientific : plain;
+}
+
+/** @typedef {{element: Element, left: number, right: number}} TickLabel */
+
+/**
+ * Finds the labels under a plot, other than slanted ones, and estimates their edges.
+ * @param {Element} svg
+ * @returns {TickLabel[]}
+ */
+function uprightTickLabels(svg) {
+  const labels = [];
+  for (const element of svg.querySelectorAll('[aria-label="x-axis tick label"] text')) {
+    const translation = element.getAttribute("transform")?.match(/^translate\(([^,]+),[^)]*\)$/);
+    if (!translation) {
+      continue;
+    }
+    const x = Number(translation[1]);
+    const halfWidth = (CHARACTER_WIDTH * element.textContent.length) / 2;
+    labels.push({ element, left: x - halfWidth, right: x + halfWidth });
+  }
+  return labels;
+}
+
+/**
+ * Reports whether labels that are a stride apart in a sorted list never touch.
+ * @param {TickLabel[]} labels
+ * @param {number} stride
+ */
+function areApart(labels, stride) {
+  const gap = CHARACTER_WIDTH / 2;
+  return labels.every((label, i) => i < stride || label.left >= labels[i - stride].right + gap);
 }
 
 /**
@@ -94,17 +161,17 @@ export function tickFormat(ticks) {
  */
 export function thinTickLabels(svg) {
   const width = Number(svg.getAttribute("width"));
-  const labels = [...svg.querySelectorAll('[aria-label="x-axis tick label"] text')].flatMap((element) => {
-    const [, x] = element.getAttribute("transform")?.match(/^translate\(([^,]+),[^)]*\)$/) ?? []; // none if it is slanted
-    const reach = (CHARACTER_WIDTH * element.textContent.length) / 2;
-    return x ? [{ element, left: Number(x) - reach, right: Number(x) + reach }] : [];
-  });
-  const inside = labels.filter(({ left, right }) => left >= 0 && right <= width).sort((a, b) => a.left - b.left);
-  const gap = CHARACTER_WIDTH / 2;
-  const apart = (/** @type {number} */ stride) =>
-    inside.every((label, i) => i < stride || label.left >= inside[i - stride].right + gap);
+  const labels = uprightTickLabels(svg);
+  const inside = labels.filter(({ left, right }) => left >= 0 && right <= width);
+  inside.sort((a, b) => a.left - b.left);
   let stride = 1;
-  while (!apart(stride)) stride++;
+  while (!areApart(inside, stride)) {
+    stride += 1;
+  }
   const kept = inside.filter((_, i) => i % stride === 0);
-  for (const label of labels) if (!kept.includes(label)) label.element.remove();
+  for (const label of labels) {
+    if (!kept.includes(label)) {
+      label.element.remove();
+    }
+  }
 }

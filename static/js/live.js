@@ -1,25 +1,24 @@
-// Keeps the live part of a page (see web/live.templ) up to date, for fits, comparisons, studies and reproductions.
+// Keeps the live part of a page (see web/ui/live.templ) up to date, for fits, comparisons, studies and reproductions.
 //
-// It fetches the page's own address again. Each answer is the whole truth, so nothing has to be caught up after the server
-// was lost. The part is morphed and not replaced, so focus, selections and scroll positions stay.
+// It fetches the page's own address again. Each answer is the whole truth, so nothing has to be caught up after the
+// server was lost. The part is morphed and not replaced, so focus, selections and scroll positions stay.
 
-import { RETRY_MILLISECONDS, serverFound, serverLost } from "./connection.js";
+import { RETRY_MILLISECONDS, STATUS, serverFound, serverLost, sleep } from "./connection.js";
 
-/** The pause between updates grows from the first to the longest, so that a quick fit shows at once and a long one is cheap. */
+/** The pause between updates grows, so that a quick fit shows at once and a long one is cheap. */
 const FIRST_PAUSE_MILLISECONDS = 50;
 const LONGEST_PAUSE_MILLISECONDS = 600;
 const PAUSE_GROWTH = 1.2;
 
-/** A connection can die without an error. After the first wait the banner shows, and after the second the request is made again. */
+/**
+ * A connection can die without an error. After the first wait the banner shows, and after the second the request is
+ * made again.
+ */
 const SILENCE_MILLISECONDS = 8000;
 const TIMEOUT_MILLISECONDS = 30000;
 
 /** Time for a page that the user asked for to arrive. A reload of this one would cancel it. */
 const LEAVING_MILLISECONDS = 10000;
-
-const RESET_CONTENT = 205;
-const TOO_MANY_REQUESTS = 429;
-const FIRST_SERVER_ERROR = 500;
 
 const part = /** @type {HTMLElement} */ (document.querySelector("[data-live]"));
 
@@ -32,7 +31,9 @@ const isRunning = () => part.hasAttribute("data-running");
 /** The page's address, with the choice of each menu in the live part. */
 function address() {
   const url = new URL(location.href);
-  for (const menu of part.querySelectorAll("select")) url.searchParams.set(menu.name, menu.value);
+  for (const menu of part.querySelectorAll("select")) {
+    url.searchParams.set(menu.name, menu.value);
+  }
   return url;
 }
 
@@ -49,8 +50,8 @@ async function fetchPage(signal) {
     });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     // A proxy may answer anything for a server that is away. Every page of ours has the banner.
-    const ours = response.status === RESET_CONTENT || page.getElementById("connection");
-    const busy = response.status === TOO_MANY_REQUESTS || response.status >= FIRST_SERVER_ERROR;
+    const ours = response.status === STATUS.resetContent || page.getElementById("connection") !== null;
+    const busy = response.status === STATUS.tooManyRequests || response.status >= STATUS.firstServerError;
     return ours && !busy ? page : null;
   } catch {
     return null;
@@ -65,10 +66,12 @@ async function fetchPage(signal) {
  */
 async function show(page) {
   // A click is lost if its target moves between the press and the release.
-  if (document.querySelector(":is(a, button, summary):active")) return false;
+  if (document.querySelector(":is(a, button, summary):active")) {
+    return false;
+  }
   const next = page.querySelector("[data-live]");
   if (!next) {
-    location.reload(); // to a fit's result, or to the news that it was deleted
+    location.reload(); // This leads to a fit's result, or to the news that it was deleted.
     return true;
   }
   if (next.outerHTML !== shown) {
@@ -88,10 +91,12 @@ async function follow(firstPause) {
   const { signal } = following;
   let pause = firstPause;
   for (let round = 0; ; round++) {
-    await new Promise((resume) => setTimeout(resume, pause));
+    await sleep(pause);
     const started = performance.now();
     const page = await fetchPage(signal);
-    if (signal.aborted) return;
+    if (signal.aborted) {
+      return;
+    }
     part.classList.toggle("stale", !page);
     if (!page) {
       serverLost();
@@ -99,7 +104,10 @@ async function follow(firstPause) {
       continue;
     }
     serverFound();
-    if (await show(page)) return;
+    const ended = await show(page);
+    if (ended) {
+      return;
+    }
     // A slow answer earns as long a pause, so that watching a study takes little from fitting it.
     const usual = Math.min(FIRST_PAUSE_MILLISECONDS * PAUSE_GROWTH ** round, LONGEST_PAUSE_MILLISECONDS);
     pause = Math.max(usual, performance.now() - started);
@@ -107,11 +115,18 @@ async function follow(firstPause) {
 }
 
 part.addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLSelectElement)) return;
+  if (!(target instanceof HTMLSelectElement)) {
+    return;
+  }
   history.replaceState(history.state, "", address());
   follow(0);
 });
 addEventListener("beforeunload", () => {
-  if (isRunning()) follow(LEAVING_MILLISECONDS); // the user may yet stay
+  // The user may yet stay.
+  if (isRunning()) {
+    follow(LEAVING_MILLISECONDS);
+  }
 });
-if (isRunning()) follow(FIRST_PAUSE_MILLISECONDS);
+if (isRunning()) {
+  follow(FIRST_PAUSE_MILLISECONDS);
+}

@@ -1,7 +1,11 @@
 // Plays the steps of a [data-player] element by moving its slider, which tells the figures through "input" events.
 
-const PAUSE = 700;
-/** @type {WeakMap<Element, number>} */
+import { on } from "./events.js";
+
+/** Each step stays long enough to glance at its narration. */
+const STEP_MILLISECONDS = 700;
+
+/** @type {WeakMap<Element, number>} the timer of each player that is playing */
 const timers = new WeakMap();
 
 /** @param {Element} player */
@@ -17,34 +21,46 @@ export function stop(player) {
 }
 
 /**
+ * Shows a step, and then each later one.
  * @param {Element} player
  * @param {number} step
+ * @param {number} [pause] in milliseconds
  */
-export function play(player, step, pause = PAUSE) {
+export function play(player, step, pause = STEP_MILLISECONDS) {
   const slider = sliderOf(player);
   stop(player);
   slider.value = String(step);
   slider.dispatchEvent(new Event("input", { bubbles: true }));
-  if (step >= Number(slider.max) || !player.isConnected) return;
+  if (step >= Number(slider.max) || !player.isConnected) {
+    return;
+  }
   player.querySelector("[data-play]")?.replaceChildren("Pause");
-  timers.set(
-    player,
-    window.setTimeout(() => play(player, step + 1, pause), pause),
-  );
+  const timer = setTimeout(() => play(player, step + 1, pause), pause);
+  timers.set(player, timer);
 }
 
-document.addEventListener("click", ({ target }) => {
-  const player = target instanceof Element && target.closest("[data-play]")?.closest("[data-player]");
-  if (!player) return;
+on("click", "[data-play]", (button) => {
+  const player = button.closest("[data-player]");
+  if (!player) {
+    return;
+  }
+  if (timers.has(player)) {
+    stop(player);
+    return;
+  }
   const { value, max } = sliderOf(player);
-  if (timers.has(player)) stop(player);
-  else play(player, value === max ? 0 : Number(value));
+  play(player, value === max ? 0 : Number(value));
 });
 
-document.addEventListener("input", ({ target, isTrusted }) => {
-  const player = target instanceof Element && target.closest("[data-scrub]")?.closest("[data-player]");
-  if (!player) return;
-  if (isTrusted) stop(player);
+on("input", "[data-scrub]", (slider, event) => {
+  const player = slider.closest("[data-player]");
+  if (!player) {
+    return;
+  }
+  const movedByUser = event.isTrusted;
+  if (movedByUser) {
+    stop(player);
+  }
   const { value, max } = sliderOf(player);
   player.querySelector("output")?.replaceChildren(`step ${Number(value) + 1} of ${Number(max) + 1}`);
 });

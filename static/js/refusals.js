@@ -1,32 +1,40 @@
 // Puts every failure of a request into its form, as a sentence.
 
+import { isRefusal } from "./connection.js";
 import { onRequest } from "./events.js";
-import { refusalSentence } from "./sentence.js";
+import { NO_ANSWER, refusalSentence, showError } from "./sentence.js";
 
-const MEGABYTE = 1 << 20;
+const MEGABYTE = 1_048_576;
 
 /**
- * @param {Element} form
- * @param {string} sentence
+ * Says that a form's files are too large to send, or returns "".
+ * @param {HTMLFormElement} form
  */
-function say(form, sentence) {
-  form.querySelector(".error")?.replaceChildren(sentence);
+function oversizeFiles(form) {
+  const inputs = [...form.querySelectorAll("input")];
+  const files = inputs.flatMap((input) => [...(input.files ?? [])]);
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  const limit = Number(document.body.dataset.maxFileBytes);
+  if (bytes > limit) {
+    const subject = files.length > 1 ? "Together, the files are" : "The file is";
+    return `${subject} larger than ${limit / MEGABYTE} MB.`;
+  }
+  return "";
 }
 
 /**
- * Says what is too large to send, if anything is.
+ * Says that a form's pasted text is too large to send, or returns "".
  * @param {HTMLFormElement} form
  */
-function oversize(form) {
-  const files = [...form.querySelectorAll("input")].flatMap((input) => [...(input.files ?? [])]);
-  const fileLimit = Number(document.body.dataset.maxFileBytes);
-  if (files.reduce((bytes, file) => bytes + file.size, 0) > fileLimit) {
-    return `${files.length > 1 ? "Together, the files are" : "The file is"} larger than ${fileLimit / MEGABYTE} MB.`;
-  }
+function oversizeText(form) {
   const pasted = form.querySelector("textarea");
-  const textLimit = Number(pasted?.dataset.maxBytes);
-  if (pasted && new Blob([pasted.value]).size > textLimit) {
-    return `The pasted text is larger than ${textLimit / MEGABYTE} MB; save it as a file, and choose that.`;
+  if (!pasted) {
+    return "";
+  }
+  const bytes = new Blob([pasted.value]).size;
+  const limit = Number(pasted.dataset.maxBytes);
+  if (bytes > limit) {
+    return `The pasted text is larger than ${limit / MEGABYTE} MB; save it as a file, and choose that.`;
   }
   return "";
 }
@@ -34,24 +42,26 @@ function oversize(form) {
 /** @param {SubmitEvent} event */
 function refuseOversize(event) {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  const problem = oversize(form);
-  if (!problem) return;
+  const problem = oversizeFiles(form) || oversizeText(form);
+  if (!problem) {
+    return;
+  }
   event.preventDefault();
   event.stopPropagation();
-  say(form, problem);
+  showError(form, problem);
 }
 
 // It captures, so that it comes before whatever would send the form.
 document.addEventListener("submit", refuseOversize, { capture: true });
 
 // A redraw clears its messages when it has succeeded, so that nothing moves while it is under way.
-onRequest("before:request", ":not([data-redraw])", ({ sourceElement }) => {
-  sourceElement.querySelector(".error")?.replaceChildren();
-});
+onRequest("before:request", ":not([data-redraw])", ({ sourceElement }) => showError(sourceElement, ""));
 
 // The lab's own refusals name their place. Any other would replace the form.
 onRequest("after:request", "*", (exchange) => {
-  if (exchange.response.status < 400 || exchange.hx.retarget) return;
+  if (!isRefusal(exchange.response) || exchange.hx.retarget) {
+    return;
+  }
   const line = document.createElement("p");
   line.textContent = refusalSentence({ ...exchange.response, text: exchange.text });
   exchange.text = line.innerHTML;
@@ -59,4 +69,4 @@ onRequest("after:request", "*", (exchange) => {
   exchange.hx.reswap = "innerHTML";
 });
 
-onRequest("error", "*", ({ sourceElement }) => say(sourceElement, "The server did not answer. Try again."));
+onRequest("error", "*", ({ sourceElement }) => showError(sourceElement, NO_ANSWER));

@@ -18,9 +18,28 @@
  */
 
 /**
- * @typedef {{x_label: string, y_label: string, x: number[], y: number[], point_x?: number[], point_y?: number[]}} Profile
- * @typedef {{cards: (UnitRef & {profile: Profile})[], usage: {units: UnitRef[], inputs: string[], parts: number[][]}}} Units
- * @typedef {{name?: string, children?: number[], rule?: string, share: number, value: number, label: string, gain: number, units: UnitRef[]}} Region
+ * @typedef {object} Profile
+ * @property {string} x_label
+ * @property {string} y_label
+ * @property {number[]} x
+ * @property {number[]} y
+ * @property {number[]} [point_x]
+ * @property {number[]} [point_y]
+ *
+ * @typedef {object} Units
+ * @property {(UnitRef & {profile: Profile})[]} cards
+ * @property {{units: UnitRef[], inputs: string[], parts: number[][]}} usage
+ *
+ * @typedef {object} Region
+ * @property {string} [name]
+ * @property {number[]} [children]
+ * @property {string} [rule]
+ * @property {number} share
+ * @property {number} value
+ * @property {string} label
+ * @property {number} gain
+ * @property {UnitRef[]} units
+ *
  * @typedef {{nodes: Region[], sample: number, target: Axis}} Regions
  */
 
@@ -43,27 +62,62 @@
  */
 
 /**
- * @typedef {{norms: number[], theta: number[], levels: {gap: number, theta: number[]}[], c_one: number[], constrained: number[], dummy: number[]}} GapMap
+ * @typedef {object} GapMap
+ * @property {number[]} norms
+ * @property {number[]} theta
+ * @property {{gap: number, theta: number[]}[]} levels
+ * @property {number[]} c_one
+ * @property {number[]} constrained
+ * @property {number[]} dummy
+ *
  * @typedef {{distances: number[], sigmoid: number[], gaussian: number[], span: number[], rows?: number[]}} AuditDetail
- * @typedef {{map: GapMap, units: (UnitRef & {norm: number, theta: number, log_c: number, gap: number, error: number, detail: AuditDetail})[]}} Audit
+ * @typedef {{norm: number, theta: number, log_c: number, gap: number, error: number, detail: AuditDetail}} UnitAudit
+ * @typedef {{map: GapMap, units: (UnitRef & UnitAudit)[]}} Audit
  * @typedef {{group: string, seed: number, ranked: boolean, error: number, sigmoids: number, matched: number}} Trial
  * @typedef {{measure: string, trials: Trial[], groups: {name: string, error: number, curve: number[]}[]}} Study
  */
 
 /**
  * @typedef {NonNullable<Slice["points"]>} Points
- * @typedef {{description: string, parameters: number, error: number, answers?: number[][], classes?: number[], units: Slice["units"]}} NetworkState
- * @typedef {{kind: string, text: string, scores?: {label: string, value: number}[], anchors?: Points, boundary?: Segments, regions?: number[], state?: NetworkState}} ReplayStep
+ *
+ * @typedef {object} NetworkState
+ * @property {string} description
+ * @property {number} parameters
+ * @property {number} error
+ * @property {number[][]} [answers]
+ * @property {number[]} [classes]
+ * @property {Slice["units"]} units
+ *
+ * @typedef {object} ReplayStep
+ * @property {string} kind
+ * @property {string} text
+ * @property {{label: string, value: number}[]} [scores]
+ * @property {Points} [anchors]
+ * @property {Segments} [boundary]
+ * @property {number[]} [regions]
+ * @property {NetworkState} [state]
+ *
  * @typedef {{x: Axis, y?: Axis, target: Axis, size: number, points?: Points, steps: ReplayStep[]}} Replay
  * @typedef {{name: string, error: number, errors: number[], spread: number, parameters: number}} Entry
- * @typedef {{measure: string, entries: Entry[], overlay: {x: Axis, y: Axis, names: string[], curves: number[][], points?: Points}}} Comparison
+ *
+ * @typedef {object} Comparison
+ * @property {string} measure
+ * @property {Entry[]} entries
+ * @property {{x: Axis, y: Axis, names: string[], curves: number[][], points?: Points}} overlay
  */
 
 /**
  * The explorer's numbers, by name, and one of its sections as experiments/explorer defines it.
  * @typedef {Record<string, number>} State
  * @typedef {{x: number, y: number, label: string}} Mark
- * @typedef {{x_label: string, y_label: string, x: number[], series: {label: string, style: string, y: number[]}[], marks?: Mark[], beyond?: Mark}} Lines
+ *
+ * @typedef {object} Lines
+ * @property {string} x_label
+ * @property {string} y_label
+ * @property {number[]} x
+ * @property {{label: string, style: string, y: number[]}[]} series
+ * @property {Mark[]} [marks]
+ * @property {Mark} [beyond]
  *
  * @typedef {object} Part
  * @property {Record<string, string>} facts

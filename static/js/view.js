@@ -21,5 +21,7 @@ on("change", "form.controls[data-redraw]", (form) => {
   const controls = new FormData(/** @type {HTMLFormElement} */ (form));
   history.replaceState(history.state, "", withSlice(location.href, controls));
   const links = /** @type {NodeListOf<HTMLAnchorElement>} */ (document.querySelectorAll("a[data-keeps-slice]"));
-  for (const link of links) link.href = withSlice(link.href, controls);
+  for (const link of links) {
+    link.href = withSlice(link.href, controls);
+  }
 });

@@ -1,69 +1,99 @@
 // Predicted against actual values, and the residuals.
 
-import { axisMargin, colour, labelled, plot } from "../theme.js";
+import { colour } from "../colours.js";
+import { plot } from "../plot.js";
+import { axisMargin, linearScale } from "../scales.js";
 
+/** @import {Markish} from "@observablehq/plot" */
 /** @import {Drawing, Fit} from "../types.js" */
 
-/** @param {Fit} fit */
-function rowsOf({ answers }) {
-  return answers.actual.map((actual, i) => ({
-    line: answers.lines[i],
-    set: i < answers.training ? "training" : "held out",
-    actual,
-    predicted: answers.predicted[i],
-    residual: actual - answers.predicted[i],
+/**
+ * @typedef {{line: number, set: string, actual: number, predicted: number, residual: number}} Row
+ *
+ * @typedef {object} Layout What sets the two plots apart.
+ * @property {"actual" | "residual"} y
+ * @property {string} yLabel
+ * @property {number[]} yDomain
+ * @property {number[]} [xDomain]
+ * @property {Markish} guide The line on which a perfect fit would lie.
+ */
+
+const MAX_HEIGHT = 340;
+/** Among more rows than `crowd`, the dots are smaller. */
+const DOT = { radius: 2.4, crowdedRadius: 1.8, crowd: 1500 };
+
+/**
+ * @param {Fit} fit
+ * @returns {Row[]}
+ */
+function rowsOf(fit) {
+  const { lines, actual, predicted, training } = fit.answers;
+  return actual.map((value, i) => ({
+    line: lines[i],
+    set: i < training ? "training" : "held out",
+    actual: value,
+    predicted: predicted[i],
+    residual: value - predicted[i],
   }));
 }
 
 /**
- * @param {Fit} fit
+ * Plot's own format, to three decimals, would write 1e-12 as 0.
+ * @param {number} value
+ */
+function formatValue(value) {
+  return d3.format(Math.abs(value) < 1 ? ".4~g" : ",.3~f")(value);
+}
+
+/**
+ * Divides rows into training and held-out ones. If there are both, the training rows are hollow and grey.
+ * @param {Row[]} rows
+ */
+function setsOf(rows) {
+  const groups = d3.groups(rows, (row) => row.set);
+  return groups.map(([label, members]) => {
+    const hollow = label === "training" && groups.length > 1;
+    return { label, members, hollow, colour: colour(hollow ? "muted" : "data") };
+  });
+}
+
+/** @param {{hollow: boolean, colour: string}} set */
+function dotStyle(set) {
+  if (set.hollow) {
+    return { stroke: set.colour, strokeWidth: 0.8, strokeOpacity: 0.4 };
+  }
+  return { fill: set.colour, fillOpacity: 0.8 };
+}
+
+/**
+ * @param {Fit["target"]} target
+ * @param {Row[]} rows
  * @param {number} width
- * @param {"actual" | "residual"} y
- * @param {(rows: ReturnType<typeof rowsOf>) => {domain: number[], guide: import("@observablehq/plot").Markish}} frame
+ * @param {Layout} layout
  * @returns {Drawing}
  */
-function scatter(fit, width, y, frame) {
-  const rows = rowsOf(fit);
-  const { domain, guide } = frame(rows);
-  const sets = d3.groups(rows, (row) => row.set);
-  /** @param {string} set */
-  const style = (set) =>
-    set === "training" && sets.length > 1
-      ? { stroke: colour("muted"), strokeWidth: 0.8, strokeOpacity: 0.4 }
-      : { fill: colour("data"), fillOpacity: 0.8 };
-  /** Plot's own format, to three decimals, would write 1e-12 as 0. */
-  const exact = (/** @type {number} */ value) => d3.format(Math.abs(value) < 1 ? ".4~g" : ",.3~f")(value);
+function scatter(target, rows, width, { y, yLabel, yDomain, xDomain, guide }) {
+  const sets = setsOf(rows);
+  const r = rows.length > DOT.crowd ? DOT.crowdedRadius : DOT.radius;
+  const dots = sets.map((set) => Plot.dot(set.members, { x: "predicted", y, r, ...dotStyle(set) }));
+  const tooltip = Plot.pointer({
+    x: "predicted",
+    y,
+    channels: { line: "line" },
+    format: { line: "d", x: formatValue, y: formatValue },
+    fill: colour("panel"),
+  });
   const svg = plot({
     width,
-    height: Math.min(340, width),
-    marginLeft: axisMargin({ ...fit.target, low: domain[0], high: domain[1] }),
+    height: Math.min(MAX_HEIGHT, width),
+    marginLeft: axisMargin({ ...target, low: yDomain[0], high: yDomain[1] }),
     grid: true,
     inset: 6,
-    x: { ...labelled(`predicted ${fit.target.label}`), domain: y === "actual" ? domain : undefined },
-    y: { ...labelled(y === "actual" ? `actual ${fit.target.label}` : "residual"), domain },
-    marks: [
-      guide,
-      sets.map(([set, members]) =>
-        Plot.dot(members, { x: "predicted", y, r: rows.length > 1500 ? 1.8 : 2.4, ...style(set) }),
-      ),
-      Plot.tip(
-        rows,
-        Plot.pointer({
-          x: "predicted",
-          y,
-          channels: { line: "line" },
-          format: { line: "d", x: exact, y: exact },
-          fill: colour("panel"),
-        }),
-      ),
-    ],
+    x: { ...linearScale(`predicted ${target.label}`), domain: xDomain },
+    y: { ...linearScale(yLabel), domain: yDomain },
+    marks: [guide, dots, Plot.tip(rows, tooltip)],
   });
-  const legend = sets.map(([label]) => ({
-    label,
-    hollow: !style(label).fill,
-    colour: style(label).fill ?? colour("muted"),
-  }));
-  return { svg, legend, table: () => rows };
+  return { svg, legend: sets, table: () => rows };
 }
 
 /**
@@ -71,10 +101,15 @@ function scatter(fit, width, y, frame) {
  * @param {number} width
  */
 export function answers(fit, width) {
-  return scatter(fit, width, "actual", (rows) => {
-    const values = rows.flatMap((row) => [row.actual, row.predicted]);
-    const domain = [d3.min(values) ?? 0, d3.max(values) ?? 1];
-    return { domain, guide: Plot.line(domain, { x: Number, y: Number, strokeWidth: 1 }) };
+  const rows = rowsOf(fit);
+  const values = rows.flatMap((row) => [row.actual, row.predicted]);
+  const domain = [d3.min(values) ?? 0, d3.max(values) ?? 1];
+  return scatter(fit.target, rows, width, {
+    y: "actual",
+    yLabel: `actual ${fit.target.label}`,
+    yDomain: domain,
+    xDomain: domain,
+    guide: Plot.line(domain, { x: Number, y: Number, strokeWidth: 1 }),
   });
 }
 
@@ -83,8 +118,12 @@ export function answers(fit, width) {
  * @param {number} width
  */
 export function residuals(fit, width) {
-  return scatter(fit, width, "residual", (rows) => {
-    const reach = d3.max(rows, (row) => Math.abs(row.residual)) || 1;
-    return { domain: [-reach, reach], guide: Plot.ruleY([0]) };
+  const rows = rowsOf(fit);
+  const largest = d3.max(rows, (row) => Math.abs(row.residual)) || 1;
+  return scatter(fit.target, rows, width, {
+    y: "residual",
+    yLabel: "residual",
+    yDomain: [-largest, largest],
+    guide: Plot.ruleY([0]),
   });
 }

@@ -1,10 +1,23 @@
 // The audit: what one Gaussian costs each unit, and each unit's radial profile.
 
-import { badge, colour, custom, errorScale, labelled, plot } from "../theme.js";
+import { colour } from "../colours.js";
+import { CARD_SIZE, customMark, plot } from "../plot.js";
+import { LOG_MARGIN, linearScale, logScale } from "../scales.js";
+import { addBadge } from "../svg.js";
 
 /** @import {Audit, Drawing} from "../types.js" */
 
-const CLOSE = 0.1;
+/**
+ * A Gaussian with an error below `match` matches its unit. The axis always spans `low` to `high`, so that this line is
+ * on it, and an error below `floor` is drawn there.
+ */
+const ERROR = { match: 0.1, low: 0.05, high: 0.5, floor: 1e-3 };
+
+/** A profile's axis goes above its peak by this factor, since the Gaussian may. */
+const HEADROOM = 1.15;
+/** An axis that ends below `top` has exponents, and a wider margin for them. */
+const TINY_AXIS = { top: 0.01, marginLeft: 46, tickFormat: ".0e" };
+const USUAL_AXIS = { marginLeft: 32, tickFormat: undefined };
 
 /**
  * @param {Audit} audit
@@ -12,32 +25,38 @@ const CLOSE = 0.1;
  * @returns {Drawing}
  */
 export function costs({ units }, width) {
-  /** @param {Audit["units"][number]} unit */
-  const error = (unit) => Math.max(unit.error, 1e-3);
-  const decades = units.map((unit) => unit.log_c / Math.LN10);
+  const points = units.map((unit) => ({
+    unit,
+    log10C: unit.log_c / Math.LN10,
+    error: Math.max(unit.error, ERROR.floor),
+  }));
+  const decades = points.map((point) => point.log10C);
+  const errors = points.map((point) => point.error);
+  // The first units matter most, so they are drawn last, on top.
+  const badges = customMark((group, x, y) => {
+    for (const { unit, log10C, error } of points.toReversed()) {
+      addBadge(group, unit, x(log10C), y(error));
+    }
+  });
   const svg = plot({
     width,
     height: 310,
-    marginLeft: 58,
+    marginLeft: LOG_MARGIN,
     inset: 14,
-    x: { ...labelled("log₁₀ C"), domain: [Math.min(-1, ...decades), Math.max(1, ...decades)] },
-    y: {
-      ...errorScale("error on the data", [0.05, 0.5, ...units.map(error)]),
-      tickFormat: (tick) => d3.format("~%")(tick),
-    },
+    x: { ...linearScale("log₁₀ C"), domain: [Math.min(-1, ...decades), Math.max(1, ...decades)] },
+    y: { ...logScale("error on the data", [ERROR.low, ERROR.high, ...errors]), tickFormat: d3.format("~%") },
     marks: [
-      Plot.ruleY([CLOSE], { stroke: colour("gaussian"), strokeWidth: 1.6 }),
+      Plot.ruleY([ERROR.match], { stroke: colour("gaussian"), strokeWidth: 1.6 }),
       Plot.ruleX([0], { stroke: colour("ink"), strokeWidth: 1.6 }),
-      custom((group, x, y) => {
-        for (const unit of units.toReversed()) badge(group, unit, x(unit.log_c / Math.LN10), y(error(unit)));
-      }),
+      badges,
     ],
   });
   const legend = [
     { label: "C = 1", colour: colour("ink") },
     { label: "a match, below", colour: colour("gaussian") },
   ];
-  return { svg, legend, table: () => units.map(({ number, log_c, error }) => ({ unit: number, log_c, error })) };
+  const table = () => units.map(({ number, log_c, error }) => ({ unit: number, log_c, error }));
+  return { svg, legend, table };
 }
 
 /**
@@ -48,24 +67,21 @@ export function costs({ units }, width) {
  */
 export function radial({ units }, width, index) {
   const { distances: x, sigmoid, gaussian, span, rows = [] } = units[index].detail;
-  const top = 1.15 * Math.max(...sigmoid) || 1;
+  const top = HEADROOM * Math.max(...sigmoid) || 1;
+  const { marginLeft, tickFormat } = top < TINY_AXIS.top ? TINY_AXIS : USUAL_AXIS;
   const svg = plot({
     width,
-    height: 170,
-    marginTop: 22,
-    marginBottom: 34,
-    marginLeft: top < 0.01 ? 46 : 32,
-    x: labelled("distance from its centre"),
-    y: {
-      ...labelled("activation"),
-      labelAnchor: "top",
-      ticks: 3,
-      domain: [0, top],
-      insetBottom: 9,
-      tickFormat: top < 0.01 ? ".0e" : undefined,
-    },
+    ...CARD_SIZE,
+    marginLeft,
+    x: linearScale("distance from its centre"),
+    y: { ...linearScale("activation"), labelAnchor: "top", ticks: 3, domain: [0, top], insetBottom: 9, tickFormat },
     marks: [
-      Plot.rect([span], { x1: (d) => d[0], x2: (d) => d[1], fill: colour("data"), fillOpacity: 0.1 }),
+      Plot.rect([span], {
+        x1: ([nearest]) => nearest,
+        x2: ([, farthest]) => farthest,
+        fill: colour("data"),
+        fillOpacity: 0.1,
+      }),
       Plot.dot(rows, { x: rows, frameAnchor: "bottom", dy: -3, r: 1.6, fill: colour("data"), fillOpacity: 0.4 }),
       Plot.line(x, { x, y: sigmoid, stroke: colour("sigmoid"), strokeWidth: 2.4 }),
       Plot.line(x, {
@@ -83,9 +99,6 @@ export function radial({ units }, width, index) {
     { label: "nearest Gaussian", colour: colour("gaussian") },
     { label: "the rows", colour: colour("data") },
   ];
-  return {
-    svg,
-    legend,
-    table: () => x.map((distance, i) => ({ distance, sigmoid: sigmoid[i], gaussian: gaussian[i] })),
-  };
+  const table = () => x.map((distance, i) => ({ distance, sigmoid: sigmoid[i], gaussian: gaussian[i] }));
+  return { svg, legend, table };
 }

@@ -1,43 +1,81 @@
 // A unit on the circle: its straight levels and its rings.
 
-import { blank, colour, handle, text } from "../theme.js";
+import { clamp } from "../arrays.js";
+import { colour, tint } from "../colours.js";
+import { add, addHandle, addText, CENTRED, emptySvg } from "../svg.js";
 
 /** @import {Drawing, Part, State} from "../types.js" */
+/** @import {Attributes} from "../svg.js" */
+
+/** The levels are the sigmoid's values 0.1, 0.2, … 0.9. This is the index of 0.5. */
+export const MIDDLE_LEVEL = 4;
+const HALF_LEVEL_STEP = 0.05;
+/** The tint of the sigmoid's highest value. It leaves lines readable on top. */
+const STRONGEST_TINT = 0.62;
+
+/** Half a turn, in degrees. */
+export const HALF_TURN = 180;
+
+/** Each drawing is a square of at most `size` pixels, which is `span` radii wide. */
+const CIRCLE_VIEW = { size: 330, span: 3.6 };
+const RINGS_VIEW = { size: 290, span: 4.2 };
+/** The rings lie to the right of the circle, so it moves left by so many radii. */
+const RINGS_SHIFT = 0.9;
 
 /** The arrow reaches the circle at this |w|. */
 const NORM_AT_CIRCLE = 6;
+/** The handle of θ stays in view and beside the arrow, by so many radii. A press within `reach` pixels takes it. */
+const THETA_HANDLE = { farthest: 1.35, beside: 0.5, reach: 22 };
+/** Where the centre's letter is from the centre, in pixels. */
+const CENTRE_LABEL = { along: 10, across: -11 };
 
-/** @param {number} value */
-export function levelColour(value) {
-  return d3.interpolateRgb(colour("panel"), colour("sigmoid"))(0.62 * value);
-}
-
-/** @param {Part} part */
-export function levelTable({ levels }) {
-  return () => levels;
+/**
+ * The colour of the band that starts at a level, which is that of its middle.
+ * @param {{value: number}} level
+ */
+export function bandColour({ value }) {
+  return tint(colour("sigmoid"), STRONGEST_TINT * (value + HALF_LEVEL_STEP));
 }
 
 /**
  * A square in which the unit circle is drawn about the origin.
  * @param {number} width
+ * @param {{size: number, span: number}} view
  */
-function stage(width, span = 3.6) {
-  const size = Math.min(width, 330);
-  const svg = blank(size, size);
-  const radius = size / span;
+function square(width, view) {
+  const size = Math.min(width, view.size);
+  const svg = emptySvg(size, size);
   // A nested svg clips, and survives a download as a clip path's ID might not.
-  const box = svg.append("svg").attr("width", size).attr("height", size);
-  return { svg, size, radius, centre: box.append("g").attr("transform", `translate(${size / 2},${size / 2})`) };
+  const clipped = add(svg, "svg", { width: size, height: size });
+  const origin = add(clipped, "g", { transform: `translate(${size / 2},${size / 2})` });
+  return { svg, size, radius: size / view.span, origin };
 }
 
 /**
- * @param {ReturnType<typeof stage>["centre"]} group
- * @param {number} x
- * @param {number} r
- * @param {string} stroke
+ * Adds a circle whose centre is on the horizontal axis.
+ * @param {Element} group
+ * @param {Attributes} attributes
  */
-function ring(group, x, r, stroke) {
-  return group.append("circle").attr("cx", x).attr("r", r).attr("fill", "none").attr("stroke", stroke);
+function addRing(group, attributes) {
+  add(group, "circle", { cx: 0, fill: "none", ...attributes });
+}
+
+/**
+ * Adds a band for each level, and for every other level the ring about the centre that meets it on the circle.
+ * @param {Element} group with w pointing to the right
+ * @param {Part["levels"]} levels
+ * @param {{size: number, radius: number}} square
+ */
+function addLevels(group, levels, { size, radius }) {
+  for (const level of levels) {
+    const x = Math.max(level.height * radius, -size);
+    add(group, "rect", { x, y: -size, width: 2 * size, height: 2 * size, fill: bandColour(level) });
+  }
+  for (const [i, { distance }] of levels.entries()) {
+    if (i % 2 === 0 && distance !== null) {
+      addRing(group, { cx: radius, r: distance * radius, stroke: colour("gaussian"), "stroke-opacity": 0.8 });
+    }
+  }
 }
 
 /**
@@ -46,53 +84,50 @@ function ring(group, x, r, stroke) {
  * @param {number} width
  * @returns {Drawing}
  */
-export function circle(part, { angle, norm, radius: length = 1 }, width) {
-  const { svg, size, radius, centre } = stage(width);
-  const turned = centre.append("g").attr("transform", `rotate(${-angle})`);
-  for (const { value, height } of part.levels) {
-    const x = Math.max(height * radius, -size);
-    turned
-      .append("rect")
-      .attr("x", x)
-      .attr("y", -size)
-      .attr("width", 2 * size)
-      .attr("height", 2 * size)
-      .attr("fill", levelColour(value + 0.05));
+export function circle({ levels }, { angle, norm, radius: inputLength = 1 }, width) {
+  const { svg, size, radius, origin } = square(width, CIRCLE_VIEW);
+  const ink = colour("ink");
+  const arrowLength = (norm / NORM_AT_CIRCLE) * radius;
+  const rotated = add(origin, "g", { transform: `rotate(${-angle})` });
+  addLevels(rotated, levels, { size, radius });
+  addRing(rotated, { r: radius, stroke: ink, "stroke-width": 2 });
+  if (inputLength !== 1) {
+    addRing(rotated, { r: inputLength * radius, stroke: ink, "stroke-dasharray": "3 4" });
   }
-  for (const { distance } of part.levels.filter((_, i) => i % 2 === 0)) {
-    if (distance !== null) ring(turned, radius, distance * radius, colour("gaussian")).attr("stroke-opacity", 0.8);
-  }
-  ring(turned, 0, radius, colour("ink")).attr("stroke-width", 2);
-  if (length !== 1) ring(turned, 0, length * radius, colour("ink")).attr("stroke-dasharray", "3 4");
-  const reach = (norm / NORM_AT_CIRCLE) * radius;
-  turned.append("path").attr("d", `M0,0H${reach}`).attr("stroke", colour("ink")).attr("stroke-width", 2);
+  add(rotated, "path", { d: `M0,0H${arrowLength}`, stroke: ink, "stroke-width": 2 });
 
-  const [cos, sin] = [Math.cos((angle * Math.PI) / 180), Math.sin((angle * Math.PI) / 180)];
-  /** @type {(along: number, across: number) => [number, number]} */
-  const place = (along, across) => [along * cos - across * sin, -along * sin - across * cos];
-  const half = place(Math.min(Math.max(part.levels[4].height, -1.35), 1.35) * radius, 0.5 * radius);
-  const t = place(radius, 0);
-  centre.append("circle").attr("cx", t[0]).attr("cy", t[1]).attr("r", 4.5).attr("fill", colour("gaussian"));
-  text(centre.node(), "t", ...place(radius + 10, -11), "middle").attr("font-size", 14);
-  handle(centre.node(), "θ", ...half);
-  handle(centre.node(), "w", ...place(reach, 0));
-  return {
-    svg: /** @type {Element} */ (svg.node()),
-    table: levelTable(part),
-    legend: [
-      { label: "the sigmoid’s levels", colour: colour("sigmoid") },
-      { label: "rings around t", colour: colour("gaussian"), hollow: true },
-    ],
-    grab(start) {
-      const movesTheta = Math.hypot(start[0] - size / 2 - half[0], start[1] - size / 2 - half[1]) < 22;
-      /** @returns {State} */
-      return ([px, py]) => {
-        const [x, y] = [(px - size / 2) / radius, (size / 2 - py) / radius];
-        if (movesTheta) return { theta: -norm * (x * cos + y * sin) };
-        return { angle: (Math.atan2(y, x) * 180) / Math.PI, norm: NORM_AT_CIRCLE * Math.hypot(x, y) };
-      };
-    },
+  // Letters stay upright, so they are placed along and across w, and not rotated with it.
+  const cos = Math.cos((angle * Math.PI) / HALF_TURN);
+  const sin = Math.sin((angle * Math.PI) / HALF_TURN);
+  /** @type {(along: number, across: number) => {x: number, y: number}} */
+  const place = (along, across) => ({ x: along * cos - across * sin, y: -along * sin - across * cos });
+  const centre = place(radius, 0);
+  add(origin, "circle", { cx: centre.x, cy: centre.y, r: 4.5, fill: colour("gaussian") });
+  addText(origin, "t", { ...place(radius + CENTRE_LABEL.along, CENTRE_LABEL.across), ...CENTRED, "font-size": 14 });
+  const middleHeight = clamp(levels[MIDDLE_LEVEL].height, -THETA_HANDLE.farthest, THETA_HANDLE.farthest);
+  const thetaHandle = place(middleHeight * radius, THETA_HANDLE.beside * radius);
+  addHandle(origin, "θ", thetaHandle.x, thetaHandle.y);
+  const arrowTip = place(arrowLength, 0);
+  addHandle(origin, "w", arrowTip.x, arrowTip.y);
+
+  /** @type {Drawing["grab"]} */
+  const grab = ([startX, startY]) => {
+    const fromHandle = Math.hypot(startX - size / 2 - thetaHandle.x, startY - size / 2 - thetaHandle.y);
+    /** @returns {State} */
+    return ([pixelX, pixelY]) => {
+      const x = (pixelX - size / 2) / radius;
+      const y = (size / 2 - pixelY) / radius;
+      if (fromHandle < THETA_HANDLE.reach) {
+        return { theta: -norm * (x * cos + y * sin) };
+      }
+      return { angle: (Math.atan2(y, x) * HALF_TURN) / Math.PI, norm: NORM_AT_CIRCLE * Math.hypot(x, y) };
+    };
   };
+  const legend = [
+    { label: "the sigmoid’s levels", colour: colour("sigmoid") },
+    { label: "rings around t", colour: colour("gaussian"), hollow: true },
+  ];
+  return { svg, legend, table: () => levels, grab };
 }
 
 /**
@@ -103,17 +138,16 @@ export function circle(part, { angle, norm, radius: length = 1 }, width) {
  * @returns {Drawing}
  */
 export function rings(part, _state, width) {
-  const { svg, radius, centre } = stage(Math.min(width, 290), 4.2);
-  const shifted = centre.append("g").attr("transform", `translate(${-0.9 * radius},0)`);
-  const inks = [colour("gaussian"), colour("data")];
-  ring(shifted, 0, radius, colour("ink")).attr("stroke-width", 2);
-  for (const { stretched, centre: x, radius: r } of part.rings) {
-    const ink = inks[Number(stretched)];
-    ring(shifted, x * radius, r * radius, ink)
-      .attr("stroke-width", 1.5)
-      .attr("stroke-dasharray", stretched ? "4 3" : null);
-    ring(shifted, x * radius, 3, ink).attr("fill", ink);
+  const { svg, radius, origin } = square(width, RINGS_VIEW);
+  const original = { label: "the Gaussian", colour: colour("gaussian"), dashes: null };
+  const twin = { label: "its twin", colour: colour("data"), dashes: "4 3" };
+  const shifted = add(origin, "g", { transform: `translate(${-RINGS_SHIFT * radius},0)` });
+  addRing(shifted, { r: radius, stroke: colour("ink"), "stroke-width": 2 });
+  for (const ring of part.rings) {
+    const { colour: stroke, dashes } = ring.stretched ? twin : original;
+    const cx = ring.centre * radius;
+    addRing(shifted, { cx, r: ring.radius * radius, stroke, "stroke-width": 1.5, "stroke-dasharray": dashes });
+    add(shifted, "circle", { cx, r: 3, stroke, fill: stroke });
   }
-  const legend = ["the Gaussian", "its twin"].map((label, i) => ({ label, colour: inks[i] }));
-  return { svg: /** @type {Element} */ (svg.node()), legend, table: () => part.rings };
+  return { svg, legend: [original, twin], table: () => part.rings };
 }

@@ -1,123 +1,197 @@
-// The region tree, as an indented list with the units that carry each region.
+// The region tree, as an indented list with the units that carry each region. Lengths are in pixels.
 
-import { shorten, shortenAll } from "../labels.js";
-import { badge, blank, colour, text } from "../theme.js";
+import { colour } from "../colours.js";
+import { shorten, shortenAll, WIDE_CHARACTER_WIDTH } from "../labels.js";
+import { add, addBadge, addText, CENTRED, emptySvg } from "../svg.js";
 
-const ROW = 28;
+/** @import {Drawing, Region, Regions} from "../types.js" */
 
 /**
- * Fits each node's typical value, such as "35% setosa", into some characters, and keeps the classes apart.
- * @param {import("../types.js").Regions["nodes"]} nodes
+ * @typedef {{region: Region, depth: number, x: number, y: number, parent?: Row}} Row
+ * @typedef {{share: number, value: number, units: number}} Columns Where each column after the first starts.
+ */
+
+/** A phone scales the drawing down. */
+const LEAST_WIDTH = 480;
+const ROW_HEIGHT = 28;
+
+/** The columns of shares and values start at these shares of the width. That of the units takes the end. */
+const COLUMNS = { share: 0.44, value: 0.61, unitsWidth: 0.17, leastUnitsWidth: 84 };
+/** A level is indented by one part in so many of the width, up to `most`. */
+const INDENT = { root: 12, parts: 40, most: 26 };
+const BRANCH_CORNER = 6;
+/** A rule starts `dx` after its node, and with the gap after it takes `margins` from its room. */
+const RULE = { dx: 15, margins: 20 };
+/** A bar has its percentage `labelGap` after it, and leaves `labelRoom` for that. */
+const BAR = { height: 8, labelGap: 5, labelRoom: 52 };
+/** A value is allowed so much for each character. Its heading has one character for so much of the whole width. */
+const VALUE = { characterWidth: 7, widthPerHeadingCharacter: 40 };
+const BADGES = { dx: 10, spacing: 25 };
+
+/** A leaf, which has a name, stands out from the splits above it. */
+const LEAF = { colourName: "ink", radius: 9, barOpacity: 0.9 };
+const SPLIT = { colourName: "muted", radius: 3.5, barOpacity: 0.3 };
+
+/**
+ * Fits each region's typical value, such as "35% setosa", into some characters, and keeps the classes apart.
+ * @param {Row[]} rows
  * @param {string[] | undefined} classes
  * @param {number} room
  */
-function typicalValues(nodes, classes, room) {
-  if (!classes) return nodes.map((node) => shorten(node.label, room));
-  const short = shortenAll(classes, room - "100% ".length);
-  return nodes.map(({ label }) => label.replace(/(?<=% ).*/s, (name) => short[classes.indexOf(name)] ?? name));
+function shortValues(rows, classes, room) {
+  const values = rows.map((row) => row.region.label);
+  if (!classes) {
+    return values.map((value) => shorten(value, room));
+  }
+  const shortClasses = shortenAll(classes, room - "100% ".length);
+  const afterPercentage = /(?<=% ).*/s;
+  return values.map((value) => value.replace(afterPercentage, (name) => shortClasses[classes.indexOf(name)] ?? name));
 }
 
 /**
- * Fits each rule, such as "length ↑, not site = north", into its room. One that is too long keeps its first and
- * strongest term, with that term's arrow.
- * @param {string[]} rules
- * @param {number[]} rooms
+ * Splits a rule, such as "length ↑, not site = north", round the name in its first and strongest term.
+ * @param {string} rule
  */
-function shortRules(rules, rooms) {
-  const terms = rules.map(
-    (rule) => rule.match(/^(?<not>not )?(?<name>.*?)(?<arrow> [↑↓])?(?<rest>, .*)?$/s)?.groups ?? {},
-  );
+function firstTerm(rule) {
+  const parts = rule.match(/^(?<not>not )?(?<name>.*?)(?<arrow> [↑↓])?(?<rest>, .*)?$/s)?.groups ?? {};
+  const { not = "", name, arrow = "", rest } = parts;
+  return { before: not, name, after: rest ? `${arrow}, …` : arrow };
+}
+
+/**
+ * Fits each rule into the room before the next column. One that is too long keeps its first term.
+ * @param {Row[]} rows
+ * @param {number} nextColumn
+ */
+function shortRules(rows, nextColumn) {
+  const rules = rows.map((row) => row.region.rule ?? "all rows");
+  const terms = rules.map(firstTerm);
   const names = terms.map((term) => term.name);
   return rules.map((rule, i) => {
-    if (rule.length <= rooms[i]) return rule;
-    const { not = "", arrow = "", rest } = terms[i];
-    const ending = arrow + (rest ? ", …" : "");
-    return not + shortenAll(names, rooms[i] - not.length - ending.length)[i] + ending;
+    const room = (nextColumn - rows[i].x - RULE.margins) / WIDE_CHARACTER_WIDTH;
+    if (rule.length <= room) {
+      return rule;
+    }
+    const { before, after } = terms[i];
+    const shortNames = shortenAll(names, room - before.length - after.length);
+    return before + shortNames[i] + after;
   });
 }
 
 /**
- * @param {import("../types.js").Regions} regions
- * @param {number} available
- * @returns {import("../types.js").Drawing}
+ * Gives each region a row below the headings, and its children the rows after it.
+ * @param {Region[]} regions
+ * @param {number} width
  */
-export function tree({ nodes, target }, available) {
-  const width = Math.max(available, 480); // a phone scales it down
-  const root = d3.hierarchy(nodes[0], (node) => node.children?.map((i) => nodes[i]));
-  /** @type {(typeof root)[]} */
+function layOut(regions, width) {
+  const indent = Math.min(INDENT.most, width / INDENT.parts);
+  /** @type {Row[]} */
   const rows = [];
-  root.eachBefore((row) => rows.push(row));
-  const height = ROW * (rows.length + 1);
-  const svg = blank(width, height).style("font-size", "12.5px");
-  const canvas = /** @type {SVGSVGElement} */ (svg.node());
-  const column = { share: 0.44 * width, value: 0.61 * width, units: width - Math.max(84, 0.17 * width) };
-  /** @param {typeof root} row */
-  const place = (row) => [12 + row.depth * Math.min(26, width / 40), ROW * (rows.indexOf(row) + 1.5)];
-  const headings = [
-    { label: "Region", x: 2 },
-    { label: "Rows", x: column.share },
-    { label: shorten(target.label, width / 40), x: column.value },
-    { label: "Carried by", x: column.units },
-  ];
-  for (const { label, x } of headings) {
-    text(canvas, label, x, ROW / 2, "start", colour("muted")).attr("font-size", 11.5);
+  /** @type {(region: Region, parent?: Row) => void} */
+  const visit = (region, parent) => {
+    const depth = parent ? parent.depth + 1 : 0;
+    const top = ROW_HEIGHT * (rows.length + 1);
+    const row = { region, depth, x: INDENT.root + depth * indent, y: top + ROW_HEIGHT / 2, parent };
+    rows.push(row);
+    for (const child of region.children ?? []) {
+      visit(regions[child], row);
+    }
+  };
+  visit(regions[0]);
+  return rows;
+}
+
+/**
+ * @param {Element} svg
+ * @param {Columns} columns
+ * @param {string} targetName
+ */
+function addHeadings(svg, columns, targetName) {
+  const style = { y: ROW_HEIGHT / 2, fill: colour("muted"), "font-size": 11.5 };
+  addText(svg, "Region", { x: 2, ...style });
+  addText(svg, "Rows", { x: columns.share, ...style });
+  addText(svg, targetName, { x: columns.value, ...style });
+  addText(svg, "Carried by", { x: columns.units, ...style });
+}
+
+/**
+ * Adds the line from each region down and across to its children, level by level.
+ * @param {Element} svg
+ * @param {Row[]} rows
+ */
+function addBranches(svg, rows) {
+  const corner = `q0 ${BRANCH_CORNER} ${BRANCH_CORNER} ${BRANCH_CORNER}`;
+  for (const { x, y, parent } of d3.sort(rows, (row) => row.depth)) {
+    if (!parent) {
+      continue;
+    }
+    const d = `M${parent.x},${parent.y}V${y - BRANCH_CORNER}${corner}H${x}`;
+    add(svg, "path", { d, fill: "none", stroke: colour("muted"), "stroke-opacity": 0.5 });
   }
-  for (const { source, target: child } of root.links()) {
-    const [x, y] = place(child);
-    svg
-      .append("path")
-      .attr("d", `M${place(source)}V${y - 6}q0 6 6 6H${x}`)
-      .attr("fill", "none")
-      .attr("stroke", colour("muted"))
-      .attr("stroke-opacity", 0.5);
+}
+
+/**
+ * @param {Element} svg
+ * @param {Columns} columns
+ * @param {Row} row
+ * @param {{rule: string, value: string}} texts shortened to fit
+ */
+function addRow(svg, columns, { region, x, y }, texts) {
+  const { name, rule = "", share, units } = region;
+  const style = name ? LEAF : SPLIT;
+  const fill = colour(style.colourName);
+  add(svg, "circle", { cx: x, cy: y, r: style.radius, fill });
+  if (name) {
+    addText(svg, name, { x, y, ...CENTRED, fill: colour("panel"), "font-size": 11, "font-weight": 650 });
   }
-  const nodesInOrder = rows.map((row) => row.data);
-  const labels = typicalValues(nodesInOrder, target.levels, (column.units - column.value) / 7);
-  const rooms = rows.map((row) => (column.share - place(row)[0] - 20) / 6.6);
-  const rules = shortRules(
-    nodesInOrder.map((node) => node.rule ?? "all rows"),
-    rooms,
-  );
-  for (const [index, row] of rows.entries()) {
-    const [x, y] = place(row);
-    const { name, rule, share, units } = row.data;
-    const ink = colour(name ? "ink" : "muted");
-    svg
-      .append("circle")
-      .attr("cx", x)
-      .attr("cy", y)
-      .attr("r", name ? 9 : 3.5)
-      .attr("fill", ink);
-    if (name) text(canvas, name, x, y, "middle", colour("panel")).attr("font-size", 11).attr("font-weight", 650);
-    text(canvas, rules[index], x + 15, y, "start", ink)
-      .append("title")
-      .text(rule ?? "");
-    const bar = share * (column.value - column.share - 52);
-    svg
-      .append("rect")
-      .attr("x", column.share)
-      .attr("y", y - 4)
-      .attr("width", bar)
-      .attr("height", 8)
-      .attr("rx", 2)
-      .attr("fill", colour("data"))
-      .attr("opacity", name ? 0.9 : 0.3);
-    text(canvas, d3.format(".0%")(share), column.share + bar + 5, y, "start", colour("muted")).attr("font-size", 11);
-    text(canvas, labels[index], column.value, y, "start", ink);
-    for (const [i, unit] of units.entries()) if (name) badge(canvas, unit, column.units + 10 + 25 * i, y);
+  const ruleText = addText(svg, texts.rule, { x: x + RULE.dx, y, fill });
+  const tooltip = add(ruleText, "title");
+  tooltip.textContent = rule;
+
+  const barWidth = share * (columns.value - columns.share - BAR.labelRoom);
+  const bar = { x: columns.share, y: y - BAR.height / 2, width: barWidth, height: BAR.height, rx: 2 };
+  add(svg, "rect", { ...bar, fill: colour("data"), opacity: style.barOpacity });
+  const percentage = d3.format(".0%")(share);
+  addText(svg, percentage, { x: columns.share + barWidth + BAR.labelGap, y, fill: colour("muted"), "font-size": 11 });
+
+  addText(svg, texts.value, { x: columns.value, y, fill });
+  if (!name) {
+    return;
   }
-  const table = () =>
-    rows.map(({ data, depth }) => {
-      const { name, rule, share, label, gain, units } = data;
-      return {
-        region: name,
-        depth,
-        rule,
-        share,
-        typical: label,
-        gain,
-        units: units.map((unit) => unit.number).join(" "),
-      };
-    });
-  return { svg: canvas, table };
+  for (const [i, unit] of units.entries()) {
+    addBadge(svg, unit, columns.units + BADGES.dx + BADGES.spacing * i, y);
+  }
+}
+
+/** @param {Row} row */
+function tableRow({ region, depth }) {
+  const { name, rule, share, label, gain } = region;
+  const units = region.units.map((unit) => unit.number).join(" ");
+  return { region: name, depth, rule, share, typical: label, gain, units };
+}
+
+/**
+ * @param {Regions} regions
+ * @param {number} availableWidth
+ * @returns {Drawing}
+ */
+export function tree({ nodes, target }, availableWidth) {
+  const width = Math.max(availableWidth, LEAST_WIDTH);
+  const columns = {
+    share: COLUMNS.share * width,
+    value: COLUMNS.value * width,
+    units: width - Math.max(COLUMNS.leastUnitsWidth, COLUMNS.unitsWidth * width),
+  };
+  const rows = layOut(nodes, width);
+  const rules = shortRules(rows, columns.share);
+  const values = shortValues(rows, target.levels, (columns.units - columns.value) / VALUE.characterWidth);
+
+  const svg = emptySvg(width, ROW_HEIGHT * (rows.length + 1));
+  svg.style.fontSize = "12.5px";
+  addHeadings(svg, columns, shorten(target.label, width / VALUE.widthPerHeadingCharacter));
+  addBranches(svg, rows);
+  for (const [i, row] of rows.entries()) {
+    addRow(svg, columns, row, { rule: rules[i], value: values[i] });
+  }
+  return { svg, table: () => rows.map(tableRow) };
 }
