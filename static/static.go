@@ -1,4 +1,12 @@
 // Package static embeds the styles, the scripts and the vendored libraries.
+//
+// The scripts are ES modules, with no build step. They draw and handle the pointer; the mathematics is Go's.
+//
+//   - js/figures.js draws the figures of a page, and js/plots has a module for each kind of plot.
+//   - js/forms.js is on every page, and imports what forms need beyond htmx.
+//   - js/live.js follows work on the server.
+//   - js/explorer.js and js/playground.js each run one page.
+//   - js/types.js describes the JSON that the server sends.
 package static
 
 import (
@@ -21,7 +29,14 @@ var files embed.FS
 
 // What a page loads.
 var (
-	Styles        = []string{"css/base.css", "css/pages.css", "css/result.css", "css/explorer.css", "css/compare.css", "css/papers.css"}
+	Styles = []string{
+		"css/base.css",
+		"css/pages.css",
+		"css/result.css",
+		"css/explorer.css",
+		"css/compare.css",
+		"css/papers.css",
+	}
 	PlotLibraries = []string{"vendor/d3.min.js", "vendor/plot.min.js"}
 )
 
@@ -35,20 +50,24 @@ const (
 // contents holds every embedded file by its path.
 var contents = sync.OnceValue(func() map[string][]byte {
 	all := map[string][]byte{}
-	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, _ error) (err error) { // embedded files cannot fail
+	// Reading embedded files cannot fail.
+	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() {
-			all[name], err = files.ReadFile(name)
+			all[name], _ = files.ReadFile(name)
 		}
-		return err
+		return nil
 	})
 	return all
 })
 
+// versionBytes is how much of a checksum makes a version. It need only tell one build's files from another's.
+const versionBytes = 5
+
 // version changes with any file, so that browsers may keep each for ever.
 var version = sync.OnceValue(func() string {
-	all, _ := json.Marshal(contents()) // in key order
+	all, _ := json.Marshal(contents()) // JSON has a map's keys in order.
 	sum := sha256.Sum256(all)
-	return hex.EncodeToString(sum[:5])
+	return hex.EncodeToString(sum[:versionBytes])
 })
 
 // URL returns the address of a file.
@@ -72,29 +91,43 @@ var (
 	fontURL        = regexp.MustCompile(`\.\./vendor/\w+\.woff2`)
 )
 
-// Inline is HTML that holds all that the plots need, for a page saved as one
-// file. Modules there have no folders, so an import map finds them by name.
-var Inline = sync.OnceValue(func() string {
-	dataURL := func(mime string, content []byte) string {
-		return "data:" + mime + ";base64," + base64.StdEncoding.EncodeToString(content)
-	}
-	var html strings.Builder
-	const script = "text/javascript;charset=utf-8"
-	for _, name := range Styles {
-		fmt.Fprintf(&html, "<style>%s</style>", fontURL.ReplaceAllStringFunc(string(contents()[name]), func(url string) string {
-			return dataURL("font/woff2", contents()[path.Join("css", url)])
-		}))
-	}
+const scriptType = "text/javascript;charset=utf-8"
+
+func dataURL(mediaType string, content []byte) string {
+	return "data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(content)
+}
+
+// withInlineFonts returns a style sheet that holds its fonts.
+func withInlineFonts(name string) string {
+	return fontURL.ReplaceAllStringFunc(string(contents()[name]), func(url string) string {
+		font := contents()[path.Join(path.Dir(name), url)]
+		return dataURL("font/woff2", font)
+	})
+}
+
+// importMap returns an import map that holds every module. Modules in a saved page have no folders, so they import
+// one another by their base names, which must all differ.
+func importMap() []byte {
 	modules := map[string]string{}
 	for name, content := range contents() {
 		if strings.HasPrefix(name, "js/") {
-			modules[path.Base(name)] = dataURL(script, relativeImport.ReplaceAll(content, []byte(`from "$1"`)))
+			source := relativeImport.ReplaceAll(content, []byte(`from "$1"`))
+			modules[path.Base(name)] = dataURL(scriptType, source)
 		}
 	}
-	importMap, _ := json.Marshal(map[string]any{"imports": modules})
-	fmt.Fprintf(&html, `<script type="importmap">%s</script>`, importMap)
+	encoded, _ := json.Marshal(map[string]any{"imports": modules}) // A map of strings cannot fail.
+	return encoded
+}
+
+// Inline is HTML that holds all that the plots need, for a page saved as one file.
+var Inline = sync.OnceValue(func() string {
+	var html strings.Builder
+	for _, name := range Styles {
+		fmt.Fprintf(&html, "<style>%s</style>", withInlineFonts(name))
+	}
+	fmt.Fprintf(&html, `<script type="importmap">%s</script>`, importMap())
 	for _, name := range PlotLibraries {
-		fmt.Fprintf(&html, `<script src="%s"></script>`, dataURL(script, contents()[name]))
+		fmt.Fprintf(&html, `<script src="%s"></script>`, dataURL(scriptType, contents()[name]))
 	}
 	fmt.Fprintf(&html, `<script type="module">import %q;</script>`, path.Base(PlotEntry))
 	return html.String()
