@@ -7,6 +7,8 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"basislab/experiments/views"
 )
 
 func (p *page) setColourScheme(scheme string) {
@@ -46,10 +48,10 @@ func TestNoPageHasASeriousFaultOfAccessOrOverflowsAPhone(t *testing.T) {
 	pages := []string{
 		"/", "/explore", "/playground", "/import", "/workspace", "/reference",
 		"/reproductions", "/reproductions/memo-table1", "/reproductions/memo-figures", "/reproductions/prbfn-classification",
-		dataset, run + "/preview", run + "/print",
+		dataset, run + "/preview", run + "/print", run + "?tab=predict", run + "?tab=export",
 	}
-	for _, tab := range []string{"fit", "units", "regions", "equivalence", "predict", "export"} {
-		pages = append(pages, run+"?tab="+tab)
+	for _, tab := range views.Tabs {
+		pages = append(pages, run+"?tab="+tab.Name)
 	}
 	for scheme, width := range map[string]int64{"light": desktopWidth, "dark": phoneWidth} {
 		p.setWidth(width)

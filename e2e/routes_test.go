@@ -12,15 +12,16 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"basislab/api"
+	"basislab/experiments/views"
 	"basislab/internal/transport"
 	"basislab/static"
 	"basislab/web"
 )
 
 // These are the views of a result, which its owner and the holder of a link reach under different prefixes.
-const (
+var (
 	pageViews = "report print export/{format} slice replay model"
-	apiViews  = "fit units audit regions slice replay export model"
+	apiViews  = "export model " + registeredViews()
 )
 
 // under returns a route for each of the parts, which are separated by spaces.
@@ -327,4 +328,13 @@ func TestEveryRouteServesOnlyThoseThatItShould(t *testing.T) {
 			h.check(route, cookie, a)
 		}
 	}
+}
+
+// registeredViews names the views of all the tabs, so that a new tab's routes are tried without being listed.
+func registeredViews() string {
+	var names []string
+	for _, view := range views.AllViews() {
+		names = append(names, view.Name)
+	}
+	return strings.Join(names, " ")
 }
