@@ -1,60 +1,72 @@
 package web
 
-import "basislab/web/results"
+import (
+	"basislab/internal/lab"
+	"basislab/web/results"
+)
 
-func (s *server) withResult(by results.Reader, show func(*request, *results.Page) error) handler {
-	return func(r *request) (err error) {
-		p := &results.Page{Reader: by, Base: by.Path(r.id())}
-		switch by {
-		case results.Owner:
-			p.Result, err = s.lab.Result(r.Context(), r.workspace, r.id())
-		case results.Holder:
-			p.Result, err = s.lab.Shared(r.Context(), r.id())
-		case results.Visitor:
-			p.Result, err = s.lab.TrialResult(r.Context(), r.workspace, r.id())
-		default:
-			p.Result, err = s.lab.Preview(r.Context(), r.workspace, r.id(), by == results.DataPreviewer)
-		}
+// resultHandler answers a request about a result that has been opened.
+type resultHandler func(*request, *results.Page) error
+
+// withResult opens a result as one of its readers may see it, and hands it on.
+func (s *server) withResult(reader results.Reader, next resultHandler) handler {
+	return func(r *request) error {
+		page, err := s.resultPage(r, reader)
 		if err != nil {
 			return err
 		}
-		p.Query = r.URL.RawQuery
-		p.ReadView(r.URL.Query())
-		return show(r, p)
+		return next(r, page)
 	}
 }
 
-func showResult(r *request, p *results.Page) error { return r.render(results.Document(p)) }
+func (s *server) resultPage(r *request, reader results.Reader) (*results.Page, error) {
+	result, err := s.openResult(r, reader)
+	if err != nil {
+		return nil, err
+	}
+	return results.NewPage(result, reader, r.id(), r.URL), nil
+}
+
+func (s *server) openResult(r *request, reader results.Reader) (*lab.Result, error) {
+	switch reader {
+	case results.Owner:
+		return s.lab.Result(r.Context(), r.workspace, r.id())
+	case results.Holder:
+		return s.lab.Shared(r.Context(), r.id())
+	case results.Visitor:
+		return s.lab.TrialResult(r.Context(), r.workspace, r.id())
+	}
+	includeData := reader == results.DataPreviewer
+	return s.lab.Preview(r.Context(), r.workspace, r.id(), includeData)
+}
+
+func showResult(r *request, page *results.Page) error { return r.render(results.Document(page)) }
+
+func showPrintView(r *request, page *results.Page) error { return r.render(results.PrintView(page)) }
 
 // showSlice redraws the plots that depend on the axes and the units switched off.
-func showSlice(r *request, p *results.Page) error {
-	slice, err := p.Slice(p.Cut)
+func showSlice(r *request, page *results.Page) error {
+	slice, err := page.Slice(page.Cut)
 	if err != nil {
 		return err
 	}
-	return r.render(results.SlicePlots(p, slice, p.Tab))
+	return r.render(results.SlicePlots(page, slice))
 }
 
-func downloadModel(r *request, p *results.Page) error {
-	r.send("application/json", p.Name+".model.json", p.File)
+func showReplay(r *request, page *results.Page) error {
+	replay, err := page.Replay(page.Cut)
+	if err != nil {
+		return err
+	}
+	return r.render(results.Replay(replay))
+}
+
+func downloadModel(r *request, page *results.Page) error {
+	r.send("application/json", page.Name+".model.json", page.File)
 	return nil
 }
 
-func downloadReport(r *request, p *results.Page) error {
-	p.Offline = true
-	r.attach(htmlType, p.Name+".html")
-	return r.render(results.File(p))
-}
-
-func showPrint(r *request, p *results.Page) error {
-	p.Offline = true
-	return r.render(results.PrintView(p))
-}
-
-func showReplay(r *request, p *results.Page) error {
-	replay, err := p.Replay(p.Cut)
-	if err != nil {
-		return err
-	}
-	return r.render(results.ReplayPanel(replay))
+func downloadReport(r *request, page *results.Page) error {
+	r.attach(htmlType, page.Name+".html")
+	return r.render(results.File(page))
 }

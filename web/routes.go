@@ -47,12 +47,12 @@ func Mount(router *transport.Router, l *lab.Lab, description *huma.OpenAPI) {
 	get("/runs/{id}/shares", s.shares)
 	post("/runs/{id}/shares", s.addShare)
 	post("/shares/{id}/delete", s.revokeShare)
-	for _, reader := range []results.Reader{results.Owner, results.Previewer, results.DataPreviewer, results.Holder, results.Visitor} {
+	for _, reader := range results.Readers {
 		if reader != results.Owner {
 			get(reader.Pattern(), s.withResult(reader, showResult))
 		}
 		get(reader.Pattern()+"/report", s.withResult(reader, downloadReport))
-		get(reader.Pattern()+"/print", s.withResult(reader, showPrint))
+		get(reader.Pattern()+"/print", s.withResult(reader, showPrintView))
 		get(reader.Pattern()+"/export/{format}", s.withResult(reader, downloadExport))
 		get(reader.Pattern()+"/slice", s.withResult(reader, showSlice))
 		get(reader.Pattern()+"/replay", s.withResult(reader, showReplay))

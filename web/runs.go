@@ -17,15 +17,17 @@ func (s *server) run(r *request) error {
 	if run.Summary == nil || r.following() {
 		return showProgress(r, run)
 	}
-	return s.withResult(results.Owner, func(r *request, page *results.Page) error {
-		page.Run = &run
-		if page.Tab == "export" && run.DatasetID != "" {
-			if page.DataName, err = s.lab.DatasetFileName(r.Context(), r.workspace, run.DatasetID); err != nil {
-				return err
-			}
+	page, err := s.resultPage(r, results.Owner)
+	if err != nil {
+		return err
+	}
+	page.Run = &run
+	if page.NeedsDataName() {
+		if page.DataName, err = s.lab.DatasetFileName(r.Context(), r.workspace, run.DatasetID); err != nil {
+			return err
 		}
-		return showResult(r, page)
-	})(r)
+	}
+	return showResult(r, page)
 }
 
 func (s *server) cancel(r *request) error {

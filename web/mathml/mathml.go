@@ -1,9 +1,8 @@
+// Package mathml typesets the formula of a unit kind.
 package mathml
 
 import (
-	"cmp"
 	"html"
-	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -13,57 +12,114 @@ import (
 	"basislab/models/unit"
 )
 
-// Formula typesets a kind's expression tree as MathML.
+// Formula is a kind's expression tree as a math element.
 func Formula(kind unit.Kind) templ.Component {
-	if kind == unit.Curve { // its ten terms would not fit on a line
-		return templ.Raw("<math><mi>g</mi>" + bracket(mathML(unit.Linear.Formula(), kind.Fields())) + "</math>")
-	}
-	return templ.Raw("<math>" + mathML(kind.Formula(), kind.Fields()) + "</math>")
+	t := typesetter{kind: kind}
+	return templ.Raw("<math>" + t.expression(kind.ShortFormula()) + "</math>")
 }
 
-func mathML(e formula.Expr, fields []unit.Field) string {
-	if e.Op == formula.OpAdd && e.Args[1].Op == formula.OpConstant && e.Args[1].Value > 0 && e.Args[1].Value < 1e-100 { // it only keeps a logarithm finite
-		return mathML(e.Args[0], fields)
-	}
-	var args []string
-	for _, arg := range e.Args {
-		text := mathML(arg, fields)
-		sum := arg.Op == formula.OpAdd || arg.Op == formula.OpSub
-		if (e.Op == formula.OpMul || e.Op == formula.OpSub && len(args) > 0) && sum || e.Op == formula.OpSquare && arg.Args != nil {
-			text = bracket(text)
-		}
-		args = append(args, text)
-	}
+const (
+	plus      = "<mo>+</mo>"
+	minus     = "<mo>−</mo>"
+	sumSign   = `<mo largeop="false">∑</mo>`
+	maxDigits = 6 // of a constant
+)
+
+var functionNames = map[formula.Op]string{
+	formula.OpExp:      "exp",
+	formula.OpLogistic: "σ",
+	formula.OpLog:      "ln",
+	formula.OpSine:     "sin",
+	formula.OpShare:    "softmax",
+}
+
+var numberSigns = strings.NewReplacer("-", "−", "0.5", "½")
+
+type typesetter struct {
+	kind unit.Kind
+	// vectors writes x for the whole vector, where x_j would stand for one input. It is set under a matrix product.
+	vectors bool
+}
+
+func (t typesetter) expression(e formula.Expr) string {
 	switch e.Op {
 	case formula.OpConstant:
-		if e.Value == -1 {
-			return "<mo>−</mo>"
-		}
-		return "<mn>" + strings.NewReplacer("-", "−", "0.5", "½").Replace(display.Number(e.Value, 6)) + "</mn>"
+		return constant(e.Value)
 	case formula.OpFeature:
-		if fields == nil { // a whole vector
-			return "<mi>x</mi>"
-		}
-		return "<msub><mi>x</mi><mi>j</mi></msub>"
+		return t.perInput(identifier("x"))
 	case formula.OpParam:
-		symbol := "<mi>" + html.EscapeString(cmp.Or(map[string]string{"theta": "θ", "lambda": "λ", "mu": "μ", "log_c": "ln C"}[e.Name], e.Name)) + "</mi>"
-		if slices.ContainsFunc(fields, func(f unit.Field) bool { return f.Name == e.Name && f.PerInput }) {
-			return "<msub>" + symbol + "<mi>j</mi></msub>"
-		}
-		return symbol
+		return t.parameter(e.Name)
 	case formula.OpSumInputs:
-		return `<msub><mo largeop="false">∑</mo><mi>j</mi></msub>` + args[0]
+		return subscriptJ(sumSign) + t.expression(e.Args[0])
+	case formula.OpAdd:
+		return t.expression(e.Args[0]) + plus + t.expression(e.Args[1])
+	case formula.OpSub:
+		return t.expression(e.Args[0]) + minus + t.operand(e.Args[1])
+	case formula.OpMul:
+		return t.operand(e.Args[0]) + t.operand(e.Args[1])
 	case formula.OpSquare:
-		return "<msup>" + args[0] + "<mn>2</mn></msup>"
+		return "<msup>" + t.base(e.Args[0]) + "<mn>2</mn></msup>"
 	case formula.OpMix:
-		return "<msub>" + bracket("<mi>"+e.Name+"</mi>"+bracket(mathML(e.Args[0], nil))) + "<mi>j</mi></msub>"
-	case formula.OpExp, formula.OpLogistic, formula.OpLog, formula.OpSine, formula.OpShare:
-		names := map[formula.Op]string{formula.OpExp: "exp", formula.OpLogistic: "σ", formula.OpLog: "ln", formula.OpSine: "sin", formula.OpShare: "softmax"}
-		return "<mi>" + names[e.Op] + "</mi>" + bracket(args[0])
+		inner := typesetter{kind: t.kind, vectors: true}
+		return subscriptJ(bracket(inner.call(e.Name, e.Args[0])))
+	case formula.OpNamed:
+		return t.call(e.Name, e.Args[0])
+	case formula.OpNone:
+		return ""
 	}
-	return strings.Join(args, map[formula.Op]string{formula.OpAdd: "<mo>+</mo>", formula.OpSub: "<mo>−</mo>"}[e.Op])
+	return t.call(functionNames[e.Op], e.Args[0])
 }
 
-func bracket(text string) string {
-	return `<mrow><mo stretchy="false">(</mo>` + text + `<mo stretchy="false">)</mo></mrow>`
+// operand writes a factor, or what is subtracted. A sum needs brackets there.
+func (t typesetter) operand(e formula.Expr) string {
+	if e.Op == formula.OpAdd || e.Op == formula.OpSub {
+		return bracket(t.expression(e))
+	}
+	return t.expression(e)
+}
+
+// base writes what is raised to a power. All but a single symbol need brackets there.
+func (t typesetter) base(e formula.Expr) string {
+	if len(e.Args) > 0 {
+		return bracket(t.expression(e))
+	}
+	return t.expression(e)
+}
+
+func (t typesetter) call(function string, argument formula.Expr) string {
+	return identifier(function) + bracket(t.expression(argument))
+}
+
+func (t typesetter) parameter(name string) string {
+	symbol := identifier(t.kind.Symbol(name))
+	for _, field := range t.kind.Fields() {
+		if field.Name == name && field.PerInput {
+			return t.perInput(symbol)
+		}
+	}
+	return symbol
+}
+
+// perInput writes a symbol that has a value for each input.
+func (t typesetter) perInput(symbol string) string {
+	if t.vectors {
+		return symbol
+	}
+	return subscriptJ(symbol)
+}
+
+// constant writes −1 as a bare sign, since it occurs only as a factor.
+func constant(value float64) string {
+	if value == -1 {
+		return minus
+	}
+	return "<mn>" + numberSigns.Replace(display.Number(value, maxDigits)) + "</mn>"
+}
+
+func identifier(name string) string { return "<mi>" + html.EscapeString(name) + "</mi>" }
+
+func subscriptJ(element string) string { return "<msub>" + element + "<mi>j</mi></msub>" }
+
+func bracket(content string) string {
+	return `<mrow><mo stretchy="false">(</mo>` + content + `<mo stretchy="false">)</mo></mrow>`
 }

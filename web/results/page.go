@@ -8,115 +8,146 @@ import (
 
 	"basislab/experiments/views"
 	"basislab/internal/lab"
-	"basislab/models/dense"
+	"basislab/models/fit"
+	"basislab/models/fit/recipes"
 )
 
-// Reader is a way to reach a result, as the path to it.
+// Reader is a way to reach a result. Its value is the pattern of the result's route.
 type Reader string
 
+// The readers of a result.
 const (
-	Owner         Reader = "/runs/{id}"
+	// Owner is the workspace that holds the run.
+	Owner Reader = "/runs/{id}"
+	// Previewer and DataPreviewer are the owner, who sees what a link would show without the data and with it.
 	Previewer     Reader = "/runs/{id}/preview"
 	DataPreviewer Reader = "/runs/{id}/preview-with-data"
-	Holder        Reader = "/s/{id}"
-	Visitor       Reader = "/trials/{id}"
+	// Holder has a share link.
+	Holder Reader = "/s/{id}"
+	// Visitor opens one fit of a reproduction.
+	Visitor Reader = "/trials/{id}"
 )
 
-func (r Reader) Pattern() string       { return string(r) }
+// Readers lists every way to reach a result.
+var Readers = []Reader{Owner, Previewer, DataPreviewer, Holder, Visitor}
+
+// Pattern is the route of the result's page.
+func (r Reader) Pattern() string { return string(r) }
+
+// Path leads to the result with an ID, or with a share's token.
 func (r Reader) Path(id string) string { return strings.Replace(string(r), "{id}", id, 1) }
 
 // Page is a result, and the view of it that the query string chooses.
 type Page struct {
 	*lab.Result
-	Reader Reader
-	Base   string
-	// run and dataName are set for the owner alone.
-	Run      *lab.Run
+	// Cut is the inputs on the axes of the slice, and the units that are switched off.
+	Cut views.Cut
+	// Run is set on the owner's own page alone, which offers to fit, convert and share it.
+	Run *lab.Run
+	// DataName is the name of the table's file. It is set when [Page.NeedsDataName] says so.
 	DataName string
-	// offline marks a report, which has every tab and asks the server nothing.
-	Offline bool
 
-	Query, Tab string
-	unit, page int
-	Cut        views.Cut
+	reader Reader
+	// base is the path of the result, and query is the query string.
+	base  string
+	query string
+	tab   *views.Tab
+	// chosenUnit is the number of the unit that is highlighted, or 0. cardPage is its page of cards, from 0.
+	chosenUnit int
+	cardPage   int
+	// offline marks a report, which has every tab and asks the server nothing.
+	offline bool
 }
 
-// readView takes what it can of a query string, so that an edited link still opens.
-func (p *Page) ReadView(query url.Values) {
-	if p.Tab = query.Get("tab"); !slices.Contains(p.tabs(), p.Tab) {
-		p.Tab = "fit"
+// NewPage takes what it can of an address's query string, and ignores the rest, so that an edited link still opens.
+func NewPage(result *lab.Result, reader Reader, id string, address *url.URL) *Page {
+	query := address.Query()
+	p := &Page{Result: result, reader: reader, base: reader.Path(id), query: address.RawQuery}
+	p.tab = p.findTab(query.Get("tab"))
+	p.Cut = cutOf(query, result.Summary.Inputs)
+	if query.Has("unit") {
+		number, _ := strconv.Atoi(query.Get("unit")) // What is no number leads to the first unit.
+		p.chosenUnit = min(max(number, 1), result.Summary.Units)
+		p.cardPage = max(p.chosenUnit-1, 0) / views.CardsPerPage
 	}
-	p.unit, _ = strconv.Atoi(query.Get("unit"))
-	p.unit = min(max(p.unit, 1), p.Summary.Units)
-	if p.page = max(p.unit-1, 0) / views.CardsPerPage; !query.Has("unit") {
-		p.unit = 0
+	return p
+}
+
+func cutOf(query url.Values, inputs []string) views.Cut {
+	var cut views.Cut
+	if slices.Contains(inputs, query.Get("x")) {
+		cut.X = query.Get("x")
 	}
-	input := func(field string) string {
-		if name := query.Get(field); slices.Contains(p.Summary.Inputs, name) {
-			return name
-		}
-		return ""
+	if slices.Contains(inputs, query.Get("y")) {
+		cut.Y = query.Get("y")
 	}
-	p.Cut = views.Cut{X: input("x"), Y: input("y")}
 	for _, text := range query["off"] {
 		if number, err := strconv.Atoi(text); err == nil {
-			p.Cut.Off = append(p.Cut.Off, number)
+			cut.Off = append(cut.Off, number)
 		}
 	}
+	return cut
 }
 
-func (p *Page) tabs() []string {
-	tabs := []string{"fit", "units", "regions"}
-	if p.Reader == Owner || p.HasSigmoids() {
-		tabs = append(tabs, "equivalence")
+// queryOf is the inverse of cutOf.
+func queryOf(cut views.Cut) url.Values {
+	query := url.Values{}
+	if cut.X != "" {
+		query.Set("x", cut.X)
 	}
-	if p.Reader == Owner {
-		tabs = append(tabs, "predict")
+	if cut.Y != "" {
+		query.Set("y", cut.Y)
 	}
-	return append(tabs, "export")
+	for _, number := range cut.Off {
+		query.Add("off", strconv.Itoa(number))
+	}
+	return query
+}
+
+func (p *Page) isOwners() bool { return p.reader == Owner }
+
+func (p *Page) isPreview() bool { return p.reader == Previewer || p.reader == DataPreviewer }
+
+// hasDataset reports whether this is the owner's page of a run whose table is in the workspace.
+func (p *Page) hasDataset() bool { return p.Run != nil && p.Run.DatasetID != "" }
+
+// canTrainOnEveryRow reports whether the run can be fitted again with the rows that it held out.
+func (p *Page) canTrainOnEveryRow() bool {
+	return p.hasDataset() && p.Summary.Metrics.Test != nil && !p.Run.Adopted
+}
+
+// asReport returns the page as the print view and the HTML file have it.
+func (p *Page) asReport() *Page {
+	report := *p
+	report.offline = true
+	return &report
+}
+
+// recipe returns the recipe that fitted the model, or nil for one that was imported or converted.
+func (p *Page) recipe() *fit.Recipe {
+	recipe, err := recipes.Find(p.Model.Recipe)
+	if err != nil {
+		return nil
+	}
+	return recipe
 }
 
 // tabPath leads to a tab, and keeps the slice that the user chose.
-func (p *Page) tabPath(tab string) string {
-	slice := url.Values{}
-	if p.Cut.X != "" {
-		slice.Set("x", p.Cut.X)
+func (p *Page) tabPath(tab *views.Tab) string {
+	cut := queryOf(p.Cut)
+	if len(cut) == 0 {
+		return p.base + "?tab=" + tab.Name
 	}
-	if p.Cut.Y != "" {
-		slice.Set("y", p.Cut.Y)
-	}
-	for _, number := range p.Cut.Off {
-		slice.Add("off", strconv.Itoa(number))
-	}
-	if len(slice) == 0 {
-		return p.Base + "?tab=" + tab
-	}
-	return p.Base + "?" + slice.Encode() + "&tab=" + tab
+	return p.base + "?" + cut.Encode() + "&tab=" + tab.Name
 }
 
-func (p *Page) unitPath(tab string, number int) string {
-	anchor := "#unit-" + strconv.Itoa(number)
-	if p.Offline {
+// unitPath leads to a unit's card in a tab.
+func (p *Page) unitPath(tab *views.Tab, number int) string {
+	anchor := "#" + unitID(number)
+	if p.offline {
 		return anchor
 	}
 	return p.tabPath(tab) + "&unit=" + strconv.Itoa(number) + anchor
 }
 
-// pages lists the pages of unit cards.
-func (p *Page) pages() []int {
-	return dense.Indices((p.Summary.Units + views.CardsPerPage - 1) / views.CardsPerPage)
-}
-
-// sized reports whether the owner can ask for another number of units.
-func (p *Page) sized() bool {
-	return p.Run != nil && !p.Run.Adopted && p.Run.Spec.Settings["units"] != nil
-}
-
-// listNumbers writes "1, 4, 5".
-func listNumbers(numbers []int) string {
-	texts := make([]string, len(numbers))
-	for i, number := range numbers {
-		texts[i] = strconv.Itoa(number)
-	}
-	return strings.Join(texts, ", ")
-}
+func unitID(number int) string { return "unit-" + strconv.Itoa(number) }

@@ -1,27 +1,59 @@
 package results
 
 import (
-	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"basislab/experiments/views/display"
+	"basislab/experiments/views/plot"
 	"basislab/models"
 	"basislab/models/table"
 	"basislab/models/table/notation"
 )
 
-func InputField(i int) string { return fmt.Sprint("input-", i) }
+const (
+	// The significant digits of what a field holds at first, of a prediction, and of the ends of its interval.
+	typicalDigits    = 3
+	predictionDigits = 6
+	intervalDigits   = 4
+
+	// shownClasses is how many of the likeliest classes are shown for a row.
+	shownClasses = 4
+)
+
+// InputField is the name of the field for one of the model's inputs, in the form that predicts a row.
+func InputField(index int) string { return "input-" + strconv.Itoa(index) }
 
 // typicalValue is what an input's field holds at first. It has the training table's decimal mark, by which it will be read.
-func typicalValue(m *models.Model, in models.Input) string {
-	if in.Type == table.Date {
-		return notation.FormatDate(math.Round(in.Restore(0)))
+func typicalValue(model *models.Model, input models.Input) string {
+	typical := input.Restore(0) // A standardised input is centred on 0.
+	if input.Type == table.Date {
+		return notation.FormatDate(math.Round(typical))
 	}
-	const digits = 3
-	text := display.Cell(in.Variable, in.Restore(0), digits)
-	if m.Reading.Decimal == "comma" {
+	text := display.Cell(input.Variable, typical, typicalDigits)
+	if model.Reading.Decimal == "comma" {
 		return strings.Replace(text, ".", ",", 1)
 	}
 	return text
+}
+
+// predictionStats describes the prediction for one row: the likeliest classes, or a number with its interval.
+func predictionStats(model *models.Model, row *models.Predictions) []stat {
+	target := model.Target
+	answers := row.Answers.Data
+	if model.Classifies() {
+		var stats []stat
+		for _, class := range plot.Largest(answers, shownClasses) {
+			stats = append(stats, stat{label: target.Levels[class], value: display.Percent(answers[class])})
+		}
+		return stats
+	}
+	prediction := stat{label: target.Label(), value: display.Cell(target, answers[0], predictionDigits)}
+	if row.Lower != nil {
+		lower := display.Cell(target, row.Lower[0], intervalDigits)
+		upper := display.Cell(target, row.Upper[0], intervalDigits)
+		prediction.aside = "90% within " + lower + " to " + upper
+	}
+	return []stat{prediction}
 }

@@ -1,0 +1,70 @@
+package results
+
+import "basislab/models/export"
+
+// NeedsDataName reports whether the page shows the commands that repeat the fit, which name the table's file.
+func (p *Page) NeedsDataName() bool { return p.tab == exportTab && p.hasDataset() }
+
+// download is a file that the export tab offers.
+type download struct {
+	path    string
+	title   string
+	summary string
+	// warning says how the file gives rows away, if it does.
+	warning string
+	// needs lists what the file needs of its inputs.
+	needs []string
+}
+
+// modelWarning is for every file that has the model's weights.
+func (p *Page) modelWarning() string {
+	if p.Model.HoldsRows {
+		return "Holds rows of the data."
+	}
+	return ""
+}
+
+// modelDownloads lists the exports, if the model has a formula to export, and the model file.
+func (p *Page) modelDownloads() []download {
+	var downloads []download
+	if export.HasFormula(p.Model) {
+		for _, format := range export.Formats {
+			downloads = append(downloads, download{
+				path:    p.base + "/export/" + format.Name,
+				title:   format.Title,
+				summary: format.Summary,
+				warning: p.modelWarning(),
+				needs:   format.Needs(p.Model),
+			})
+		}
+	}
+	return append(downloads, download{
+		path:    p.base + "/model",
+		title:   "Model file",
+		summary: "For basislab predict, which reads a table as the fit did, or to import again.",
+		warning: p.modelWarning(),
+	})
+}
+
+// runDownloads lists the files that only the owner is offered.
+func (p *Page) runDownloads() []download {
+	zip := download{
+		path:    p.base + "/bundle",
+		title:   "Zip",
+		summary: "The spec, the table’s checksum, the model, the metrics and the plots’ numbers.",
+		warning: p.modelWarning(),
+	}
+	if p.WithData {
+		zip.warning = "Holds rows of the data, with their line numbers."
+	}
+	if !p.hasDataset() {
+		return []download{zip}
+	}
+	activations := download{
+		path:    p.base + "/activations",
+		title:   "Activations",
+		summary: "Each unit’s value on every row, as CSV.",
+		warning: "Holds values from which the rows can be worked out.",
+	}
+	return []download{zip, activations}
+}
