@@ -1,22 +1,21 @@
 package web
 
-import (
-	"basislab/web/datacheck"
-	"basislab/web/site"
-	"basislab/web/studies"
-)
+import "basislab/web/studies"
 
-func (s *server) compare(r *request) error {
-	d, err := s.applyReading(r)
+func (s *server) compareRecipes(r *request) error {
+	form, err := s.applyDataCheck(r)
 	if err != nil {
 		return err
 	}
-	plan, err := datacheck.NewForm(d, r.Form).Comparison()
+	plan, err := form.Comparison()
 	if err != nil {
 		return err
 	}
-	study, err := s.lab.Compare(r.Context(), r.workspace, d.ID, plan)
-	return r.redirect("/studies/"+study.ID, err)
+	study, err := s.lab.Compare(r.Context(), r.workspace, form.Dataset.ID, plan)
+	if err != nil {
+		return err
+	}
+	return r.redirect("/studies/" + study.ID)
 }
 
 func (s *server) compareRuns(r *request) error {
@@ -24,20 +23,26 @@ func (s *server) compareRuns(r *request) error {
 		return err
 	}
 	study, err := s.lab.CompareRuns(r.Context(), r.workspace, r.Form["run"])
-	return r.redirect("/studies/"+study.ID, err)
+	if err != nil {
+		return err
+	}
+	return r.redirect("/studies/" + study.ID)
 }
 
+// shareComparison creates a comparison's link, or revokes it.
 func (s *server) shareComparison(r *request) error {
-	study, err := s.lab.ShareComparison(r.Context(), r.workspace, r.id(), r.FormValue("revoke") == "")
-	return r.redirect("/studies/"+study.ID, err)
+	shared := !r.isTicked("revoke")
+	study, err := s.lab.ShareComparison(r.Context(), r.workspace, r.id(), shared)
+	if err != nil {
+		return err
+	}
+	return r.redirect("/studies/" + study.ID)
 }
 
-func (s *server) sharedComparison(r *request) error {
+func (s *server) showSharedComparison(r *request) error {
 	report, err := s.lab.SharedComparison(r.Context(), r.id(), r.URL.Query().Get("along"))
 	if err != nil {
 		return err
 	}
 	return r.render(studies.Comparison(report))
 }
-
-func showPlayground(r *request) error { return r.render(site.Playground(r.URL.Query())) }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/go-chi/chi/v5"
-
 	"basislab/experiments/papers"
 	"basislab/internal/lab"
 	"basislab/internal/limiter"
@@ -13,7 +11,7 @@ import (
 	"basislab/web/studies"
 )
 
-func (s *server) reproductions(r *request) error {
+func (s *server) showReproductions(r *request) error {
 	all, err := s.lab.Reproductions(r.Context(), r.workspace)
 	if err != nil {
 		return err
@@ -21,44 +19,49 @@ func (s *server) reproductions(r *request) error {
 	return r.render(studies.Reproductions(all))
 }
 
-func (s *server) reproduction(r *request) error {
-	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id(), r.URL.Query().Get("study"))
+func (s *server) showReproduction(r *request) error {
+	reproduction, err := s.lab.Reproduction(r.Context(), r.workspace, r.id(), r.URL.Query().Get("study"))
 	if err != nil {
 		return err
 	}
-	return r.render(studies.Reproduction(found, s.mayUpload(r)))
+	return r.render(studies.Reproduction(reproduction, s.mayUpload(r)))
 }
 
-func (s *server) reproductionTable(r *request) error {
-	found, err := s.lab.Reproduction(r.Context(), r.workspace, r.id(), r.URL.Query().Get("study"))
-	format := chi.URLParam(r.Request, "format")
-	if papers.Formats[format] == nil {
+func (s *server) downloadReproductionTable(r *request) error {
+	write, found := papers.Formats[r.format()]
+	if !found {
 		return lab.ErrNotFound
 	}
-	if err == nil {
-		r.send("application/octet-stream", found.Name+"."+format, papers.Formats[format](found.Report))
+	reproduction, err := s.lab.Reproduction(r.Context(), r.workspace, r.id(), r.URL.Query().Get("study"))
+	if err != nil {
+		return err
 	}
-	return err
+	return r.send(binaryType, reproduction.Name+"."+r.format(), write(reproduction.Report))
 }
 
 func (s *server) reproduce(r *request) error {
 	if !s.mayUpload(r) {
 		return lab.ErrNoInvitation
 	}
-	plan, err := s.lab.PlanReproduction(r.Context(), r.id(), r.FormValue("quick") != "", transport.FormFiles(r.Request))
-	if err == nil {
-		err = s.needWorkspace(r)
+	plan, err := s.lab.PlanReproduction(r.Context(), r.id(), r.isTicked("quick"), transport.FormFiles(r.Request))
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = s.lab.Reproduce(r.Context(), r.workspace, plan)
+	if err := s.needWorkspace(r); err != nil {
+		return err
 	}
-	return r.redirect("/reproductions/"+r.id(), err)
+	if _, err := s.lab.Reproduce(r.Context(), r.workspace, plan); err != nil {
+		return err
+	}
+	return r.redirect("/reproductions/" + r.id())
 }
 
-func (s *server) memoFigures(r *request) error {
-	view := papers.MemoView{Solver: cmp.Or(r.FormValue("solver"), "gradient")}
-	view.Sample, _ = strconv.Atoi(cmp.Or(r.FormValue("sample"), "1")) // 0 is refused
-	figures, err := limiter.Do(r.Context(), s.lab.Trainings, func() ([]papers.Figure, error) { return papers.MemoFigures(r.Context(), view) })
+func (s *server) showMemoFigures(r *request) error {
+	sample, _ := strconv.Atoi(cmp.Or(r.FormValue("sample"), "1")) // What is no number gives 0, which MemoFigures refuses.
+	view := papers.MemoView{Solver: cmp.Or(r.FormValue("solver"), "gradient"), Sample: sample}
+	figures, err := limiter.Do(r.Context(), s.lab.Trainings, func() ([]papers.Figure, error) {
+		return papers.MemoFigures(r.Context(), view)
+	})
 	if err != nil {
 		return err
 	}

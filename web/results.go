@@ -60,13 +60,3 @@ func showReplay(r *request, page *results.Page) error {
 	}
 	return r.render(results.Replay(replay))
 }
-
-func downloadModel(r *request, page *results.Page) error {
-	r.send("application/json", page.Name+".model.json", page.File)
-	return nil
-}
-
-func downloadReport(r *request, page *results.Page) error {
-	r.attach(htmlType, page.Name+".html")
-	return r.render(results.File(page))
-}

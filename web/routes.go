@@ -9,83 +9,123 @@ import (
 	"basislab/internal/transport"
 	"basislab/static"
 	"basislab/web/results"
-	"basislab/web/site"
 )
 
 // Mount adds the pages to a router. One of them is the reference to the API that is described.
 func Mount(router *transport.Router, l *lab.Lab, description *huma.OpenAPI) {
-	s := &server{l}
-	get := func(path string, h handler) { router.Get(path, s.serve(h)) }
-	post := func(path string, h handler) { router.Post(path, s.serve(h)) }
-	upload := func(path string, h handler) {
-		post(path, h)
-		router.SetLimits(http.MethodPost, path, transport.Upload)
-	}
+	s := &server{lab: l}
 	router.Get(static.Pattern, static.Serve)
 	router.NotFound(s.serve(func(*request) error { return lab.ErrNotFound }))
 
-	get("/", s.home)
-	post("/examples/{id}", s.fitExample)
-	upload("/datasets", s.upload)
-	get("/datasets/{id}", s.dataCheck)
-	get("/datasets/{id}/file", s.datasetFile)
-	post("/datasets/{id}/reading", s.changeReading)
-	post("/datasets/{id}/runs", s.submit)
-	post("/datasets/{id}/name", s.renameDataset)
-	post("/datasets/{id}/delete", s.deleteDataset)
+	add := routes{router: router, server: s}
+	s.siteRoutes(add, description)
+	s.datasetRoutes(add)
+	s.runRoutes(add)
+	s.resultRoutes(add)
+	s.shareRoutes(add)
+	s.studyRoutes(add)
+	s.reproductionRoutes(add)
+	s.workspaceRoutes(add)
+}
 
-	get("/runs/{id}", s.run)
-	post("/runs/{id}/cancel", s.cancel)
-	post("/runs/{id}/refits", s.refit)
-	upload("/runs/{id}/predictions", s.predict)
-	post("/runs/{id}/prediction", s.withResult(results.Owner, predictRow))
-	get("/runs/{id}/bundle", s.bundle)
-	get("/runs/{id}/activations", s.activations)
-	post("/s/{id}/copies", s.copyShare)
-	post("/runs/{id}/name", s.renameRun)
-	post("/runs/{id}/delete", s.deleteRun)
-	get("/runs/{id}/shares", s.shares)
-	post("/runs/{id}/shares", s.addShare)
-	post("/shares/{id}/delete", s.revokeShare)
+// routes adds handlers to a router.
+type routes struct {
+	router *transport.Router
+	server *server
+}
+
+func (r routes) get(pattern string, h handler)  { r.router.Get(pattern, r.server.serve(h)) }
+func (r routes) post(pattern string, h handler) { r.router.Post(pattern, r.server.serve(h)) }
+
+// upload is post for a form that carries files, whose body may be larger and slower than others.
+func (r routes) upload(pattern string, h handler) {
+	r.post(pattern, h)
+	r.router.SetLimits(http.MethodPost, pattern, transport.Upload)
+}
+
+func (s *server) siteRoutes(add routes, description *huma.OpenAPI) {
+	add.get("/", s.showHome)
+	add.get("/explore", showExplorer)
+	add.get("/playground", showPlayground)
+	add.get("/reference", showReference(description))
+	add.get("/import", s.showImportForm)
+	add.upload("/imports", s.importNetwork)
+}
+
+func (s *server) datasetRoutes(add routes) {
+	add.post("/examples/{id}", s.fitExample)
+	add.upload("/datasets", s.addDataset)
+	add.get("/datasets/{id}", s.showDataCheck)
+	add.get("/datasets/{id}/file", s.downloadDataset)
+	add.post("/datasets/{id}/reading", s.changeReading)
+	add.post("/datasets/{id}/runs", s.submitRun)
+	add.post("/datasets/{id}/comparisons", s.compareRecipes)
+	add.post("/datasets/{id}/name", s.renameDataset)
+	add.post("/datasets/{id}/delete", s.deleteDataset)
+}
+
+// runRoutes are for a run's owner alone.
+func (s *server) runRoutes(add routes) {
+	add.get("/runs/{id}", s.showRun)
+	add.get("/runs/{id}/bundle", s.downloadBundle)
+	add.get("/runs/{id}/activations", s.downloadActivations)
+	add.post("/runs/{id}/cancel", s.cancelRun)
+	add.post("/runs/{id}/refits", s.refit)
+	add.post("/runs/{id}/conversions", s.convert)
+	add.post("/runs/{id}/studies", s.addStudy)
+	add.post("/runs/{id}/prediction", s.withResult(results.Owner, predictRow))
+	add.upload("/runs/{id}/predictions", s.predictFile)
+	add.post("/runs/{id}/name", s.renameRun)
+	add.post("/runs/{id}/delete", s.deleteRun)
+}
+
+// resultRoutes are the same for every reader of a result, each under a path of its own.
+func (s *server) resultRoutes(add routes) {
 	for _, reader := range results.Readers {
-		if reader != results.Owner {
-			get(reader.Pattern(), s.withResult(reader, showResult))
+		base := reader.Pattern()
+		if reader != results.Owner { // The owner's page is showRun, which also follows a fit.
+			add.get(base, s.withResult(reader, showResult))
 		}
-		get(reader.Pattern()+"/report", s.withResult(reader, downloadReport))
-		get(reader.Pattern()+"/print", s.withResult(reader, showPrintView))
-		get(reader.Pattern()+"/export/{format}", s.withResult(reader, downloadExport))
-		get(reader.Pattern()+"/slice", s.withResult(reader, showSlice))
-		get(reader.Pattern()+"/replay", s.withResult(reader, showReplay))
-		get(reader.Pattern()+"/model", s.withResult(reader, downloadModel))
+		add.get(base+"/print", s.withResult(reader, showPrintView))
+		add.get(base+"/slice", s.withResult(reader, showSlice))
+		add.get(base+"/replay", s.withResult(reader, showReplay))
+		add.get(base+"/report", s.withResult(reader, downloadReport))
+		add.get(base+"/model", s.withResult(reader, downloadModel))
+		add.get(base+"/export/{format}", s.withResult(reader, downloadExport))
 	}
+}
 
-	get("/explore", s.explore)
-	get("/import", s.importForm)
-	upload("/imports", s.importNetwork)
-	post("/runs/{id}/conversions", s.convert)
-	post("/runs/{id}/studies", s.addStudy)
-	get("/playground", showPlayground)
-	post("/datasets/{id}/comparisons", s.compare)
-	post("/studies", s.compareRuns)
-	post("/studies/{id}/link", s.shareComparison)
-	get("/c/{id}", s.sharedComparison)
-	get("/studies/{id}", s.study)
-	post("/studies/{id}/cancel", s.cancelStudy)
-	post("/studies/{id}/name", s.renameStudy)
-	post("/studies/{id}/delete", s.deleteStudy)
+func (s *server) shareRoutes(add routes) {
+	add.get("/runs/{id}/shares", s.showShareDialog)
+	add.post("/runs/{id}/shares", s.addShare)
+	add.post("/shares/{id}/delete", s.revokeShare)
+	add.post("/s/{id}/copies", s.copyShare)
+}
 
-	get("/reproductions", s.reproductions)
-	get("/reproductions/memo-figures", s.memoFigures)
-	get("/reproductions/{id}", s.reproduction)
-	get("/reproductions/{id}/table/{format}", s.reproductionTable)
-	upload("/reproductions/{id}/studies", s.reproduce)
+func (s *server) studyRoutes(add routes) {
+	add.post("/studies", s.compareRuns)
+	add.get("/studies/{id}", s.showStudy)
+	add.post("/studies/{id}/cancel", s.cancelStudy)
+	add.post("/studies/{id}/name", s.renameStudy)
+	add.post("/studies/{id}/delete", s.deleteStudy)
+	add.post("/studies/{id}/link", s.shareComparison)
+	add.get("/c/{id}", s.showSharedComparison)
+}
 
-	get("/reference", func(r *request) error { return r.render(site.Reference(description)) })
-	get("/workspace", s.workspace)
-	post("/workspace/links", s.transfer)
-	post("/workspace/keys", s.newKey)
-	post("/workspace/keys/{id}/delete", s.revokeKey)
-	post("/workspace/delete", s.deleteWorkspace)
-	get("/open/{id}", s.confirmTicket)
-	post("/open/{id}", s.useTicket)
+func (s *server) reproductionRoutes(add routes) {
+	add.get("/reproductions", s.showReproductions)
+	add.get("/reproductions/memo-figures", s.showMemoFigures)
+	add.get("/reproductions/{id}", s.showReproduction)
+	add.get("/reproductions/{id}/table/{format}", s.downloadReproductionTable)
+	add.upload("/reproductions/{id}/studies", s.reproduce)
+}
+
+func (s *server) workspaceRoutes(add routes) {
+	add.get("/workspace", s.showWorkspace)
+	add.post("/workspace/delete", s.deleteWorkspace)
+	add.post("/workspace/links", s.addTicket)
+	add.post("/workspace/keys", s.addKey)
+	add.post("/workspace/keys/{id}/delete", s.revokeKey)
+	add.get("/open/{id}", s.confirmTicket)
+	add.post("/open/{id}", s.useTicket)
 }

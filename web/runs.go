@@ -1,22 +1,37 @@
 package web
 
 import (
+	"cmp"
+	"net/http"
 	"strconv"
+	"strings"
 
 	"basislab/internal/lab"
 	"basislab/internal/message"
+	"basislab/models/sphere"
+	"basislab/web/progress"
 	"basislab/web/results"
 )
 
-// run shows a run's progress, or its result once there is one.
-func (s *server) run(r *request) error {
+// showRun shows a run's progress, or its result once there is one.
+func (s *server) showRun(r *request) error {
 	run, err := s.lab.Run(r.Context(), r.workspace, r.id())
 	if err != nil {
 		return err
 	}
-	if run.Summary == nil || r.following() {
-		return showProgress(r, run)
+	isLiveUpdate := r.Header.Get("Live-Update") == "true"
+	if isLiveUpdate && run.Status.Ended() {
+		// live.js is only told to reload, so that the result is not computed twice.
+		r.response.WriteHeader(http.StatusResetContent)
+		return nil
 	}
+	if isLiveUpdate || run.Summary == nil {
+		return r.render(progress.Page(run))
+	}
+	return s.showOwnResult(r, run)
+}
+
+func (s *server) showOwnResult(r *request, run lab.Run) error {
 	page, err := s.resultPage(r, results.Owner)
 	if err != nil {
 		return err
@@ -30,13 +45,16 @@ func (s *server) run(r *request) error {
 	return showResult(r, page)
 }
 
-func (s *server) cancel(r *request) error {
+func (s *server) cancelRun(r *request) error {
 	run, err := s.lab.CancelRun(r.Context(), r.workspace, r.id())
-	return r.redirect("/runs/"+run.ID, err)
+	if err != nil {
+		return err
+	}
+	return r.redirect("/runs/" + run.ID)
 }
 
 func (s *server) refit(r *request) error {
-	change := lab.Variation{AllRows: r.FormValue("all_rows") != ""}
+	change := lab.Variation{AllRows: r.isTicked("all_rows")}
 	if r.Form.Has("units") {
 		units, err := strconv.Atoi(r.FormValue("units"))
 		if err != nil {
@@ -45,5 +63,41 @@ func (s *server) refit(r *request) error {
 		change.Units = &units
 	}
 	run, err := s.lab.Refit(r.Context(), r.workspace, r.id(), change)
-	return r.redirect("/runs/"+run.ID, err)
+	if err != nil {
+		return err
+	}
+	return r.redirect("/runs/" + run.ID)
+}
+
+func (s *server) convert(r *request) error {
+	typed := strings.TrimSpace(r.FormValue("tolerance"))
+	tolerance, err := strconv.ParseFloat(cmp.Or(typed, "0"), 64) // 0 asks for the default.
+	if err != nil {
+		return message.Errorf("the tolerance must be a number, such as 0.02")
+	}
+	conversion := sphere.Conversion{
+		To:          r.FormValue("to"),
+		Tolerance:   tolerance,
+		WholeSphere: r.isTicked("whole_sphere"),
+		FineTune:    r.isTicked("fine_tune"),
+	}
+	run, err := s.lab.Convert(r.Context(), r.workspace, r.id(), conversion)
+	if err != nil {
+		return err
+	}
+	return r.redirect("/runs/" + run.ID)
+}
+
+func (s *server) renameRun(r *request) error {
+	if _, err := s.lab.RenameRun(r.Context(), r.workspace, r.id(), r.FormValue("name")); err != nil {
+		return err
+	}
+	return r.redirect("/workspace")
+}
+
+func (s *server) deleteRun(r *request) error {
+	if err := s.lab.DeleteRun(r.Context(), r.workspace, r.id()); err != nil {
+		return err
+	}
+	return r.redirect("/workspace")
 }

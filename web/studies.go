@@ -15,17 +15,22 @@ func (s *server) addStudy(r *request) error {
 	if seedsErr != nil || unitsErr != nil {
 		return message.Errorf("the numbers of seeds and units must be whole")
 	}
-	study, err := s.lab.AddStudy(r.Context(), r.workspace, r.id(), experiments.StudyPlan{Kind: r.FormValue("kind"), Seeds: seeds, Units: units})
-	return r.redirect("/studies/"+study.ID, err)
+	plan := experiments.StudyPlan{Kind: r.FormValue("kind"), Seeds: seeds, Units: units}
+	study, err := s.lab.AddStudy(r.Context(), r.workspace, r.id(), plan)
+	if err != nil {
+		return err
+	}
+	return r.redirect("/studies/" + study.ID)
 }
 
-func (s *server) study(r *request) error {
+// showStudy serves every study of a workspace, also one that is a comparison or a reproduction.
+func (s *server) showStudy(r *request) error {
 	report, err := s.lab.Study(r.Context(), r.workspace, r.id(), r.URL.Query().Get("along"))
 	if err != nil {
 		return err
 	}
 	if report.Reproduction != "" {
-		return r.redirect("/reproductions/"+report.Reproduction+"?study="+report.ID, nil)
+		return r.redirect("/reproductions/" + report.Reproduction + "?study=" + report.ID)
 	}
 	if report.Comparison != nil {
 		return r.render(studies.Comparison(report))
@@ -35,14 +40,22 @@ func (s *server) study(r *request) error {
 
 func (s *server) cancelStudy(r *request) error {
 	study, err := s.lab.CancelStudy(r.Context(), r.workspace, r.id())
-	return r.redirect("/studies/"+study.ID, err)
+	if err != nil {
+		return err
+	}
+	return r.redirect("/studies/" + study.ID)
 }
 
 func (s *server) renameStudy(r *request) error {
-	_, err := s.lab.RenameStudy(r.Context(), r.workspace, r.id(), r.FormValue("name"))
-	return r.redirect("/workspace", err)
+	if _, err := s.lab.RenameStudy(r.Context(), r.workspace, r.id(), r.FormValue("name")); err != nil {
+		return err
+	}
+	return r.redirect("/workspace")
 }
 
 func (s *server) deleteStudy(r *request) error {
-	return r.redirect("/workspace", s.lab.DeleteStudy(r.Context(), r.workspace, r.id()))
+	if err := s.lab.DeleteStudy(r.Context(), r.workspace, r.id()); err != nil {
+		return err
+	}
+	return r.redirect("/workspace")
 }

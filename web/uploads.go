@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"mime/multipart"
+	"sync"
 
 	"basislab/internal/message"
 	"basislab/internal/transport"
@@ -12,26 +13,42 @@ import (
 	"basislab/web/ui"
 )
 
-const (
-	// fileBytesInMemory is how much of a form's files is held in memory; the rest goes to temporary files.
-	fileBytesInMemory = 1 << 20
-)
+// fileBytesInMemory is how much of a form's files is held in memory; the rest goes to temporary files.
+const fileBytesInMemory = 1 << 20
 
-var errPastedTooLarge = message.Errorf("the pasted text is larger than %d MB; save it as a file, and choose that", ui.MaxPastedBytes>>20)
+var errPastedTooLarge = message.Errorf(
+	"the pasted text is larger than %d MB; save it as a file, and choose that", ui.MaxPastedBytes>>20)
 
-// tableFile returns a form's file or pasted text, which the caller must close, and how to read it.
-func (r *request) tableFile() (file io.ReadCloser, name string, reading table.Options, err error) {
+// uploadedFile is a form's file or pasted text, with the settings by which the form says to read a table.
+type uploadedFile struct {
+	name    string
+	content io.ReadCloser
+	reading table.Options
+}
+
+func (f uploadedFile) close() { _ = f.content.Close() } // It was only read.
+
+// uploadedFile reads a form that carries a file. The caller must close that.
+func (r *request) uploadedFile() (uploadedFile, error) {
 	if err := r.parseUpload(); err != nil {
-		return nil, "", reading, err
+		return uploadedFile{}, err
 	}
-	if reading, err = table.ParseOptions(r.Form); err != nil {
-		return nil, "", reading, err
-	}
-	file, header, err := r.FormFile("file")
+	reading, err := table.ParseOptions(r.Form)
 	if err != nil {
-		return nil, "", reading, transport.BrokenUpload(err)
+		return uploadedFile{}, err
 	}
-	return file, header.Filename, reading, nil
+	content, header, err := r.FormFile("file")
+	if err != nil {
+		return uploadedFile{}, transport.BrokenUpload(err)
+	}
+	return uploadedFile{name: header.Filename, content: content, reading: reading}, nil
+}
+
+// removeUploads deletes the temporary files of a form, if it had any.
+func (r *request) removeUploads() {
+	if r.MultipartForm != nil {
+		_ = r.MultipartForm.RemoveAll()
+	}
 }
 
 // parseUpload is ParseMultipartForm, but for the field named pasted, which becomes the form's file. As a field it
@@ -41,16 +58,7 @@ func (r *request) parseUpload() error {
 	if err != nil {
 		return transport.BrokenUpload(err)
 	}
-	from, to := io.Pipe()
-	rewritten := multipart.NewWriter(to)
-	copied := make(chan struct{})
-	go func() {
-		defer close(copied)
-		to.CloseWithError(copyParts(rewritten, parts))
-	}()
-	form, err := multipart.NewReader(from, rewritten.Boundary()).ReadForm(fileBytesInMemory)
-	_ = from.Close()
-	<-copied
+	form, err := readForm(parts)
 	if errors.Is(err, errPastedTooLarge) {
 		return errPastedTooLarge
 	}
@@ -65,6 +73,21 @@ func (r *request) parseUpload() error {
 	return nil
 }
 
+// readForm has the standard library read the form, from a pipe into which copyParts rewrites it.
+func readForm(parts *multipart.Reader) (*multipart.Form, error) {
+	from, to := io.Pipe()
+	rewritten := multipart.NewWriter(to)
+	var copying sync.WaitGroup
+	copying.Go(func() {
+		to.CloseWithError(copyParts(rewritten, parts))
+	})
+	form, err := multipart.NewReader(from, rewritten.Boundary()).ReadForm(fileBytesInMemory)
+	_ = from.Close() // This ends the copying, if the reading stopped early.
+	copying.Wait()
+	return form, err
+}
+
+// copyParts copies a form, with the pasted text as a file.
 func copyParts(to *multipart.Writer, from *multipart.Reader) error {
 	for {
 		part, err := from.NextPart()

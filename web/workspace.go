@@ -2,72 +2,50 @@ package web
 
 import (
 	"basislab/internal/lab"
-	"basislab/web/site"
 	"basislab/web/workspace"
 )
 
-// needWorkspace starts a workspace when there is first something to keep.
-func (s *server) needWorkspace(r *request) error {
-	if r.workspace != "" {
-		return nil
-	}
-	return s.enter(r, "")
-}
+// itemsPerPage is the length of each list on the workspace's page.
+const itemsPerPage = 30
 
-func (s *server) mayUpload(r *request) bool { return r.workspace != "" || s.lab.IsOpen() }
-
-func (s *server) home(r *request) error {
-	examples, err := site.Examples()
+func (s *server) showWorkspace(r *request) error {
+	contents, err := s.workspaceContents(r)
 	if err != nil {
 		return err
 	}
-	return r.render(site.Home(s.mayUpload(r), examples))
+	if r.workspace != "" {
+		s.setKey(r, s.key(r)) // The cookie is renewed, so that a workspace in use never expires.
+	}
+	return r.render(workspace.Page(contents))
 }
 
-func (s *server) workspace(r *request) (err error) {
-	const perPage = 30
+func (s *server) workspaceContents(r *request) (c workspace.Contents, err error) {
 	ctx := r.Context()
-	page := func(list string) lab.Page { return lab.Page{After: r.FormValue(list), Limit: perPage} }
-	v := workspace.Contents{ID: r.workspace}
-	if v.Runs, err = s.lab.Runs(ctx, v.ID, page("runs")); err != nil {
-		return err
+	c.ID = r.workspace
+	if c.Runs, err = s.lab.Runs(ctx, c.ID, r.pageOf("runs")); err != nil {
+		return c, err
 	}
-	if v.Datasets, err = s.lab.Datasets(ctx, v.ID, page("datasets")); err != nil {
-		return err
+	if c.Datasets, err = s.lab.Datasets(ctx, c.ID, r.pageOf("datasets")); err != nil {
+		return c, err
 	}
-	if v.Studies, err = s.lab.Studies(ctx, v.ID, page("studies")); err != nil {
-		return err
+	if c.Studies, err = s.lab.Studies(ctx, c.ID, r.pageOf("studies")); err != nil {
+		return c, err
 	}
-	if v.Keys, err = s.lab.Keys(ctx, v.ID, s.key(r)); err != nil {
-		return err
+	if c.Keys, err = s.lab.Keys(ctx, c.ID, s.key(r)); err != nil {
+		return c, err
 	}
-	if v.Losses, err = s.lab.Losses(ctx, v.ID, v.ItemIDs()); err != nil {
-		return err
-	}
-	if v.ID != "" {
-		s.setKey(r, s.key(r)) // a workspace in use never expires
-	}
-	return r.render(workspace.Page(v))
+	c.Losses, err = s.lab.Losses(ctx, c.ID, c.ItemIDs())
+	return c, err
+}
+
+// pageOf returns the page of a list that the query string asks for.
+func (r *request) pageOf(list string) lab.Page {
+	return lab.Page{After: r.FormValue(list), Limit: itemsPerPage}
 }
 
 func (s *server) deleteWorkspace(r *request) error {
-	return r.redirect("/workspace", s.lab.DeleteWorkspace(r.Context(), r.workspace))
-}
-
-func (s *server) renameRun(r *request) error {
-	_, err := s.lab.RenameRun(r.Context(), r.workspace, r.id(), r.FormValue("name"))
-	return r.redirect("/workspace", err)
-}
-
-func (s *server) renameDataset(r *request) error {
-	_, err := s.lab.ChangeDataset(r.Context(), r.workspace, r.id(), lab.DatasetChange{Name: new(r.FormValue("name"))})
-	return r.redirect("/workspace", err)
-}
-
-func (s *server) deleteRun(r *request) error {
-	return r.redirect("/workspace", s.lab.DeleteRun(r.Context(), r.workspace, r.id()))
-}
-
-func (s *server) deleteDataset(r *request) error {
-	return r.redirect("/workspace", s.lab.DeleteDataset(r.Context(), r.workspace, r.id()))
+	if err := s.lab.DeleteWorkspace(r.Context(), r.workspace); err != nil {
+		return err
+	}
+	return r.redirect("/workspace")
 }
