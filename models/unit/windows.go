@@ -36,6 +36,7 @@ var Neighbour Kind = &neighbour{
 
 // window is a kind whose values follow from the distances to all the centres of its block.
 type window interface {
+	Kind
 	// weigh turns one row's squared distances into weights, which need not add up to 1.
 	weigh(squares []float64, s float64)
 }
@@ -51,13 +52,13 @@ func SquaredDistances(dst []float64, x dense.Matrix, point []float64) {
 	x.SquaredDistancesTo(dst, point)
 }
 
-func writeWindowValues(dst dense.Matrix, b Block, x dense.Matrix) {
+func writeWindowValues(kind window, dst dense.Matrix, b Block, x dense.Matrix) {
 	s := b.scalar("s", 0)
 	centres := b.Field(1).Transposed()
 	shares := make([]float64, b.Units)
 	for r := range x.Cols {
 		centres.SquaredDistancesTo(shares, x.Col(r))
-		ShareOut(b.Kind, shares, s)
+		ShareOut(kind, shares, s)
 		for k, share := range shares {
 			dst.Set(k, r, share)
 		}
@@ -88,7 +89,7 @@ func (*parzen) Shape(b Block, unit int) Shape {
 	return windowShape(b.vector("t", unit), math.Abs(b.scalar("s", unit)))
 }
 
-func (*parzen) Values(dst dense.Matrix, b Block, x dense.Matrix) { writeWindowValues(dst, b, x) }
+func (p *parzen) Values(dst dense.Matrix, b Block, x dense.Matrix) { writeWindowValues(p, dst, b, x) }
 
 func (*parzen) Jacobian(dst dense.Matrix, b Block, x, values, scale dense.Matrix) {
 	chainSoftmax(scale, values)
@@ -143,7 +144,9 @@ func kthSmallest(values []float64, k int) float64 {
 
 func (*neighbour) Shape(b Block, unit int) Shape { return windowShape(b.vector("t", unit), 1) }
 
-func (*neighbour) Values(dst dense.Matrix, b Block, x dense.Matrix) { writeWindowValues(dst, b, x) }
+func (n *neighbour) Values(dst dense.Matrix, b Block, x dense.Matrix) {
+	writeWindowValues(n, dst, b, x)
+}
 
 func (*neighbour) Jacobian(dst dense.Matrix, _ Block, _, _, _ dense.Matrix) { dst.Fill(nil) }
 
