@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -30,10 +28,13 @@ type Converted struct {
 
 // converter rewrites the units of one network, whose inputs are on the sphere.
 type converter struct {
-	form    *Form
+	form    Form
 	network models.Network
+	// rewritten lists the units to replace, and kept those that are of the wanted family already.
+	rewritten, kept []int
 	// numbers holds the number by which a message names each unit.
-	numbers   []int
+	numbers []int
+	// x holds the rows, on the sphere. It may have none.
 	x         dense.Matrix
 	placement Placement
 	tolerance float64
@@ -51,20 +52,18 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to Conversi
 	if err != nil {
 		return nil, err
 	}
-	rewritten, kept := c.partition()
-	pieces, err := c.rewrite(ctx, rewritten)
+	replacements, err := c.replaceUnits(ctx)
 	if err != nil {
 		return nil, err
 	}
-
-	out := &Converted{Model: placed}
 	placed.Recipe = c.form.Name
-	placed.Network, out.Bound = c.assemble(rewritten, pieces, kept)
-	out.Missed, out.Notes = c.report(rewritten, pieces)
-	if slices.ContainsFunc(placed.Network.Params(), func(v float64) bool { return !(math.Abs(v) < largestWeight) }) {
+	placed.Network = c.assemble(replacements)
+	overflows := func(weight float64) bool { return !(math.Abs(weight) < largestWeight) }
+	if slices.ContainsFunc(placed.Network.Params(), overflows) {
 		return nil, message.Errorf("the converted weights overflow; give a table, so that units are matched only where its rows lie")
 	}
-	return out, nil
+	missed, notes := c.report(replacements)
+	return &Converted{Model: placed, Bound: c.outputBound(replacements), Missed: missed, Notes: notes}, nil
 }
 
 // Check returns the error that [Convert] would give for a unit that the form cannot express. It fits no Gaussians.
@@ -73,146 +72,113 @@ func Check(ctx context.Context, m *models.Model, to Conversion, numbers []int) e
 	if err != nil {
 		return err
 	}
-	if c.form.clamps { // Gaussians stand in for any sigmoid, as the radial form does
-		quick := *c.form
-		quick.convert = toRadial
-		c.form = &quick
+	if c.form.clamps { // Gaussians stand in for any sigmoid, as the radial form does at no cost.
+		c.form.replace = toRadial
 	}
-	rewritten, _ := c.partition()
-	_, err = c.rewrite(ctx, rewritten)
+	_, err = c.replaceUnits(ctx)
 	return err
 }
 
-// newConverter also returns the model with its inputs on the sphere.
+// newConverter also returns a copy of the model with its inputs on the sphere.
 func newConverter(m *models.Model, raw dense.Matrix, to Conversion, numbers []int) (*converter, *models.Model, error) {
 	form, err := to.Form()
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, b := range m.Network.Blocks {
-		if b.Kind.Family() == "other" && b.Kind != unit.Linear {
-			units := message.Count(b.Units, b.Kind.Label())
-			return nil, nil, message.Errorf("conversions are between sigmoids and Gaussians, and this network has %s", units)
-		}
+	if err := checkFamilies(m.Network); err != nil {
+		return nil, nil, err
 	}
 	placed := Place(m, Around(m, raw))
 	if form.clamps && placed.Sphere.Map != models.Normalise {
 		placed.Sphere = &models.Sphere{Map: placed.Sphere.Map, Radius: placed.Sphere.Radius, Clamp: true}
 	}
 	c := &converter{
-		form: form, network: placed.Network, numbers: numbers, x: placed.Features(raw),
-		placement: OnNewRows, tolerance: cmp.Or(to.Tolerance, form.Tolerance),
+		form:      *form,
+		network:   placed.Network,
+		numbers:   numbers,
+		x:         placed.Features(raw),
+		placement: OnNewRows,
+		tolerance: cmp.Or(to.Tolerance, form.Tolerance),
 	}
 	if to.WholeSphere {
 		c.placement = OnWholeSphere
 	}
+	c.partition()
+	if len(c.rewritten) == 0 {
+		label := unit.KindNamed(form.family).Label() // A family has the name of its plainest kind.
+		return nil, nil, message.Errorf("the network has no %s unit, so there is nothing to convert to %s", label, form.Name)
+	}
 	return c, placed, nil
 }
 
-// partition lists the units to rewrite, and those that are of the wanted family already.
-func (c *converter) partition() (rewritten, kept []int) {
-	for k := range c.network.Units() {
-		b, _ := c.network.Unit(k)
-		if family := b.Kind.Family(); family == c.form.takes || family == "other" {
-			rewritten = append(rewritten, k)
-		} else {
-			kept = append(kept, k)
+// checkFamilies refuses a network with units that are neither sigmoids nor Gaussians. A linear
+// unit may be a small part of a network of those, so it is refused later, by its number.
+func checkFamilies(n models.Network) error {
+	for _, b := range n.Blocks {
+		if b.Kind.Family() == unit.OtherFamily && b.Kind != unit.Linear {
+			units := message.Count(b.Units, b.Kind.Label())
+			return message.Errorf("conversions are between sigmoids and Gaussians, and this network has %s", units)
 		}
 	}
-	return rewritten, kept
+	return nil
 }
 
-// rewrite returns a piece for each of the units. That of a constant unit has no block.
-func (c *converter) rewrite(ctx context.Context, units []int) ([]piece, error) {
-	if len(units) == 0 {
-		kind := unit.KindNamed(c.form.takes).Label()
-		return nil, message.Errorf("the network has no %s unit, so there is nothing to convert to %s", kind, c.form.Name)
+func (c *converter) partition() {
+	for k := range c.network.Units() {
+		b, _ := c.network.Unit(k)
+		switch b.Kind.Family() {
+		case c.form.family, unit.OtherFamily:
+			c.rewritten = append(c.rewritten, k)
+		default:
+			c.kept = append(c.kept, k)
+		}
 	}
-	pieces := make([]piece, len(units))
-	faults := make([]error, len(units))
-	parallel.Each(ctx, len(units), func(i int) {
+}
+
+// replaceUnits returns a replacement for each of the rewritten units.
+func (c *converter) replaceUnits(ctx context.Context) ([]replacement, error) {
+	replacements := make([]replacement, len(c.rewritten))
+	errs := make([]error, len(c.rewritten))
+	parallel.Each(ctx, len(c.rewritten), func(i int) {
 		if ctx.Err() == nil {
-			pieces[i], faults[i] = c.form.convert(c, units[i])
+			replacements[i], errs[i] = c.form.replace(c, c.rewritten[i])
 		}
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	atOrigin := c.network.Values(dense.New(c.network.Inputs, 1)).Data
-	refused := map[string][]int{}
-	for i, fault := range faults {
-		if errors.Is(fault, ErrNoCentre) {
-			pieces[i] = piece{constant: atOrigin[units[i]]}
-		} else if fault != nil {
-			refused[fault.Error()] = append(refused[fault.Error()], c.numbers[units[i]])
+	refused := refusals{}
+	for i, k := range c.rewritten {
+		if errors.Is(errs[i], ErrNoCentre) {
+			replacements[i] = replacement{constant: atOrigin[k]}
+		} else if errs[i] != nil {
+			refused.add(c.numbers[k], errs[i])
 		}
 	}
 	if len(refused) > 0 {
-		return nil, refusal(c.form, refused)
+		return nil, refused.asError(c.form.Name)
 	}
-	return pieces, nil
+	return replacements, nil
 }
 
-func refusal(form *Form, refused map[string][]int) error {
-	var parts []string
-	for reason, numbers := range refused {
-		slices.Sort(numbers)
-		parts = append(parts, "unit "+listNumbers(numbers)+": "+reason)
-	}
-	slices.Sort(parts)
-	return message.Errorf("the %s form cannot express %s", form.Name, strings.Join(parts, "; "))
-}
-
-func listNumbers(numbers []int) string {
-	texts := make([]string, len(numbers))
-	for i, number := range numbers {
-		texts[i] = fmt.Sprint(number)
-	}
-	return strings.Join(texts, ", ")
-}
-
-// assemble returns the network of the pieces and the kept units, with the bound on its change.
-func (c *converter) assemble(units []int, pieces []piece, kept []int) (n models.Network, bound float64) {
+// assemble returns the network of the replacements and the kept units.
+func (c *converter) assemble(replacements []replacement) models.Network {
 	var parts []models.Network
-	bounds := make([]float64, c.network.Outputs())
-	for i, p := range pieces {
-		weights := c.network.Weights.Col(units[i])
-		parts = append(parts, p.weighted(c.network.Inputs, weights))
-		for o, weight := range weights {
-			bounds[o] += math.Abs(weight) * p.bound
-		}
+	for i, k := range c.rewritten {
+		parts = append(parts, replacements[i].asNetwork(c.network.Inputs, c.network.Weights.Col(k)))
 	}
-	parts = append(parts, c.network.Select(kept))
-	return models.Blend(parts, slices.Repeat([]float64{1}, len(parts))), floats.Max(bounds)
+	parts = append(parts, c.network.Select(c.kept)) // This part has the bias.
+	return models.Blend(parts, slices.Repeat([]float64{1}, len(parts)))
 }
 
-// report lists the units that miss the tolerance, and tells of them and of the constant ones.
-func (c *converter) report(units []int, pieces []piece) (missed []int, notes []message.Note) {
-	missed = []int{}
-	misses := map[int]float64{}
-	for i, p := range pieces {
-		number := c.numbers[units[i]]
-		if p.block.Units == 0 {
-			notes = append(notes, message.Notef("Unit %d is constant and has no centre, so it joined the bias.", number))
-		}
-		if !(p.miss <= c.tolerance) {
-			missed = append(missed, number)
-			misses[number] = p.miss
+// outputBound is the largest, over the outputs, of Σ |output weight|·bound.
+func (c *converter) outputBound(replacements []replacement) float64 {
+	bounds := make([]float64, c.network.Outputs())
+	for i, k := range c.rewritten {
+		for o := range bounds {
+			bounds[o] += math.Abs(c.network.Weights.At(o, k)) * replacements[i].bound
 		}
 	}
-	if len(missed) == 0 {
-		return missed, notes
-	}
-	slices.Sort(missed)
-	var named []string
-	for _, number := range missed {
-		named = append(named, fmt.Sprintf("unit %d (%.3g%%)", number, 100*misses[number]))
-	}
-	where := "on the table's rows"
-	if c.x.Cols == 0 {
-		where = "on the whole sphere"
-	}
-	const text = "The Gaussians miss the tolerance of %.3g%% for the original's %s. " +
-		"Each error is %s, over the unit's standard deviation."
-	return missed, append(notes, message.Notef(text, 100*c.tolerance, strings.Join(named, ", "), where))
+	return floats.Max(bounds)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"basislab/internal/message"
+	"basislab/models/unit"
 )
 
 // Form is something that a network can be converted to.
@@ -13,27 +14,57 @@ type Form struct {
 	// Tolerance is the default, or 0 for an exact form.
 	Tolerance float64 `json:"tolerance,omitempty"`
 
-	// takes is the family of units that it rewrites; the other stays as it is.
-	takes string
+	// family is that of the units which it rewrites. Those of the other family stay as they are.
+	family string
 	// clamps marks a form that holds on the sphere alone, so that rows beyond it must be drawn in.
 	clamps  bool
-	convert func(c *converter, k int) (piece, error)
+	replace replacer
 }
 
 // Forms lists the conversions.
 var Forms = []*Form{
-	{Name: "radial", Summary: "Each sigmoid as a radial unit, exactly.", takes: "sigmoid", convert: toRadial},
-	{Name: "gaussian", Summary: "One Gaussian for each sigmoid.", Tolerance: Close, takes: "sigmoid", clamps: true, convert: toGaussians(1)},
 	{
-		Name: "multiscale", Summary: "For each sigmoid, the fewest Gaussians that meet the tolerance.",
-		Tolerance: 0.02, takes: "sigmoid", clamps: true, convert: toGaussians(MaxGaussians),
+		Name:    "radial",
+		Summary: "Each sigmoid as a radial unit, exactly.",
+		family:  unit.SigmoidFamily,
+		replace: toRadial,
 	},
 	{
-		Name: "dummy", Summary: "Each sigmoid as a radial unit with a dummy input, exactly, where that exists.",
-		takes: "sigmoid", convert: toDummy,
+		Name:      "gaussian",
+		Summary:   "One Gaussian for each sigmoid.",
+		Tolerance: Close,
+		family:    unit.SigmoidFamily,
+		clamps:    true,
+		replace:   toGaussians(1),
 	},
-	{Name: "mlp", Summary: "Each spherical Gaussian as a sigmoid, to the tolerance.", Tolerance: 1e-7, takes: "gaussian", convert: toSigmoid},
+	{
+		Name:      "multiscale",
+		Summary:   "For each sigmoid, the fewest Gaussians that meet the tolerance.",
+		Tolerance: 0.02,
+		family:    unit.SigmoidFamily,
+		clamps:    true,
+		replace:   toGaussians(MaxGaussians),
+	},
+	{
+		Name:    "dummy",
+		Summary: "Each sigmoid as a radial unit with a dummy input, exactly, where that exists.",
+		family:  unit.SigmoidFamily,
+		replace: toDummy,
+	},
+	{
+		Name:      "mlp",
+		Summary:   "Each spherical Gaussian as a sigmoid, to the tolerance.",
+		Tolerance: 1e-7,
+		family:    unit.GaussianFamily,
+		replace:   toSigmoid,
+	},
 }
+
+// The range of tolerances that a user may ask for.
+const (
+	leastTolerance   = 1e-10
+	largestTolerance = 0.5
+)
 
 // Conversion says what to convert a network to.
 type Conversion struct {
@@ -47,11 +78,12 @@ type Conversion struct {
 // Form checks the conversion and returns its form.
 func (c Conversion) Form() (*Form, error) {
 	at := slices.IndexFunc(Forms, func(f *Form) bool { return f.Name == c.To })
-	switch {
-	case at < 0:
+	if at < 0 {
 		return nil, message.Errorf("a network converts to radial, gaussian, multiscale, dummy or mlp, not %s", message.Quote(c.To))
-	case c.Tolerance != 0 && !(c.Tolerance >= 1e-10 && c.Tolerance <= 0.5):
-		return nil, message.Errorf("the tolerance must be from 1e-10 to 0.5, not %v", c.Tolerance)
+	}
+	inRange := c.Tolerance >= leastTolerance && c.Tolerance <= largestTolerance
+	if c.Tolerance != 0 && !inRange {
+		return nil, message.Errorf("the tolerance must be from %v to %v, not %v", leastTolerance, largestTolerance, c.Tolerance)
 	}
 	return Forms[at], nil
 }

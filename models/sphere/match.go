@@ -9,7 +9,6 @@ import (
 
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
-	"basislab/models/unit"
 )
 
 // Close is the error, as a share of a unit's standard deviation, within which
@@ -48,22 +47,26 @@ type Match struct {
 
 // Placement gives the points at which Gaussians are fitted to a unit, from the
 // rows' squared distances to its centre. [OnRows] and [OnNewRows] are two.
-type Placement func(unit Radial, squares []float64) Samples
+type Placement func(sigmoid Radial, squares []float64) Samples
 
 // OnWholeSphere is the [Placement] that ignores the rows.
-func OnWholeSphere(unit Radial, _ []float64) Samples { return OnSphere(unit.LogC, unit.Lambda) }
+func OnWholeSphere(sigmoid Radial, _ []float64) Samples {
+	return OnSphere(sigmoid.LogC, sigmoid.Lambda)
+}
 
 // Sides returns a sigmoid from both its centres. Matches are judged on every
 // column of x. If there are none, they are fitted and judged on the whole sphere.
-func Sides(unit Ridge, x dense.Matrix, place Placement) (sides [2]*Side, err error) {
+func Sides(sigmoid Ridge, x dense.Matrix, place Placement) ([2]*Side, error) {
+	var sides [2]*Side
 	if x.Cols == 0 {
 		place = OnWholeSphere
 	}
-	for i, ridge := range []Ridge{unit, unit.Mirror()} {
-		side := &Side{Mirrored: i == 1}
-		if side.Radial, err = ridge.Radial(); err != nil {
+	for i, ridge := range []Ridge{sigmoid, sigmoid.Mirror()} {
+		radial, err := ridge.Radial()
+		if err != nil {
 			return sides, err
 		}
+		side := &Side{Radial: radial, Mirrored: i == 1}
 		side.judgeOn(x)
 		side.samples = place(side.Radial, side.Squares)
 		sides[i] = side
@@ -73,15 +76,19 @@ func Sides(unit Ridge, x dense.Matrix, place Placement) (sides [2]*Side, err err
 
 // SquaresOf returns the squared distance of each column of x from the unit's centre, which lies on the sphere: 2 − 2x·t.
 func (r Radial) SquaresOf(x dense.Matrix) []float64 {
-	return unit.Shape{Weights: scaled(-2, r.Centre), Offset: 2}.Coordinates(x)
+	squares := dense.New(1, x.Cols)
+	squares.Fill([]float64{2})
+	squares.AddProduct(1, dense.From(1, x.Rows, scaled(-2, r.Centre)), x)
+	return squares.Data
 }
 
+// judgeOn sets the points on which matches are judged, and the unit's values there.
 func (s *Side) judgeOn(x dense.Matrix) {
 	if x.Cols > 0 {
 		s.Squares = s.SquaresOf(x)
 	} else {
-		s.Squares = floats.Span(make([]float64, sphereGridPoints), 0, 2)
-		floats.Mul(s.Squares, s.Squares)
+		distances := floats.Span(make([]float64, sphereGridPoints), 0, diameter)
+		s.Squares = floats.MulTo(distances, distances, distances)
 	}
 	s.values = scaled(-s.Lambda, s.Squares)
 	floats.AddConst(-s.LogC, s.values)
@@ -91,17 +98,18 @@ func (s *Side) judgeOn(x dense.Matrix) {
 
 // errorOf returns a sum's [Match.Error].
 func (s *Side) errorOf(sum Sum) float64 {
-	var gaussianBuffer, missBuffer [dense.BlockSize]float64
+	var gaussianBuffer, residualBuffer [dense.BlockSize]float64
 	total := 0.0
 	for from, to := range dense.Blocks(len(s.Squares)) {
-		gaussian, miss := gaussianBuffer[:to-from], missBuffer[:to-from]
-		copy(miss, s.values[from:to])
+		gaussian := gaussianBuffer[:to-from]
+		residuals := residualBuffer[:to-from]
+		copy(residuals, s.values[from:to])
 		for j, scale := range sum.Scales {
 			copy(gaussian, s.Squares[from:to])
 			simd.Exp(gaussian, -scale)
-			simd.AddScaled(miss, gaussian, -sum.Heights[j])
+			simd.AddScaled(residuals, gaussian, -sum.Heights[j])
 		}
-		total += simd.Dot(miss, miss)
+		total += simd.Dot(residuals, residuals)
 	}
 	return math.Sqrt(total/float64(len(s.Squares))) / s.deviation
 }
@@ -114,7 +122,8 @@ func Matches(sides [2]*Side, most int) iter.Seq[Match] {
 		var best Match
 		for count := 1; count <= most; count++ {
 			match := closerSide(sides, count)
-			if count == 1 || match.Miss < best.Miss && match.Error < best.Error {
+			isCloser := match.SquaredError < best.SquaredError && match.Error < best.Error
+			if count == 1 || isCloser {
 				best = match
 			}
 			if !yield(best) {
@@ -129,7 +138,7 @@ func closerSide(sides [2]*Side, count int) Match {
 	var best Match
 	for _, side := range sides {
 		sum := side.samples.WithRatio(count, side.Lambda)
-		if best.Side == nil || sum.Miss < best.Miss {
+		if best.Side == nil || sum.SquaredError < best.SquaredError {
 			best = Match{Side: side, Sum: sum}
 		}
 	}

@@ -20,79 +20,93 @@ func Around(m *models.Model, raw dense.Matrix) *models.Sphere {
 		return m.Sphere
 	case raw.Cols > 0:
 		return models.SphereAround(m.Inputs.Features(raw))
+	default:
+		return models.SphereAround(farthestCorner(m.Inputs))
 	}
-	return models.SphereAround(farthestCorner(m.Inputs))
+}
+
+// farthestCorner returns, as one column, the greatest length of each input's features.
+func farthestCorner(inputs models.Inputs) dense.Matrix {
+	corner := dense.New(len(inputs), 1)
+	for i, in := range inputs {
+		low, high := in.Range()
+		extremes := []float64{low, high, math.NaN()}
+		for level := range in.Levels {
+			extremes = append(extremes, float64(level))
+		}
+		features := models.Inputs{in}.Features(dense.RowVector(extremes))
+		corner.Set(i, 0, math.Sqrt(floats.Max(features.ColumnSquares())))
+	}
+	return corner
 }
 
 // Place returns a model that predicts as m does, with its inputs on a sphere
 // from [Around].
 func Place(m *models.Model, on *models.Sphere) *models.Model {
 	placed := *m
-	if placed.Sphere = on; m.Sphere != nil {
+	placed.Sphere = on
+	if m.Sphere != nil {
 		return &placed
 	}
 	from := dense.Indices(m.Network.Inputs)
-	if placed.Sphere.Map == models.Lift {
-		from = append(from, -1)
+	if on.Map == models.Lift {
+		from = append(from, -1) // No unit responds to the lifted coordinate.
 	}
-	placed.Network.Blocks = slices.Clone(m.Network.Blocks)
-	for i, b := range m.Network.Blocks { // a round Gaussian would respond to the lifted coordinate too
-		if b.Kind.Family() == "gaussian" {
-			placed.Network.Blocks[i] = withOwnMetrics(b)
-		}
-	}
-	placed.Network = placed.Network.Remap(from)
-	params := placed.Network.Params()
-	for p, slot := range placed.Network.Slots() {
-		switch slot.Role {
-		case unit.Sensitivity:
-			params[p] *= placed.Sphere.Radius
-		case unit.Position:
-			params[p] /= placed.Sphere.Radius
-		}
-	}
-	placed.Network.SetParams(params)
+	placed.Network = withOwnMetrics(m.Network).Remap(from)
+	undoDivision(placed.Network, on.Radius)
 	return &placed
 }
 
-func withOwnMetrics(b unit.Block) unit.Block {
-	out := unit.BlankBlock(unit.Gaussian, b.Units, b.Inputs)
-	for k := range b.Units {
-		shape := b.Kind.Shape(b, k)
-		copy(out.Field(0).Row(k), shape.Weights)
-		copy(out.Field(1).Row(k), shape.Centre)
-	}
-	return out
-}
-
-// farthestCorner returns, as one column, each input's longest features.
-func farthestCorner(inputs models.Inputs) dense.Matrix {
-	var corner []float64
-	for _, in := range inputs {
-		low, high := in.Range()
-		values := []float64{low, high, math.NaN()}
-		for level := range in.Levels {
-			values = append(values, float64(level))
+// withOwnMetrics gives every Gaussian a weight for each input, so that it can ignore one. A round Gaussian cannot.
+func withOwnMetrics(n models.Network) models.Network {
+	n.Blocks = slices.Clone(n.Blocks)
+	for i, b := range n.Blocks {
+		if b.Kind.Family() != unit.GaussianFamily {
+			continue
 		}
-		corner = append(corner, math.Sqrt(floats.Max(models.Inputs{in}.Features(dense.FromRows(values)).ColumnSquares())))
+		metrics := dense.New(b.Units, b.Inputs)
+		centres := dense.New(b.Units, b.Inputs)
+		for k := range b.Units {
+			shape := b.Kind.Shape(b, k)
+			copy(metrics.Row(k), shape.Weights)
+			copy(centres.Row(k), shape.Centre)
+		}
+		n.Blocks[i] = unit.NewBlock(unit.Gaussian, b.Units, b.Inputs, metrics, centres)
 	}
-	return dense.From(len(corner), 1, corner)
+	return n
 }
 
-// SigmoidOf returns unit k's argument, if the unit is a sigmoid in any of its forms.
+// undoDivision changes a network, in place, to give at x/radius what it gave at x.
+func undoDivision(n models.Network, radius float64) {
+	params := n.Params()
+	for p, slot := range n.Slots() {
+		switch slot.Role {
+		case unit.Sensitivity:
+			params[p] *= radius
+		case unit.Position:
+			params[p] /= radius
+		}
+	}
+	n.SetParams(params)
+}
+
+// SigmoidOf returns unit k's argument, if the unit is of the [unit.SigmoidFamily].
+// The two radial forms are this package's own, and it undoes their identities. Any other states its argument in its shape.
 func SigmoidOf(n models.Network, k int) (Ridge, bool) {
 	b, at := n.Unit(k)
-	switch b.Kind {
-	case unit.Sigmoid:
-		return Ridge{b.Field(0).Row(at), b.Field(1).Data[at]}, true
-	case unit.ConstrainedSigmoid:
-		shape := b.Kind.Shape(b, at)
-		return Ridge{shape.Weights, shape.Offset}, true
-	case unit.RadialSigmoid:
-		return Radial{b.Field(0).Row(at), b.Field(1).Data[at], b.Field(2).Data[at]}.Ridge(), true
-	case unit.DummySigmoid:
-		away := 1 - b.Field(1).Data[at]
-		return Radial{b.Field(0).Row(at), 0.5, away * away / 2}.Ridge(), true
+	if b.Kind.Family() != unit.SigmoidFamily {
+		return Ridge{}, false
 	}
-	return Ridge{}, false
+	shape := b.Kind.Shape(b, at)
+	switch b.Kind {
+	case unit.RadialSigmoid:
+		radial := Radial{Centre: shape.Centre, Lambda: b.Field(1).Data[at], LogC: b.Field(2).Data[at]}
+		return radial.Ridge(), true
+	case unit.DummySigmoid:
+		alongDummy := 1 - b.Field(1).Data[at]
+		radial := Radial{Centre: shape.Centre, Lambda: 0.5, LogC: alongDummy * alongDummy / 2}
+		return radial.Ridge(), true
+	default:
+		return Ridge{W: shape.Weights, Theta: shape.Offset}, !shape.Radial()
+	}
 }

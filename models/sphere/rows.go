@@ -14,8 +14,9 @@ const (
 	// A bin ends once it has 1/binsEachWay of the rows, or of their range. So there are at most twice as many bins.
 	binsEachWay = 48
 
-	// antipode is the squared distance across the sphere.
-	antipode = 4
+	// leastRange and leastScale keep rows that all lie at one distance from dividing by zero.
+	leastRange = 1e-300
+	leastScale = 1e-12
 
 	// guardPoints is how many points span each tail, and the gaps among the rows.
 	// With a dozen, eight Gaussians could pass through them all and swing widely in between.
@@ -31,26 +32,21 @@ const (
 // from its centre. The rows are binned, and each bin weighs as much as its rows.
 // Bins are narrow both where rows are dense and where they are sparse, so that
 // neither a crowd nor an outlier is lost.
-func OnRows(unit Radial, squares []float64) Samples {
-	nearest := floats.Min(squares)
-	perCell := (fineCells - 1) / max(floats.Max(squares)-nearest, 1e-300)
-	var counts, sums [fineCells]float64
-	for _, square := range squares {
-		cell := int((square - nearest) * perCell)
-		counts[cell]++
-		sums[cell] += square
-	}
+func OnRows(sigmoid Radial, squares []float64) Samples {
+	var cells histogram
+	cells.fill(squares)
 
 	var s Samples
-	var count, sum float64
 	rows := float64(len(squares))
+	// These describe the bin that is being filled.
+	var count, sum float64
 	start := 0
 	for cell := range fineCells {
-		count += counts[cell]
-		sum += sums[cell]
+		count += cells.counts[cell]
+		sum += cells.sums[cell]
 		full := count >= rows/binsEachWay || cell-start >= fineCells/binsEachWay || cell == fineCells-1
 		if count > 0 && full {
-			s.add(unit, sum/count, count/rows)
+			s.add(sigmoid, sum/count, count/rows)
 			count, sum = 0, 0
 		}
 		if count == 0 {
@@ -60,37 +56,52 @@ func OnRows(unit Radial, squares []float64) Samples {
 	return s
 }
 
+// histogram has cells of equal width over the range of some values, with the number and the sum of those in each.
+type histogram struct{ counts, sums [fineCells]float64 }
+
+func (h *histogram) fill(values []float64) {
+	least := floats.Min(values)
+	cellsPerUnit := (fineCells - 1) / max(floats.Max(values)-least, leastRange)
+	for _, v := range values {
+		cell := int((v - least) * cellsPerUnit)
+		h.counts[cell]++
+		h.sums[cell] += v
+	}
+}
+
 // OnNewRows is [OnRows] with light points wherever a new row of the same kind may fall.
 //
 // A Gaussian in the distance is an exponential in w·x, so a sum that follows the
 // known rows may soar just beyond the last of them. One new row in n + 1 falls
 // beyond each end of n rows. That weight is spread out to the centre on one side,
 // and to the antipode on the other. As much again covers the gaps between rows.
-func OnNewRows(unit Radial, squares []float64) Samples {
-	s := OnRows(unit, squares)
+func OnNewRows(sigmoid Radial, squares []float64) Samples {
+	s := OnRows(sigmoid, squares)
 	nearest := floats.Min(squares)
 	farthest := floats.Max(squares)
 	beyond := 1 / float64(len(squares)+1)
 	for _, square := range floats.Span(make([]float64, guardPoints), nearest, farthest) {
-		s.add(unit, square, 2*beyond/guardPoints)
+		s.add(sigmoid, square, 2*beyond/guardPoints)
 	}
-	least := max(leastTailScale*stat.PopStdDev(squares, nil), 1e-12)
-	s.addTail(unit, nearest, min(nearest, 0), max(meanExcess(scaled(-1, squares)), least), beyond)
-	s.addTail(unit, farthest, max(farthest, antipode), max(meanExcess(squares), least), beyond)
+	least := max(leastTailScale*stat.PopStdDev(squares, nil), leastScale)
+	nearScale := max(meanExcess(scaled(-1, squares)), least)
+	s.addTail(sigmoid, nearest, min(nearest, 0), nearScale, beyond)
+	farScale := max(meanExcess(squares), least)
+	s.addTail(sigmoid, farthest, max(farthest, antipode), farScale, beyond)
 	return s
 }
 
 // addTail spreads a weight from an end of the rows to a limit. The share that
 // lies more than e beyond the end is (1 + e/(tailPower·scale))^−tailPower.
-func (s *Samples) addTail(unit Radial, end, limit, scale, weight float64) {
+func (s *Samples) addTail(sigmoid Radial, end, limit, scale, weight float64) {
 	shareBeyond := func(point float64) float64 {
 		return math.Pow(1+math.Abs(point-end)/(tailPower*scale), -tailPower)
 	}
 	previous := end
 	for i := range guardPoints {
 		progress := float64(i+1) / guardPoints
-		point := end + (limit-end)*progress*progress // closer together near the rows, where the weight is
-		s.add(unit, point, weight*(shareBeyond(previous)-shareBeyond(point)))
+		point := end + (limit-end)*progress*progress // They crowd near the rows, where the weight is.
+		s.add(sigmoid, point, weight*(shareBeyond(previous)-shareBeyond(point)))
 		previous = point
 	}
 }

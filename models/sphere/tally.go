@@ -10,10 +10,10 @@ type Tally struct {
 }
 
 // Add counts a sigmoid, given the error of its match by one Gaussian.
-func (t *Tally) Add(unit Ridge, singleError float64) {
+func (t *Tally) Add(sigmoid Ridge, singleError float64) {
 	t.Sigmoids++
 	// ln C = −(θ + |w|) from one centre, and θ − |w| from the other.
-	if math.Abs(unit.Theta) >= unit.Norm() {
+	if math.Abs(sigmoid.Theta) >= sigmoid.Norm() {
 		t.AboveOne++
 	}
 	if singleError <= Close {
