@@ -15,13 +15,14 @@ import (
 // fit's seed is no secret, and so the same rows always get the same noise.
 
 // Mean returns the mean of the columns of x, which are a few rows of a table,
-// with noise. Along each feature the noise is as large as one row's pull on the
+// with noise. Along each feature the noise is as large as one row's effect on the
 // mean, so means that differ by one row do not tell what that row is.
 func Mean(x dense.Matrix) []float64 {
-	means := noiseOf(x)
+	noise := noiseOf(x)
+	means := make([]float64, x.Rows)
 	for f, values := range x.RowSlices() {
 		mean, deviation := stat.PopMeanStdDev(values, nil)
-		means[f] = mean + means[f]*deviation/float64(x.Cols)
+		means[f] = mean + noise[f]*deviation/float64(x.Cols)
 	}
 	return means
 }
@@ -47,5 +48,6 @@ func noiseOf(x dense.Matrix) []float64 {
 // scramble hashes a standardised value, less the last bits, in which a change of units shows.
 func scramble(v float64) uint64 {
 	const resolution = 0x1p24
-	return rand.NewPCG(uint64(int64(math.Round(v*resolution))), 1).Uint64()
+	rounded := int64(math.Round(v * resolution))
+	return rand.NewPCG(uint64(rounded), 1).Uint64()
 }

@@ -12,7 +12,9 @@ func RoundOutwards(low, high float64) (float64, float64) {
 		return math.Floor(low), math.Floor(low) + 1
 	}
 	g := gridOf(low, high)
-	return min(g.at(math.Floor(g.steps(low))), low), max(g.at(math.Ceil(g.steps(high))), high)
+	below := g.at(math.Floor(g.steps(low)))
+	above := g.at(math.Ceil(g.steps(high)))
+	return min(below, low), max(above, high) // Rounding error must not narrow the range.
 }
 
 // Range returns round numbers that enclose some values, of which none is NaN, and that quote no single row.
@@ -54,7 +56,7 @@ const (
 )
 
 func gridOf(low, high float64) grid {
-	return grid{math.Floor(math.Log10((high - low) / leastSteps))}
+	return grid{exponent: math.Floor(math.Log10((high - low) / leastSteps))}
 }
 
 // steps and at convert between a value and its place on the grid. Each uses a

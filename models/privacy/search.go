@@ -11,54 +11,13 @@ import (
 	"basislab/models/dense"
 )
 
-// probe is a point of the model, and how to compare it with the rows.
-type probe struct {
-	unit  int
-	point []float64
-	// mask is 1 for the features that are compared, and 0 for the rest.
-	mask      []float64
-	tolerance float64
-	// levelsAreSafe spares a point that LeastSharedRows rows share.
-	levelsAreSafe bool
-}
-
 // hit is a probe that lies on a row.
 type hit struct {
 	probe
 	// row is the row that it lies on, and neighbour the nearest different one.
 	row, neighbour []float64
-}
-
-// A cleared centre lies clearStep of the way from the row to its neighbour, and
-// sideStep of that distance to the side, in a direction that only the rows tell.
-// Together that is under half the distance, so the row stays the nearest, and one move is enough.
-const (
-	clearStep = 1.0 / 3
-	sideStep  = 1.0 / 4
-)
-
-// clear returns the probe's point, moved off the row.
-func (h hit) clear() []float64 {
-	step := floats.SubTo(make([]float64, len(h.row)), h.neighbour, h.row)
-	floats.Mul(step, h.mask)
-	spacing := floats.Norm(step, 2)
-
-	side := noiseOf(dense.FromRows(h.row, h.neighbour).Transposed())
-	floats.Mul(side, h.mask)
-	drawn := floats.Norm(side, 2)
-	floats.AddScaled(side, -floats.Dot(side, step)/(spacing*spacing), step)
-	sideScale := 0.0
-	if length := floats.Norm(side, 2); length > 1e-9*drawn { // along one feature there is no side
-		sideScale = sideStep * spacing / length
-	}
-
-	point := slices.Clone(h.point)
-	for f, compared := range h.mask {
-		if compared != 0 {
-			point[f] = h.row[f] + clearStep*step[f] + sideScale*side[f]
-		}
-	}
-	return point
+	// distance is from the probe to the row.
+	distance float64
 }
 
 // rowBlocks yields a table's rows a block at a time (features × rows), each in the storage of the one before.
@@ -76,13 +35,16 @@ func standardised(inputs models.Inputs, raw dense.Matrix) rowBlocks {
 	}
 }
 
+// leastSquare keeps a row of zeros from being divided by zero.
+const leastSquare = 1e-300
+
 // normalised yields the standardised rows, each scaled to length 1. A row of zeros stays as it is.
 func normalised(inputs models.Inputs, raw dense.Matrix) rowBlocks {
 	return func(yield func(dense.Matrix) bool) {
 		for block := range standardised(inputs, raw) {
 			factors := block.ColumnSquares()
 			for r, square := range factors {
-				factors[r] = 1 / math.Sqrt(max(square, 1e-300))
+				factors[r] = 1 / math.Sqrt(max(square, leastSquare))
 			}
 			for f := range block.Rows {
 				floats.Mul(block.Row(f), factors)
@@ -97,28 +59,35 @@ func normalised(inputs models.Inputs, raw dense.Matrix) rowBlocks {
 // search returns the probes that lie on a row. One pass finds each probe's
 // nearest row. A second, for the few that are still in doubt, finds that row's spacing.
 func search(rows rowBlocks, probes []probe) []hit {
-	var suspects []hit
-	var distances []float64
-	var atRows []probe
-	for i, near := range nearestRows(rows, probes) {
-		// By the triangle inequality, the spacing is at most first + second.
-		if near.first < probes[i].tolerance*(near.first+near.second) {
-			suspects = append(suspects, hit{probe: probes[i], row: near.firstRow})
-			distances = append(distances, near.first)
-			atRows = append(atRows, probe{point: near.firstRow, mask: probes[i].mask})
-		}
+	suspects := findSuspects(rows, probes)
+	var atTheirRows []probe
+	for _, suspect := range suspects {
+		atTheirRows = append(atTheirRows, probe{point: suspect.row, mask: suspect.mask})
 	}
 
 	var hits []hit
-	for i, near := range nearestRows(rows, atRows) {
+	for i, near := range nearestRows(rows, atTheirRows) {
 		h := suspects[i]
 		h.neighbour = near.secondRow
+		spacing := near.second
 		isLevel := h.levelsAreSafe && near.ties >= LeastSharedRows
-		if h.neighbour != nil && !isLevel && distances[i] < h.tolerance*near.second {
+		if h.neighbour != nil && !isLevel && h.distance < h.tolerance*spacing {
 			hits = append(hits, h)
 		}
 	}
 	return hits
+}
+
+// findSuspects returns the probes that may lie on their nearest row, as hits that lack a neighbour.
+func findSuspects(rows rowBlocks, probes []probe) []hit {
+	var suspects []hit
+	for i, near := range nearestRows(rows, probes) {
+		largestSpacing := near.first + near.second // This is the triangle inequality.
+		if near.first < probes[i].tolerance*largestSpacing {
+			suspects = append(suspects, hit{probe: probes[i], row: near.firstRow, distance: near.first})
+		}
+	}
+	return suspects
 }
 
 // nearest is the two least distances from a point to the rows that differ, with a row at each.
@@ -156,7 +125,7 @@ func nearestRows(rows rowBlocks, probes []probe) []nearest {
 func (n *nearest) update(block dense.Matrix, squares []float64) {
 	for r, square := range squares {
 		switch {
-		case square >= n.second:
+		case square >= n.second: // Nearly every row ends here.
 		case math.Abs(square-n.first) <= sameDistance:
 			n.ties++
 		case square < n.first:
