@@ -8,7 +8,6 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models/dense"
-	"basislab/models/table"
 	"basislab/models/unit"
 )
 
@@ -28,12 +27,13 @@ func Decode(file []byte) (*Model, error) {
 		return nil, message.Errorf("this is not a Basis Lab model file, or it is cut short")
 	}
 	if version.Format > Format {
-		return nil, message.Errorf("the model file has format %d and this program reads up to %d; upgrade Basis Lab", version.Format, Format)
+		const text = "the model file has format %d and this program reads up to %d; upgrade Basis Lab"
+		return nil, message.Errorf(text, version.Format, Format)
 	}
 	m := new(Model)
 	err := json.Unmarshal(file, m)
 	if err == nil {
-		err = m.check()
+		err = m.validate()
 	}
 	if err != nil {
 		return nil, message.Errorf("the model file is damaged: %v", err)
@@ -41,40 +41,7 @@ func Decode(file []byte) (*Model, error) {
 	return m, nil
 }
 
-func (m *Model) check() error {
-	for _, in := range m.Inputs {
-		if err := in.check(); err != nil {
-			return err
-		}
-		if len(in.Shares) != len(in.Levels) {
-			return fmt.Errorf("input %s needs a share for each level", message.Quote(in.Name))
-		}
-	}
-	outputs := 1
-	if len(m.Target.Levels) > 2 {
-		outputs = len(m.Target.Levels)
-	}
-	switch {
-	case len(m.Inputs) == 0 || m.Sphere.Width(len(m.Inputs.Owners())) != m.Network.Inputs || m.Network.Outputs() != outputs:
-		return errors.New("the network does not match the columns")
-	case m.Sphere != nil && (m.Sphere.Radius <= 0 || !slices.Contains([]SphereMap{Lift, Rescale, Normalise}, m.Sphere.Map)):
-		return errors.New("the sphere map is not valid")
-	case m.Classifies() && (len(m.Target.Levels) < 2 || m.Interval != nil):
-		return errors.New("a classifier has two classes or more, and no interval")
-	case m.Interval != nil && (len(m.Interval.Reach) != len(m.Inputs) || slices.Min(m.Interval.Reach) < 0 || !m.Interval.Cover.fits(len(m.Inputs.Owners()))):
-		return errors.New("the interval does not match the inputs")
-	}
-	return m.Target.check()
-}
-
-func (v Variable) check() error {
-	known := v.Type == table.Number || v.Type == table.Date || v.Type == table.Category
-	if !known || v.Scale <= 0 || v.Warp != nil && v.Warp.Width <= 0 || (v.Type == table.Category) != (len(v.Levels) > 0) {
-		return fmt.Errorf("column %s has no valid type and scaling", message.Quote(v.Name))
-	}
-	return nil
-}
-
+// networkFile is a [Network] as a model file holds it.
 type networkFile struct {
 	Inputs  int         `json:"inputs"`
 	Blocks  []blockFile `json:"blocks"`
@@ -92,14 +59,15 @@ type blockFile struct {
 func (n Network) MarshalJSON() ([]byte, error) {
 	file := networkFile{Inputs: n.Inputs, Blocks: []blockFile{}, Bias: n.Bias}
 	for o := range n.Outputs() {
-		file.Weights = append(file.Weights, append([]float64{}, n.Weights.Row(o)...))
+		row := append([]float64{}, n.Weights.Row(o)...) // With no units it must be [], and not null.
+		file.Weights = append(file.Weights, row)
 	}
 	for _, b := range n.Blocks {
 		fields := map[string][][]float64{}
 		for i, f := range b.Kind.Fields() {
 			fields[f.Name] = b.Field(i).RowSlices()
 		}
-		file.Blocks = append(file.Blocks, blockFile{b.Kind.Name(), b.Units, fields})
+		file.Blocks = append(file.Blocks, blockFile{Kind: b.Kind.Name(), Units: b.Units, Fields: fields})
 	}
 	return json.Marshal(file)
 }
@@ -117,9 +85,12 @@ func (n *Network) UnmarshalJSON(data []byte) error {
 		if err != nil {
 			return err
 		}
-		n.Blocks, units = append(n.Blocks, b), units+b.Units
+		n.Blocks = append(n.Blocks, b)
+		units += b.Units
 	}
-	if !hasShape(file.Weights, len(file.Weights), units) || file.Bias != nil && len(file.Bias) != len(file.Weights) {
+	outputs := len(file.Weights)
+	biasFits := file.Bias == nil || len(file.Bias) == outputs
+	if !hasShape(file.Weights, outputs, units) || !biasFits {
 		return errors.New("the output weights do not match the units")
 	}
 	n.Weights = dense.FromRows(file.Weights...)
@@ -133,7 +104,8 @@ func (stored blockFile) block(inputs int) (unit.Block, error) {
 	}
 	b := unit.Block{Kind: kind, Units: stored.Units, Inputs: inputs}
 	for _, f := range b.Kind.Fields() {
-		if rows, cols := b.FieldSize(f); b.Units < 1 || !hasShape(stored.Fields[f.Name], rows, cols) {
+		rows, cols := b.FieldSize(f)
+		if b.Units < 1 || !hasShape(stored.Fields[f.Name], rows, cols) {
 			return b, fmt.Errorf("field %q of a %s block has the wrong size", f.Name, stored.Kind)
 		}
 		b.Params = append(b.Params, slices.Concat(stored.Fields[f.Name]...)...)

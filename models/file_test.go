@@ -2,22 +2,28 @@ package models
 
 import (
 	"math"
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
-func formatOne(t testing.TB) string {
-	file, err := os.ReadFile("testdata/format1.json")
+func testFile(t testing.TB, name string) string {
+	t.Helper()
+	file, err := os.ReadFile("testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(file)
 }
+
+func formatOne(t testing.TB) string { return testFile(t, "format1.json") }
 
 func predict(m *Model, csv string) (*Predictions, error) {
 	rows, err := table.Read(strings.NewReader(csv), table.Options{})
@@ -43,18 +49,40 @@ func TestFormatOneKeepsItsMeaning(t *testing.T) {
 		return 10 + 4*(1.5*sigmoid-2*gaussian+0.25)
 	}
 	standard := func(dose float64) float64 { return (math.Asinh((dose-1)/2) - 0.5) / 2 }
-	for r, want := range []float64{answer(standard(3), 0, 1.5), answer(0, 1, 0), answer(standard(500), 0, -0.5)} {
-		if got := p.Answers.At(0, r); math.Abs(got-want) > 1e-12 {
-			t.Errorf("row %d: %v, want %v", r, got, want)
-		}
+	want := []float64{answer(standard(3), 0, 1.5), answer(0, 1, 0), answer(standard(500), 0, -0.5)}
+	if floats.Distance(p.Answers.Data, want, math.Inf(1)) > 1e-12 {
+		t.Errorf("the answers are %v, want %v", p.Answers.Data, want)
 	}
-	for r, want := range []string{"", `dose is missing and was filled in; soil has the new category "peat" and was taken as average`, "dose is outside the training range"} {
-		if p.Notes[r] != want {
-			t.Errorf("row %d: note %q, want %q", r, p.Notes[r], want)
-		}
+	wantNotes := []string{
+		"",
+		`dose is missing and was filled in; soil has the new category "peat" and was taken as average`,
+		"dose is outside the training range",
 	}
-	if usual := p.Upper[0] - p.Lower[0]; math.Abs(usual-8/math.E) > 1e-12 || p.Upper[1]-p.Lower[1] <= usual || p.Upper[2]-p.Lower[2] <= usual {
-		t.Errorf("the intervals, from %v to %v, should be 8/e wide and widen for the unusual rows", p.Lower, p.Upper)
+	if !slices.Equal(p.Notes, wantNotes) {
+		t.Errorf("the notes are %q, want %q", p.Notes, wantNotes)
+	}
+	widths := floats.SubTo(make([]float64, len(want)), p.Upper, p.Lower)
+	if math.Abs(widths[0]-8/math.E) > 1e-12 || widths[1] <= widths[0] || widths[2] <= widths[0] {
+		t.Errorf("the intervals are %v wide, and should be 8/e and wider for the unusual rows", widths)
+	}
+}
+
+func TestJSONKeepsEveryWeightOfEveryKind(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for inputs := 1; inputs <= 4; inputs++ {
+		n := randomNetwork(rng, inputs, 1+rng.IntN(3), unit.Kinds...)
+		file, err := n.MarshalJSON()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var back Network
+		if err := back.UnmarshalJSON(file); err != nil {
+			t.Fatal(err)
+		}
+		x := randomMatrix(rng, inputs, 10)
+		if !slices.Equal(back.Params(), n.Params()) || !slices.Equal(back.Evaluate(x).Data, n.Evaluate(x).Data) {
+			t.Errorf("%d inputs: the round trip changed the network", inputs)
+		}
 	}
 }
 
@@ -83,7 +111,8 @@ func FuzzDecodedModelsPredictOrRefuse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if p, err := predict(m, "soil,dose\nsand,3\npeat,\n"); err == nil && (p.Answers.Cols != 2 || math.IsNaN(p.Answers.Data[0])) {
+		p, err := predict(m, "soil,dose\nsand,3\npeat,\n")
+		if err == nil && (p.Answers.Cols != 2 || math.IsNaN(p.Answers.Data[0])) {
 			t.Errorf("answers %v", p.Answers.Data)
 		}
 	})
@@ -91,19 +120,19 @@ func FuzzDecodedModelsPredictOrRefuse(f *testing.F) {
 
 // The program wrote both files: a model with a cover, and its predictions.
 func TestAFittedModelOfFormatOneKeepsItsAnswers(t *testing.T) {
-	file, _ := os.ReadFile("testdata/format1-fitted.json")
-	printed, _ := os.ReadFile("testdata/format1-fitted.csv")
-	m, err := Decode(file)
+	printed := testFile(t, "format1-fitted.csv")
+	m, err := Decode([]byte(testFile(t, "format1-fitted.json")))
 	if err != nil || m.Interval.Cover == nil {
 		t.Fatal("no model with a cover", err)
 	}
-	p, err := predict(m, string(printed))
+	p, err := predict(m, printed)
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows, _ := table.Read(strings.NewReader(string(printed)), table.Options{})
+	rows, _ := table.Read(strings.NewReader(printed), table.Options{})
 	for name, got := range map[string][]float64{"prediction": p.Answers.Data, "lower": p.Lower, "upper": p.Upper} {
-		if want, _ := rows.Find(name).Values(table.Number); !floats.EqualApprox(got, want, 1e-12) {
+		want, _ := rows.Find(name).Values(table.Number)
+		if !floats.EqualApprox(got, want, 1e-12) {
 			t.Errorf("%s is %v, and was %v", name, got, want)
 		}
 	}

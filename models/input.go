@@ -9,72 +9,6 @@ import (
 	"basislab/models/table"
 )
 
-// Variable is a column of the user's table, as a model knows it. A row gives
-// it one raw value: a number, days since 1970, or an index into Levels; NaN
-// if it is missing, and [NewLevel] for a category that training never saw.
-type Variable struct {
-	Name   string     `json:"name"`
-	Unit   string     `json:"unit,omitempty"`
-	Type   table.Type `json:"type"`
-	Levels []string   `json:"levels,omitempty"`
-	// A number is standardised as (warp(x) − Mean)/Scale.
-	Warp  *Warp   `json:"warp,omitempty"`
-	Mean  float64 `json:"mean"`
-	Scale float64 `json:"scale"`
-	// Low and High enclose the training values. They are rounded outwards, so that neither is the value of a single row, unless that is 0.
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-}
-
-// NewLevel is the raw value of a category that training never saw.
-const NewLevel = -1
-
-// Warp is x → asinh((x − Centre)/Width). It acts as a logarithm on a long
-// tail, yet is defined everywhere.
-type Warp struct {
-	Centre float64 `json:"centre"`
-	Width  float64 `json:"width"`
-}
-
-// Apply warps x. A nil warp leaves it as it is.
-func (w *Warp) Apply(x float64) float64 {
-	if w == nil {
-		return x
-	}
-	return math.Asinh((x - w.Centre) / w.Width)
-}
-
-// Standardise takes a number from the user's units to the network's.
-func (v Variable) Standardise(x float64) float64 { return (v.Warp.Apply(x) - v.Mean) / v.Scale }
-
-// Restore undoes [Variable.Standardise].
-func (v Variable) Restore(z float64) float64 {
-	x := v.Mean + v.Scale*z
-	if v.Warp != nil {
-		return v.Warp.Centre + v.Warp.Width*math.Sinh(x)
-	}
-	return x
-}
-
-// HasRange reports whether Low and High are known. A category has none, nor has a network imported without a table.
-func (v Variable) HasRange() bool { return v.High > v.Low }
-
-// Range returns Low and High or, where those are unknown, three standard deviations to each side.
-func (v Variable) Range() (low, high float64) {
-	if v.HasRange() || v.Levels != nil {
-		return v.Low, v.High
-	}
-	return v.Restore(-3), v.Restore(3)
-}
-
-// Label is the variable's name with its unit.
-func (v Variable) Label() string {
-	if v.Unit == "" {
-		return v.Name
-	}
-	return v.Name + " (" + v.Unit + ")"
-}
-
 // Input is a variable with the features that it gives the network. A number
 // gives one. A category gives (indicator − share)/Scale for each level, or for
 // the second alone if it has two. A gap or a new level sets them all to 0, the
@@ -112,7 +46,8 @@ func (in Input) Nearest(features []float64) float64 {
 	if in.Type != table.Category {
 		return in.Restore(features[0])
 	}
-	indicators := slices.Repeat([]float64{0.5}, len(in.Levels)) // of two levels, the first has no feature
+	// Of two levels, the first has no feature. It wins unless the second's indicator is above a half.
+	indicators := slices.Repeat([]float64{0.5}, len(in.Levels))
 	for f, level := range in.FeatureLevels() {
 		indicators[level] = in.Shares[level] + in.Scale*features[f]
 	}
@@ -122,35 +57,53 @@ func (in Input) Nearest(features []float64) float64 {
 // featureLimit keeps absurd values from overflowing. Units are flat long before it.
 const featureLimit = 1e100
 
+// encode writes the input's features, a row for each.
 func (in *Input) encode(dst dense.Matrix, raw []float64) {
 	dst.Fill(nil)
 	if in.Type == table.Category {
 		for f, level := range in.FeatureLevels() {
-			row, off := dst.Row(f), -in.Shares[level]/in.Scale
-			for r, v := range raw {
-				if v == float64(level) {
-					row[r] = off + 1/in.Scale
-				} else if v >= 0 {
-					row[r] = off
-				}
-			}
+			in.encodeLevel(dst.Row(f), raw, level)
 		}
 	} else {
-		row := dst.Row(0)
-		for r, v := range raw {
-			if in.Warp != nil { // this is Standardise, without copying the variable for each row
-				v = in.Warp.Apply(v)
-			}
-			if z := (v - in.Mean) / in.Scale; math.Abs(z) <= featureLimit {
-				row[r] = z
-			} else if !math.IsNaN(z) {
-				row[r] = math.Copysign(featureLimit, z)
-			}
+		in.encodeNumber(dst.Row(0), raw)
+	}
+	if in.FlagsGaps {
+		flagGaps(dst.Row(dst.Rows-1), raw)
+	}
+}
+
+// encodeLevel leaves dst as it is for a gap or a new level.
+func (in *Input) encodeLevel(dst, raw []float64, level int) {
+	absent := -in.Shares[level] / in.Scale
+	present := absent + 1/in.Scale
+	for r, v := range raw {
+		if v == float64(level) {
+			dst[r] = present
+		} else if v >= 0 {
+			dst[r] = absent
 		}
 	}
-	for r := 0; in.FlagsGaps && r < len(raw); r++ {
-		if math.IsNaN(raw[r]) {
-			dst.Set(dst.Rows-1, r, 1)
+}
+
+// encodeNumber leaves dst as it is for a gap. It spells out [Variable.Standardise], which would copy the variable for each row.
+func (in *Input) encodeNumber(dst, raw []float64) {
+	for r, v := range raw {
+		if in.Warp != nil {
+			v = in.Warp.Apply(v)
+		}
+		z := (v - in.Mean) / in.Scale
+		if math.Abs(z) <= featureLimit {
+			dst[r] = z
+		} else if !math.IsNaN(z) {
+			dst[r] = math.Copysign(featureLimit, z)
+		}
+	}
+}
+
+func flagGaps(dst, raw []float64) {
+	for r, v := range raw {
+		if math.IsNaN(v) {
+			dst[r] = 1
 		}
 	}
 }
@@ -185,30 +138,21 @@ func (inputs Inputs) Encode(dst *dense.Matrix, raw dense.Matrix) {
 }
 
 // SyntheticRows draws raw values for rows like the training rows, with each input on its own.
+// A number is normal within its range, and a category is uniform. Every call gives the same rows.
 func (inputs Inputs) SyntheticRows(rows int) dense.Matrix {
-	rng, raw := rand.New(rand.NewPCG(1, 1)), dense.New(len(inputs), rows) //nolint:gosec // repeatable by design
+	rng := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // repeatable by design
+	raw := dense.New(len(inputs), rows)
 	for i, in := range inputs {
 		low, high := in.Range()
 		for r := range rows {
-			if raw.Set(i, r, min(max(in.Restore(rng.NormFloat64()), low), high)); in.Levels != nil {
-				raw.Set(i, r, float64(rng.IntN(len(in.Levels))))
+			value := min(max(in.Restore(rng.NormFloat64()), low), high)
+			if in.Levels != nil {
+				value = float64(rng.IntN(len(in.Levels)))
 			}
+			raw.Set(i, r, value)
 		}
 	}
 	return raw
-}
-
-// Read returns the variable's raw value in each row of a table, which the
-// caller must not change.
-func (v Variable) Read(t *table.Table) ([]float64, error) {
-	column, err := t.Require(v.Name)
-	if err != nil {
-		return nil, err
-	}
-	if v.Type != table.Category {
-		return column.Values(v.Type)
-	}
-	return column.Match(v.Levels, NewLevel), nil
 }
 
 // Read returns the raw values (inputs × rows) of a table, matching columns by name.

@@ -3,7 +3,6 @@ package models
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"basislab/internal/message"
@@ -62,9 +61,8 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 		return nil, err
 	}
 	scores := m.Scores(raw)
-	overflow := slices.IndexFunc(scores.Data, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-	if overflow >= 0 {
-		return nil, message.Errorf("line %d: the prediction overflows", t.Lines[overflow%raw.Cols])
+	if err := checkFinite(scores, t.Lines); err != nil {
+		return nil, err
 	}
 	p := &Predictions{Answers: m.Interpret(scores), Notes: make([]string, raw.Cols), TableNotes: t.Notes}
 	if m.Interval != nil {
@@ -77,9 +75,20 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 	return p, nil
 }
 
+// checkFinite names the line of the first score that is not finite.
+func checkFinite(scores dense.Matrix, lines []int32) error {
+	for i, score := range scores.Data {
+		if math.IsNaN(score) || math.IsInf(score, 0) {
+			return message.Errorf("line %d: the prediction overflows", lines[i%scores.Cols])
+		}
+	}
+	return nil
+}
+
 // maxCautions keeps the notes on a wide table of gaps from outgrowing the table itself.
 const maxCautions = 10
 
+// noteInputs gives each row a note on its gaps, new categories and values outside the training range.
 func (p *Predictions) noteInputs(inputs Inputs, t *table.Table, raw dense.Matrix) {
 	columns := make([]*table.Column, len(inputs))
 	for i, in := range inputs {
@@ -94,33 +103,50 @@ func (p *Predictions) noteInputs(inputs Inputs, t *table.Table, raw dense.Matrix
 			if math.IsNaN(value) {
 				gaps++
 			}
-			if caution := inputs[i].caution(value, columns[i], r); caution != "" {
+			caution := inputs[i].caution(value, columns[i], r)
+			if caution != "" {
 				cautions = append(cautions, caution)
 			}
 		}
-		switch more := len(cautions) - maxCautions; {
-		case gaps > 1 && gaps == len(inputs):
-			cautions = append(cautions[:0], "every input is missing and was filled in")
-		case more > 0:
-			cautions = append(cautions[:maxCautions], "and "+message.Count(more, "more input"))
+		note := joinCautions(cautions)
+		if gaps > 1 && gaps == len(inputs) {
+			note = "every input is missing and was filled in"
 		}
 		if gaps > 0 && t.IsSummary(r) {
-			cautions = slices.Insert(cautions, 0, "the row looks like a total or a remark")
+			note = joinNotes("the row looks like a total or a remark", note)
 		}
-		p.Notes[r] = strings.Join(cautions, "; ")
+		p.Notes[r] = note
 	}
+}
+
+func joinCautions(cautions []string) string {
+	if len(cautions) <= maxCautions {
+		return strings.Join(cautions, "; ")
+	}
+	rest := "and " + message.Count(len(cautions)-maxCautions, "more input")
+	return joinNotes(strings.Join(cautions[:maxCautions], "; "), rest)
+}
+
+// joinNotes adds a remark to a note, which may be empty.
+func joinNotes(note, remark string) string {
+	if note == "" {
+		return remark
+	}
+	return note + "; " + remark
 }
 
 func (p *Predictions) noteRowsOffSphere(m *Model, raw dense.Matrix) {
 	for from, to := range dense.Blocks(raw.Cols) {
-		for r, square := range m.Inputs.Features(raw.ColRange(from, to)).ColumnSquares() {
-			if m.Sphere.Misses(square) {
-				p.Notes[from+r] = strings.TrimPrefix(p.Notes[from+r]+"; the row is off the model's sphere", "; ")
+		features := m.Inputs.Features(raw.ColRange(from, to))
+		for r, square := range features.ColumnSquares() {
+			if m.Sphere.excludes(square) {
+				p.Notes[from+r] = joinNotes(p.Notes[from+r], "the row is off the model's sphere")
 			}
 		}
 	}
 }
 
+// caution says what is doubtful about the input's raw value in one row of a column, or returns "".
 func (in *Input) caution(value float64, column *table.Column, row int) string {
 	switch {
 	case math.IsNaN(value):

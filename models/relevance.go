@@ -11,40 +11,54 @@ import (
 )
 
 // ShuffleChanges returns, for each input, the mean squared change in the
-// answers when that input alone is put in the given order. It is 0 for an
-// input that no unit uses. Answers are probabilities, or standardised values.
+// predictions when that input alone is put in the given order. It is 0 for an
+// input that no unit uses. Predictions are probabilities, or standardised values.
 // It stops early once ctx has ended, which the caller must check.
+//
+// Cost: a prediction of every row, for each input that is used.
 func (m *Model) ShuffleChanges(ctx context.Context, raw dense.Matrix, order []int) []float64 {
-	used, owners := m.Network.UsedInputs(), m.Inputs.Owners()
-	network := m.Network.Remap(used)
-	if m.Sphere != nil { // there every feature moves every coordinate
-		used, network = dense.Indices(len(owners)), m.Network
-	}
-	x := m.Inputs.Features(raw).PickRows(used)
-	answers := func(x dense.Matrix) []float64 {
-		x = m.Sphere.Apply(x)
-		if m.Classifies() {
-			return m.Interpret(network.Evaluate(x)).Data
-		}
-		return network.Evaluate(x).Data
-	}
-	plain, changes := answers(x), make([]float64, len(m.Inputs))
+	owners := m.Inputs.Owners()
+	network, used := m.reducedNetwork(len(owners))
 	usedOwners := dense.Pick(owners, used)
-	for _, input := range slices.Compact(slices.Clone(usedOwners)) {
+	x := m.Inputs.Features(raw).PickRows(used)
+	predict := func() []float64 {
+		scores := network.Evaluate(m.Sphere.Apply(x))
+		if m.Classifies() {
+			return m.Interpret(scores).Data
+		}
+		return scores.Data
+	}
+
+	unshuffled := predict()
+	changes := make([]float64, len(m.Inputs))
+	for input := range m.Inputs {
 		if ctx.Err() != nil {
 			break
 		}
 		// An input's features are neighbours, and owners ascends.
-		from, _ := slices.BinarySearch(usedOwners, input)
+		from, found := slices.BinarySearch(usedOwners, input)
+		if !found {
+			continue
+		}
 		to, _ := slices.BinarySearch(usedOwners, input+1)
 		features := x.RowRange(from, to)
-		kept := features.Clone()
-		features.Copy(kept.PickCols(order))
-		distance := floats.Distance(answers(x), plain, 2)
+		original := features.Clone()
+		features.Copy(original.PickCols(order))
+		distance := floats.Distance(predict(), unshuffled, 2)
 		changes[input] = distance * distance / float64(raw.Cols)
-		features.Copy(kept)
+		features.Copy(original)
 	}
 	return changes
+}
+
+// reducedNetwork returns the network over only the features that it uses, and lists those.
+// On a sphere every feature moves every coordinate, so all are used.
+func (m *Model) reducedNetwork(features int) (network Network, used []int) {
+	if m.Sphere != nil {
+		return m.Network, dense.Indices(features)
+	}
+	used = m.Network.UsedInputs()
+	return m.Network.Remap(used), used
 }
 
 // CentredWeights returns unit k's output weights. Among classes their mean is
@@ -64,7 +78,8 @@ func (n Network) Shares(values dense.Matrix) []float64 {
 	for k, row := range values.RowSlices() {
 		shares[k] = floats.Norm(n.CentredWeights(k), 2) * stat.PopStdDev(row, nil)
 	}
-	if total := floats.Sum(shares); total > 0 {
+	total := floats.Sum(shares)
+	if total > 0 {
 		floats.Scale(1/total, shares)
 	}
 	return shares
@@ -72,14 +87,16 @@ func (n Network) Shares(values dense.Matrix) []float64 {
 
 // Ranks numbers the units from 1, by their falling share on some rows.
 func (m *Model) Ranks(raw dense.Matrix) []int {
-	return RanksOf(m.Network.Shares(m.Network.Values(m.Features(raw))))
+	values := m.Network.Values(m.Features(raw))
+	return RanksOf(m.Network.Shares(values))
 }
 
 // RanksOf numbers shares from 1, the largest first.
 func RanksOf(shares []float64) []int {
-	shares = floats.ScaleTo(make([]float64, len(shares)), -1, shares)
-	order, ranks := make([]int, len(shares)), make([]int, len(shares))
-	floats.ArgsortStable(shares, order)
+	negated := floats.ScaleTo(make([]float64, len(shares)), -1, shares)
+	order := make([]int, len(shares))
+	floats.ArgsortStable(negated, order)
+	ranks := make([]int, len(shares))
 	for rank, k := range order {
 		ranks[k] = rank + 1
 	}

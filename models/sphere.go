@@ -46,13 +46,10 @@ func (s *Sphere) Apply(x dense.Matrix) dense.Matrix {
 	if s == nil {
 		return x
 	}
-	y, squares := dense.New(s.Width(x.Rows), x.Cols), x.ColumnSquares()
+	y := dense.New(s.Width(x.Rows), x.Cols)
 	divisors := make([]float64, x.Cols)
-	for r, square := range squares {
-		divisors[r] = s.Radius
-		if s.Map == Normalise && square > 0 || s.Clamp && square > s.Radius*s.Radius {
-			divisors[r] = math.Sqrt(square)
-		}
+	for r, square := range x.ColumnSquares() {
+		divisors[r] = s.divisor(square)
 		if s.Map == Lift {
 			y.Set(x.Rows, r, math.Sqrt(max(1-square/(s.Radius*s.Radius), 0)))
 		}
@@ -63,29 +60,56 @@ func (s *Sphere) Apply(x dense.Matrix) dense.Matrix {
 	return y
 }
 
-// Misses reports whether features of this squared length have no place on the sphere.
-func (s *Sphere) Misses(square float64) bool {
-	if s == nil || s.Map == Normalise {
+// divisor returns the number by which features of this squared length are divided.
+func (s *Sphere) divisor(square float64) float64 {
+	normalised := s.Map == Normalise && square > 0
+	clamped := s.Clamp && square > s.Radius*s.Radius
+	if normalised || clamped {
+		return math.Sqrt(square)
+	}
+	return s.Radius
+}
+
+// excludes reports whether features of this squared length have no place on the sphere.
+func (s *Sphere) excludes(square float64) bool {
+	if s.Map == Normalise {
 		return false
 	}
 	length := math.Sqrt(square) / s.Radius
-	return length > 1+sphereSlack || s.Map == Rescale && length < 1-sphereSlack
+	tooLong := length > 1+sphereSlack
+	tooShort := s.Map == Rescale && length < 1-sphereSlack
+	return tooLong || tooShort
 }
 
-// sphereSlack allows for lengths that were rounded when they were saved.
-const sphereSlack = 1e-3
+const (
+	// sphereSlack allows for lengths that were rounded when they were saved.
+	sphereSlack = 1e-3
+	// rescaleDigits gives the radius of a rescaling well within that slack.
+	rescaleDigits = 5
+
+	// A lift's radius is liftMargin times the longest row, which leaves room for new rows.
+	// It has so few digits that it does not tell that row's length.
+	liftMargin = 1.15
+	liftDigits = 2
+	// leastRadius is for rows that are all zero.
+	leastRadius = 1e-9
+)
 
 // SphereAround returns the map for the columns of x: a rescaling if they all
 // have one length, else a lift with a round radius that leaves room for new rows.
 func SphereAround(x dense.Matrix) *Sphere {
 	squares := x.ColumnSquares()
-	shortest, longest := math.Sqrt(floats.Min(squares)), math.Sqrt(floats.Max(squares))
-	if x.Rows > 1 && x.Cols > 2*x.Rows && shortest > (1-sphereSlack)*longest {
-		return &Sphere{Map: Rescale, Radius: roundDigits((shortest+longest)/2, 5)}
+	shortest := math.Sqrt(floats.Min(squares))
+	longest := math.Sqrt(floats.Max(squares))
+	// With one feature, or with few rows, equal lengths say nothing of new rows.
+	enoughEvidence := x.Rows > 1 && x.Cols > 2*x.Rows
+	if enoughEvidence && shortest > (1-sphereSlack)*longest {
+		return &Sphere{Map: Rescale, Radius: roundDigits((shortest+longest)/2, rescaleDigits)}
 	}
-	return &Sphere{Map: Lift, Radius: roundDigits(max(1.15*longest, 1e-9), 2)}
+	return &Sphere{Map: Lift, Radius: roundDigits(max(liftMargin*longest, leastRadius), liftDigits)}
 }
 
+// roundDigits rounds to so many significant decimal digits.
 func roundDigits(v float64, digits int) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
 	return rounded

@@ -1,0 +1,68 @@
+package models
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"basislab/internal/message"
+	"basislab/models/table"
+)
+
+// validate checks that the parts of a model fit one another, so that it can predict.
+func (m *Model) validate() error {
+	for _, in := range m.Inputs {
+		if err := in.validate(); err != nil {
+			return err
+		}
+	}
+	features := len(m.Inputs.Owners())
+	switch {
+	case !m.networkFits(features):
+		return errors.New("the network does not match the columns")
+	case m.Sphere != nil && !m.Sphere.isValid():
+		return errors.New("the sphere map is not valid")
+	case m.Classifies() && (len(m.Target.Levels) < 2 || m.Interval != nil):
+		return errors.New("a classifier has two classes or more, and no interval")
+	case m.Interval != nil && !m.intervalFits(features):
+		return errors.New("the interval does not match the inputs")
+	}
+	return m.Target.validate()
+}
+
+func (m *Model) networkFits(features int) bool {
+	outputs := 1 // Two classes need one score, as a number does.
+	if len(m.Target.Levels) > 2 {
+		outputs = len(m.Target.Levels)
+	}
+	return len(m.Inputs) > 0 && m.Network.Inputs == m.Sphere.Width(features) && m.Network.Outputs() == outputs
+}
+
+func (m *Model) intervalFits(features int) bool {
+	reach := m.Interval.Reach
+	return len(reach) == len(m.Inputs) && slices.Min(reach) >= 0 && m.Interval.Cover.fits(features)
+}
+
+func (s *Sphere) isValid() bool {
+	return s.Radius > 0 && slices.Contains([]SphereMap{Lift, Rescale, Normalise}, s.Map)
+}
+
+func (in Input) validate() error {
+	if err := in.Variable.validate(); err != nil {
+		return err
+	}
+	if len(in.Shares) != len(in.Levels) {
+		return fmt.Errorf("input %s needs a share for each level", message.Quote(in.Name))
+	}
+	return nil
+}
+
+func (v Variable) validate() error {
+	typeIsKnown := v.Type == table.Number || v.Type == table.Date || v.Type == table.Category
+	levelsFitType := (v.Type == table.Category) == (len(v.Levels) > 0)
+	scalingIsValid := v.Scale > 0 && (v.Warp == nil || v.Warp.Width > 0)
+	if !typeIsKnown || !levelsFitType || !scalingIsValid {
+		return fmt.Errorf("column %s has no valid type and scaling", message.Quote(v.Name))
+	}
+	return nil
+}
