@@ -11,7 +11,7 @@ func (s *server) compareRecipes(r *request) error {
 	if err != nil {
 		return err
 	}
-	study, err := s.lab.Compare(r.Context(), r.workspace, form.Dataset.ID, plan)
+	study, err := s.lab.Compare(r.Context(), r.workspace, form.ID, plan)
 	if err != nil {
 		return err
 	}

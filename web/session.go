@@ -11,7 +11,7 @@ import (
 // cookieSeconds is 400 days, which is the longest that browsers keep a cookie.
 const cookieSeconds = 400 * 24 * 60 * 60
 
-// cookieName differs between installations, because servers on different ports of one host share their cookies.
+// cookieName differs between installations, because a browser gives one host's cookies to all its ports.
 func (s *server) cookieName() string { return "basislab_" + s.lab.Installation }
 
 // key returns the key that the browser sent, which may be empty or revoked.
