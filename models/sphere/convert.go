@@ -60,7 +60,8 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to Conversi
 	placed.Network = c.assemble(replacements)
 	overflows := func(weight float64) bool { return !(math.Abs(weight) < largestWeight) }
 	if slices.ContainsFunc(placed.Network.Params(), overflows) {
-		return nil, message.Errorf("the converted weights overflow; give a table, so that units are matched only where its rows lie")
+		const text = "the converted weights overflow; give a table, so that units are matched only where its rows lie"
+		return nil, message.Errorf(text)
 	}
 	missed, notes := c.report(replacements)
 	return &Converted{Model: placed, Bound: c.outputBound(replacements), Missed: missed, Notes: notes}, nil

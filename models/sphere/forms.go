@@ -79,7 +79,8 @@ type Conversion struct {
 func (c Conversion) Form() (*Form, error) {
 	at := slices.IndexFunc(Forms, func(f *Form) bool { return f.Name == c.To })
 	if at < 0 {
-		return nil, message.Errorf("a network converts to radial, gaussian, multiscale, dummy or mlp, not %s", message.Quote(c.To))
+		const text = "a network converts to radial, gaussian, multiscale, dummy or mlp, not %s"
+		return nil, message.Errorf(text, message.Quote(c.To))
 	}
 	inRange := c.Tolerance >= leastTolerance && c.Tolerance <= largestTolerance
 	if c.Tolerance != 0 && !inRange {

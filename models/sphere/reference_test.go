@@ -49,7 +49,10 @@ func column(x []float64) dense.Matrix { return dense.From(len(x), 1, x) }
 func radialValues(r Radial, x []float64) values {
 	z := -r.LogC - r.Lambda*squaredDistance(x, r.Centre)
 	logValue := min(z, 0) - math.Log1p(math.Exp(-math.Abs(z)))
-	return values{"t": r.Centre, "lambda": r.Lambda, "log_C": r.LogC, "C": math.Exp(r.LogC), "value": r.At(x), "log_value": logValue}
+	return values{
+		"t": r.Centre, "lambda": r.Lambda, "log_C": r.LogC, "C": math.Exp(r.LogC),
+		"value": r.At(x), "log_value": logValue,
+	}
 }
 
 // multiscaleValues also gives the normal equations U·a = v, which test the quadrature.

@@ -4,17 +4,13 @@
 // [Field]. A [Block] is some units of one kind with their parameters. A [Shape]
 // describes one unit to whatever draws or measures it.
 //
-//	ridge.go           Sigmoid, Linear, Exponential
-//	sine.go            Sine
-//	constrained.go     ConstrainedSigmoid
-//	quadratic.go       SquareSigmoid, QuadraticSigmoid
-//	curve.go           Curve
-//	gaussian.go        Gaussian
-//	tied_gaussians.go  RoundGaussian, EqualGaussian, UnitGaussian, MetricGaussian, RotatedGaussian
-//	thin_plate.go      ThinPlate
-//	three_scales.go    FreeScales, CommonScales, RatioScales
-//	spherical.go       RadialSigmoid, DummySigmoid, SphericalGaussian, Multiscale
-//	windows.go         Parzen, Neighbour
+//	kind.go, block.go, shape.go  those three types
+//	registry.go                  the list of kinds
+//	derived.go, coordinates.go   kinds that are given by a formula alone
+//	activation.go                the last step of the kinds that are written by hand
+//
+// Every other file holds one kind, or a few that are closely related. The
+// default fit uses those of ridge.go and gaussian.go.
 //
 // # Adding a kind
 //
