@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"basislab/models/dense"
+	"basislab/models/likelihood"
 	"basislab/models/table"
 )
 
@@ -35,56 +36,79 @@ type Cover struct {
 	Radii    []float64   `json:"radii"`
 }
 
-// addRemoteness adds to squares how far each column of features lies outside every ball, squared.
-func (c *Cover) addRemoteness(squares []float64, features dense.Matrix) {
-	x, distances := features.PickRows(c.Features), make([]float64, features.Cols)
-	least := slices.Repeat([]float64{farthest}, x.Cols)
-	for k, centre := range c.Centres {
-		x.SquaredDistances(distances, c.Metric, centre)
-		for r, square := range distances {
-			if reach := least[r] + c.Radii[k]; least[r] > 0 && square < reach*reach {
-				least[r] = max(math.Sqrt(square)-c.Radii[k], 0)
-			}
-		}
-	}
-	for r, remoteness := range least {
-		squares[r] += remoteness * remoteness
-	}
-}
-
-func (c *Cover) fits(features int) bool {
-	return c == nil || len(c.Metric) == len(c.Features) && hasShape(c.Centres, len(c.Radii), len(c.Features)) &&
-		!slices.ContainsFunc(c.Features, func(f int) bool { return f < 0 || f >= features })
-}
-
 // farthest keeps the square of a distance finite.
 const farthest = 1e6
 
-// Bounds returns the interval around each score, in the target's units.
+// addRemoteness adds to squares how far each column of features lies outside every ball, squared.
+func (c *Cover) addRemoteness(squares []float64, features dense.Matrix) {
+	x := features.PickRows(c.Features)
+	squaredDistances := make([]float64, x.Cols)
+	remoteness := slices.Repeat([]float64{farthest}, x.Cols)
+	for k, centre := range c.Centres {
+		x.SquaredDistances(squaredDistances, c.Metric, centre)
+		for r, square := range squaredDistances {
+			nearerWithin := remoteness[r] + c.Radii[k] // comparing squares spares most of the roots
+			if remoteness[r] > 0 && square < nearerWithin*nearerWithin {
+				remoteness[r] = max(math.Sqrt(square)-c.Radii[k], 0)
+			}
+		}
+	}
+	for r, distance := range remoteness {
+		squares[r] += distance * distance
+	}
+}
+
+// fits reports whether the cover's parts agree in size, and name only features that a model of so many has.
+func (c *Cover) fits(features int) bool {
+	if c == nil {
+		return true
+	}
+	unknown := func(feature int) bool { return feature < 0 || feature >= features }
+	if slices.ContainsFunc(c.Features, unknown) {
+		return false
+	}
+	return len(c.Metric) == len(c.Features) && hasShape(c.Centres, len(c.Radii), len(c.Features))
+}
+
+// Bounds returns the interval around each score, in the target's units. The model must have an Interval.
 func (m *Model) Bounds(raw dense.Matrix, scores []float64) (lower, upper []float64) {
-	squares := make([]float64, len(scores))
+	distribution := m.Target.Likelihood().(likelihood.WithInterval)
+	widening := m.squaredWidening(raw)
+	least := m.Target.Standardise(m.Target.Low)
+	most := m.Target.Standardise(m.Target.High)
+
+	lower = make([]float64, len(scores))
+	upper = make([]float64, len(scores))
+	for r, score := range scores {
+		logWidth := m.Interval.LogWidth + m.Interval.Slope*min(max(score, least), most)
+		low, high := distribution.Bounds(score, math.Sqrt(widening[r]+math.Exp(2*logWidth)))
+		lower[r] = m.Target.Restore(low)
+		upper[r] = m.Target.Restore(high)
+	}
+	return lower, upper
+}
+
+// squaredWidening returns Σ_i Reach_i·excess_i² + remoteness² for each row.
+func (m *Model) squaredWidening(raw dense.Matrix) []float64 {
+	squares := make([]float64, raw.Cols)
 	for i, in := range m.Inputs {
 		for r, v := range raw.Row(i) {
 			excess := min(in.excess(v), farthest)
 			squares[r] += m.Interval.Reach[i] * excess * excess
 		}
 	}
+	if m.Interval.Cover == nil {
+		return squares
+	}
 	var features dense.Matrix
 	for from, to := range dense.Blocks(raw.Cols) {
-		if m.Interval.Cover != nil {
-			m.Inputs.Encode(&features, raw.ColRange(from, to))
-			m.Interval.Cover.addRemoteness(squares[from:to], features)
-		}
+		m.Inputs.Encode(&features, raw.ColRange(from, to))
+		m.Interval.Cover.addRemoteness(squares[from:to], features)
 	}
-	low, high := m.Target.Standardise(m.Target.Low), m.Target.Standardise(m.Target.High)
-	lower, upper = make([]float64, len(scores)), make([]float64, len(scores))
-	for r, score := range scores {
-		half := math.Sqrt(squares[r] + math.Exp(2*(m.Interval.LogWidth+m.Interval.Slope*min(max(score, low), high))))
-		lower[r], upper[r] = m.Target.Restore(score-half), m.Target.Restore(score+half)
-	}
-	return lower, upper
+	return squares
 }
 
+// excess is how far a raw value lies outside what training met, in standardised units.
 func (in *Input) excess(v float64) float64 {
 	switch {
 	case math.IsNaN(v) && !in.FlagsGaps, in.Type == table.Category && v == NewLevel:

@@ -38,6 +38,14 @@ func (m *Model) Task() string {
 	return Regression
 }
 
+// Likelihood says how the variable, as a target, depends on a network's scores.
+func (v Variable) Likelihood() likelihood.Likelihood {
+	if v.Type == table.Category {
+		return likelihood.Softmax(len(v.Levels))
+	}
+	return likelihood.Gaussian{}
+}
+
 // Parameters counts the numbers that a point prediction needs, scaling aside.
 func (m *Model) Parameters() int { return m.Network.NeededSize() }
 
@@ -48,7 +56,8 @@ func (m *Model) Features(raw dense.Matrix) dense.Matrix {
 
 // Scores returns the network's outputs for raw values (inputs × rows).
 func (m *Model) Scores(raw dense.Matrix) dense.Matrix {
-	scores, pass := dense.New(m.Network.Outputs(), raw.Cols), Pass{Network: m.Network}
+	scores := dense.New(m.Network.Outputs(), raw.Cols)
+	pass := Pass{Network: m.Network}
 	var features dense.Matrix
 	for from, to := range dense.Blocks(raw.Cols) {
 		m.Inputs.Encode(&features, raw.ColRange(from, to))
@@ -60,16 +69,16 @@ func (m *Model) Scores(raw dense.Matrix) dense.Matrix {
 
 // Interpret turns scores into one row in the target's units, or into a row of
 // probabilities for each class.
-func (m *Model) Interpret(scores dense.Matrix) (answers dense.Matrix) {
+func (m *Model) Interpret(scores dense.Matrix) dense.Matrix {
+	predictions := m.Target.Likelihood().Link(new(dense.Matrix), scores)
 	if m.Classifies() {
-		likelihood.Probabilities(&answers, scores)
-		return answers
+		return predictions
 	}
-	answers = scores.Clone()
-	for r, z := range answers.Data {
-		answers.Data[r] = m.Target.Restore(z)
+	restored := predictions.Clone()
+	for r, z := range restored.Data {
+		restored.Data[r] = m.Target.Restore(z)
 	}
-	return answers
+	return restored
 }
 
 // Variables lists the target, then the inputs.

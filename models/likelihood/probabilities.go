@@ -1,4 +1,3 @@
-// Package likelihood says how a target depends on a network's scores.
 package likelihood
 
 import (
@@ -11,37 +10,49 @@ import (
 func Probabilities(dst *dense.Matrix, scores dense.Matrix) {
 	dst.Resize(max(scores.Rows, 2), scores.Cols)
 	if scores.Rows == 1 {
-		dst.Fill(nil)
-		for class, sign := range []float64{-1, 1} {
-			simd.AddScaled(dst.Row(class), scores.Row(0), sign)
-			simd.Logistic(dst.Row(class))
-		}
+		logisticPair(*dst, scores.Row(0))
 		return
 	}
-	var buffer [2 * dense.BlockSize]float64
 	for from, to := range dense.Blocks(scores.Cols) {
-		p, top, sum := dst.ColRange(from, to), buffer[:to-from], buffer[dense.BlockSize:][:to-from]
-		p.Copy(scores.ColRange(from, to))
-		copy(top, p.Row(0))
-		for class := 1; class < p.Rows; class++ {
-			for r, score := range p.Row(class) {
-				if score > top[r] {
-					top[r] = score
-				}
+		block := dst.ColRange(from, to)
+		block.Copy(scores.ColRange(from, to))
+		softmaxInPlace(block)
+	}
+}
+
+// logisticPair writes σ(−score) and σ(score). Neither is found as 1 minus the other, which would lose a small one.
+func logisticPair(dst dense.Matrix, scores []float64) {
+	dst.Fill(nil)
+	for class, sign := range []float64{-1, 1} {
+		simd.AddScaled(dst.Row(class), scores, sign)
+		simd.Logistic(dst.Row(class))
+	}
+}
+
+// softmaxInPlace takes at most [dense.BlockSize] columns.
+func softmaxInPlace(p dense.Matrix) {
+	var topBuffer, sumBuffer [dense.BlockSize]float64
+	top := topBuffer[:p.Cols]
+	sum := sumBuffer[:p.Cols]
+
+	copy(top, p.Row(0))
+	for class := 1; class < p.Rows; class++ {
+		for r, score := range p.Row(class) {
+			if score > top[r] {
+				top[r] = score
 			}
 		}
-		clear(sum)
-		for class := range p.Rows { // less the top score, nothing overflows
-			simd.AddScaled(p.Row(class), top, -1)
-			simd.Exp(p.Row(class), 1)
-			simd.AddScaled(sum, p.Row(class), 1)
-		}
-		for r := range sum {
-			sum[r] = 1 / sum[r]
-		}
-		for class := range p.Rows {
-			simd.MulAffine(p.Row(class), p.Row(class), sum, 1, 0)
-		}
+	}
+	for class := range p.Rows { // less the top score, nothing overflows
+		simd.AddScaled(p.Row(class), top, -1)
+		simd.Exp(p.Row(class), 1)
+		simd.AddScaled(sum, p.Row(class), 1)
+	}
+	for r := range sum {
+		sum[r] = 1 / sum[r]
+	}
+	for class := range p.Rows {
+		simd.MulAffine(p.Row(class), p.Row(class), sum, 1, 0)
 	}
 }
 
