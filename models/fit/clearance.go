@@ -1,12 +1,11 @@
 package fit
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/fit/train"
 	"basislab/models/privacy"
 )
 
@@ -15,38 +14,41 @@ const (
 	clearingRounds = 3
 	// compensationRows bounds the rows on which the output weights make up for a moved centre.
 	compensationRows = 4000
-	// noiseFreeError is the expected squared error, over the target's variance, below which
-	// a table counts as free of noise. There a centre on a row is the exact answer, and moving it would spoil the fit.
+	// noiseFreeError is the expected squared error, over the target's variance, below which a table
+	// counts as free of noise. There a centre on a row is the exact answer, and moving it would spoil the fit.
 	noiseFreeError = 1e-6
 )
+
+// compensationRidges are shares of the total variance of the units' values.
+var compensationRidges = []float64{1e-4, 1e-2, 1}
 
 // clearCentres moves the model's Gaussians off the training rows, and reports
 // whether the model still exposes one. Centres start as means of several rows,
 // but training can draw one onto an outlier, and a class may have a single row.
-func clearCentres(j *job, m *models.Model, raw dense.Matrix) (exposed bool) {
+func clearCentres(job *Job, m *models.Model, raw dense.Matrix) (exposed bool) {
 	exposures := privacy.Exposures(m, raw)
 	for range clearingRounds {
 		if len(exposures) == 0 {
 			return false
 		}
 		before := m.Network.Clone()
-		for _, e := range exposures {
-			moveCentre(m.Network, e)
+		for _, exposure := range exposures {
+			moveCentre(m.Network, exposure)
 		}
-		sample := raw.PickCols(dense.Sample(j.stream(pruneStream), raw.Cols, compensationRows))
+		sample := raw.PickCols(dense.Sample(job.Stream(PruneStream), raw.Cols, compensationRows))
 		compensate(m.Network, before, m.Features(sample))
 		exposures = privacy.Exposures(m, raw)
 	}
 	return len(exposures) > 0
 }
 
-func moveCentre(n models.Network, e privacy.Exposure) {
-	if e.Unit == privacy.NoUnit || e.Clear == nil {
+func moveCentre(n models.Network, exposure privacy.Exposure) {
+	if exposure.Unit == privacy.NoUnit || exposure.Clear == nil {
 		return
 	}
-	block, at := n.Unit(e.Unit)
+	block, at := n.Unit(exposure.Unit)
 	_, centres := block.FieldNamed("t")
-	copy(centres.Row(at), e.Clear)
+	copy(centres.Row(at), exposure.Clear)
 }
 
 // compensate changes n's output weights, in place, so that it follows the
@@ -55,38 +57,20 @@ func compensate(n, before models.Network, x dense.Matrix) {
 	values := n.Values(x)
 	lost := before.Evaluate(x)
 	floats.Sub(lost.Data, n.Weigh(values).Data)
-	typical := totalVariance(values)
-	correction := leastSquares(values, lost, 1e-4*typical, 1e-2*typical, typical)
-	if notFinite(correction.risk) {
+	ridges := train.Scaled(train.TotalVariance(values), compensationRidges)
+	correction := train.Ridge(values, lost, train.Sampling{}, ridges...)
+	if !correction.Solved() {
 		return
 	}
-	floats.Add(n.Weights.Data, correction.weights.Data)
-	floats.Add(n.Bias, correction.bias)
+	floats.Add(n.Weights.Data, correction.Weights.Data)
+	floats.Add(n.Bias, correction.Bias)
 }
 
 // isNoiseFree reports whether a regression predicts new rows all but exactly.
-func isNoiseFree(misses []miss) bool {
+func isNoiseFree(residuals []train.Residual) bool {
 	squares := 0.0
-	for _, m := range misses {
-		squares += m.size * m.size
+	for _, residual := range residuals {
+		squares += residual.Size * residual.Size
 	}
-	return squares < noiseFreeError*float64(len(misses))
-}
-
-// groupCentres replaces each centre by the mean of the columns of x that are
-// nearest to it. A cluster of fewer than leastGroupRows takes in the next
-// nearest columns, since the mean of one row is that row.
-func groupCentres(x dense.Matrix, metric []float64, centres [][]float64) [][]float64 {
-	squares := make([]float64, x.Cols)
-	order := make([]int, x.Cols)
-	means := slices.Clone(centres)
-	for c, members := range byNearest(x, metric, centres) {
-		if len(members) < leastGroupRows {
-			x.SquaredDistances(squares, metric, centres[c])
-			floats.ArgsortStable(squares, order)
-			members = order[:min(leastGroupRows, x.Cols)]
-		}
-		means[c] = privacy.Mean(x.PickCols(members))
-	}
-	return means
+	return squares < noiseFreeError*float64(len(residuals))
 }

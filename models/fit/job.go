@@ -4,116 +4,82 @@ import (
 	"cmp"
 	"context"
 	"math/rand/v2"
-	"slices"
-	"sync"
 
+	"basislab/internal/message"
 	"basislab/internal/parallel"
 	"basislab/models"
+	"basislab/models/fit/train"
 )
 
-// job is one fit in progress.
-type job struct {
-	ctx      context.Context
-	data     data
+// Job is one fit in progress, as a recipe sees it.
+type Job struct {
+	// Context ends if the fit is cancelled, and carries its threads.
+	Context  context.Context
+	Problem  train.Problem
+	Progress *Tracker
+	Replay   *Recorder
+
 	settings Settings
 	seed     uint64
-	progress tracker
-	replay   []Frame
-	replayed int // the member whose growth is recorded
-	recorded int // parameters in the replay
 }
 
-// The random streams of a fit. Each member has its own, so the order in which
-// threads run changes nothing.
+// Outcome is what a recipe finds, over the problem's features.
+type Outcome struct {
+	Network models.Network
+	// Sphere, if not nil, maps the features before the network sees them.
+	Sphere *models.Sphere
+	// Path holds networks of falling size that could stand in for it.
+	Path []models.Network
+	// Residuals are those to expect on new rows, from which the interval is sized.
+	// If they are needed and nil, the recipe is run again without some rows.
+	Residuals []train.Residual
+	// HoldsRows marks a method that puts its units on rows by design. Every other model is measured.
+	HoldsRows bool
+	Notes     []message.Note
+}
+
+// OutcomeOf returns that of a ridge fit. judged is the rows for which its LeftOut predicts.
+func OutcomeOf(f train.RidgeFit, judged train.Problem) *Outcome {
+	return &Outcome{Network: f.Network(judged), Residuals: judged.Residuals(f.LeftOut.Data)}
+}
+
+// NewJob returns a job that reports to nobody. The settings must have passed [Recipe.Check].
+func NewJob(ctx context.Context, p train.Problem, settings Settings, seed uint64) *Job {
+	return &Job{
+		Context:  ctx,
+		Problem:  p,
+		Progress: &Tracker{},
+		Replay:   &Recorder{features: p.Features()},
+		settings: settings,
+		seed:     seed,
+	}
+}
+
+// Stream names a sequence of random numbers. Each part of a fit has its own, so
+// the order in which threads run changes nothing.
+type Stream int
+
+// The streams for choosing rows, for pruning and for the interval. The members' come after them.
 const (
-	foldStream = iota + 1
-	pruneStream
-	intervalStream
+	FoldStream Stream = iota + 1
+	PruneStream
+	IntervalStream
 	firstMemberStream
 )
 
-func (j *job) stream(n int) *rand.Rand {
-	return rand.New(rand.NewPCG(j.seed, uint64(n))) //nolint:gosec // repeatable by design
+// Stream returns a generator at the start of a stream.
+func (j *Job) Stream(s Stream) *rand.Rand {
+	return rand.New(rand.NewPCG(j.seed, uint64(s))) //nolint:gosec // repeatable by design
 }
 
-// parallel calls work for 0, …, n−1 on the job's threads, and returns the first error.
-func (j *job) parallel(n int, work func(i int) error) error {
-	faults := make([]error, n)
-	parallel.Each(j.ctx, n, func(i int) { faults[i] = work(i) })
-	return cmp.Or(faults...)
+// MemberStream returns a generator for one of the networks that the fit trains.
+func (j *Job) MemberStream(member int) *rand.Rand {
+	return j.Stream(firstMemberStream + Stream(member))
 }
 
-// Step is the state of one of a fit's networks after a round of training.
-type Step struct {
-	Member int `json:"member"`
-	Round  int `json:"round"`
-	// Units counts the units of each kind.
-	Units map[string]int `json:"units"`
-	// Error is on the training rows: MSE over variance, or log loss.
-	Error float64 `json:"error"`
-}
-
-// Progress is how far a fit has come.
-type Progress struct {
-	Stage    string  `json:"stage"`
-	Fraction float64 `json:"fraction"`
-	Steps    []Step  `json:"steps"`
-}
-
-// tracker gathers progress from members that run at once.
-type tracker struct {
-	mutex   sync.Mutex
-	report  func(Progress)
-	state   Progress
-	members []float64 // how far each has come
-	rounds  []int
-	// firstMember numbers the members of a later start after those of the earlier ones.
-	firstMember int
-}
-
-// membersShare is the part of the progress bar that the members take.
-const membersShare = 0.8
-
-func (t *tracker) start(stage string, members int) {
-	t.members, t.rounds = make([]float64, members), make([]int, members)
-	t.advance(stage, 0)
-}
-
-func (t *tracker) advance(stage string, fraction float64) {
-	t.update(func() { t.state.Stage, t.state.Fraction = stage, fraction })
-}
-
-// step records a member's round. done is a guess, from 0 to 1, at how far that member is.
-func (t *tracker) step(member int, n models.Network, trainingError, done float64) {
-	t.update(func() {
-		t.rounds[member]++
-		t.state.Steps = append(t.state.Steps, Step{t.firstMember + member, t.rounds[member], CountUnits(n), trainingError})
-		gain := max(done-t.members[member], 0)
-		t.members[member] += gain
-		t.state.Fraction += membersShare * gain / float64(len(t.members))
-	})
-}
-
-func (t *tracker) update(change func()) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	change()
-	if t.report != nil {
-		t.report(t.state) // steps are only appended, so the receiver may keep them
-	}
-}
-
-func (t *tracker) sortedSteps() []Step {
-	return slices.SortedStableFunc(slices.Values(t.state.Steps), func(a, b Step) int { return cmp.Compare(a.Member, b.Member) })
-}
-
-// CountUnits counts a network's units by kind.
-func CountUnits(n models.Network) map[string]int {
-	counts := map[string]int{}
-	for _, b := range n.Blocks {
-		if b.Kind != (given{}) {
-			counts[b.Kind.Name()] += b.Units
-		}
-	}
-	return counts
+// Parallel calls work for 0, …, n−1 on the job's threads, and returns the first error.
+func (j *Job) Parallel(n int, work func(i int) error) error {
+	errs := make([]error, n)
+	parallel.Each(j.Context, n, func(i int) { errs[i] = work(i) })
+	return cmp.Or(errs...)
 }

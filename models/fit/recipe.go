@@ -1,16 +1,17 @@
-// Package fit holds the recipes: named ways to fit a model to rows.
 package fit
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"basislab/internal/message"
 	"basislab/internal/parallel"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/fit/features"
+	"basislab/models/fit/interval"
+	"basislab/models/fit/train"
+	"basislab/models/likelihood"
 	"basislab/models/privacy"
 )
 
@@ -20,40 +21,14 @@ type Recipe struct {
 	Summary  string    `json:"summary"`
 	Settings []Setting `json:"settings"`
 
-	scaling scaling
-	// clearsRows marks a recipe that moves any centre that ends on a row, so that its model can be shared without the data.
-	clearsRows bool
-	// limit, if not nil, refuses a table on which the cost would explode. Its message follows the recipe's name.
-	limit func(*job) error
-	fit   func(*job) (*outcome, error)
-}
-
-func (r *Recipe) limited(limit func(*job) error) *Recipe {
-	r.limit = limit
-	return r
-}
-
-var errOverflow = message.Errorf("the fit overflowed; look for extreme values in the table")
-
-// Recipes is the one registry, which feeds the form, the API, the command
-// line and the contract test. The first is the default.
-var Recipes = []*Recipe{
-	hybrid, prbfn, prbfn2, prbfnRBF, prbfnMLP, twoStage,
-	memo, mlp, constrainedMLP, ppr, fourier, exponential, smlp, higherOrder, additive,
-	rbf, spline, parzen, grbf, hyperBF, multiscale, rbfKMeans, rbfEM, rbfOLS, rbfTree,
-	Yardstick, knn, gp,
-}
-
-// Find returns the recipe of a name, or the default for an empty one.
-func Find(name string) (*Recipe, error) {
-	var names []string
-	for _, r := range Recipes {
-		if r.Name == name || name == "" {
-			return r, nil
-		}
-		names = append(names, r.Name)
-	}
-	return nil, message.Errorf("there is no model %s; the models are %s", message.Quote(name), message.QuoteList(names))
+	// Scaling is how it wants its numbers.
+	Scaling features.Scaling `json:"-"`
+	// Limit, if not nil, refuses a problem that it cannot take. Its message follows the recipe's name.
+	Limit func(*Job) error `json:"-"`
+	// Train finds the network. It returns the context's error soon after that ends.
+	Train func(*Job) (*Outcome, error) `json:"-"`
+	// ClearsRows asks that a centre that ends on a row be moved, so that the model can be shared without the data.
+	ClearsRows bool `json:"-"`
 }
 
 // Task is the training rows and how to work on them.
@@ -63,7 +38,9 @@ type Task struct {
 	Target models.Variable
 	Raw    dense.Matrix // inputs × rows
 	Y      []float64    // the target's raw values, none missing
-	Seed   uint64
+	// Sampling gives the rows' weights and groups, if they have any.
+	Sampling train.Sampling
+	Seed     uint64
 	// Threads changes how long a fit takes, and nothing else. Zero is one.
 	Threads int
 	// Report is told of progress, one call at a time. It may be nil.
@@ -81,18 +58,8 @@ type Fitted struct {
 	Notes  []message.Note
 }
 
-// outcome is what a recipe finds, over standardised features.
-type outcome struct {
-	// sphere, if not nil, maps the features before the network sees them.
-	sphere *models.Sphere
-	// holdsRows marks a method that puts its units on rows by design. Every other model is measured.
-	holdsRows bool
-	network   models.Network
-	path      []models.Network
-	// misses estimates the errors on new rows, for a regression's interval. If it is nil, rows are held out to find them.
-	misses []miss
-	notes  []message.Note
-}
+// ErrOverflow is the error of a fit whose weights are not finite.
+var ErrOverflow = message.Errorf("the fit overflowed; look for extreme values in the table")
 
 // Fit fits the task's rows. A fault in them or in the settings is a [message.InputError].
 func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted, error) {
@@ -100,82 +67,115 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	if err != nil {
 		return nil, err
 	}
-	model := &models.Model{Format: models.Format, Recipe: r.Name}
 	ctx = parallel.WithThreads(ctx, task.Threads)
-	rows, err := encode(ctx, model, task, r.scaling)
-	if err != nil {
-		return nil, err
-	}
-	order, restore := featureOrder(rows.x)
-	j := &job{ctx: ctx, data: rows.withFeatures(order), settings: settings, seed: task.Seed}
-	j.progress.report = task.Report
-	found, err := r.find(j)
+	model := &models.Model{Format: models.Format, Recipe: r.Name}
+	rows := features.Rows{Inputs: task.Inputs, Target: task.Target, Raw: task.Raw, Y: task.Y, Sampling: task.Sampling}
+	problem, err := features.Encode(ctx, model, rows, r.Scaling)
 	if err != nil {
 		return nil, err
 	}
 
-	if found.network.Inputs > len(restore) { // the lifted coordinate stays last
-		restore = append(restore, len(restore))
+	order := sortFeatures(problem.X)
+	job := NewJob(ctx, problem.WithFeatures(order), settings, task.Seed)
+	job.Progress.report = task.Report
+	outcome, err := r.run(job)
+	if err != nil {
+		return nil, err
 	}
-	model.Sphere = found.sphere
-	model.Network = found.network.Remap(restore)
-	fitted := &Fitted{Model: model, Steps: j.progress.sortedSteps(), Notes: found.notes}
-	if !model.Classifies() {
-		model.Interval = learnInterval(j, found.misses, model, task.Raw)
-		fitted.Notes = append(fitted.Notes, intervalNotes(found.misses)...)
+	restore := inverseOrder(order, outcome.Network.Inputs)
+	model.Sphere = outcome.Sphere
+	model.Network = outcome.Network.Remap(restore)
+
+	if hasInterval(job.Problem) {
+		training := interval.Training{Raw: task.Raw, Y: job.Problem.Y.Data, Residuals: outcome.Residuals}
+		model.Interval = interval.Learn(ctx, model, training, job.Stream(IntervalStream))
+		outcome.Notes = append(outcome.Notes, interval.Notes(len(outcome.Residuals))...)
 	}
-	if r.clearsRows && !isNoiseFree(found.misses) {
-		model.HoldsRows = clearCentres(j, model, task.Raw)
+	if r.ClearsRows && !isNoiseFree(outcome.Residuals) {
+		model.HoldsRows = clearCentres(job, model, task.Raw)
 	} else {
-		model.HoldsRows = found.holdsRows || privacy.HoldsRows(model, task.Raw)
+		model.HoldsRows = outcome.HoldsRows || privacy.HoldsRows(model, task.Raw)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-
-	for _, n := range found.path {
-		if n.Units() == model.Network.Units() { // the model's own, whose centres may have moved
-			fitted.Path = append(fitted.Path, model.Network)
-		} else {
-			fitted.Path = append(fitted.Path, n.Remap(restore))
-		}
-	}
-	for _, f := range j.replay {
-		fitted.Replay = append(fitted.Replay, f.remap(restore))
-	}
-	return fitted, nil
+	return &Fitted{
+		Model:  model,
+		Path:   remapPath(outcome.Path, restore, model.Network),
+		Steps:  job.Progress.stepsByMember(),
+		Replay: job.Replay.remapped(restore),
+		Notes:  outcome.Notes,
+	}, nil
 }
 
-// featureOrder sorts the features by their values, so that the order and the
-// names of the columns change nothing. restore undoes that order.
-func featureOrder(x dense.Matrix) (order, restore []int) {
-	order = dense.Indices(x.Rows)
-	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(x.Row(a), x.Row(b)) })
-	restore = make([]int, len(order))
-	for position, feature := range order {
-		restore[feature] = position
-	}
-	return order, restore
+func hasInterval(p train.Problem) bool {
+	_, ok := p.Likelihood.(likelihood.WithInterval)
+	return ok
 }
 
-// find runs the recipe on the job's rows, and returns a network whose weights are finite.
-func (r *Recipe) find(j *job) (*outcome, error) {
-	if r.limit != nil {
-		if err := r.limit(j); err != nil {
+// run returns a network whose weights are finite and, if an interval needs them, its residuals.
+func (r *Recipe) run(job *Job) (*Outcome, error) {
+	if r.Limit != nil {
+		if err := r.Limit(job); err != nil {
 			return nil, message.Errorf("%s %v; hybrid suits this table", r.Name, err)
 		}
 	}
-	found, err := r.fitStarts(j)
-	if err == nil && found.misses == nil && !j.data.classifies() {
-		found.misses, err = r.heldOutMisses(j)
-	}
-	if err = cmp.Or(err, j.ctx.Err()); err != nil {
+	outcome, err := r.averageStarts(job)
+	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(found.network.Params(), notFinite) {
-		return nil, errOverflow
+	if outcome.Residuals == nil && hasInterval(job.Problem) {
+		if outcome.Residuals, err = r.heldOutResiduals(job); err != nil {
+			return nil, err
+		}
 	}
-	return found, nil
+	if err := job.Context.Err(); err != nil {
+		return nil, err
+	}
+	if !train.AllFinite(outcome.Network.Params()) {
+		return nil, ErrOverflow
+	}
+	return outcome, nil
 }
 
-func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+// heldOutResiduals serves a recipe that has no estimate of its own. It fits again
+// without some of the rows, and returns the residuals of those.
+func (r *Recipe) heldOutResiduals(job *Job) ([]train.Residual, error) {
+	job.Progress.Advance("Measuring the interval on held-out rows", MembersShare)
+	fold := job.Problem.HoldOutFifth(job.Stream(IntervalStream))
+	outcome, err := r.Train(NewJob(job.Context, fold.Train, job.settings, job.seed))
+	if err != nil {
+		return nil, err
+	}
+	scores := outcome.Network.Evaluate(outcome.Sphere.Apply(fold.Held.X))
+	return fold.Held.Residuals(scores.Data), nil
+}
+
+// sortFeatures orders the features by their values, so that the order and the names of the columns change nothing.
+func sortFeatures(x dense.Matrix) []int {
+	order := dense.Indices(x.Rows)
+	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(x.Row(a), x.Row(b)) })
+	return order
+}
+
+// inverseOrder undoes an order, for a network of so many inputs. The coordinate that a sphere adds stays last.
+func inverseOrder(order []int, inputs int) []int {
+	positions := dense.Indices(inputs)
+	for position, feature := range order {
+		positions[feature] = position
+	}
+	return positions
+}
+
+// remapPath puts the final network, whose centres may have been moved, in place of the one of its size.
+func remapPath(path []models.Network, restore []int, final models.Network) []models.Network {
+	var remapped []models.Network
+	for _, n := range path {
+		if n.Units() == final.Units() {
+			remapped = append(remapped, final)
+		} else {
+			remapped = append(remapped, n.Remap(restore))
+		}
+	}
+	return remapped
+}

@@ -1,11 +1,11 @@
 package fit
 
 import (
-	"fmt"
 	"slices"
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/fit/train"
 )
 
 // Frame is one step in the construction of a network.
@@ -35,42 +35,44 @@ type Cut struct {
 	Theta  float64   `json:"theta"`
 }
 
-// RegionName letters the regions of a replay.
-func RegionName(region int) string {
-	if region < 26 {
-		return string(rune('A' + region))
-	}
-	return fmt.Sprint(RegionName(region%26), region/26+1)
-}
-
 // maxReplaySize bounds the parameters of all the networks in a replay, which is stored with its run.
 const maxReplaySize = 30_000
 
-// record adds a step to the replay. A network without outputs stands for no change.
-// Only one goroutine of a job may record at a time.
-func (j *job) record(f Frame, n models.Network) {
-	f.Scores = slices.DeleteFunc(f.Scores, func(s Score) bool { return notFinite(s.Value) })
-	if n.Outputs() > 0 {
-		if j.recorded+n.Size() > maxReplaySize || n.Inputs > j.data.x.Rows || slices.ContainsFunc(n.Params(), notFinite) {
+// Recorder gathers the frames of a replay. Only one goroutine may use it at a time.
+type Recorder struct {
+	// Frames may be cut short by a recipe that abandons an attempt.
+	Frames []Frame
+
+	features int
+	size     int // the parameters that were ever recorded
+}
+
+// Record adds a frame, with a copy of its network. It leaves out one whose network could not be
+// stored or drawn: past the replay's size, over other features than the problem's, or not finite.
+func (r *Recorder) Record(f Frame) {
+	f.Scores = slices.DeleteFunc(f.Scores, func(s Score) bool { return !train.IsFinite(s.Value) })
+	if f.Network != nil {
+		n := *f.Network
+		if r.size+n.Size() > maxReplaySize || n.Inputs > r.features || !train.AllFinite(n.Params()) {
 			return
 		}
-		f.Network, j.recorded = new(n.Clone()), j.recorded+n.Size()
+		r.size += n.Size()
+		f.Network = new(n.Clone())
 	}
-	j.replay = append(j.replay, f)
+	r.Frames = append(r.Frames, f)
 }
 
-// remap follows [models.Network.Remap].
-func (f Frame) remap(from []int) Frame {
-	if f.Network != nil {
-		f.Network = new(f.Network.Remap(from))
+// remapped returns the frames with their features in another order, as [models.Network.Remap] takes it.
+func (r *Recorder) remapped(from []int) []Frame {
+	var frames []Frame
+	for _, f := range r.Frames {
+		if f.Network != nil {
+			f.Network = new(f.Network.Remap(from))
+		}
+		if f.Cut != nil {
+			f.Cut = &Cut{Region: f.Cut.Region, W: dense.Pick(f.Cut.W, from), Theta: f.Cut.Theta}
+		}
+		frames = append(frames, f)
 	}
-	if f.Cut != nil {
-		f.Cut = &Cut{f.Cut.Region, dense.Pick(f.Cut.W, from), f.Cut.Theta}
-	}
-	return f
-}
-
-// rowAt returns the first row that has the given features.
-func (d data) rowAt(point []float64) int {
-	return slices.IndexFunc(dense.Indices(d.rows()), func(r int) bool { return d.x.At(0, r) == point[0] && slices.Equal(d.x.Col(r), point) })
+	return frames
 }

@@ -25,7 +25,16 @@ type Setting struct {
 // command line. What is left out or blank takes its default.
 type Settings map[string]any
 
-var unitsSetting = Setting{Name: "units", Default: 0, Max: 500, Help: "How many units to keep. 0 lets the fit choose."}
+// The settings that recipes of several families take.
+var (
+	// Units is the size of the network.
+	Units = Setting{Name: "units", Default: 0, Max: 500, Help: "How many units to keep. 0 lets the fit choose."}
+	// Starts needs no code in a recipe that lists it: [Recipe.Fit] runs the recipe so many times.
+	Starts = Setting{
+		Name: "starts", Default: 1, Min: 1, Max: 32,
+		Help: "Average this many networks, each from its own random start.",
+	}
+)
 
 // Check returns every setting of the recipe, typed, or names the one at fault.
 func (r *Recipe) Check(given Settings) (Settings, error) {
@@ -34,18 +43,19 @@ func (r *Recipe) Check(given Settings) (Settings, error) {
 		checked[s.Name] = s.Default
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		text := strings.TrimSpace(fmt.Sprint(given[name]))
 		at := slices.IndexFunc(r.Settings, func(s Setting) bool { return s.Name == name })
 		if at < 0 {
 			return nil, message.Errorf("the model %s has no setting %s", r.Name, message.Quote(name))
 		}
+		text := strings.TrimSpace(fmt.Sprint(given[name]))
 		if text == "" {
 			continue
 		}
-		var err error
-		if checked[name], err = r.Settings[at].parse(text); err != nil {
+		value, err := r.Settings[at].parse(text)
+		if err != nil {
 			return nil, err
 		}
+		checked[name] = value
 	}
 	return checked, nil
 }
@@ -53,7 +63,8 @@ func (r *Recipe) Check(given Settings) (Settings, error) {
 func (s Setting) parse(text string) (any, error) {
 	if s.Choices != nil {
 		if !slices.Contains(s.Choices, text) {
-			return nil, message.Errorf("%s must be one of %s, not %s", s.Name, strings.Join(s.Choices, ", "), message.Quote(text))
+			choices := strings.Join(s.Choices, ", ")
+			return nil, message.Errorf("%s must be one of %s, not %s", s.Name, choices, message.Quote(text))
 		}
 		return text, nil
 	}
@@ -76,7 +87,19 @@ func (s Setting) Whole() bool {
 	return whole
 }
 
-// in, real and choice return the setting's value among checked settings.
-func (s Setting) in(checked Settings) int        { return checked[s.Name].(int) }
-func (s Setting) real(checked Settings) float64  { return checked[s.Name].(float64) }
-func (s Setting) choice(checked Settings) string { return checked[s.Name].(string) }
+// Int returns the job's value of a setting that takes whole numbers.
+func (s Setting) Int(job *Job) int { return s.valueIn(job).(int) }
+
+// Float returns the job's value of a setting that takes any number.
+func (s Setting) Float(job *Job) float64 { return s.valueIn(job).(float64) }
+
+// Choice returns the job's value of a setting that has choices.
+func (s Setting) Choice(job *Job) string { return s.valueIn(job).(string) }
+
+// valueIn returns the default if the job's recipe does not offer the setting.
+func (s Setting) valueIn(job *Job) any {
+	if value, ok := job.settings[s.Name]; ok {
+		return value
+	}
+	return s.Default
+}

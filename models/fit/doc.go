@@ -1,0 +1,27 @@
+// Package fit is what every recipe sees. A [Recipe] is a named way to fit a
+// model, and [Recipe.Fit] takes it through the steps that all share:
+//
+//  1. Check the settings (settings.go).
+//  2. Scale the rows into a train.Problem (package features).
+//  3. Hand the recipe a [Job], and get an [Outcome] back (job.go). With several starts, average the networks (starts.go).
+//  4. Size the prediction interval from left-out residuals (package interval).
+//  5. Measure whether the model gives back rows, and for the default recipe mend that (clearance.go).
+//
+// On the way the recipe tells of its progress (progress.go), and records how it builds its network (replay.go).
+//
+// The recipes are in the folders below, by family, and package recipes lists them:
+//
+//	hybrid      the default: sigmoids and Gaussians that are grown, merged and pruned
+//	prbfn       Cohen and Intrator's network
+//	ridge       units of a projection: the MLP, projection pursuit and their kin
+//	radial      units of a distance: RBF networks, splines and the Gaussian process
+//	baseline    the linear model
+//
+// They are made of shared parts:
+//
+//	train       the problem, priors, the evidence, ridge regression and Optimal Brain Surgeon
+//	cluster     k-means, LVQ and neighbours
+//	sizesearch  training a network of one kind of unit at several sizes
+//
+// To add a recipe, declare a [Recipe] in a file of its family, and list it in recipes/recipes.go.
+package fit

@@ -1,0 +1,48 @@
+// Package hybrid is the default recipe. It grows several networks of sigmoids
+// and Gaussians, averages them into a large and accurate teacher, and prunes
+// that to a small network which imitates it. Every constant is in tuning.go.
+//
+// Before it starts, package features has standardised the rows, and warped the
+// inputs that have a long tail. fitHybrid, in recipe.go, then takes these steps.
+//
+// # 1. Grow the members (member.go, grow.go)
+//
+// Each member starts as a constant, and repeats a round until its estimated
+// risk on new rows stops falling:
+//
+//   - Propose units where the residuals are large (proposals.go), and rank them
+//     by the fall in loss that each would give (gains.go).
+//   - Train the best sigmoid and the best Gaussian, and add the one with the
+//     higher evidence (add_unit.go).
+//   - Train all the weights, and move the prior by MacKay's rule (train.Trainer).
+//   - Drop the units that the prior has flattened, and winsorise the targets (grow.go).
+//   - Drop the inputs that the rows do not determine (inputs.go), and admit those
+//     that a score test on the residuals calls for (screening.go).
+//
+// # 2. Merge them into a teacher (teacher.go)
+//
+// The members are weighed by their errors on rows that they did not see. There
+// are two ways to find those errors, and this is the one place where the
+// likelihood decides the method:
+//
+//   - Least squares has leave-one-out residuals, so every member trains on all
+//     the rows (merge_leave_one_out.go). On a small table, random-feature models
+//     join them (random_features.go).
+//   - Any other likelihood gives each member a fold to hold out (merge_folds.go).
+//     For classes, networks of class prototypes join them (prototypes.go), whose
+//     widths are chosen first (prototype_design.go).
+//
+// # 3. Prune the teacher (prune.go)
+//
+// The teacher labels the training rows, and synthetic rows between them
+// (synthetic.go). Optimal Brain Surgeon removes units, and the rest are trained
+// to follow those labels (distil.go). The smallest network that stays close to
+// the teacher is chosen. If the user set the size, that size is trained from
+// several starts (fixed_size.go).
+//
+// # 4. Finish (finish.go)
+//
+// On a large table, the chosen network of a regression is trained on all the
+// rows. Its expected residuals go to package fit, which sizes the interval from
+// them, and moves any centre that lies on a row.
+package hybrid
