@@ -29,6 +29,7 @@ func newLab(t *testing.T, workers int) *lab.Lab {
 	l := must(lab.New(t.Context(), lab.Config{
 		DatabaseURL: testdb.URL(t),
 		Workers:     workers,
+		Threads:     2,
 		Open:        true,
 		Limits:      lab.Limits{Memory: 512, FitTime: time.Minute, Storage: 1, Queue: 2},
 		Log:         slog.New(slog.DiscardHandler),
@@ -40,7 +41,7 @@ func newLab(t *testing.T, workers int) *lab.Lab {
 // newWorkingLab returns a lab that runs its fits until the test ends.
 func newWorkingLab(t *testing.T) *lab.Lab {
 	t.Helper()
-	l := newLab(t, 1)
+	l := newLab(t, 2)
 	ctx, stop := context.WithCancel(t.Context())
 	worked := make(chan error)
 	go func() { worked <- l.Work(ctx) }()
