@@ -11,10 +11,10 @@
 // Write its numbers in experiments/views, and list it in [views.Tabs]. Then add one template here, which registers itself:
 //
 //	func init() {
-//		register(views.EffectsTab, tabTemplates{page: effectsTab})
+//		register(views.EffectsTab, tabTemplates{page: effectsPage})
 //	}
 //
-//	templ effectsTab(p *Page) { … }
+//	templ effectsPage(p *Page) { … }
 //
 // The tab bar, the print view and the HTML file then have it.
 package results
