@@ -51,7 +51,10 @@ var layers = [][]string{
 	{"models/table/internal/source"},
 	{"models/table/limits", "models/table/notation"},
 	{"models/dense"},
-	{"models/internal/simd", "internal/parallel", "internal/message", "internal/testenv", "internal/disk", "internal/refusal"},
+	{
+		"models/internal/simd", "internal/parallel", "internal/message",
+		"internal/testenv", "internal/disk", "internal/refusal",
+	},
 }
 
 func layerOf(path string) int {
