@@ -27,8 +27,8 @@ func TestLargeScoresDoNotOverflow(t *testing.T) {
 // BenchmarkScores predicts 100,000 rows of 8 inputs with 16 sigmoids and 16 Gaussians.
 func BenchmarkScores(b *testing.B) {
 	number := Variable{Type: table.Number, Scale: 1}
-	sigmoids := unit.BlankBlock(unit.Sigmoid, 16, 8)
-	gaussians := unit.BlankBlock(unit.Gaussian, 16, 8)
+	sigmoids := unit.ZeroBlock(unit.Sigmoid, 16, 8)
+	gaussians := unit.ZeroBlock(unit.Gaussian, 16, 8)
 	m := &Model{
 		Inputs:  slices.Repeat(Inputs{{Variable: number}}, 8),
 		Target:  number,

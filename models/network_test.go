@@ -23,7 +23,7 @@ func randomMatrix(rng *rand.Rand, rows, cols int) dense.Matrix {
 func randomNetwork(rng *rand.Rand, inputs, outputs int, kinds ...unit.Kind) Network {
 	var blocks []unit.Block
 	for _, kind := range kinds {
-		blocks = append(blocks, unit.BlankBlock(kind, 1+rng.IntN(5), inputs))
+		blocks = append(blocks, unit.ZeroBlock(kind, 1+rng.IntN(5), inputs))
 	}
 	n := NewNetwork(inputs, outputs, blocks...)
 	n.SetParams(randomMatrix(rng, 1, n.Size()).Data)
@@ -72,7 +72,7 @@ func TestARemappedNetworkIgnoresItsNewInput(t *testing.T) {
 }
 
 func TestBlocksWithASharedFieldStayApart(t *testing.T) {
-	block := unit.BlankBlock(unit.MetricGaussian, 2, 2)
+	block := unit.ZeroBlock(unit.MetricGaussian, 2, 2)
 	if len(NewNetwork(2, 1, block, block).Blocks) != 2 {
 		t.Error("two blocks, each with its own shared metric, were joined")
 	}

@@ -27,8 +27,8 @@ func (n Network) writeValues(dst, x dense.Matrix) {
 	}
 }
 
-// Weigh returns the outputs for units' values that are already known.
-func (n Network) Weigh(values dense.Matrix) dense.Matrix {
+// OutputsFrom returns the outputs for units' values that are already known.
+func (n Network) OutputsFrom(values dense.Matrix) dense.Matrix {
 	outputs := dense.New(n.Outputs(), values.Cols)
 	n.writeOutputs(outputs, values)
 	return outputs

@@ -153,7 +153,7 @@ func (s *Source) stateOf(network models.Network, raw dense.Matrix, view *Replay)
 		Units:       []SliceUnit{},
 	}
 	onGrid := plot.Evaluate(s.Model, network, raw)
-	predictions := s.Model.Interpret(network.Weigh(onGrid.Values))
+	predictions := s.Model.Interpret(network.OutputsFrom(onGrid.Values))
 	if view.Y != nil && s.Model.Classifies() {
 		state.Classes = likelihood.Likeliest(predictions)
 	} else {

@@ -108,7 +108,7 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	raw := plane.Grid(m.Inputs, view.Size)
 	onGrid := plot.Evaluate(m, m.Network, raw)
 	network := s.switchOff(cut.Off)
-	scores := network.Weigh(onGrid.Values)
+	scores := network.OutputsFrom(onGrid.Values)
 	s.addAnswers(view, scores)
 	if !plane.IsSurface() && m.Interval != nil && len(cut.Off) == 0 {
 		lower, upper := m.Bounds(raw, scores.Data)

@@ -188,7 +188,7 @@ func (s *Source) addProfilePoints(cards []Card, units []plot.Unit, sample *redac
 	shown := dense.Spaced(len(sample.Y), profileRows)
 	x := sample.X.PickCols(shown)
 	y := dense.Pick(sample.Y, shown)
-	scores := m.Network.Weigh(sample.Values.PickCols(shown))
+	scores := m.Network.OutputsFrom(sample.Values.PickCols(shown))
 
 	for i, u := range units {
 		if u.Shape.Relative { // its value depends on the other units, so no row lies on its curve

@@ -43,12 +43,12 @@ func clearCentres(job *Job, m *models.Model, raw dense.Matrix) (exposed bool) {
 }
 
 func moveCentre(n models.Network, exposure privacy.Exposure) {
-	if exposure.Unit == privacy.NoUnit || exposure.Clear == nil {
+	if exposure.Unit == privacy.NoUnit || exposure.ClearedCentre == nil {
 		return
 	}
 	block, at := n.Unit(exposure.Unit)
 	_, centres := block.FieldNamed("t")
-	copy(centres.Row(at), exposure.Clear)
+	copy(centres.Row(at), exposure.ClearedCentre)
 }
 
 // compensate changes n's output weights, in place, so that it follows the
@@ -56,7 +56,7 @@ func moveCentre(n models.Network, exposure privacy.Exposure) {
 func compensate(n, before models.Network, x dense.Matrix) {
 	values := n.Values(x)
 	lost := before.Evaluate(x)
-	floats.Sub(lost.Data, n.Weigh(values).Data)
+	floats.Sub(lost.Data, n.OutputsFrom(values).Data)
 	ridges := train.Scaled(train.TotalVariance(values), compensationRidges)
 	correction := train.Ridge(values, lost, train.Sampling{}, ridges...)
 	if !correction.Solved() {

@@ -20,7 +20,7 @@ func modelFile(t *testing.T, kind unit.Kind, units, inputs int) []byte {
 		variable := models.Variable{Name: fmt.Sprint("x", j), Type: table.Number, Scale: 1}
 		m.Inputs = append(m.Inputs, models.Input{Variable: variable})
 	}
-	block := unit.BlankBlock(kind, units, inputs)
+	block := unit.ZeroBlock(kind, units, inputs)
 	m.Network = models.Network{Inputs: inputs, Blocks: []unit.Block{block}, Weights: dense.New(1, units)}
 	file, err := m.Encode()
 	if err != nil {

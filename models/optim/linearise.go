@@ -20,9 +20,9 @@ func (s *Solver) Linearise(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// Sharpen forms the latest linearisation again in float64, if it was
-// in float32 and Rough is now off. Its only error is ctx's.
-func (s *Solver) Sharpen(ctx context.Context) error {
+// RelineariseInFloat64 forms the latest linearisation again in float64, if it was
+// in float32 and Float32Gram is now off. Its only error is ctx's.
+func (s *Solver) RelineariseInFloat64(ctx context.Context) error {
 	if s.linearised {
 		return s.Linearise(ctx)
 	}
@@ -33,24 +33,24 @@ func (s *Solver) Sharpen(ctx context.Context) error {
 }
 
 // lacksPrecision reports whether the latest JᵀJ is in float32, while float64 is wanted.
-func (s *Solver) lacksPrecision() bool { return s.normal.inFloat32 && !s.Rough }
+func (s *Solver) lacksPrecision() bool { return s.normal.inFloat32 && !s.Float32Gram }
 
 func (s *Solver) lineariseAt(ctx context.Context, params []float64) {
 	parts := partsOf(s.problem, params)
-	s.normal.inFloat32 = s.Rough
+	s.normal.inFloat32 = s.Float32Gram
 	coupled := s.coupledParams(ctx, parts)
 	s.normal.form(ctx, parts, len(s.Params), coupled)
 }
 
 // coupledParams lists the parameters that are not negligible. It goes by the curvatures
 // of the linearisation before. The first time, it makes a pass for the diagonal alone.
-func (s *Solver) coupledParams(ctx context.Context, parts []Blocks) []int {
+func (s *Solver) coupledParams(ctx context.Context, parts []RowBlocks) []int {
 	all := dense.Indices(len(s.Params))
-	if s.Negligible <= 0 || len(all) <= fewParams {
+	if s.NegligibleCurvature <= 0 || len(all) <= fewParams {
 		return all
 	}
 	if s.normal.diagonal == nil {
 		s.normal.form(ctx, parts, len(all), nil)
 	}
-	return slices.DeleteFunc(all, func(i int) bool { return s.normal.diagonal[i] < s.Negligible*s.Penalty[i] })
+	return slices.DeleteFunc(all, func(i int) bool { return s.normal.diagonal[i] < s.NegligibleCurvature*s.Penalty[i] })
 }

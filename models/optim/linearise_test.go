@@ -56,7 +56,7 @@ func TestNegligibleParametersChangeNeitherOptimumNorPosterior(t *testing.T) {
 	full := penalisedSolver(problem, params)
 	run(t, full, 50)
 	thinned := penalisedSolver(problem, params)
-	thinned.Negligible = 0.05
+	thinned.NegligibleCurvature = 0.05
 	run(t, thinned, 50)
 
 	if !floats.EqualApprox(thinned.Params, full.Params, 1e-6) {
@@ -77,10 +77,10 @@ func TestALinearisationInFloat32CanBeRedoneWhereItWasMade(t *testing.T) {
 	}
 
 	solver := optim.NewSolver(exactSaturation(), slices.Clone(start))
-	solver.Rough = true
+	solver.Float32Gram = true
 	run(t, solver, 1)
-	solver.Rough = false
-	if err := solver.Sharpen(t.Context()); err != nil {
+	solver.Float32Gram = false
+	if err := solver.RelineariseInFloat64(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	got := solver.Posterior().LogDet()

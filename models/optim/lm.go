@@ -27,12 +27,12 @@ type Solver struct {
 	// Damping is the present λ, and zero before the first step.
 	Damping float64
 
-	// Negligible saves work on a parameter whose curvature is below this share
+	// NegligibleCurvature saves work on a parameter whose curvature is below this share
 	// of its penalty, by taking it to be independent of the others.
-	Negligible float64
-	// Rough forms JᵀJ in float32, which suits noisy rows under a penalty.
+	NegligibleCurvature float64
+	// Float32Gram forms JᵀJ in float32, which suits noisy rows under a penalty.
 	// That is good enough to steer a step, but not for a [Posterior].
-	Rough bool
+	Float32Gram bool
 
 	problem Problem
 	cost    float64 // at Params

@@ -45,7 +45,7 @@ func (s *sums) add(other sums) {
 }
 
 // form sums each part by itself and then the parts in order, so that the threads change nothing.
-func (n *normalEquations) form(ctx context.Context, parts []Blocks, size int, coupled []int) {
+func (n *normalEquations) form(ctx context.Context, parts []RowBlocks, size int, coupled []int) {
 	n.coupled = coupled
 	later := len(parts) - 1
 	n.laterParts = slices.Grow(n.laterParts[:0], later)[:later] // This keeps their storage.

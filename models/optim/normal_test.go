@@ -14,8 +14,8 @@ import (
 // dividedProblem has a part for each ten rows.
 type dividedProblem struct{ linearProblem }
 
-func (p dividedProblem) Parts(params []float64) []optim.Blocks {
-	var parts []optim.Blocks
+func (p dividedProblem) Parts(params []float64) []optim.RowBlocks {
+	var parts []optim.RowBlocks
 	for from := 0; from < p.jacobian.Cols; from += 10 {
 		part := linearProblem{p.jacobian.ColRange(from, from+10)}
 		parts = append(parts, func(yield func(dense.Matrix, []float64) bool) { part.Linearise(params, yield) })

@@ -54,9 +54,3 @@ func (p *Posterior) Whiten(jacobian dense.Matrix) dense.Matrix {
 	p.normal.cholesky.Whiten(coupled)
 	return coupled
 }
-
-// Leverages returns jᵀH⁻¹j, over the coupled parameters, for each column j of
-// a block of the Jacobian, which it overwrites.
-func (p *Posterior) Leverages(jacobian dense.Matrix) []float64 {
-	return p.Whiten(jacobian).ColumnSquares()
-}

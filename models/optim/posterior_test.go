@@ -39,7 +39,7 @@ func TestThePosteriorIsTheInverseOfThePenalisedHessian(t *testing.T) {
 	}
 	check("ln det", []float64{posterior.LogDet()}, []float64{logDet})
 	check("variances", posterior.Variances(), diagonalOf(&inverse))
-	check("leverages", posterior.Leverages(problem.jacobian.Clone()), diagonalOf(&hat))
+	check("leverages", posterior.Whiten(problem.jacobian.Clone()).ColumnSquares(), diagonalOf(&hat))
 	check("products of whitened columns", products.Data, hat.RawMatrix().Data)
 }
 

@@ -17,20 +17,20 @@ type Problem interface {
 	Linearise(params []float64, yield func(jacobian dense.Matrix, residuals []float64) bool)
 }
 
-// Blocks yields J and r in blocks of rows, as [Problem.Linearise] does.
-type Blocks = iter.Seq2[dense.Matrix, []float64]
+// RowBlocks yields J and r in blocks of rows, as [Problem.Linearise] does.
+type RowBlocks = iter.Seq2[dense.Matrix, []float64]
 
 // Divisible is a problem whose rows several threads can linearise at once.
 type Divisible interface {
 	// Parts divides the rows. The division must not depend on the number of threads.
-	Parts(params []float64) []Blocks
+	Parts(params []float64) []RowBlocks
 }
 
 // partsOf returns a problem's parts, or the whole problem as one part.
-func partsOf(problem Problem, params []float64) []Blocks {
+func partsOf(problem Problem, params []float64) []RowBlocks {
 	if divisible, ok := problem.(Divisible); ok {
 		return divisible.Parts(params)
 	}
 	whole := func(yield func(dense.Matrix, []float64) bool) { problem.Linearise(params, yield) }
-	return []Blocks{whole}
+	return []RowBlocks{whole}
 }

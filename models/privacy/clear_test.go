@@ -18,8 +18,8 @@ func TestClearedCentresCannotBeSolvedForTheirRows(t *testing.T) {
 	}
 	// No point on the line through the two centres comes near either row.
 	for _, along := range floats.Span(make([]float64, 401), -2, 2) {
-		guess := scaled(1-along, exposures[0].Clear)
-		floats.AddScaled(guess, along, exposures[1].Clear)
+		guess := scaled(1-along, exposures[0].ClearedCentre)
+		floats.AddScaled(guess, along, exposures[1].ClearedCentre)
 		clearance := clearanceOf(guess, raw)
 		if clearance < Clearance {
 			t.Fatalf("the blend at %v has a clearance of %v", along, clearance)

@@ -14,10 +14,10 @@ import (
 // and b. So such a point also gets noise. The rows themselves seed it, since a
 // fit's seed is no secret, and so the same rows always get the same noise.
 
-// Mean returns the mean of the columns of x, which are a few rows of a table,
+// NoisyMean returns the mean of the columns of x, which are a few rows of a table,
 // with noise. Along each feature the noise is as large as one row's effect on the
 // mean, so means that differ by one row do not tell what that row is.
-func Mean(x dense.Matrix) []float64 {
+func NoisyMean(x dense.Matrix) []float64 {
 	noise := noiseOf(x)
 	means := make([]float64, x.Rows)
 	for f, values := range x.RowSlices() {

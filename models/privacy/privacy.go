@@ -20,8 +20,8 @@ const (
 type Exposure struct {
 	// Unit is the unit that states the point, or NoUnit for a ball of the interval.
 	Unit int
-	// Clear is a centre nearby that does not expose the row, in standardised features. It is nil for a direction.
-	Clear []float64
+	// ClearedCentre is a centre nearby that does not expose the row, in standardised features. It is nil for a direction.
+	ClearedCentre []float64
 }
 
 // NoUnit is the Unit of an exposure by the interval.
@@ -42,7 +42,7 @@ func Exposures(m *models.Model, raw dense.Matrix) []Exposure {
 
 	var exposures []Exposure
 	for _, h := range search(standardised(m.Inputs, raw), centres) {
-		exposures = append(exposures, Exposure{Unit: h.unit, Clear: h.clearedPoint()})
+		exposures = append(exposures, Exposure{Unit: h.unit, ClearedCentre: h.clearedPoint()})
 	}
 	for _, h := range search(normalised(m.Inputs, raw), directions) {
 		exposures = append(exposures, Exposure{Unit: h.unit})

@@ -77,7 +77,7 @@ func TestExposureAgreesWithTheDefinition(t *testing.T) {
 		}
 		for _, e := range exposures {
 			exposed++
-			got := clearanceOf(e.Clear, raw)
+			got := clearanceOf(e.ClearedCentre, raw)
 			if math.Abs(got-math.Hypot(clearStep, sideStep)) > 1e-9 {
 				t.Fatalf("trial %d: the cleared centre has a clearance of %v", trial, got)
 			}

@@ -13,7 +13,7 @@ func TestEveryKindOfTheSigmoidFamilyGivesItsArgument(t *testing.T) {
 	const inputs = 4
 	rng := rand.New(rand.NewPCG(9, 9))
 	for _, kind := range unit.Kinds {
-		n := models.NewNetwork(inputs, 1, unit.BlankBlock(kind, 2, inputs))
+		n := models.NewNetwork(inputs, 1, unit.ZeroBlock(kind, 2, inputs))
 		n.SetParams(randomRows(rng, 1, n.Size(), 1).Data)
 		sigmoid, ok := SigmoidOf(n, 1)
 		if ok != (kind.Family() == unit.SigmoidFamily) {
@@ -35,7 +35,7 @@ func TestAPlacedModelPredictsAsItsOriginal(t *testing.T) {
 	const inputs = 3
 	rng := rand.New(rand.NewPCG(10, 10))
 	for _, kind := range []unit.Kind{unit.Sigmoid, unit.Gaussian, unit.RoundGaussian, unit.MetricGaussian} {
-		m := plainModel(inputs, unit.BlankBlock(kind, 2, inputs))
+		m := plainModel(inputs, unit.ZeroBlock(kind, 2, inputs))
 		m.Network.SetParams(randomRows(rng, 1, m.Network.Size(), 1).Data)
 		raw := randomRows(rng, inputs, 50, 2)
 		difference := largestDifference(Place(m, Around(m, raw)).Scores(raw), m.Scores(raw))

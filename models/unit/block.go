@@ -30,8 +30,8 @@ func NewBlock(kind Kind, units, inputs int, fields ...dense.Matrix) Block {
 	return b
 }
 
-// BlankBlock makes a block whose fields are all zero.
-func BlankBlock(kind Kind, units, inputs int) Block {
+// ZeroBlock makes a block whose fields are all zero.
+func ZeroBlock(kind Kind, units, inputs int) Block {
 	b := Block{Kind: kind, Units: units, Inputs: inputs}
 	b.Params = make([]float64, b.fieldStart(len(kind.Fields())))
 	return b

@@ -23,7 +23,7 @@ func randomMatrix(rng *rand.Rand, rows, cols int) dense.Matrix {
 }
 
 func randomBlock(rng *rand.Rand, kind Kind, units, inputs int) Block {
-	b := BlankBlock(kind, units, inputs)
+	b := ZeroBlock(kind, units, inputs)
 	b.Params = randomMatrix(rng, 1, len(b.Params)).Data
 	return b
 }

@@ -41,15 +41,10 @@ type window interface {
 	weigh(squares []float64, s float64)
 }
 
-// ShareOut turns one row's squared distances into the values of [Parzen] or [Neighbour] units whose field s is given.
-func ShareOut(kind Kind, squares []float64, s float64) {
+// WindowValues turns one row's squared distances into the values of [Parzen] or [Neighbour] units whose field s is given.
+func WindowValues(kind Kind, squares []float64, s float64) {
 	kind.(window).weigh(squares, s)
 	floats.Scale(1/floats.Sum(squares), squares)
-}
-
-// SquaredDistances writes the squared distance from a point to each column of x.
-func SquaredDistances(dst []float64, x dense.Matrix, point []float64) {
-	x.SquaredDistancesTo(dst, point)
 }
 
 func writeWindowValues(kind window, dst dense.Matrix, b Block, x dense.Matrix) {
@@ -58,7 +53,7 @@ func writeWindowValues(kind window, dst dense.Matrix, b Block, x dense.Matrix) {
 	shares := make([]float64, b.Units)
 	for r := range x.Cols {
 		centres.SquaredDistancesTo(shares, x.Col(r))
-		ShareOut(kind, shares, s)
+		WindowValues(kind, shares, s)
 		for k, share := range shares {
 			dst.Set(k, r, share)
 		}

@@ -102,7 +102,7 @@ func (r *Result) ReweightedError(network models.Network) Float {
 	if !r.hasRealSample() {
 		return Float(math.NaN())
 	}
-	return r.sample.errorOf(r.Model, network.Weigh(r.sample.Values))
+	return r.sample.errorOf(r.Model, network.OutputsFrom(r.sample.Values))
 }
 
 func (s *Sample) errorOf(m *models.Model, scores dense.Matrix) Float {

@@ -128,7 +128,7 @@ func PrivateMeans(x dense.Matrix, metric []float64, centres [][]float64) [][]flo
 			floats.ArgsortStable(squares, byDistance)
 			members = byDistance[:min(LeastRows, x.Cols)]
 		}
-		means[c] = privacy.Mean(x.PickCols(members))
+		means[c] = privacy.NoisyMean(x.PickCols(members))
 	}
 	return means
 }

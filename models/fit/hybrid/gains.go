@@ -25,7 +25,7 @@ type residuals struct {
 
 func residualsOf(n models.Network, p train.Problem) residuals {
 	r := residuals{x: p.X, unitValues: n.Values(p.X)}
-	r.predictions = p.Predictions(n.Weigh(r.unitValues))
+	r.predictions = p.Predictions(n.OutputsFrom(r.unitValues))
 	p.Gradient(&r.gradient, r.predictions)
 	r.rootCurvatures = p.Curvatures(r.predictions)
 	for row, curvature := range r.rootCurvatures {

@@ -10,7 +10,7 @@ import (
 func TestTheSmallestNetworkWithinTheToleranceIsChosenUnlessItsUnitsCostTooMuch(t *testing.T) {
 	var path []models.Network
 	for _, units := range []int{10, 8, 6, 4, 2} {
-		path = append(path, models.NewNetwork(1, 1, unit.BlankBlock(unit.Sigmoid, units, 1)))
+		path = append(path, models.NewNetwork(1, 1, unit.ZeroBlock(unit.Sigmoid, units, 1)))
 	}
 	distances := []float64{0, 0.2, 0.9, 1.3, 5}
 	for price, wantUnits := range map[float64]int{0: 6, 0.1: 6, 0.2: 4, 2: 2} {

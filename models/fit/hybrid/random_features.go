@@ -139,7 +139,7 @@ func neighbourMeans(x dense.Matrix, metric []float64, count int, rng *rand.Rand)
 	neighbours := cluster.NewNeighbours(x, metric, rng)
 	means := make([][]float64, count)
 	for i := range means {
-		means[i] = privacy.Mean(neighbours.Rows.PickCols(neighbours.Draw(cluster.LeastRows, rng)))
+		means[i] = privacy.NoisyMean(neighbours.Rows.PickCols(neighbours.Draw(cluster.LeastRows, rng)))
 	}
 	return means
 }

@@ -82,7 +82,7 @@ func (b *builder) checkSize() error {
 	}
 	unitSize := 0
 	for _, kind := range b.kinds {
-		unitSize = max(unitSize, len(unit.BlankBlock(kind, 1, p.Features()).Params)+p.Outputs())
+		unitSize = max(unitSize, len(unit.ZeroBlock(kind, 1, p.Features()).Params)+p.Outputs())
 	}
 	size := unitSize * b.mostUnits()
 	if b.pruning != pruneNothing && size > maxHessianSide {

@@ -61,7 +61,7 @@ func (b *builder) candidates(kind unit.Kind, region train.Problem) unit.Block {
 	if placingSetting.Choice(b.job) == "random" {
 		points = [][]float64{b.problem.X.Col(b.rng.IntN(b.problem.Rows()))}
 	}
-	units := unit.BlankBlock(kind, len(points), region.Features())
+	units := unit.ZeroBlock(kind, len(points), region.Features())
 	for k, point := range points {
 		for j := range point {
 			point[j] += startNoise * b.rng.NormFloat64()
@@ -86,7 +86,7 @@ func aimSigmoid(units unit.Block, k int, point []float64, region dense.Matrix) {
 // centreGaussian puts unit k on a point. Its radius is the root mean squared distance to the region's rows.
 func centreGaussian(units unit.Block, k int, point []float64, region dense.Matrix) {
 	squares := make([]float64, region.Cols)
-	unit.SquaredDistances(squares, region, point)
+	region.SquaredDistancesTo(squares, point)
 	radius := math.Sqrt(floats.Sum(squares)/float64(len(squares)) + leastSquaredRadius)
 	metric := units.Field(0).Row(k)
 	for j := range metric {

@@ -18,7 +18,7 @@ const scaleField, centreField, firstOwnField = 0, 1, 2
 
 // unitsAt makes a unit on each row of centres, with the same scale along every input.
 func unitsAt(kind unit.Kind, centres dense.Matrix, scale float64) unit.Block {
-	block := unit.BlankBlock(kind, centres.Rows, centres.Cols)
+	block := unit.ZeroBlock(kind, centres.Rows, centres.Cols)
 	block.Field(centreField).Copy(centres)
 	scales := block.Field(scaleField)
 	if kind.Fields()[scaleField].Square {

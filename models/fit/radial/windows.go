@@ -93,9 +93,9 @@ func leaveWindowsOut(p train.Problem, kind unit.Kind, choice float64, rows []int
 	predictions := dense.New(p.Outputs(), len(rows))
 	shares := dense.New(1, p.Rows())
 	for at, r := range rows {
-		unit.SquaredDistances(shares.Data, p.X, p.X.Col(r))
+		p.X.SquaredDistancesTo(shares.Data, p.X.Col(r))
 		shares.Data[r] = outOfReach
-		unit.ShareOut(kind, shares.Data, choice)
+		unit.WindowValues(kind, shares.Data, choice)
 		predictions.ColRange(at, at+1).AddDots(1, p.Labels(), shares)
 	}
 	return predictions

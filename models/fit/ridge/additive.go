@@ -60,7 +60,7 @@ func fitAdditive(job *fit.Job) (*fit.Outcome, error) {
 
 // curvesAlongAxes gives each feature so many curves. coefficientsOf returns theirs, a row for each curve.
 func curvesAlongAxes(features, curvesEach int, coefficientsOf func(feature int) dense.Matrix) unit.Block {
-	curves := unit.BlankBlock(unit.Curve, features*curvesEach, features)
+	curves := unit.ZeroBlock(unit.Curve, features*curvesEach, features)
 	directions := curves.Field(0)
 	for feature := range features {
 		for curve, coefficients := range coefficientsOf(feature).RowSlices() {

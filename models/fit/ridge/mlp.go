@@ -140,7 +140,7 @@ func squaredWidth(centre []float64, centres [][]float64, x dense.Matrix) float64
 
 // startConstrained puts each centre, which is w/2, about a distance of 1 from a random row, since these units are wide.
 func startConstrained(_ *fit.Job, p train.Problem, units int, rng *rand.Rand) []unit.Block {
-	block := unit.BlankBlock(unit.ConstrainedSigmoid, units, p.Features())
+	block := unit.ZeroBlock(unit.ConstrainedSigmoid, units, p.Features())
 	for _, w := range block.Field(0).RowSlices() {
 		for j, x := range p.X.Col(rng.IntN(p.Rows())) {
 			w[j] = 2*x + 2*rng.NormFloat64()/math.Sqrt(float64(len(w)))

@@ -52,7 +52,7 @@ const (
 // a random sigmoid's, times slope, and any other fields are 0.
 func randomRidges(kind unit.Kind, slope float64, p train.Problem, units int, rng *rand.Rand) unit.Block {
 	sigmoids := train.RandomSigmoids(p.X, units, rng)
-	block := unit.BlankBlock(kind, units, p.Features())
+	block := unit.ZeroBlock(kind, units, p.Features())
 	floats.ScaleTo(block.Params[:len(sigmoids.Params)], slope, sigmoids.Params)
 	return block
 }

@@ -93,16 +93,16 @@ func (o *Objective) Linearise(params []float64, yield func(jacobian dense.Matrix
 }
 
 // Parts returns that model in parts, which threads may run at once.
-func (o *Objective) Parts(params []float64) []optim.Blocks {
+func (o *Objective) Parts(params []float64) []optim.RowBlocks {
 	o.network.SetParams(params)
-	parts := make([]optim.Blocks, len(o.stripes))
+	parts := make([]optim.RowBlocks, len(o.stripes))
 	for i, stripe := range o.stripes {
 		parts[i] = o.linearised(stripe)
 	}
 	return parts
 }
 
-func (o *Objective) linearised(stripe Problem) optim.Blocks {
+func (o *Objective) linearised(stripe Problem) optim.RowBlocks {
 	return func(yield func(dense.Matrix, []float64) bool) {
 		for b := range o.forward(stripe) {
 			for term := range stripe.Likelihood.Terms() {

@@ -63,7 +63,7 @@ func Refine(ctx context.Context, n models.Network, p Problem, prior Prior, steps
 	}
 	solver := solverUnder(ctx, n, p, prior)
 	solver.Tolerance = refineTolerance
-	solver.Rough = prior.NoisePrecision < maxFloat32Precision
+	solver.Float32Gram = prior.NoisePrecision < maxFloat32Precision
 	_, err := solver.Run(ctx, steps)
 	n.SetParams(solver.Params)
 	return err
@@ -73,6 +73,6 @@ func Refine(ctx context.Context, n models.Network, p Problem, prior Prior, steps
 func solverUnder(ctx context.Context, n models.Network, p Problem, prior Prior) *optim.Solver {
 	solver := NewSolver(ctx, n, p)
 	solver.Penalty = prior.Penalties(n)
-	solver.Negligible = negligibleCurvature
+	solver.NegligibleCurvature = negligibleCurvature
 	return solver
 }

@@ -59,7 +59,7 @@ func (t *Trainer) Train(ctx context.Context, schedule Schedule) error {
 	slots := t.Network.Slots()
 	t.solver = NewSolver(ctx, t.Network, t.Problem)
 	t.solver.Tolerance = Tolerance(t.Problem)
-	t.solver.Negligible = negligibleCurvature
+	t.solver.NegligibleCurvature = negligibleCurvature
 	t.solver.Damping = t.Damping
 
 	for range schedule.Rounds {
@@ -88,14 +88,14 @@ func (t *Trainer) Train(ctx context.Context, schedule Schedule) error {
 // evidence, the variances and the leverages come from it. On public tables
 // float32 moved the log evidence by up to 2 nats, and some variances threefold.
 func (t *Trainer) takeSteps(ctx context.Context, steps int) error {
-	t.solver.Rough = t.Prior.NoisePrecision < maxFloat32Precision
+	t.solver.Float32Gram = t.Prior.NoisePrecision < maxFloat32Precision
 	stop, err := t.solver.Run(ctx, steps-1)
 	if err != nil {
 		return err
 	}
-	t.solver.Rough = false
+	t.solver.Float32Gram = false
 	if stop != optim.StepLimit {
-		return t.solver.Sharpen(ctx)
+		return t.solver.RelineariseInFloat64(ctx)
 	}
 	_, err = t.solver.Run(ctx, 1)
 	return err

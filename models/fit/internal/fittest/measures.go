@@ -9,7 +9,6 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
-	"basislab/models/unit"
 )
 
 // MustFit ends the test if the fit fails.
@@ -64,11 +63,11 @@ func LeastClearance(m *models.Model, raw dense.Matrix) float64 {
 
 func clearanceOf(centre []float64, x dense.Matrix) float64 {
 	squares := make([]float64, x.Cols)
-	unit.SquaredDistances(squares, x, centre)
+	x.SquaredDistancesTo(squares, centre)
 	nearest := floats.MinIdx(squares)
 	toNearest := squares[nearest]
 
-	unit.SquaredDistances(squares, x, x.Col(nearest))
+	x.SquaredDistancesTo(squares, x.Col(nearest))
 	squares[nearest] = math.Inf(1)
 	return math.Sqrt(toNearest / floats.Min(squares))
 }
