@@ -63,12 +63,14 @@ func layerOf(path string) int {
 }
 
 func TestImportsRunDownTheLayers(t *testing.T) {
-	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	const format = `{{.ImportPath}} {{join .Imports " "}}`
+	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", format, "./...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(listing)) {
-		name, imports := strings.Fields(line)[0], strings.Fields(line)[1:]
+		fields := strings.Fields(line)
+		name, imports := fields[0], fields[1:]
 		if layerOf(name) < 0 {
 			t.Errorf("%s has no layer", name)
 		}
