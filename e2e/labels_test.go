@@ -90,3 +90,14 @@ func TestATargetNamedLikeAHeadingOfTheTreeLeavesThatHeading(t *testing.T) {
 	const headings = `[...e.querySelectorAll("text")].slice(0, 4).map(text => text.textContent)`
 	wantEqual(t, "the headings", p.on(`[data-plot="tree"] svg`, headings), "Region,Rows,Rows,Carried by")
 }
+
+func TestEveryTickOfALogarithmicAxisHasItsLabel(t *testing.T) {
+	t.Parallel()
+	p, _ := openDataCheck(t, ripples(60))
+	p.choose("#model", "hybrid")
+	p.click("#fit")
+	p.await(`[data-plot="path"] svg`)
+	const blankLabels = `[...e.querySelectorAll("g[font-variant]")].map(axis =>
+		[...axis.children].filter(label => !label.textContent).length)`
+	wantEqual(t, "the blank labels on each axis", p.on(`[data-plot="path"] svg`, blankLabels), "0,0")
+}

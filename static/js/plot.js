@@ -27,6 +27,20 @@ function withFittingTitle(axis, pixels) {
   return { ...axis, label: shortenTitle(axis.label, Math.floor(pixels / CHARACTER_WIDTH)) };
 }
 
+/**
+ * Returns the axis of a logarithmic scale, or null for another, which gets Plot's own. Plot would pass the scale's
+ * format through d3, which blanks the ticks that begin with a high digit: a whole axis, if it runs from 7 to 9.
+ * @param {typeof Plot.axisY} axis
+ * @param {ScaleOptions | undefined} scale
+ */
+function fullyLabelledLogAxis(axis, scale) {
+  if (scale?.type !== "log" || typeof scale.tickFormat !== "function") {
+    return null;
+  }
+  const { ticks, tickSize, labelAnchor, labelArrow, tickFormat } = scale;
+  return axis({ ticks, tickSize, labelAnchor, labelArrow, text: tickFormat });
+}
+
 function sharedStyle() {
   const declarations = [
     "max-width: 100%",
@@ -47,6 +61,7 @@ export function plot(ownOptions) {
     ...options,
     x: withFittingTitle(x, width - options.marginLeft),
     y: withFittingTitle(y, yTitleRoom),
+    marks: [fullyLabelledLogAxis(Plot.axisY, y), fullyLabelledLogAxis(Plot.axisX, x), options.marks],
   });
   svg.querySelector("style")?.remove(); // Adding a style sheet would restyle the whole page.
   thinTickLabels(svg);

@@ -120,7 +120,7 @@ export function path(fit, width) {
     marginLeft: LOG_MARGIN,
     marginTop: 26,
     inset: INSET,
-    x: { ...linearScale("units"), type: "log", ticks: sizeTicks(points, width), tickFormat: "d" },
+    x: { ...linearScale("units"), type: "log", ticks: sizeTicks(points, width), tickFormat: d3.format("d") },
     y: errorScale(fit),
     marks: [thisFit, curves, Plot.tip(points, tooltip)],
   });
