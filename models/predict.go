@@ -65,6 +65,9 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 		return nil, err
 	}
 	p := &Predictions{Answers: m.Interpret(scores), Notes: make([]string, raw.Cols), TableNotes: t.Notes}
+	if err := checkFinite(p.Answers, t.Lines); err != nil { // a link, or the target's scale, can overflow a finite score
+		return nil, err
+	}
 	if m.Interval != nil {
 		p.Lower, p.Upper = m.Bounds(raw, scores.Data)
 	}

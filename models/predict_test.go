@@ -95,3 +95,16 @@ func TestATypedRowIsReadAsInTraining(t *testing.T) {
 		}
 	}
 }
+
+func TestAFiniteScoreWhosePredictionOverflowsIsAnError(t *testing.T) {
+	m := lineModel()
+	m.Network.Bias[0] = 1e200
+	m.Target.Scale = 1e200
+	rows, err := m.RowReader(table.Options{}).Read(t.Context(), strings.NewReader("x;z\n1;0\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := m.Predict(rows); err == nil || !strings.Contains(err.Error(), "line 2: the prediction overflows") {
+		t.Errorf("got %v", err)
+	}
+}
