@@ -63,8 +63,9 @@ func (g *grower) stackTrialFeatures(unitValues dense.Matrix) {
 	g.trialFeatures.RowRange(features, features+unitValues.Rows).Copy(unitValues)
 }
 
-// try trains one new unit, and all the output weights. The trial's network has
-// two blocks: the present units' values, and the new unit.
+// try trains one new unit, and all the output weights. The present units must not move,
+// so the trial sees their values as further features, which train.GivenUnits passes
+// straight to the outputs. Its network has two blocks: those, and the new unit.
 func (g *grower) try(ctx context.Context, candidate unit.Block) (*train.Trainer, error) {
 	features := len(g.active)
 	present := g.Network.Units()

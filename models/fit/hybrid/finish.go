@@ -6,8 +6,9 @@ import (
 	"basislab/models/fit/train"
 )
 
-// finish returns the residuals to expect of the pruned network n, if the teacher
-// has such. On a table larger than the members saw, it first trains n, in place, on all the rows.
+// finish returns the residuals to expect of the pruned network n. On a table larger
+// than the members saw, it first trains n, in place, on all the rows. It does nothing
+// after a merge by folds, whose teacher has no leave-one-out residuals.
 // p and prior are over n's features, and the teacher is over all of the job's.
 func finish(job *fit.Job, t *teacher, n models.Network, p train.Problem, prior train.Prior) ([]train.Residual, error) {
 	if t.residuals == nil {

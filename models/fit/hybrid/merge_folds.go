@@ -115,6 +115,7 @@ type mixCandidate struct {
 }
 
 // chooseMix returns the weight of each family's scores that does best on the held rows, and its mean error there.
+// The weights add up to the confidence, not to 1, so they also do temperature scaling.
 func chooseMix(held train.Problem, scores []dense.Matrix) (mix []float64, meanError float64) {
 	mix = make([]float64, len(scores))
 	if held.Rows() < leastHeldRows {

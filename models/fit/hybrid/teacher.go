@@ -16,7 +16,7 @@ type teacher struct {
 
 	// tolerance is the distance from it that counts as none, and unitPrice is the distance that a unit is worth.
 	tolerance, unitPrice float64
-	// residuals are its leave-one-out residuals, if it has such.
+	// residuals are its leave-one-out residuals. They are nil after a merge by folds.
 	residuals []train.Residual
 }
 

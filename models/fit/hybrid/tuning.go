@@ -5,8 +5,12 @@ import (
 	"basislab/models/likelihood"
 )
 
-// This file holds every constant of the default fit, in the order of the steps in doc.go.
+// This file holds the constants of the default fit, in the order of the steps in doc.go.
 // Features and a numeric target are standardised, so lengths are in their deviations.
+//
+// Those that other recipes share stand with their methods: the starting prior in
+// train/prior.go, the bounds of MacKay's update and the charge for a degree of freedom in
+// train/evidence.go, the warps in features/warp.go, and winsorising in likelihood/gaussian.go.
 
 // The members (member.go).
 const (
