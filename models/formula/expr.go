@@ -63,7 +63,8 @@ func Scale(factor float64, e Expr) Expr { return Mul(Constant(factor), e) }
 // Square is e².
 func Square(e Expr) Expr { return apply(OpSquare, e) }
 
-// Exp is exp(e).
+// Exp is exp(e). The engine holds e within ±150 and the exports do not, so they agree only
+// within that range. Far from the data a unit must vanish or overflow there, as ln(1 + exp e) does not.
 func Exp(e Expr) Expr { return apply(OpExp, e) }
 
 // Logistic is σ(e) = 1/(1 + exp(−e)).

@@ -31,7 +31,7 @@ type Kind interface {
 type Description interface {
 	// Name is the kind's name in a model file.
 	Name() string
-	// Label is its name in prose.
+	// Label is its name in prose: a noun whose plural adds an s, such as "linear unit".
 	Label() string
 	// Family is [SigmoidFamily], [GaussianFamily] or [OtherFamily].
 	Family() string
