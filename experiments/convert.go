@@ -29,7 +29,8 @@ type ConversionReport struct {
 	ParametersAfter  int         `json:"parameters_after"`
 }
 
-// Difference compares two models on the rows of a table.
+// Difference compares two models on the rows of a table. It is in the target's units where the
+// units add up to the prediction, and otherwise in scores, before the link.
 type Difference struct {
 	RMS     Float `json:"rms"`
 	Largest Float `json:"largest"`

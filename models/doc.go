@@ -6,6 +6,7 @@
 //
 //	model.go       Model, which ties those steps together
 //	variable.go    a column as a model knows it, and its scaling
+//	likelihoods.go which likelihood a target gets
 //	input.go       raw values to features
 //	sphere.go      features onto the unit sphere, for the models that need it
 //	network.go     Network: its units, and ways to select and combine them

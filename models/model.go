@@ -2,7 +2,6 @@ package models
 
 import (
 	"basislab/models/dense"
-	"basislab/models/likelihood"
 	"basislab/models/table"
 )
 
@@ -38,13 +37,8 @@ func (m *Model) Task() string {
 	return Regression
 }
 
-// Likelihood says how the variable, as a target, depends on a network's scores.
-func (v Variable) Likelihood() likelihood.Likelihood {
-	if v.Type == table.Category {
-		return likelihood.Softmax(len(v.Levels))
-	}
-	return likelihood.Gaussian{}
-}
+// IsAdditive reports whether the units add up to the prediction, and not to a score that a link then bends.
+func (m *Model) IsAdditive() bool { return m.Target.Likelihood().HasIdentityLink() }
 
 // Parameters counts the numbers that a point prediction needs, scaling aside.
 func (m *Model) Parameters() int { return m.Network.NeededSize() }

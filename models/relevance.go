@@ -23,10 +23,7 @@ func (m *Model) ShuffleChanges(ctx context.Context, raw dense.Matrix, order []in
 	x := m.Inputs.Features(raw).PickRows(used)
 	predict := func() []float64 {
 		scores := network.Evaluate(m.Sphere.Apply(x))
-		if m.Classifies() {
-			return m.Interpret(scores).Data
-		}
-		return scores.Data
+		return m.Target.Likelihood().Link(new(dense.Matrix), scores).Data
 	}
 
 	unshuffled := predict()

@@ -189,7 +189,7 @@ func (s *Source) addUnits(view *Slice, onGrid plot.Evaluation, off []int) {
 			// It has a switch, and no drawing.
 		case view.Y != nil:
 			listed.Outline = plot.Outline(u.Shape, onGrid.Coordinates.Row(u.Index), view.Size)
-		case s.Model.Classifies():
+		case !s.Model.IsAdditive():
 			listed.Curve = plot.Rounded(values)
 		default:
 			floats.Scale(u.Weights[0]*s.Model.Target.Scale, values)

@@ -139,6 +139,9 @@ func (s *Source) describeEffect(u plot.Unit) string {
 	if u.Weights[0] < 0 {
 		verb = "Lowers"
 	}
+	if !s.Model.IsAdditive() { // by how much depends on the other units
+		return verb + " " + target.Name
+	}
 	largestChange := Float(u.WeightNorm*target.Scale) * u.Swing
 	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, display.Amount(target, largestChange))
 }
@@ -166,7 +169,7 @@ func (s *Source) profileHeight(u plot.Unit) (height float64, label string) {
 	switch {
 	case u.Shape.Relative:
 		return 1, "nearness"
-	case s.Model.Classifies():
+	case !s.Model.IsAdditive():
 		return 1, "activation"
 	}
 	return u.Weights[0] * s.Model.Target.Scale, "adds to " + s.Model.Target.Label()
@@ -185,6 +188,9 @@ func (s *Source) profileSpan(u plot.Unit) (low, high Float) {
 // what the whole model leaves unexplained.
 func (s *Source) addProfilePoints(cards []Card, units []plot.Unit, sample *redact.Sample) {
 	m := s.Model
+	if !m.IsAdditive() && !m.Classifies() { // the rows have neither a partial residual nor a class
+		return
+	}
 	shown := dense.Spaced(len(sample.Y), profileRows)
 	x := sample.X.PickCols(shown)
 	y := dense.Pick(sample.Y, shown)

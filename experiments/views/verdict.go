@@ -77,6 +77,8 @@ func describeBound(target models.Variable, bound Float) string {
 	text := "Nowhere on the sphere does it differ from the original by more than " + display.Amount(target, bound)
 	if target.Levels != nil {
 		text += " in a class’s score"
+	} else if !target.Likelihood().HasIdentityLink() {
+		text += " in its score, before the link"
 	}
 	return text
 }

@@ -39,8 +39,12 @@ type Outcome struct {
 }
 
 // OutcomeOf returns that of a ridge fit. judged is the rows for which its LeftOut predicts.
-func OutcomeOf(f train.RidgeFit, judged train.Problem) *Outcome {
-	return &Outcome{Network: f.Network(judged), Residuals: judged.Residuals(f.LeftOut.Data)}
+func OutcomeOf(f train.RidgeFit, judged train.Problem) (*Outcome, error) {
+	n, ok := f.ScoringNetwork(judged)
+	if !ok {
+		return nil, message.Errorf("this model is fitted by least squares, which does not suit such a target; hybrid does")
+	}
+	return &Outcome{Network: n, Residuals: judged.Residuals(f.LeftOut.Data)}, nil
 }
 
 // NewJob returns a job that reports to nobody. The settings must have passed [Recipe.Check].

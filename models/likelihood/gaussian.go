@@ -16,6 +16,12 @@ type Gaussian struct{}
 // It keeps the logarithm of an exact fit's error finite.
 const LeastNoiseVariance = 1e-10
 
+// Admits takes every number.
+func (Gaussian) Admits(float64) bool { return true }
+
+// HasIdentityLink is true.
+func (Gaussian) HasIdentityLink() bool { return true }
+
 // Outputs is 1.
 func (Gaussian) Outputs() int { return 1 }
 
@@ -47,9 +53,6 @@ func (Gaussian) MeanError(loss, rows float64) float64 { return 2 * loss / rows }
 
 // ConstantScores is 0, the mean of a standardised target.
 func (Gaussian) ConstantScores(dense.Matrix, []float64) []float64 { return []float64{0} }
-
-// Calibrate changes nothing, since least squares gives the scores themselves.
-func (Gaussian) Calibrate(_, _ dense.Matrix, _ []float64) (shift, factor float64) { return 0, 1 }
 
 // Gradient is prediction − y.
 func (Gaussian) Gradient(dst *dense.Matrix, predictions, y dense.Matrix) {

@@ -3,9 +3,9 @@
 // target, so that no trainer asks which task it has.
 //
 // There is a file for each likelihood: gaussian.go for a number, and softmax.go
-// for classes. To add one, implement [Likelihood] in a file of its own, return
-// it from models.Variable.Likelihood, and list it in likelihood_test.go, which
-// checks its derivatives.
+// for classes. To add one, implement [Likelihood] in a file of its own, give it a
+// rule in models.Likelihoods, and list it in likelihood_test.go, which checks its
+// derivatives. The Poisson counts of models/fit/recipes/likelihood_test.go are a whole example.
 //
 // Every matrix here has a column for each row of the table. Scores and
 // gradients have a row for each output. Targets (y) and predictions have one
@@ -34,15 +34,17 @@ type Likelihood interface {
 
 	// ConstantScores returns the scores of the model that ignores its inputs.
 	ConstantScores(y dense.Matrix, weights []float64) []float64
-	// Calibrate says how a least-squares fit to y becomes scores: factor·(fitted − shift).
-	// fitted has a row for each output, and should come from rows that were left out.
-	Calibrate(fitted, y dense.Matrix, weights []float64) (shift, factor float64)
 	// Winsorise returns y with its outliers drawn in towards the scores. It leaves y as it is.
 	Winsorise(y, scores dense.Matrix) dense.Matrix
 }
 
-// Shape is the facts by which a recipe sizes its work and picks a method that suits.
+// Shape is the facts by which the engine sizes its work and picks a method that suits.
 type Shape interface {
+	// Admits reports whether a finite raw value could be a target.
+	Admits(y float64) bool
+	// HasIdentityLink reports whether a score is the prediction itself. Only then is the
+	// target standardised, and only then do the units add up to the prediction.
+	HasIdentityLink() bool
 	// Outputs is the number of scores for each row.
 	Outputs() int
 	// Classes is the number of classes, or 0 if the target is a number.
@@ -93,6 +95,14 @@ type WithInterval interface {
 	Miss(score, y float64) float64
 	// Bounds returns the targets between which the miss is at most halfWidth.
 	Bounds(score, halfWidth float64) (lower, upper float64)
+}
+
+// Calibrator is a likelihood with a link that can still use a least-squares fit to its targets.
+// The recipes that fit by least squares alone refuse any other link but the identity.
+type Calibrator interface {
+	// Calibrate says how such a fit becomes scores: factor·(fitted − shift).
+	// fitted has a row for each output, and should come from rows that were left out.
+	Calibrate(fitted, y dense.Matrix, weights []float64) (shift, factor float64)
 }
 
 // MeanErrorOf returns the mean error of some scores.

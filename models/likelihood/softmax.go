@@ -22,6 +22,12 @@ const (
 	leastRoot      = 1e-9
 )
 
+// Admits takes the index of a class.
+func (s Softmax) Admits(y float64) bool { return y >= 0 && y < float64(s) }
+
+// HasIdentityLink is false.
+func (Softmax) HasIdentityLink() bool { return false }
+
 // Outputs is the number of classes, or 1 for two.
 func (s Softmax) Outputs() int {
 	if s == 2 {

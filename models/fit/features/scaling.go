@@ -31,7 +31,10 @@ func learnTarget(target models.Variable, raw []float64, scaling Scaling) models.
 		return target
 	}
 	target = standardised(target, raw)
-	if scaling == Boxed {
+	switch {
+	case !target.Likelihood().HasIdentityLink(): // the link sets the scale, and a count must stay a count
+		target.Mean, target.Scale = 0, 1
+	case scaling == Boxed:
 		target.Mean = 0
 		target.Scale = max(-target.Low, target.High)
 	}

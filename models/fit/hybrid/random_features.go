@@ -43,7 +43,7 @@ func fitRandomFeatures(job *fit.Job, grown *teacher, firstIndex int) ([]member, 
 	var members []member
 	for _, f := range fits {
 		if f.Solved() {
-			network := f.Network(p)
+			network := f.Network()
 			prior := grown.prior
 			prior.Input = inputPrecisionsOf(network)
 			members = append(members, member{network: network, prior: prior, leftOut: f.LeftOut})

@@ -72,9 +72,10 @@ func (pl placement) search(job *fit.Job, units int) (*fit.Outcome, error) {
 	if !best.Solved() {
 		return nil, fit.ErrOverflow
 	}
-	outcome := fit.OutcomeOf(best, fold.Held)
-	outcome.HoldsRows = pl.onRows
-	return outcome, nil
+	if pl.onRows {
+		return outcomeOnRows(best, fold.Held)
+	}
+	return fit.OutcomeOf(best, fold.Held)
 }
 
 // fitAndJudge fits the output weights on all of p. The fit's LeftOut and Risk are those of the judged rows alone.

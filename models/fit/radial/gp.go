@@ -74,7 +74,7 @@ func fitProcess(job *fit.Job) (*fit.Outcome, error) {
 	if !best.Solved() {
 		return nil, fit.ErrOverflow
 	}
-	return outcomeOnRows(best, job.Problem), nil
+	return outcomeOnRows(best, job.Problem)
 }
 
 // marginalLoss returns the negative log marginal likelihood of y, with the signal

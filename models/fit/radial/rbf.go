@@ -54,5 +54,5 @@ func fitRBF(job *fit.Job) (*fit.Outcome, error) {
 			"give a smaller width, or allow smoothing"
 		return nil, message.Errorf(text, widths[0])
 	}
-	return outcomeOnRows(best, job.Problem), nil
+	return outcomeOnRows(best, job.Problem)
 }

@@ -59,8 +59,11 @@ func limitUnitOnEachRow(mostRows int) func(*fit.Job) error {
 }
 
 // outcomeOnRows is [fit.OutcomeOf] for such a recipe, whose model holds the rows.
-func outcomeOnRows(f train.RidgeFit, judged train.Problem) *fit.Outcome {
-	outcome := fit.OutcomeOf(f, judged)
+func outcomeOnRows(f train.RidgeFit, judged train.Problem) (*fit.Outcome, error) {
+	outcome, err := fit.OutcomeOf(f, judged)
+	if err != nil {
+		return nil, err
+	}
 	outcome.HoldsRows = true
-	return outcome
+	return outcome, nil
 }

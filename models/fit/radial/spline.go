@@ -50,7 +50,7 @@ func fitSpline(job *fit.Job) (*fit.Outcome, error) {
 	best.Units = append(best.Units, planes)
 	best.Weights = best.Weights.Beside(dense.Identity(p.Outputs()))
 	best.Bias = plane.Bias
-	return outcomeOnRows(best, p), nil
+	return outcomeOnRows(best, p)
 }
 
 // withPlaneAsTrend makes a constant and the features orthonormal, by Gram-Schmidt.

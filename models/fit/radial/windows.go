@@ -84,7 +84,7 @@ func fitWindows(job *fit.Job, kind unit.Kind, choices []float64) (*fit.Outcome, 
 	if err != nil {
 		return nil, err
 	}
-	return outcomeOnRows(best, judged), nil
+	return outcomeOnRows(best, judged)
 }
 
 // leaveWindowsOut predicts each of the listed rows from all the others.

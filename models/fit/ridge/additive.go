@@ -55,7 +55,7 @@ func fitAdditive(job *fit.Job) (*fit.Outcome, error) {
 	for k := range curves.Units {
 		best.Weights.Set(k%p.Outputs(), k, 1)
 	}
-	return fit.OutcomeOf(best, p), nil
+	return fit.OutcomeOf(best, p)
 }
 
 // curvesAlongAxes gives each feature so many curves. coefficientsOf returns theirs, a row for each curve.

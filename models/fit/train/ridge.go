@@ -120,18 +120,27 @@ func (s Sampling) subtractResiduals(y, residuals dense.Matrix) (predictions dens
 	return predictions, squares
 }
 
-// Network returns the fit as a network, whose outputs the likelihood calibrates
-// into scores. judged is the rows for which LeftOut predicts.
-func (f RidgeFit) Network(judged Problem) models.Network {
-	n := models.NewNetwork(f.Units[0].Inputs, judged.Outputs(), f.Units...)
-	shift, factor := judged.Likelihood.Calibrate(f.LeftOut, judged.Y, judged.Weights)
+// Network returns the fit as a network, whose outputs are the fitted labels.
+func (f RidgeFit) Network() models.Network {
+	n := models.NewNetwork(f.Units[0].Inputs, f.Weights.Rows, f.Units...)
 	n.Weights.Copy(f.Weights)
-	floats.Scale(factor, n.Weights.Data)
 	copy(n.Bias, f.Bias)
-	for output, bias := range n.Bias {
-		n.Bias[output] = factor * (bias - shift)
-	}
 	return n
+}
+
+// ScoringNetwork returns the fit as a network whose outputs are scores. judged is the rows for
+// which LeftOut predicts. It reports false if the likelihood has no way from labels to scores.
+func (f RidgeFit) ScoringNetwork(judged Problem) (models.Network, bool) {
+	n := f.Network()
+	calibrator, ok := judged.Likelihood.(likelihood.Calibrator)
+	if !ok {
+		return n, judged.Likelihood.HasIdentityLink()
+	}
+	shift, factor := calibrator.Calibrate(f.LeftOut, judged.Y, judged.Weights)
+	floats.AddConst(-shift, n.Bias)
+	floats.Scale(factor, n.Bias)
+	floats.Scale(factor, n.Weights.Data)
+	return n, true
 }
 
 // DistanceFromLabels returns the root of the weighted sum of some predictions' squared errors.

@@ -72,8 +72,9 @@ func TestAFitOfIndicatorsWithNoBiasIsEvenAtOneHalf(t *testing.T) {
 	p := Problem{X: dense.New(1, 2), Y: dense.Identity(2), Likelihood: likelihood.Softmax(2)}
 	identity := unit.NewBlock(unit.Linear, 1, 1, dense.Identity(1), dense.New(1, 1))
 	f := RidgeFit{Units: []unit.Block{identity}, Weights: dense.Identity(1), LeftOut: dense.FromRows([]float64{0.1, 0.9})}
-	scores := f.Network(p).Evaluate(dense.FromRows([]float64{0.4, 0.5, 0.6})).Data
-	if scores[0] >= 0 || scores[1] != 0 || scores[2] <= 0 {
+	n, ok := f.ScoringNetwork(p)
+	scores := n.Evaluate(dense.FromRows([]float64{0.4, 0.5, 0.6})).Data
+	if !ok || scores[0] >= 0 || scores[1] != 0 || scores[2] <= 0 {
 		t.Errorf("the scores are %v", scores)
 	}
 }
