@@ -20,8 +20,9 @@
 //     higher evidence (add_unit.go). A larger network adds several in this way.
 //   - Train all the weights, and move the prior by MacKay's rule (train.Trainer).
 //
-// In its first round, one member of a regression in four adds several random
-// sigmoids at once: the opening. The network of the round with the least risk is kept.
+// In its first round, one member in four of a least-squares fit adds several random
+// sigmoids at once: the opening. The network that is kept is that of the last round
+// which lowered the risk by a worthwhile amount.
 //
 // # 2. Merge them into a teacher (teacher.go)
 //
@@ -41,8 +42,8 @@
 // The teacher labels the training rows, and synthetic rows between them
 // (synthetic.go). Optimal Brain Surgeon removes units, and the rest are trained
 // to follow those labels (distil.go). The smallest network that stays close to
-// the teacher is chosen. If the user set the size, that size is trained from
-// several starts (fixed_size.go).
+// the teacher is chosen, or a smaller one if the units that it lacks gain too little.
+// If the user set the size, that size is trained from several starts (fixed_size.go).
 //
 // # 4. Finish (finish.go)
 //

@@ -17,7 +17,7 @@ type residuals struct {
 	x           dense.Matrix
 	unitValues  dense.Matrix
 	predictions dense.Matrix
-	// gradient is that of the loss by each score. For a number, it is the residual itself.
+	// gradient is that of the loss by each score. In least squares, it is the residual itself.
 	gradient dense.Matrix
 	// rootCurvatures has the square root of each row's second derivative.
 	rootCurvatures []float64

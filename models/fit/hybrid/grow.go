@@ -41,7 +41,7 @@ type growth struct {
 	report func(*grower)
 }
 
-// grow adds units for as long as the estimated risk falls, and returns the network at which it was least.
+// grow adds units for as long as the estimated risk falls, and returns the network of its last worthwhile fall.
 func grow(ctx context.Context, p train.Problem, plan growth) (*grower, error) {
 	g, err := begin(ctx, p, plan)
 	if err != nil {

@@ -82,6 +82,7 @@ func weighMembers(grown, random []member, judged train.Problem) *teacher {
 		errors[i] = judged.Winsorised(m.leftOut).MeanError(m.leftOut) + likelihood.LeastNoiseVariance
 	}
 
+	// First the grown members are weighed against each other.
 	shares := make([]float64, len(members))
 	leastError := slices.Min(errors[:len(grown)])
 	for i := range grown {
@@ -92,6 +93,7 @@ func weighMembers(grown, random []member, judged train.Problem) *teacher {
 	winsorised := judged.Winsorised(grownScores)
 	grownError := winsorised.MeanError(grownScores) * (1 + optimismRows/float64(judged.Rows()))
 
+	// Then each random-feature model is weighed against their blend, whose shares add up to 1.
 	for i := len(grown); i < len(members); i++ {
 		share := math.Pow(min(grownError/errors[i], maxErrorRatio), randomSharePower)
 		if share > leastRandomShare {

@@ -41,7 +41,7 @@ func (g *grower) scoreOverThreshold(idle []int) []float64 {
 	probes := g.probesOf(idle)
 	partners := g.partners(r, len(idle))
 	interactions := interactionScores(probes, partners, r.gradient)
-	gains := r.gains(probes, g.Problem.X, screeningRidge)
+	gains := r.gains(probes, g.Problem.X, screeningRidge) // last, since it overwrites the probes
 
 	distribution := g.Problem.Likelihood
 	noisePrecision := distribution.NoisePrecision(g.Problem.Loss(r.predictions), g.Problem.TotalWeight())

@@ -6,7 +6,7 @@ import (
 )
 
 // This file holds the constants of the default fit, in the order of the steps in doc.go.
-// Features and a numeric target are standardised, so lengths are in their deviations.
+// Features and a least-squares target are standardised, so lengths are in their deviations.
 //
 // Those that other recipes share stand with their methods: the starting prior in
 // train/prior.go, the bounds of MacKay's update and the charge for a degree of freedom in
@@ -27,7 +27,7 @@ const (
 
 // Growth (grow.go).
 const (
-	// maxGrownSize bounds a member's parameters, and with them the work of a step.
+	// A member stops growing once it has more than maxGrownSize parameters, which limits the work of a step.
 	maxGrownSize = 300
 	// patience is how many rounds without a gain end the growth.
 	patience = 3
@@ -50,7 +50,7 @@ var (
 
 // The opening (grow.go): some sigmoids that are trained together can cross a plateau on which no single unit gains.
 const (
-	// One member of a regression in openingPeriod opens with openingUnits random sigmoids.
+	// One least-squares member in openingPeriod opens with openingUnits random sigmoids.
 	openingPeriod, openingUnits = 4, 8
 	// maxOpeningSize leaves it room to grow.
 	maxOpeningSize = maxGrownSize / 2
@@ -275,9 +275,9 @@ const (
 	pruneTolerance = 0.02
 	// leastExpectedError keeps that tolerance above rounding, on a table without noise.
 	leastExpectedError = 1e-6
-	// overlapDivisor tightens it for a log loss, much of which is the classes' overlap, which no network changes.
+	// overlapDivisor tightens it after a merge by folds. Much of a log loss is the classes' overlap, which no network changes.
 	overlapDivisor = 3
-	// unitPrice is the share of the expected error that a unit of a regression must remove, to be worth reading.
+	// unitPrice is the share of the expected error that a unit of a least-squares fit must remove, to be worth reading.
 	unitPrice = 0.0015
 	// keptShare of the units stay at each step of the path.
 	keptShare = 0.8

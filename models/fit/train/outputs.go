@@ -62,7 +62,7 @@ const (
 var outputSchedule = Schedule{Rounds: 5, Steps: 4}
 
 // FitOutputs fits a weight to each feature, and a bias, under a ridge that the
-// evidence chooses. Where there are too many for that, the ridge is 1.
+// evidence chooses. Where Newton's steps would be too many and too costly, the ridge is 1.
 func FitOutputs(ctx context.Context, p Problem) (*Trainer, error) {
 	t := NewOutputTrainer(p)
 	isLarge := t.Network.Size() > MaxNewtonSize || StepWork(t.Network, p) > maxOutputWork

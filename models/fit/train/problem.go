@@ -16,7 +16,7 @@ import (
 type Problem struct {
 	// X is features × rows.
 	X dense.Matrix
-	// Y has one row for a standardised number, or one for each class with its probability.
+	// Y has one row for a number, scaled as its likelihood asks, or one for each class with its probability.
 	Y          dense.Matrix
 	Likelihood likelihood.Likelihood
 	Sampling
