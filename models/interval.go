@@ -12,7 +12,7 @@ import (
 // Coverage is the share of new rows that an interval is meant to hold.
 const Coverage = 0.9
 
-// Interval gives a regression's prediction interval, in standardised units:
+// Interval gives a regression's prediction interval, on the scale of its scores:
 //
 //	half-width² = exp(LogWidth + Slope·score)² + Σ_i Reach_i·excess_i² + remoteness²
 //
@@ -74,8 +74,8 @@ func (c *Cover) fits(features int) bool {
 func (m *Model) Bounds(raw dense.Matrix, scores []float64) (lower, upper []float64) {
 	distribution := m.Target.Likelihood().(likelihood.WithInterval)
 	widening := m.squaredWidening(raw)
-	least := m.Target.Standardise(m.Target.Low)
-	most := m.Target.Standardise(m.Target.High)
+	least := distribution.Score(m.Target.Standardise(m.Target.Low))
+	most := distribution.Score(m.Target.Standardise(m.Target.High))
 
 	lower = make([]float64, len(scores))
 	upper = make([]float64, len(scores))

@@ -12,7 +12,7 @@ import (
 
 // ShuffleChanges returns, for each input, the mean squared change in the
 // predictions when that input alone is put in the given order. It is 0 for an
-// input that no unit uses. Predictions are probabilities, or standardised values.
+// input that no unit uses. Predictions are probabilities or, for a number, scores, in which an interval is sized.
 // It stops early once ctx has ended, which the caller must check.
 //
 // Cost: a prediction of every row, for each input that is used.
@@ -23,7 +23,10 @@ func (m *Model) ShuffleChanges(ctx context.Context, raw dense.Matrix, order []in
 	x := m.Inputs.Features(raw).PickRows(used)
 	predict := func() []float64 {
 		scores := network.Evaluate(m.Sphere.Apply(x))
-		return m.Target.Likelihood().Link(new(dense.Matrix), scores).Data
+		if m.Classifies() {
+			return m.Interpret(scores).Data
+		}
+		return scores.Data
 	}
 
 	unshuffled := predict()

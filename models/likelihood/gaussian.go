@@ -19,6 +19,9 @@ const LeastNoiseVariance = 1e-10
 // Admits takes every number.
 func (Gaussian) Admits(float64) bool { return true }
 
+// Scaling standardises.
+func (Gaussian) Scaling(mean, deviation float64) (shift, scale float64) { return mean, deviation }
+
 // HasIdentityLink is true.
 func (Gaussian) HasIdentityLink() bool { return true }
 
@@ -93,6 +96,9 @@ func (Gaussian) Optimism(degreesOfFreedom, rows float64) float64 {
 	const leastResidualShare = 0.01 // keeps the logarithm finite when γ reaches n
 	return -rows * math.Log(max(1-degreesOfFreedom/rows, leastResidualShare))
 }
+
+// Score is y itself.
+func (Gaussian) Score(y float64) float64 { return y }
 
 // Miss is |score − y|.
 func (Gaussian) Miss(score, y float64) float64 { return math.Abs(score - y) }

@@ -5,7 +5,8 @@
 // There is a file for each likelihood: gaussian.go for a number, and softmax.go
 // for classes. To add one, implement [Likelihood] in a file of its own, give it a
 // rule in models.Likelihoods, and list it in likelihood_test.go, which checks its
-// derivatives. The Poisson counts of models/fit/recipes/likelihood_test.go are a whole example.
+// derivatives. models/fit/recipes/likelihood_test.go has two whole examples: Poisson
+// counts, and gamma amounts with an interval.
 //
 // Every matrix here has a column for each row of the table. Scores and
 // gradients have a row for each output. Targets (y) and predictions have one
@@ -42,8 +43,11 @@ type Likelihood interface {
 type Shape interface {
 	// Admits reports whether a finite raw value could be a target.
 	Admits(y float64) bool
-	// HasIdentityLink reports whether a score is the prediction itself. Only then is the
-	// target standardised, and only then do the units add up to the prediction.
+	// Scaling says how raw targets of some mean and deviation become y = (raw − shift)/scale.
+	// It should bring the scores near 0, where the prior expects them, as far as that leaves
+	// the distribution what it is: a positive amount may be scaled, and a count not even that.
+	Scaling(mean, deviation float64) (shift, scale float64)
+	// HasIdentityLink reports whether a score is the prediction itself, so that the units add up to it.
 	HasIdentityLink() bool
 	// Outputs is the number of scores for each row.
 	Outputs() int
@@ -54,7 +58,8 @@ type Shape interface {
 	IsLeastSquares() bool
 }
 
-// Derivatives are those of each row's loss by its scores, at a weight of 1.
+// Derivatives are those of each row's loss by its scores, at a weight of 1. The Hessian is the
+// expected one (Fisher's), which is that at y = prediction. Under a canonical link it is the same at every y.
 type Derivatives interface {
 	// Gradient writes the first derivatives into dst, which it resizes.
 	Gradient(dst *dense.Matrix, predictions, y dense.Matrix)
@@ -79,7 +84,7 @@ type Derivatives interface {
 // Here rows is the sum of the rows' weights.
 type Noise interface {
 	// NoisePrecision estimates 1/variance from the loss and the residual degrees
-	// of freedom. It is 1 for a likelihood that has no such parameter.
+	// of freedom. It is 1 for a likelihood that has no such parameter, and training holds it at 1 or more.
 	NoisePrecision(loss, degreesOfFreedom float64) float64
 	// LogLikelihood turns a loss into the log likelihood at the best noise precision, up to a constant.
 	LogLikelihood(loss, rows float64) float64
@@ -91,6 +96,8 @@ type Noise interface {
 // WithInterval is a likelihood whose predictions come with an interval.
 type WithInterval interface {
 	Likelihood
+	// Score is the inverse of Link: the score that predicts y.
+	Score(y float64) float64
 	// Miss is how far a target lies from its score: the nonconformity of conformal prediction.
 	Miss(score, y float64) float64
 	// Bounds returns the targets between which the miss is at most halfWidth.

@@ -40,14 +40,15 @@ func randomRows(l Likelihood, rows int) (scores, y dense.Matrix) {
 	return normals(rng, l.Outputs(), rows), predictionsOf(l, normals(rng, l.Outputs(), rows))
 }
 
-// numericalDerivatives returns those of the loss of one row, by central differences.
+// numericalDerivatives returns the gradient and the expected Hessian of one row's loss, by central differences.
 func numericalDerivatives(l Likelihood, scores []float64, y dense.Matrix) ([]float64, *mat.SymDense) {
-	loss := func(scores []float64) float64 {
-		return l.Loss(predictionsOf(l, dense.From(len(scores), 1, scores)), y, nil)
+	predict := func(scores []float64) dense.Matrix { return predictionsOf(l, dense.From(len(scores), 1, scores)) }
+	lossOf := func(y dense.Matrix) func([]float64) float64 {
+		return func(scores []float64) float64 { return l.Loss(predict(scores), y, nil) }
 	}
 	hessian := mat.NewSymDense(len(scores), nil)
-	fd.Hessian(hessian, loss, scores, &fd.Settings{Formula: fd.Central, Step: 1e-4})
-	return fd.Gradient(nil, loss, scores, &fd.Settings{Formula: fd.Central}), hessian
+	fd.Hessian(hessian, lossOf(predict(scores).Clone()), scores, &fd.Settings{Formula: fd.Central, Step: 1e-4})
+	return fd.Gradient(nil, lossOf(y), scores, &fd.Settings{Formula: fd.Central}), hessian
 }
 
 func forEachLikelihood(t *testing.T, check func(*testing.T, Likelihood)) {

@@ -25,6 +25,9 @@ const (
 // Admits takes the index of a class.
 func (s Softmax) Admits(y float64) bool { return y >= 0 && y < float64(s) }
 
+// Scaling changes nothing.
+func (Softmax) Scaling(_, _ float64) (shift, scale float64) { return 0, 1 }
+
 // HasIdentityLink is false.
 func (Softmax) HasIdentityLink() bool { return false }
 

@@ -31,10 +31,9 @@ func learnTarget(target models.Variable, raw []float64, scaling Scaling) models.
 		return target
 	}
 	target = standardised(target, raw)
-	switch {
-	case !target.Likelihood().HasIdentityLink(): // the link sets the scale, and a count must stay a count
-		target.Mean, target.Scale = 0, 1
-	case scaling == Boxed:
+	distribution := target.Likelihood()
+	target.Mean, target.Scale = distribution.Scaling(target.Mean, target.Scale)
+	if scaling == Boxed && distribution.HasIdentityLink() {
 		target.Mean = 0
 		target.Scale = max(-target.Low, target.High)
 	}

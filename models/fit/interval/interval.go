@@ -17,6 +17,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit/train"
+	"basislab/models/likelihood"
 )
 
 const (
@@ -39,12 +40,14 @@ type Training struct {
 	Residuals []train.Residual
 }
 
-// Learn returns the interval of a finished model. The logarithm of a residual's
+// Learn returns the interval of a finished model, whose likelihood must have one.
+// The logarithm of a residual's
 // size is taken to be linear in the score, and the width is the conformal
 // quantile of the sizes about that line.
 func Learn(ctx context.Context, model *models.Model, t Training, rng *rand.Rand) *models.Interval {
-	least := slices.Min(t.Y)
-	most := slices.Max(t.Y)
+	distribution := model.Target.Likelihood().(likelihood.WithInterval)
+	least := distribution.Score(slices.Min(t.Y))
+	most := distribution.Score(slices.Max(t.Y))
 	scores := make([]float64, len(t.Residuals))
 	sizes := make([]float64, len(t.Residuals))
 	for r, residual := range t.Residuals {

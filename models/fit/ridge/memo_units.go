@@ -34,11 +34,14 @@ const (
 // randomStarts returns random networks whose output weights are fitted by least squares.
 func (m multistart) randomStarts(centres, count int) []models.Network {
 	const leastSquaredLength = 1e-12 // every unit may be zero on every row
+	// Under any other link the labels are no guide to the scores, and the output weights start at 0.
+	labelsGuideScores := m.problem.Likelihood.HasIdentityLink() || m.problem.Classes() > 0
 	starts := make([]models.Network, count)
 	for i := range starts {
 		n := m.randomNetwork(centres)
 		equations := train.NewNormalEquations(n.Values(m.problem.X), m.problem.Labels())
-		if equations.SetRidge(startingRidge * (floats.Max(equations.SquaredLengths()) + leastSquaredLength)) {
+		ridge := startingRidge * (floats.Max(equations.SquaredLengths()) + leastSquaredLength)
+		if labelsGuideScores && equations.SetRidge(ridge) {
 			n.Weights = equations.Solve()
 		}
 		starts[i] = n
