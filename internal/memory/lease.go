@@ -59,10 +59,10 @@ func (l *lease) waitInBackground(ctx context.Context, total int64) error {
 // The others are refused, which frees their memory, so that this one gets through.
 func (l *lease) waitAsRequest(ctx context.Context, total int64, wait time.Duration) error {
 	if l.held > 0 {
-		if !l.budget.holdingWaiter.CompareAndSwap(nil, l) {
+		if !l.budget.holderWaits.CompareAndSwap(false, true) {
 			return refusal.ErrBusy
 		}
-		defer l.budget.holdingWaiter.Store(nil)
+		defer l.budget.holderWaits.Store(false)
 	}
 	limited, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()

@@ -31,8 +31,8 @@ type Budget struct {
 	// dropCaches frees what the process keeps outside any lease.
 	dropCaches func()
 
-	// holdingWaiter is the one request that may keep its memory while it waits for more.
-	holdingWaiter atomic.Pointer[lease]
+	// holderWaits is set while a request keeps its memory and waits for more. Only one may.
+	holderWaits atomic.Bool
 
 	mutex sync.Mutex
 	// released is closed and replaced at each release, which wakes every waiter.
