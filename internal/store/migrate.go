@@ -51,6 +51,7 @@ func tryAlone(ctx context.Context, pool *pgxpool.Pool, work func() error) error 
 		if !locked {
 			return errLockTaken
 		}
+		// This transaction is idle during the work. A timeout that the operator has set would end it, and its lock.
 		if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = 0`); err != nil {
 			return err
 		}
