@@ -4,7 +4,7 @@ import "testing"
 
 func TestAnEditedLinkStillOpens(t *testing.T) {
 	result := fitted(t, "rbf-kmeans")
-	p := pageAt(result, Holder, "tab=none&x=time&y=none&off=2&off=none&unit=99")
+	p := pageAt(t, result, Holder, "tab=none&x=time&y=none&off=2&off=none&unit=99")
 	if p.chosenUnit != result.Summary.Units {
 		t.Errorf("unit %d is chosen, want the last of %d", p.chosenUnit, result.Summary.Units)
 	}

@@ -33,7 +33,19 @@ func fitted(t *testing.T, recipe string) *lab.Result {
 	return &lab.Result{Name: example.Title, Source: views.WithData(result)}
 }
 
-func pageAt(result *lab.Result, reader Reader, query string) *Page {
+// requireTemplates ends a test if a tab has no template, since making any page would then panic.
+func requireTemplates(t *testing.T) {
+	t.Helper()
+	for _, tab := range slices.Concat(views.Tabs, actionTabs) {
+		if templatesOf[tab].page == nil {
+			t.Fatalf("no template registers the tab %q; doc.go says how to add one", tab.Name)
+		}
+	}
+}
+
+func pageAt(t *testing.T, result *lab.Result, reader Reader, query string) *Page {
+	t.Helper()
+	requireTemplates(t)
 	return NewPage(result, reader, "ID", &url.URL{RawQuery: query})
 }
 
@@ -47,12 +59,8 @@ func render(t *testing.T, component templ.Component) string {
 }
 
 func TestEachTabHasATemplateAndEachTemplateATab(t *testing.T) {
+	requireTemplates(t)
 	tabs := slices.Concat(views.Tabs, actionTabs)
-	for _, tab := range tabs {
-		if templatesOf[tab].page == nil {
-			t.Errorf("no template registers the tab %q; doc.go says how to add one", tab.Name)
-		}
-	}
 	for tab := range templatesOf {
 		if !slices.Contains(tabs, tab) {
 			t.Errorf("the tab %q has a template, but is not in views.Tabs", tab.Name)
@@ -66,7 +74,7 @@ func TestEachTabIsInTheTabBarThePrintViewAndTheFile(t *testing.T) {
 		t.Fatalf("only %d tabs apply to an MLP", len(result.Chapters()))
 	}
 	for _, tab := range result.Chapters() {
-		p := pageAt(result, Holder, "tab="+tab.Name)
+		p := pageAt(t, result, Holder, "tab="+tab.Name)
 		link := fmt.Sprintf(`<a href="/s/ID?tab=%s" data-keeps-slice aria-current="page">%s</a>`, tab.Name, tab.Title)
 		page := render(t, Document(p))
 		if !strings.Contains(page, link) || !strings.Contains(page, render(t, templatesOf[tab].page(p))) {
@@ -88,7 +96,7 @@ func TestOnlyTheOwnerIsOfferedTheTabsThatHoldOnlyForms(t *testing.T) {
 	withoutSigmoids := fitted(t, "rbf-kmeans")
 	for _, reader := range Readers {
 		for _, tab := range []*views.Tab{views.EquivalenceTab, predictTab} {
-			p := pageAt(withoutSigmoids, reader, "tab="+tab.Name)
+			p := pageAt(t, withoutSigmoids, reader, "tab="+tab.Name)
 			want := views.Tabs[0]
 			if reader == Owner {
 				want = tab
