@@ -1,6 +1,6 @@
 // Size against error. For the owner, a click on a size fits it.
 
-import { colour } from "../colours.js";
+import { colour, tint } from "../colours.js";
 import { plot } from "../plot.js";
 import { LOG_MARGIN, linearScale, logScale } from "../scales.js";
 
@@ -12,8 +12,8 @@ import { LOG_MARGIN, linearScale, logScale } from "../scales.js";
 const INSET = 8;
 const LEAST_TICK_SPACING = 32;
 
-/** The training error matters less, so its grey is this far towards the background. */
-const TRAINING_PALENESS = 0.5;
+/** The training error matters less, so its grey is only this strong. */
+const TRAINING_TINT = 0.5;
 
 /**
  * Returns sizes to label, from the largest down, that are not too close on a logarithmic axis.
@@ -95,7 +95,7 @@ function refitOnClick(svg, points, form) {
  */
 export function path(fit, width) {
   const { path: points, summary } = fit;
-  const paleGrey = d3.interpolateRgb(colour("muted"), colour("panel"))(TRAINING_PALENESS);
+  const paleGrey = tint(colour("muted"), TRAINING_TINT);
   const series = [{ key: "train", label: "training", colour: paleGrey }];
   if (summary.metrics.test) {
     series.push({ key: "test", label: "held out", colour: colour("data") });
