@@ -2,7 +2,6 @@ package experiments
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -124,7 +123,7 @@ func (p *problem) note(format string, args ...any) {
 
 // privateNote is for a note that tells of a row, or of a column that is not in the model.
 func (p *problem) privateNote(format string, args ...any) {
-	p.notes = append(p.notes, message.Note{Text: fmt.Sprintf(format, args...), Private: true})
+	p.notes = append(p.notes, message.PrivateNotef(format, args...))
 }
 
 // read returns a column as a variable, with its raw values.
