@@ -40,11 +40,10 @@ func NewLines(xLabel, yLabel string, from, to float64) *Lines {
 }
 
 // Add draws a function.
-func (l *Lines) Add(label, style string, f func(float64) float64) *Lines {
+func (l *Lines) Add(label, style string, f func(float64) float64) {
 	series := Series{Label: label, Style: style}
 	for _, x := range l.X {
 		series.Y = append(series.Y, Float(f(float64(x))))
 	}
 	l.Series = append(l.Series, series)
-	return l
 }
