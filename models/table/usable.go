@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"basislab/models/dense"
 	"basislab/models/table/limits"
 	"basislab/models/table/notation"
 )
@@ -29,11 +30,11 @@ func (c *Column) Unusable() string {
 	if err != nil {
 		return ""
 	}
-	first := slices.IndexFunc(values, func(v float64) bool { return !math.IsNaN(v) })
+	hasValue := slices.ContainsFunc(values, func(v float64) bool { return !math.IsNaN(v) })
 	switch {
-	case first < 0:
+	case !hasValue:
 		return "it is empty"
-	case !slices.ContainsFunc(values, func(v float64) bool { return v != values[first] && !math.IsNaN(v) }):
+	case !dense.Varies(values):
 		return "it never varies"
 	case c.Type == Number && c.numbersTheRows(values):
 		return "it numbers the rows"
