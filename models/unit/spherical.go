@@ -117,9 +117,9 @@ func (s *spherical) Shape(b Block, unit int) Shape {
 
 // writeSphereDistances writes factor·D + shift for one centre.
 func writeSphereDistances(dst []float64, x dense.Matrix, centre []float64, factor, shift float64) {
-	row := dense.From(1, len(dst), dst)
+	row := dense.RowVector(dst)
 	row.Fill([]float64{shift + factor*(1+floats.Dot(centre, centre))})
-	row.AddProduct(-2*factor, dense.From(1, len(centre), centre), x)
+	row.AddProduct(-2*factor, dense.RowVector(centre), x)
 }
 
 func (s *spherical) Values(dst dense.Matrix, b Block, x dense.Matrix) {
