@@ -70,27 +70,34 @@ func makeFolds(job *fit.Job) (folds []train.Fold, held train.Problem) {
 
 // prepareFamilies returns the prototype networks if there are classes, then the grown ones unless there are too many.
 func prepareFamilies(job *fit.Job, folds []train.Fold, minUnits int) ([]family, error) {
+	hasPrototypes := job.Problem.Classes() > 0
+	hasGrown := !job.Problem.HasManyClasses()
+	firstGrown := 0
+	if hasPrototypes {
+		firstGrown = len(folds)
+	}
+	members := firstGrown
+	if hasGrown {
+		members += len(folds)
+	}
+	job.Progress.Start("Growing networks", members)
+
 	var families []family
-	var design prototypeDesign
-	hasClasses := job.Problem.Classes() > 0
-	if hasClasses {
+	if hasPrototypes {
+		design, err := designPrototypes(job, folds, minUnits)
+		if err != nil {
+			return nil, err
+		}
 		families = append(families, func(index int, fold train.Fold) (member, error) {
 			return fitPrototypes(job, index, fold, design)
 		})
 	}
-	if !job.Problem.HasManyClasses() {
-		firstGrown := len(families) * len(folds)
+	if hasGrown {
 		families = append(families, func(index int, fold train.Fold) (member, error) {
 			return growOnFold(job, fold, memberPlan{index: index, minUnits: minUnits, replayed: index == firstGrown})
 		})
 	}
-	job.Progress.Start("Growing networks", len(families)*len(folds))
-
-	var err error
-	if hasClasses {
-		design, err = designPrototypes(job, folds, minUnits)
-	}
-	return families, err
+	return families, nil
 }
 
 // growOnFold grows a member, and scores the held rows. Only then does its last training take them in.

@@ -123,8 +123,9 @@ func indicatorEquations(values dense.Matrix, p train.Problem) *train.NormalEquat
 func solveIndicators(equations *train.NormalEquations, ridge float64) (weights dense.Matrix, bias []float64) {
 	lengths := equations.SquaredLengths()
 	units := len(lengths) - 1
-	rows := lengths[units]                                                                // the squared length of the constant
-	equations.SetRidges(append(slices.Repeat([]float64{ridge * rows}, units), biasRidge)) // the ridges make them solvable
+	rows := lengths[units] // the squared length of the constant
+	ridges := append(slices.Repeat([]float64{ridge * rows}, units), biasRidge)
+	equations.SetRidges(ridges) // positive ridges always make them solvable
 	solved := equations.Solve()
 	return solved.ColRange(0, units).Clone(), solved.Col(units)
 }

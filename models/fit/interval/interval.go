@@ -41,9 +41,8 @@ type Training struct {
 }
 
 // Learn returns the interval of a finished model, whose likelihood must have one.
-// The logarithm of a residual's
-// size is taken to be linear in the score, and the width is the conformal
-// quantile of the sizes about that line.
+// The logarithm of a residual's size is taken to be linear in the score, and the
+// width is the conformal quantile of the sizes about that line.
 func Learn(ctx context.Context, model *models.Model, t Training, rng *rand.Rand) *models.Interval {
 	distribution := model.Target.Likelihood().(likelihood.WithInterval)
 	least := distribution.Score(slices.Min(t.Y))
