@@ -38,12 +38,10 @@ func KMeans(x dense.Matrix, metric []float64, k int, rng *rand.Rand) [][]float64
 		a.offer(len(centres), seed)
 		centres = append(centres, seed)
 	}
-	for range lloydSteps {
+	a.moveToMeans(centres) // the seeding has assigned the rows for the first step
+	for range lloydSteps - 1 {
+		a.assign(centres)
 		a.moveToMeans(centres)
-		a.reset()
-		for c, centre := range centres {
-			a.offer(c, centre)
-		}
 	}
 	return centres
 }
@@ -72,6 +70,14 @@ func newAssignment(x dense.Matrix, metric []float64) *assignment {
 func (a *assignment) reset() {
 	for r := range a.squares {
 		a.squares[r] = math.Inf(1)
+	}
+}
+
+// assign gives each row to the nearest of the centres.
+func (a *assignment) assign(centres [][]float64) {
+	a.reset()
+	for c, centre := range centres {
+		a.offer(c, centre)
 	}
 }
 
@@ -106,9 +112,7 @@ func (a *assignment) moveToMeans(centres [][]float64) {
 // Members lists, for each centre, the columns of x that are nearest to it.
 func Members(x dense.Matrix, metric []float64, centres [][]float64) [][]int {
 	a := newAssignment(x, metric)
-	for c, centre := range centres {
-		a.offer(c, centre)
-	}
+	a.assign(centres)
 	members := make([][]int, len(centres))
 	for r, c := range a.nearest {
 		members[c] = append(members[c], r)

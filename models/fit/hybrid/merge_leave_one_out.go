@@ -32,7 +32,7 @@ func mergeByLeaveOneOut(job *fit.Job, minUnits int) (*teacher, error) {
 		if isLastOfEvery(openingPeriod, i) {
 			plan.openingUnits = openingUnits
 		}
-		grown[i], err = growJudgedMember(job, p, plan, judgedRows)
+		grown[i], err = growJudgedMember(job, p, plan, judgedRows, judged.X)
 		return err
 	})
 	if err != nil {
@@ -51,8 +51,8 @@ func mergeByLeaveOneOut(job *fit.Job, minUnits int) (*teacher, error) {
 }
 
 // growJudgedMember grows a member, and scores the judged rows of p as if it had seen
-// none of them: for a row that it trained on, by the leave-one-out estimate.
-func growJudgedMember(job *fit.Job, p train.Problem, plan memberPlan, judgedRows []int) (member, error) {
+// none of them: for a row that it trained on, by the leave-one-out estimate. judgedX has their features.
+func growJudgedMember(job *fit.Job, p train.Problem, plan memberPlan, judgedRows []int, judgedX dense.Matrix) (member, error) {
 	g, trainingRows, err := growMember(job, p, plan)
 	if err != nil {
 		return member{}, err
@@ -64,7 +64,7 @@ func growJudgedMember(job *fit.Job, p train.Problem, plan memberPlan, judgedRows
 	if err != nil {
 		return member{}, err
 	}
-	scores := g.Network.Evaluate(p.X.PickCols(judgedRows).PickRows(g.active))
+	scores := g.Network.Evaluate(judgedX.PickRows(g.active))
 	for i, row := range judgedRows {
 		if at, found := slices.BinarySearch(trainingRows, row); found {
 			scores.Data[i] = leftOut[at].Score

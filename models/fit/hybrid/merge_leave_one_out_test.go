@@ -15,7 +15,7 @@ func TestMembersAreJudgedOnRowsThatTheyDidNotSee(t *testing.T) {
 	p := problemOf(fittest.Function(1, maxMemberRows+200, 2, 0.3, fittest.StepAndBump))
 	job := fit.NewJob(t.Context(), p, nil, 0)
 	job.Progress.Start("", 1)
-	m, err := growJudgedMember(job, p, memberPlan{}, dense.Indices(p.Rows()))
+	m, err := growJudgedMember(job, p, memberPlan{}, dense.Indices(p.Rows()), p.X)
 	if err != nil {
 		t.Fatal(err)
 	}

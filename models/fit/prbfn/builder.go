@@ -167,14 +167,16 @@ const descentStepsPerStep = 6
 
 // train trains n in place, leaves its pruned weights at zero, and estimates the noise again.
 func (b *builder) train(n models.Network, steps int) error {
-	penalties := b.penaltiesOf(n)
+	var penalties []float64
 	if train.NewtonPays(n, b.problem) {
 		solver := b.solverAt(n)
+		penalties = solver.Penalty
 		if _, err := solver.Run(b.job.Context, steps); err != nil {
 			return err
 		}
 		n.SetParams(solver.Params)
 	} else {
+		penalties = b.penaltiesOf(n)
 		descent := train.Descent{Steps: descentStepsPerStep * steps, Penalties: penalties}
 		if err := descent.Run(b.job.Context, n, b.problem); err != nil {
 			return err

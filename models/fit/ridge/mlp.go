@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/fit/cluster"
@@ -54,7 +53,7 @@ var ConstrainedMLP = &fit.Recipe{
 	Settings: []fit.Setting{fit.Units, fit.Starts},
 	Scaling:  features.Warped,
 	Train: func(job *fit.Job) (*fit.Outcome, error) {
-		return searchOnSphere(job, fit.Units.Int(job), startConstrained)
+		return sizesearch.SearchOnSphere(job, fit.Units.Int(job), startConstrained)
 	},
 }
 
@@ -70,22 +69,11 @@ func fitMLP(job *fit.Job) (*fit.Outcome, error) {
 	if start == onExamples && units == 0 {
 		units = min(job.Problem.Rows(), maxExampleUnits)
 	}
-	outcome, err := searchOnSphere(job, units, startMLP)
+	outcome, err := sizesearch.SearchOnSphere(job, units, startMLP)
 	if err != nil {
 		return nil, err
 	}
 	outcome.HoldsRows = start == onExamples
-	return outcome, nil
-}
-
-// searchOnSphere lifts the features onto a sphere that encloses every row.
-func searchOnSphere(job *fit.Job, units int, start sizesearch.Starter) (*fit.Outcome, error) {
-	lift := models.SphereAround(job.Problem.X)
-	outcome, err := sizesearch.Search(job, job.Problem.WithX(lift.Apply(job.Problem.X)), units, start)
-	if err != nil {
-		return nil, err
-	}
-	outcome.Sphere = lift
 	return outcome, nil
 }
 

@@ -39,7 +39,24 @@ var allRowsBudget = train.Budget{Work: 2e10, LeastSteps: 3, MostSteps: 15}
 // sees a sample, and its winner sees more.
 func Search(job *fit.Job, p train.Problem, units int, start Starter) (*fit.Outcome, error) {
 	rng := job.MemberStream(0)
-	p = p.Sample(rng, train.TrainingRows)
+	return searchSample(job, p.Sample(rng, train.TrainingRows), units, start, rng)
+}
+
+// SearchOnSphere is [Search] on the job's features, lifted onto a sphere that encloses every row.
+func SearchOnSphere(job *fit.Job, units int, start Starter) (*fit.Outcome, error) {
+	rng := job.MemberStream(0)
+	lift := models.SphereAround(job.Problem.X)
+	p := job.Problem.Sample(rng, train.TrainingRows)
+	outcome, err := searchSample(job, p.WithX(lift.Apply(p.X)), units, start, rng)
+	if err != nil {
+		return nil, err
+	}
+	outcome.Sphere = lift
+	return outcome, nil
+}
+
+// searchSample takes the rows on which the winner is to be trained.
+func searchSample(job *fit.Job, p train.Problem, units int, start Starter, rng *rand.Rand) (*fit.Outcome, error) {
 	sample := p
 	if !p.HasManyClasses() {
 		sample = p.Sample(job.Stream(fit.PruneStream), train.SearchRows)
