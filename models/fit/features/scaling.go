@@ -26,11 +26,9 @@ const (
 )
 
 func learnTarget(target models.Variable, raw []float64, scaling Scaling) models.Variable {
-	if target.Type == table.Category {
-		target.Scale = 1
-		return target
+	if target.Type != table.Category {
+		target = standardised(target, raw)
 	}
-	target = standardised(target, raw)
 	distribution := target.Likelihood()
 	target.Mean, target.Scale = distribution.Scaling(target.Mean, target.Scale)
 	if scaling == Boxed && distribution.HasIdentityLink() {
