@@ -115,10 +115,8 @@ func learnNotation(m *models.Model, t *table.Table) {
 	}
 }
 
-func presentValues(raw []float64) []float64 { return slices.DeleteFunc(slices.Clone(raw), math.IsNaN) }
-
 func learnRange(v *models.Variable, raw []float64) {
-	present := presentValues(raw)
+	present := dense.Present(raw)
 	if v.Levels == nil && !v.HasRange() && len(present) > 0 {
 		v.Low, v.High = privacy.Range(present)
 	}
@@ -138,7 +136,7 @@ func learnGaps(network *importer.Import, raw dense.Matrix) {
 		if network.FillsGaps[j] {
 			continue
 		}
-		present := presentValues(raw.Row(j))
+		present := dense.Present(raw.Row(j))
 		hasGaps := len(present) < raw.Cols
 		movable := !onSphere && len(present) > 0 && floats.Min(present) < floats.Max(present)
 		if movable && (hasGaps || isExtreme(in.Mean, present)) {

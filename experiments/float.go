@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"basislab/models/dense"
 	"math"
 	"strconv"
 )
@@ -10,7 +11,7 @@ type Float float64
 
 // MarshalJSON writes the shortest text that reads back exactly.
 func (f Float) MarshalJSON() ([]byte, error) {
-	if math.IsNaN(float64(f)) || math.IsInf(float64(f), 0) {
+	if !dense.IsFinite(float64(f)) {
 		return []byte("null"), nil
 	}
 	return strconv.AppendFloat(nil, float64(f), 'g', -1, 64), nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/privacy"
 	"basislab/models/table"
 )
@@ -73,7 +74,7 @@ func concealedRanges(m *models.Model, columns [][]float64) [][2]Float {
 	for i, v := range m.Variables() {
 		low, high := v.Low, v.High
 		if v.HasRange() {
-			low, high = privacy.Conceal(low, high, presentValues(columns[i]))
+			low, high = privacy.Conceal(low, high, dense.Present(columns[i]))
 		}
 		changed = changed || low != v.Low || high != v.High
 		ranges = append(ranges, [2]Float{Float(low), Float(high)})

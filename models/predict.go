@@ -81,7 +81,7 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 // checkFinite names the line of the first score that is not finite.
 func checkFinite(scores dense.Matrix, lines []int32) error {
 	for i, score := range scores.Data {
-		if math.IsNaN(score) || math.IsInf(score, 0) {
+		if !dense.IsFinite(score) {
 			return message.Errorf("line %d: the prediction overflows", lines[i%scores.Cols])
 		}
 	}

@@ -93,7 +93,7 @@ func (m *Model) Ranks(raw dense.Matrix) []int {
 
 // RanksOf numbers shares from 1, the largest first.
 func RanksOf(shares []float64) []int {
-	negated := floats.ScaleTo(make([]float64, len(shares)), -1, shares)
+	negated := dense.Scaled(-1, shares)
 	order := make([]int, len(shares))
 	floats.ArgsortStable(negated, order)
 	ranks := make([]int, len(shares))

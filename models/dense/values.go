@@ -1,6 +1,11 @@
 package dense
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Varies reports whether the values that are present, which are those other than NaN, differ.
 func Varies(raw []float64) bool {
@@ -13,4 +18,25 @@ func Varies(raw []float64) bool {
 		}
 	}
 	return false
+}
+
+// Present returns a copy of the values without the gaps, which are NaN.
+func Present(raw []float64) []float64 { return slices.DeleteFunc(slices.Clone(raw), math.IsNaN) }
+
+// Scaled returns a copy of values times a factor.
+func Scaled(factor float64, values []float64) []float64 {
+	return floats.ScaleTo(make([]float64, len(values)), factor, values)
+}
+
+// IsFinite reports whether v is neither NaN nor infinite.
+func IsFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// AllFinite reports whether every value is.
+func AllFinite(values []float64) bool {
+	for _, v := range values {
+		if !IsFinite(v) {
+			return false
+		}
+	}
+	return true
 }

@@ -57,7 +57,7 @@ func compensate(n, before models.Network, x dense.Matrix) {
 	values := n.Values(x)
 	lost := before.Evaluate(x)
 	floats.Sub(lost.Data, n.OutputsFrom(values).Data)
-	ridges := train.Scaled(train.TotalVariance(values), compensationRidges)
+	ridges := dense.Scaled(train.TotalVariance(values), compensationRidges)
 	correction := train.Ridge(values, lost, train.Sampling{}, ridges...)
 	if !correction.Solved() {
 		return

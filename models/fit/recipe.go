@@ -132,7 +132,7 @@ func (r *Recipe) run(job *Job) (*Outcome, error) {
 	if err := job.Context.Err(); err != nil {
 		return nil, err
 	}
-	if !train.AllFinite(outcome.Network.Params()) {
+	if !dense.AllFinite(outcome.Network.Params()) {
 		return nil, ErrOverflow
 	}
 	return outcome, nil

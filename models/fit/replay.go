@@ -5,7 +5,6 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/fit/train"
 )
 
 // Frame is one step in the construction of a network.
@@ -50,10 +49,10 @@ type Recorder struct {
 // Record adds a frame, with a copy of its network. It leaves out one whose network could not be
 // stored or drawn: past the replay's size, over other features than the problem's, or not finite.
 func (r *Recorder) Record(f Frame) {
-	f.Scores = slices.DeleteFunc(f.Scores, func(s Score) bool { return !train.IsFinite(s.Value) })
+	f.Scores = slices.DeleteFunc(f.Scores, func(s Score) bool { return !dense.IsFinite(s.Value) })
 	if f.Network != nil {
 		n := *f.Network
-		if r.size+n.Size() > maxReplaySize || n.Inputs > r.features || !train.AllFinite(n.Params()) {
+		if r.size+n.Size() > maxReplaySize || n.Inputs > r.features || !dense.AllFinite(n.Params()) {
 			return
 		}
 		r.size += n.Size()

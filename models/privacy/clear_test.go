@@ -1,6 +1,7 @@
 package privacy
 
 import (
+	"basislab/models/dense"
 	"math/rand/v2"
 	"testing"
 
@@ -18,7 +19,7 @@ func TestClearedCentresCannotBeSolvedForTheirRows(t *testing.T) {
 	}
 	// No point on the line through the two centres comes near either row.
 	for _, along := range floats.Span(make([]float64, 401), -2, 2) {
-		guess := scaled(1-along, exposures[0].ClearedCentre)
+		guess := dense.Scaled(1-along, exposures[0].ClearedCentre)
 		floats.AddScaled(guess, along, exposures[1].ClearedCentre)
 		clearance := clearanceOf(guess, raw)
 		if clearance < Clearance {

@@ -14,7 +14,7 @@ func TestMeansThatDifferByOneRowDoNotTellIt(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 6))
 	for _, size := range []int{3, 4, 10} {
 		group := normalRows(rng, 30, size)
-		guess := scaled(float64(size), NoisyMean(group))
+		guess := dense.Scaled(float64(size), NoisyMean(group))
 		floats.AddScaled(guess, -float64(size-1), NoisyMean(group.ColRange(1, size)))
 		clearance := clearanceOf(guess, group)
 		if clearance < 2*Clearance {

@@ -42,10 +42,6 @@ func sigmoidAlong(w []float64) unit.Block {
 	return unit.NewBlock(unit.Sigmoid, 1, len(w), dense.FromRows(w), dense.New(1, 1))
 }
 
-func scaled(factor float64, v []float64) []float64 {
-	return floats.ScaleTo(make([]float64, len(v)), factor, v)
-}
-
 // clearanceOf is the definition, by brute force.
 func clearanceOf(point []float64, raw dense.Matrix) float64 {
 	distancesFrom := func(point []float64) (distances []float64) {

@@ -120,7 +120,7 @@ func directionProbes(unit int, vector []float64, inputs int) []probe {
 	}
 	var probes []probe
 	for _, sign := range []float64{1, -1} {
-		point := floats.ScaleTo(make([]float64, len(vector)), sign/floats.Norm(vector, 2), vector)
+		point := dense.Scaled(sign/floats.Norm(vector, 2), vector)
 		mask := slices.Repeat([]float64{1}, len(vector))
 		probes = append(probes, probe{unit: unit, point: point, mask: mask, tolerance: directionTolerance})
 	}

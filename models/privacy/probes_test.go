@@ -20,11 +20,11 @@ func TestEveryWayOfStatingARowIsFound(t *testing.T) {
 	partial := slices.Clone(row)
 	clear(partial[8:])
 
-	lifted := modelOf(12, gaussianAt(append(scaled(1.0/9, row), 0.9)))
+	lifted := modelOf(12, gaussianAt(append(dense.Scaled(1.0/9, row), 0.9)))
 	lifted.Sphere = &models.Sphere{Map: models.Lift, Radius: 9}
 
 	radialForm := modelOf(12, unit.NewBlock(unit.RadialSigmoid, 1, 13,
-		dense.FromRows(append(scaled(1/floats.Norm(row, 2), row), 0)), dense.Identity(1), dense.Identity(1)))
+		dense.FromRows(append(dense.Scaled(1/floats.Norm(row, 2), row), 0)), dense.Identity(1), dense.Identity(1)))
 	radialForm.Sphere = lifted.Sphere
 
 	covered := modelOf(12, idle)
@@ -35,7 +35,7 @@ func TestEveryWayOfStatingARowIsFound(t *testing.T) {
 		"a centre":                       modelOf(12, gaussianAt(row)),
 		"a centre on eight inputs":       modelOf(12, gaussianAt(partial)),
 		"a centre on the sphere":         lifted,
-		"a sigmoid's weights":            modelOf(12, sigmoidAlong(scaled(-3, row))),
+		"a sigmoid's weights":            modelOf(12, sigmoidAlong(dense.Scaled(-3, row))),
 		"the radial form of that":        radialForm,
 		"the centre of an interval ball": covered,
 	} {

@@ -101,7 +101,7 @@ func entropyGain(left, right []float64, allRows int) float64 {
 // totalEntropy is the entropy of the classes' shares, times the number of rows.
 func totalEntropy(counts []float64) float64 {
 	rows := floats.Sum(counts)
-	shares := floats.ScaleTo(make([]float64, len(counts)), 1/rows, counts)
+	shares := dense.Scaled(1/rows, counts)
 	return rows * stat.Entropy(shares)
 }
 

@@ -36,7 +36,7 @@ func plainModel(inputs int, units ...unit.Block) *models.Model {
 func randomSigmoids(rng *rand.Rand, inputs int, norm float64) *models.Model {
 	var units []unit.Block
 	for range 4 {
-		w := scaled(norm*rng.ExpFloat64(), randomDirection(rng, inputs))
+		w := dense.Scaled(norm*rng.ExpFloat64(), randomDirection(rng, inputs))
 		units = append(units, oneUnit(unit.Sigmoid, w, 2*rng.NormFloat64()))
 	}
 	return plainModel(inputs, units...)

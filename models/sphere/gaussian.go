@@ -1,6 +1,7 @@
 package sphere
 
 import (
+	"basislab/models/dense"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -23,7 +24,7 @@ func (g Gaussian) At(x []float64) float64 {
 //	exp(−μ²(1 − λ)(1 − |t|²/λ)).
 func (g Gaussian) Stretch(lambda float64) Gaussian {
 	factor := math.Exp(-g.Scale * (1 - lambda) * (1 - floats.Dot(g.Centre, g.Centre)/lambda))
-	return Gaussian{Height: g.Height * factor, Scale: lambda * g.Scale, Centre: scaled(1/lambda, g.Centre)}
+	return Gaussian{Height: g.Height * factor, Scale: lambda * g.Scale, Centre: dense.Scaled(1/lambda, g.Centre)}
 }
 
 // Sigmoid returns height·σ(w·x + θ), which is within bound of the Gaussian on

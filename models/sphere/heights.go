@@ -88,7 +88,7 @@ func (f *heightFit) solve(scales []float64) (heights []float64, squaredError flo
 func (f *heightFit) ridgeHeights(factor *dense.Cholesky, ridge float64) []float64 {
 	heights := make([]float64, f.basis.Rows)
 	for range 2 {
-		step := scaled(-ridge, heights)
+		step := dense.Scaled(-ridge, heights)
 		dense.RowVector(step).AddDots(-1, dense.RowVector(f.residuals(heights)), f.basis)
 		factor.Solve(step)
 		floats.Add(heights, step)
@@ -110,7 +110,7 @@ func (f *heightFit) setScales(scales []float64) {
 
 // residuals returns heights·basis − target.
 func (f *heightFit) residuals(heights []float64) []float64 {
-	residuals := scaled(-1, f.target)
+	residuals := dense.Scaled(-1, f.target)
 	dense.RowVector(residuals).AddProduct(1, dense.RowVector(heights), f.basis)
 	return residuals
 }

@@ -78,7 +78,7 @@ func Sides(sigmoid Ridge, x dense.Matrix, place Placement) ([2]*Side, error) {
 func (r Radial) SquaresOf(x dense.Matrix) []float64 {
 	squares := dense.New(1, x.Cols)
 	squares.Fill([]float64{2})
-	squares.AddProduct(1, dense.From(1, x.Rows, scaled(-2, r.Centre)), x)
+	squares.AddProduct(1, dense.From(1, x.Rows, dense.Scaled(-2, r.Centre)), x)
 	return squares.Data
 }
 
@@ -90,7 +90,7 @@ func (s *Side) judgeOn(x dense.Matrix) {
 		distances := floats.Span(make([]float64, sphereGridPoints), 0, diameter)
 		s.Squares = floats.MulTo(distances, distances, distances)
 	}
-	s.values = scaled(-s.Lambda, s.Squares)
+	s.values = dense.Scaled(-s.Lambda, s.Squares)
 	floats.AddConst(-s.LogC, s.values)
 	simd.Logistic(s.values)
 	s.deviation = max(stat.PopStdDev(s.values, nil), leastDeviation)

@@ -30,7 +30,7 @@ func tailedRows(rng *rand.Rand, inputs, rows int) dense.Matrix {
 // steepSigmoid is a model of one unit, whose step lies among the rows and is up to five times as narrow as they are.
 func steepSigmoid(rng *rand.Rand, inputs int) *models.Model {
 	norm := 0.3 + 4.7*rng.Float64()
-	return plainModel(inputs, oneUnit(unit.Sigmoid, scaled(norm, randomDirection(rng, inputs)), norm*rng.NormFloat64()))
+	return plainModel(inputs, oneUnit(unit.Sigmoid, dense.Scaled(norm, randomDirection(rng, inputs)), norm*rng.NormFloat64()))
 }
 
 // relativeRMS is the root mean squared error, over the standard deviation of what is wanted.

@@ -38,7 +38,7 @@ func oneUnit(kind unit.Kind, vector []float64, numbers ...float64) unit.Block {
 
 // complement turns the replacement of a sigmoid's mirror image into that of the sigmoid, by σ(z) = 1 − σ(−z).
 func (r replacement) complement() replacement {
-	r.heights = scaled(-1, r.heights)
+	r.heights = dense.Scaled(-1, r.heights)
 	r.constant = 1
 	return r
 }
@@ -49,7 +49,7 @@ func (r replacement) asNetwork(inputs int, weights []float64) models.Network {
 	products := dense.New(outputs, len(r.heights))
 	products.AddProduct(1, dense.From(outputs, 1, weights), dense.RowVector(r.heights))
 	n := models.NewNetwork(inputs, outputs).With(r.block, products)
-	n.Bias = scaled(r.constant, weights)
+	n.Bias = dense.Scaled(r.constant, weights)
 	return n
 }
 

@@ -1,6 +1,7 @@
 package sphere
 
 import (
+	"basislab/models/dense"
 	"math"
 	"slices"
 
@@ -84,7 +85,7 @@ func OnNewRows(sigmoid Radial, squares []float64) Samples {
 		s.add(sigmoid, square, 2*beyond/guardPoints)
 	}
 	least := max(leastTailScale*stat.PopStdDev(squares, nil), leastScale)
-	nearScale := max(meanExcess(scaled(-1, squares)), least)
+	nearScale := max(meanExcess(dense.Scaled(-1, squares)), least)
 	s.addTail(sigmoid, nearest, min(nearest, 0), nearScale, beyond)
 	farScale := max(meanExcess(squares), least)
 	s.addTail(sigmoid, farthest, max(farthest, antipode), farScale, beyond)

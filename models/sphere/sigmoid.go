@@ -1,6 +1,7 @@
 package sphere
 
 import (
+	"basislab/models/dense"
 	"errors"
 	"math"
 
@@ -23,7 +24,7 @@ func (r Ridge) At(x []float64) float64 { return floats.Dot(r.W, x) + r.Theta }
 func (r Ridge) Norm() float64 { return floats.Norm(r.W, 2) }
 
 // Mirror returns −w and −θ. Since σ(z) = 1 − σ(−z), a sigmoid has a second centre there.
-func (r Ridge) Mirror() Ridge { return Ridge{W: scaled(-1, r.W), Theta: -r.Theta} }
+func (r Ridge) Mirror() Ridge { return Ridge{W: dense.Scaled(-1, r.W), Theta: -r.Theta} }
 
 // Logistic is σ(z).
 func Logistic(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
@@ -63,7 +64,7 @@ func (r Ridge) Radial() (Radial, error) {
 //	t = w/(2λ),  ln C = −(θ + λ + |w|²/(4λ)).
 func (r Ridge) RadialWith(lambda float64) Radial {
 	return Radial{
-		Centre: scaled(1/(2*lambda), r.W),
+		Centre: dense.Scaled(1/(2*lambda), r.W),
 		Lambda: lambda,
 		LogC:   -(r.Theta + lambda + floats.Dot(r.W, r.W)/(4*lambda)),
 	}
@@ -74,7 +75,7 @@ func (r Ridge) RadialWith(lambda float64) Radial {
 //	w = 2λt,  θ = −λ(1 + |t|²) − ln C.
 func (r Radial) Ridge() Ridge {
 	distance := DistanceAsRidge(r.Centre)
-	return Ridge{W: scaled(2*r.Lambda, distance.W), Theta: 2*r.Lambda*distance.Theta - r.LogC}
+	return Ridge{W: dense.Scaled(2*r.Lambda, distance.W), Theta: 2*r.Lambda*distance.Theta - r.LogC}
 }
 
 // DistanceAsRidge returns the ridge z for which |x − t|² = −2z, so that any
@@ -94,10 +95,6 @@ func (r Ridge) Dummy() (delta float64, v [2]float64, exists bool) {
 
 // ConstrainedTheta is the θ of the memo's constrained MLP, whose unit is σ(−|x − w/2|²).
 func ConstrainedTheta(norm float64) float64 { return -(norm*norm/4 + 1) }
-
-func scaled(factor float64, v []float64) []float64 {
-	return floats.ScaleTo(make([]float64, len(v)), factor, v)
-}
 
 func squaredDistance(a, b []float64) float64 {
 	distance := floats.Distance(a, b, 2)

@@ -1,6 +1,7 @@
 package sphere
 
 import (
+	"basislab/models/dense"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -15,7 +16,7 @@ func randomDirection(rng *rand.Rand, dimensions int) []float64 {
 	for j := range v {
 		v[j] = rng.NormFloat64()
 	}
-	return scaled(1/floats.Norm(v, 2), v)
+	return dense.Scaled(1/floats.Norm(v, 2), v)
 }
 
 // trial is a point x on a sphere of any dimension, and weights w of any length.
@@ -34,7 +35,7 @@ func eachTrial(t *testing.T, run func(trial)) {
 		dimensions := 2 + rng.IntN(199)
 		norm := math.Pow(10, -8+11*rng.Float64())
 		x := randomDirection(rng, dimensions)
-		w := scaled(norm, randomDirection(rng, dimensions))
+		w := dense.Scaled(norm, randomDirection(rng, dimensions))
 		sigmoid := Ridge{W: w, Theta: 3*rng.NormFloat64() - floats.Dot(w, x)}
 		run(trial{t: t, rng: rng, x: x, w: w, norm: norm, sigmoid: sigmoid})
 	}
@@ -69,7 +70,7 @@ func TestDistancesAreRidges(t *testing.T) {
 		rounding := 1e-14 * (1 + c.norm*c.norm)
 		c.check("radial as ridge", -2*DistanceAsRidge(c.w).At(c.x), squaredDistance(c.x, c.w), rounding)
 		constrained := Ridge{W: c.w, Theta: ConstrainedTheta(c.norm)}
-		c.check("the constrained MLP", constrained.At(c.x), -squaredDistance(c.x, scaled(0.5, c.w)), rounding)
+		c.check("the constrained MLP", constrained.At(c.x), -squaredDistance(c.x, dense.Scaled(0.5, c.w)), rounding)
 
 		low := Ridge{W: c.w, Theta: DistanceAsRidge(c.w).Theta - c.rng.ExpFloat64()}
 		_, v, _ := low.Dummy()

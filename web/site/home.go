@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"basislab/experiments/examples"
+	"basislab/models/dense"
 	"basislab/models/table"
 )
 
@@ -100,7 +101,7 @@ func numbersOf(column *table.Column) ([]float64, error) {
 
 // scaleToUnitRange scales values to run from 0 to 1, by their logarithms if they span decades.
 func scaleToUnitRange(values []float64) []float64 {
-	present := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	present := dense.Present(values)
 	low := slices.Min(present)
 	high := slices.Max(present)
 	spansDecades := low > 1 && high > logScaleRatio*low

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/table"
 	"basislab/models/table/notation"
 )
@@ -21,7 +22,7 @@ func Number[F ~float64](value F, digits int) string {
 	const leastWithExponent = 1e10
 
 	v := float64(value)
-	if math.IsNaN(v) || math.IsInf(v, 0) {
+	if !dense.IsFinite(v) {
 		return absent
 	}
 	text := strconv.FormatFloat(v, 'g', digits, 64)

@@ -15,6 +15,7 @@ import (
 	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/table"
 )
 
@@ -141,7 +142,7 @@ func (p *ColumnProfile) describeValues(c *table.Column) {
 	if err := c.Question(p.Type); err != nil {
 		p.Problem = err.Error()
 	}
-	present := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+	present := dense.Present(values)
 	p.Missing = len(values) - len(present)
 	if len(present) > 0 {
 		p.Range, p.Bins = histogram(present, p.Type)

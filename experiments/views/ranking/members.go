@@ -6,6 +6,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/fit"
 )
 
@@ -131,4 +132,4 @@ func (m member) score() float64 {
 
 func (m member) seconds() float64 { return m.Seconds }
 
-func (m member) hasScore() bool { return !math.IsNaN(m.score()) && !math.IsInf(m.score(), 0) }
+func (m member) hasScore() bool { return dense.IsFinite(m.score()) }

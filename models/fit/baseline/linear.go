@@ -124,7 +124,7 @@ func fitByDescent(job *fit.Job) (linearFit, error) {
 	best := n.Clone()
 	bestRidge := 0.0
 	leastError := math.Inf(1)
-	for _, ridge := range train.Scaled(train.TotalVariance(p.X), descentRidges) {
+	for _, ridge := range dense.Scaled(train.TotalVariance(p.X), descentRidges) {
 		if err := descend(n, fold.Train, ridge); err != nil {
 			return linearFit{}, err
 		}

@@ -57,7 +57,7 @@ func Encode(ctx context.Context, model *models.Model, rows Rows, scaling Scaling
 
 func (r Rows) check() error {
 	isInfinite := func(v float64) bool { return math.IsInf(v, 0) } // NaN is a gap, which an input may have
-	isNoWeight := func(w float64) bool { return !train.IsFinite(w) || w <= 0 }
+	isNoWeight := func(w float64) bool { return !dense.IsFinite(w) || w <= 0 }
 	distribution := r.Target.Likelihood()
 	isImpossible := func(y float64) bool { return !distribution.Admits(y) }
 	switch {
@@ -65,7 +65,7 @@ func (r Rows) check() error {
 		return message.Errorf("a fit needs at least 2 training rows")
 	case len(r.Inputs) == 0:
 		return message.Errorf("there is no input column to predict from")
-	case !train.AllFinite(r.Y) || slices.ContainsFunc(r.Raw.Data, isInfinite):
+	case !dense.AllFinite(r.Y) || slices.ContainsFunc(r.Raw.Data, isInfinite):
 		return message.Errorf("the rows hold a value that is not finite")
 	case slices.ContainsFunc(r.Y, isImpossible):
 		return message.Errorf("the target %s has a value that its kind cannot take", message.Quote(r.Target.Name))

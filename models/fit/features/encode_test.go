@@ -39,7 +39,7 @@ func normals(count int) []float64 {
 
 func TestNumbersAreStandardisedAlikeInAnyUnits(t *testing.T) {
 	celsius := normals(50)
-	fahrenheit := train.Scaled(1.8, celsius)
+	fahrenheit := dense.Scaled(1.8, celsius)
 	floats.AddConst(32, fahrenheit)
 	_, first := encodeOne(t, number, celsius, celsius, Standardised)
 	_, second := encodeOne(t, number, fahrenheit, fahrenheit, Standardised)

@@ -46,7 +46,7 @@ const leastFlaggedGaps, leastFlaggedPercent = 5, 1
 func learnInput(v models.Variable, raw []float64, y dense.Matrix, scaling Scaling) models.Input {
 	present := raw
 	if floats.HasNaN(raw) {
-		present = slices.DeleteFunc(slices.Clone(raw), math.IsNaN)
+		present = dense.Present(raw)
 	}
 	gaps := len(raw) - len(present)
 	flagsGaps := gaps >= leastFlaggedGaps && 100*gaps >= leastFlaggedPercent*len(raw)

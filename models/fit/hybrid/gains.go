@@ -54,7 +54,7 @@ func (r residuals) gains(candidates, present dense.Matrix, ridge float64) []floa
 		floats.Div(row, r.rootCurvatures)
 	}
 	equations := train.NewNormalEquations(basis, target)
-	ridges := train.Scaled(presentJitter, equations.SquaredLengths())
+	ridges := dense.Scaled(presentJitter, equations.SquaredLengths())
 	floats.AddConst(ridge, ridges)
 	if !equations.SetRidges(ridges) {
 		return gains

@@ -27,7 +27,7 @@ func leastLossByQR(t *testing.T, values dense.Matrix, targets, weights []float64
 	design := mat.NewDense(rows+size, size, nil)
 	y := mat.NewVecDense(rows+size, nil)
 	for r, weight := range weights {
-		design.SetRow(r, train.Scaled(math.Sqrt(weight), append(values.Col(r), 1)))
+		design.SetRow(r, dense.Scaled(math.Sqrt(weight), append(values.Col(r), 1)))
 		y.SetVec(r, math.Sqrt(weight)*targets[r])
 	}
 	for k := range size {

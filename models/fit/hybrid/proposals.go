@@ -8,7 +8,6 @@ import (
 
 	"basislab/models/dense"
 	"basislab/models/fit/cluster"
-	"basislab/models/fit/train"
 	"basislab/models/regions"
 	"basislab/models/unit"
 )
@@ -110,14 +109,14 @@ type unitList struct {
 
 // addSigmoid adds σ(slope·direction·(x − through)).
 func (l *unitList) addSigmoid(direction, through []float64, slope float64) {
-	w := train.Scaled(slope, direction)
+	w := dense.Scaled(slope, direction)
 	l.weights = append(l.weights, w)
 	l.thresholds = append(l.thresholds, []float64{-floats.Dot(w, through)})
 }
 
 // addGaussian adds exp(−½|sharpness·metric ⊙ (x − centre)|²).
 func (l *unitList) addGaussian(metric, centre []float64, sharpness float64) {
-	l.metrics = append(l.metrics, train.Scaled(sharpness, metric))
+	l.metrics = append(l.metrics, dense.Scaled(sharpness, metric))
 	l.centres = append(l.centres, centre)
 }
 

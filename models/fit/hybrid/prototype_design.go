@@ -48,7 +48,7 @@ func designPrototypes(job *fit.Job, folds []train.Fold, minUnits int) (prototype
 	best := leastLoss(slices.Concat(trials...))
 	best.units = units
 	narrowing := min(math.Pow(max(rows/trialRows, 1), narrowingPower), maxNarrowing)
-	best.metric = train.Scaled(narrowing, best.metric)
+	best.metric = dense.Scaled(narrowing, best.metric)
 	return best, nil
 }
 
@@ -87,7 +87,7 @@ func tryDesigns(fold train.Fold, metric []float64, centres [][]float64) []design
 	var trials []designTrial
 	var probabilities dense.Matrix
 	for _, sharpness := range designSharpnesses {
-		sharpened := train.Scaled(sharpness, metric)
+		sharpened := dense.Scaled(sharpness, metric)
 		gaussians := gaussiansAt(centres, sharpened)
 		equations := indicatorEquations(gaussians.Values(fold.Train.X), fold.Train)
 		heldValues := gaussians.Values(fold.Held.X)
@@ -139,5 +139,5 @@ func normalisedMetric(x dense.Matrix, metric []float64) []float64 {
 	for j, weight := range metric {
 		squaredDistance += weight * weight * stat.PopVariance(x.Row(j), nil)
 	}
-	return train.Scaled(1/math.Sqrt(squaredDistance), metric)
+	return dense.Scaled(1/math.Sqrt(squaredDistance), metric)
 }

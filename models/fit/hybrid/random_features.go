@@ -57,7 +57,7 @@ func bestRidgeFit(p train.Problem, alternatives [][]unit.Block) train.RidgeFit {
 	best := train.Unsolved()
 	for _, units := range alternatives {
 		values := models.NewNetwork(p.Features(), p.Outputs(), units...).Values(p.X)
-		ridges := train.Scaled(train.TotalVariance(values), randomFeatureRidges)
+		ridges := dense.Scaled(train.TotalVariance(values), randomFeatureRidges)
 		f := train.Ridge(values, p.Labels(), p.Sampling, ridges...)
 		f.Units = units
 		best = train.LeastRisk(best, f)
@@ -119,7 +119,7 @@ func broadUnits(x dense.Matrix, relevance []float64, rng *rand.Rand) [][]unit.Bl
 	centres := neighbourMeans(x, metric, min(maxBroadUnits, x.Cols), rng)
 	var alternatives [][]unit.Block
 	for _, sharpness := range broadSharpnesses {
-		alternatives = append(alternatives, []unit.Block{gaussiansAt(centres, train.Scaled(sharpness, metric))})
+		alternatives = append(alternatives, []unit.Block{gaussiansAt(centres, dense.Scaled(sharpness, metric))})
 	}
 	return alternatives
 }

@@ -92,7 +92,7 @@ func (b *builder) stop(reason string, best sizeMet) {
 func largerSideFirst(s regions.Split) regions.Split {
 	if len(s.Sides[0]) < len(s.Sides[1]) {
 		s.Sides[0], s.Sides[1] = s.Sides[1], s.Sides[0]
-		s.W = train.Scaled(-1, s.W)
+		s.W = dense.Scaled(-1, s.W)
 		s.Theta = -s.Theta
 	}
 	return s

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/internal/message"
+	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/fit/features"
 	"basislab/models/fit/train"
@@ -37,7 +38,7 @@ var (
 func fitRBF(job *fit.Job) (*fit.Outcome, error) {
 	widths := []float64{widthSetting.Float(job)}
 	if widths[0] == 0 {
-		widths = train.Scaled(math.Sqrt(float64(job.Problem.Features())), rbfWidths)
+		widths = dense.Scaled(math.Sqrt(float64(job.Problem.Features())), rbfWidths)
 	}
 	s := sitesOf(job.Problem)
 	best := train.Unsolved()

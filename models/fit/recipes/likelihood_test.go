@@ -16,7 +16,6 @@ import (
 	"basislab/models/export"
 	"basislab/models/fit"
 	"basislab/models/fit/internal/fittest"
-	"basislab/models/fit/train"
 	"basislab/models/likelihood"
 )
 
@@ -219,7 +218,7 @@ func TestANewLikelihoodsIntervalCoversAndWidensAlikeInAnyUnit(t *testing.T) {
 		if upper[1]/lower[1] < 1.2*upper[0]/lower[0] {
 			t.Errorf("in units of %v the intervals are %v to %v", unit, lower, upper)
 		}
-		bounds := train.Scaled(1/unit, slices.Concat(lower, upper))
+		bounds := dense.Scaled(1/unit, slices.Concat(lower, upper))
 		if firstBounds == nil {
 			firstBounds = bounds
 		}

@@ -68,7 +68,7 @@ func (m multistart) randomCentre() unit.Block {
 	for j := range direction {
 		direction[j] += directionNoise * m.rng.NormFloat64() / math.Sqrt(float64(inputs))
 	}
-	along := func(length float64) dense.Matrix { return dense.FromRows(train.Scaled(length, direction)) }
+	along := func(length float64) dense.Matrix { return dense.FromRows(dense.Scaled(length, direction)) }
 
 	switch schemeSetting.Choice(m.job) {
 	case schemeConstrained:

@@ -155,7 +155,7 @@ func (l linearisation) leaveGroupsOut(p Problem) []float64 {
 		if l.ctx.Err() != nil {
 			break
 		}
-		leaveGroupOut(dense.From(1, len(group), residuals), whitened)
+		leaveGroupOut(dense.RowVector(residuals), whitened)
 		for at, r := range group {
 			errors[r] = residuals[at]
 		}

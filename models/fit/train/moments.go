@@ -48,21 +48,3 @@ func Explained(x []float64, y dense.Matrix) float64 {
 	}
 	return sum
 }
-
-// Scaled returns a copy of values times a factor.
-func Scaled(factor float64, values []float64) []float64 {
-	return floats.ScaleTo(make([]float64, len(values)), factor, values)
-}
-
-// IsFinite reports whether v is neither NaN nor infinite.
-func IsFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
-// AllFinite reports whether every value is.
-func AllFinite(values []float64) bool {
-	for _, v := range values {
-		if !IsFinite(v) {
-			return false
-		}
-	}
-	return true
-}

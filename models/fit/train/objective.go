@@ -156,7 +156,7 @@ func (b *block) linearise(term int) (jacobian dense.Matrix, residuals []float64)
 
 	roots := b.rows.rootWeights()
 	scaleColumns(b.byScore, roots)
-	scaleColumns(dense.From(1, rows, residuals), roots)
+	scaleColumns(dense.RowVector(residuals), roots)
 
 	b.jacobian.Resize(b.pass.Network.Size(), rows)
 	b.pass.Jacobian(b.jacobian, b.byScore)

@@ -29,7 +29,7 @@ type RidgeFit struct {
 func Unsolved() RidgeFit { return RidgeFit{Risk: math.Inf(1)} }
 
 // Solved reports whether the fit has weights.
-func (f RidgeFit) Solved() bool { return IsFinite(f.Risk) }
+func (f RidgeFit) Solved() bool { return dense.IsFinite(f.Risk) }
 
 // LeastRisk returns the first of the fits with the least leave-one-out error.
 func LeastRisk(fits ...RidgeFit) RidgeFit {

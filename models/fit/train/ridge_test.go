@@ -18,7 +18,7 @@ func ridgeByQR(t *testing.T, p Problem, ridge float64) []float64 {
 	targets := mat.NewVecDense(p.Rows()+p.Features(), nil)
 	for r := range p.Rows() {
 		root := math.Sqrt(p.Weight(r))
-		design.SetRow(r, Scaled(root, append(p.X.Col(r), 1)))
+		design.SetRow(r, dense.Scaled(root, append(p.X.Col(r), 1)))
 		targets.SetVec(r, root*p.Y.At(0, r))
 	}
 	for j := range p.Features() {
