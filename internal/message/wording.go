@@ -50,6 +50,15 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// ListInWords writes "a, b and c". It needs at least one part.
+func ListInWords(parts []string) string {
+	last := len(parts) - 1
+	if last == 0 {
+		return parts[0]
+	}
+	return strings.Join(parts[:last], ", ") + " and " + parts[last]
+}
+
 // ListNumbers writes "1, 4, 5".
 func ListNumbers(numbers []int) string {
 	texts := make([]string, len(numbers))

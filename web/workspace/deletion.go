@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"strconv"
-	"strings"
 
 	"basislab/internal/lab"
 	"basislab/internal/message"
@@ -13,7 +12,7 @@ func deletionQuestion(subject string, loss lab.Loss) string {
 	question := "Delete " + subject + "? Nothing else goes with it."
 	lost := lostItems(loss)
 	if len(lost) > 0 {
-		question = "Delete " + subject + ", with its " + listInWords(lost) + "?"
+		question = "Delete " + subject + ", with its " + message.ListInWords(lost) + "?"
 	}
 	if loss.Comparisons > 0 {
 		question += " It also disappears from " + message.Count(loss.Comparisons, "comparison") + "."
@@ -41,13 +40,4 @@ func lostItems(loss lab.Loss) []string {
 	add(loss.Links, "share link", "share links")
 	add(loss.Keys, "key", "keys")
 	return items
-}
-
-// listInWords gives "a, b and c".
-func listInWords(parts []string) string {
-	last := len(parts) - 1
-	if last == 0 {
-		return parts[0]
-	}
-	return strings.Join(parts[:last], ", ") + " and " + parts[last]
 }

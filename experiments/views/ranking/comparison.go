@@ -11,6 +11,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/validate"
 	"basislab/experiments/views/display"
+	"basislab/internal/message"
 )
 
 // Comparison ranks recipes that were fitted on the same splits.
@@ -141,7 +142,7 @@ func describeLead(ranked []Entry, leaders []string) (string, error) {
 	best, second := ranked[0], ranked[1]
 	if len(leaders) > 1 {
 		lowest := display.Number(best.Error, errorDigits)
-		return fmt.Sprintf("%s tie for the lowest held-out error, %s.", listNames(leaders), lowest), nil
+		return fmt.Sprintf("%s tie for the lowest held-out error, %s.", message.ListInWords(leaders), lowest), nil
 	}
 	contrast, err := newContrast(best.group, second.group)
 	if err != nil {

@@ -83,15 +83,6 @@ func joinSentences(sentences ...string) string {
 	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }
 
-// listNames writes "a, b and c".
-func listNames(names []string) string {
-	last := len(names) - 1
-	if last == 0 {
-		return names[0]
-	}
-	return strings.Join(names[:last], ", ") + " and " + names[last]
-}
-
 // pDigits is how many digits of a p-value are written, and errorDigits of an error.
 const (
 	pDigits     = 2

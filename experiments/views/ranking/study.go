@@ -157,7 +157,7 @@ func describeLeaders(groups []Group, leaders []string) string {
 		return ""
 	case len(leaders) > 1:
 		lowest := display.Number(groups[0].Error, errorDigits)
-		return fmt.Sprintf("The %s starts tie for the lowest median error, %s.", listNames(leaders), lowest)
+		return fmt.Sprintf("The %s starts tie for the lowest median error, %s.", message.ListInWords(leaders), lowest)
 	}
 	best, second := groups[0], groups[1]
 	bestError, secondError := writeApart(best.Error, second.Error)
@@ -189,9 +189,9 @@ func describeTests(groups []Group) string {
 	case findings == nil:
 		return "Each start’s difference from the random one is within noise."
 	case len(findings) < tested:
-		return "Against the random start, " + listNames(findings) + ", beyond noise; any other difference is within noise."
+		return "Against the random start, " + message.ListInWords(findings) + ", beyond noise; any other difference is within noise."
 	}
-	return "Against the random start, " + listNames(findings) + ", beyond noise."
+	return "Against the random start, " + message.ListInWords(findings) + ", beyond noise."
 }
 
 // describeStability says how much the audit's verdict varies between the seeds.
