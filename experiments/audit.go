@@ -63,8 +63,6 @@ func Audit(ctx context.Context, m *models.Model, on *models.Sphere, raw dense.Ma
 const (
 	// outsideSpacings is how many squared spacings lie between a centre outside the data and its nearest row.
 	outsideSpacings = 1.5
-	// sphereDiameter is the greatest distance between two points of the unit sphere.
-	sphereDiameter = 2
 )
 
 func (a *SigmoidAudit) match(sigmoid sphere.Ridge, x dense.Matrix, gaussians int, spacing float64) {
@@ -84,7 +82,7 @@ func (a *SigmoidAudit) match(sigmoid sphere.Ridge, x dense.Matrix, gaussians int
 	nearest := max(floats.Min(single.Squares), 0)
 	farthest := max(floats.Max(single.Squares), 0)
 	low, high := privacy.RoundOutwards(math.Sqrt(nearest), math.Sqrt(farthest))
-	a.Span = [2]Float{Float(low), Float(min(high, sphereDiameter))}
+	a.Span = [2]Float{Float(low), Float(min(high, sphere.Diameter))}
 	a.Outside = nearest > outsideSpacings*spacing
 }
 

@@ -69,11 +69,10 @@ type distanceAxis struct {
 // r = √(−ln C).
 func distanceAxisFor(radial sphere.Radial, scheme string) distanceAxis {
 	const (
-		sphereDiameter = 2
-		tail           = 3 // Over this distance exp(−r²) falls to about a ten-thousandth.
+		tail = 3 // Over this distance exp(−r²) falls to about a ten-thousandth.
 	)
 	if scheme == "constant" {
-		return distanceAxis{label: "the distance from t", end: sphereDiameter, stretch: math.Sqrt(radial.Lambda)}
+		return distanceAxis{label: "the distance from t", end: sphere.Diameter, stretch: math.Sqrt(radial.Lambda)}
 	}
 	plateau := math.Sqrt(max(-radial.LogC, 0))
 	return distanceAxis{label: scaledDistanceLabel, end: plateau + tail, stretch: 1}

@@ -80,7 +80,6 @@ type AuditDetail struct {
 const (
 	// A card's plot has distancePoints from the centre to the far side of the unit sphere, and marks up to markedRows.
 	distancePoints = 101
-	sphereDiameter = 2
 	markedRows     = 150
 	// A card's table has room for so many rows and inputs beside the centre.
 	nearestRows   = 3
@@ -191,7 +190,7 @@ func (s *Source) auditDetail(audit experiments.SigmoidAudit, radial sphere.Radia
 	gaussian := func(r float64) float64 {
 		return min(float64(audit.Height)*math.Exp(-float64(audit.Scale)*r*r), ceiling)
 	}
-	distances := plot.Linspace(0, sphereDiameter, distancePoints)
+	distances := plot.Linspace(0, sphere.Diameter, distancePoints)
 	detail := &AuditDetail{
 		Verdict:   describeMatch(audit.Errors, radial.LogC),
 		Errors:    audit.Errors,

@@ -100,3 +100,6 @@ func squaredDistance(a, b []float64) float64 {
 	distance := floats.Distance(a, b, 2)
 	return distance * distance
 }
+
+// Diameter is the greatest distance between two points of the unit sphere.
+const Diameter = 2

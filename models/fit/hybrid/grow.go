@@ -113,7 +113,7 @@ func (g *grower) isFinished(minUnits, idleRounds int) bool {
 	if g.Network.Units() < minUnits {
 		return false
 	}
-	return idleRounds >= patience || g.Network.Size() > maxGrownSize || g.MeanError() < exactError
+	return idleRounds >= patience || g.Network.Size() > maxGrownSize || g.MeanError() < train.ExactError
 }
 
 func (g *grower) addUnitsAndTrain(ctx context.Context, rng *rand.Rand) error {

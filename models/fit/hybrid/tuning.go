@@ -2,14 +2,14 @@ package hybrid
 
 import (
 	"basislab/models/fit/train"
-	"basislab/models/likelihood"
 )
 
 // This file holds the constants of the default fit, in the order of the steps in doc.go.
 // Features and a least-squares target are standardised, so lengths are in their deviations.
 //
 // Those that other recipes share stand with their methods: the starting prior in
-// train/prior.go, the bounds of MacKay's update and the charge for a degree of freedom in
+// train/prior.go, the error of an exact fit in train/trainer.go,
+// the bounds of MacKay's update and the charge for a degree of freedom in
 // train/evidence.go, the warps in features/warp.go, and winsorising in likelihood/gaussian.go.
 
 // The members (member.go).
@@ -33,8 +33,6 @@ const (
 	patience = 3
 	// A round gains if the risk falls by a nat, and by so much for each row: 0.2% of a regression's squared error.
 	leastGain, leastGainPerRow = 1, 0.001
-	// exactError ends the growth on a table without noise.
-	exactError = 100 * likelihood.LeastNoiseVariance
 	// A round adds one more unit for every unitsPerExtraUnit present, so that the last rounds dominate the cost.
 	unitsPerExtraUnit = 5
 	// A unit is dead if its effect, summed over the rows, is at most deadEffect times the noise variance.

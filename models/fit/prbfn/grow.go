@@ -8,12 +8,8 @@ import (
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/fit/train"
-	"basislab/models/likelihood"
 	"basislab/models/regions"
 )
-
-// exactError ends the growth on a table without noise.
-const exactError = 100 * likelihood.LeastNoiseVariance
 
 // grow splits, again and again, the region whose split gains most. Its larger
 // side keeps its unit, and the other gets a new one.
@@ -69,7 +65,7 @@ func greatestGain(splits []regions.Split) int {
 // reasonToStop returns "" if the growth goes on.
 func (b *builder) reasonToStop(trainingError float64, units int, next regions.Split) string {
 	switch {
-	case trainingError <= max(goalSetting.Float(b.job), exactError):
+	case trainingError <= max(goalSetting.Float(b.job), train.ExactError):
 		return "the error goal is met"
 	case units >= b.mostUnits():
 		return "the limit on units is reached"

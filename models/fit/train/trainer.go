@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"basislab/models"
+	"basislab/models/likelihood"
 	"basislab/models/optim"
 )
 
@@ -35,6 +36,9 @@ type Schedule struct {
 	// FixedPrior leaves the prior as it is.
 	FixedPrior bool
 }
+
+// ExactError is the mean error below which a fit counts as exact, which ends the growth on a table without noise.
+const ExactError = 100 * likelihood.LeastNoiseVariance
 
 // NearlyUndamped is a first damping for a network that is linear in its weights, whose full step can be trusted.
 const NearlyUndamped = 1e-9
