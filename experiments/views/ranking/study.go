@@ -188,10 +188,12 @@ func describeTests(groups []Group) string {
 		return ""
 	case findings == nil:
 		return "Each start’s difference from the random one is within noise."
-	case len(findings) < tested:
-		return "Against the random start, " + message.ListInWords(findings) + ", beyond noise; any other difference is within noise."
 	}
-	return "Against the random start, " + message.ListInWords(findings) + ", beyond noise."
+	sentence := "Against the random start, " + message.ListInWords(findings) + ", beyond noise"
+	if len(findings) < tested {
+		return sentence + "; any other difference is within noise."
+	}
+	return sentence + "."
 }
 
 // describeStability says how much the audit's verdict varies between the seeds.
