@@ -11,13 +11,27 @@ import (
 	"basislab/models/unit"
 )
 
-// Format is the version of the model file that this program writes.
-const Format = 1
+// Format is the latest version of the model file, and plainFormat the one before links, limits and groups.
+const (
+	Format      = 2
+	plainFormat = 1
+)
 
-// Encode returns the model file: JSON, with numbers at full precision.
+// Encode returns the model file: JSON, with numbers at full precision. It has the earliest format that can hold the
+// model, so that an earlier program either predicts rightly from it or refuses it.
 func (m *Model) Encode() ([]byte, error) {
-	file, err := json.Marshal(m)
+	written := *m
+	written.Format = m.earliestFormat()
+	file, err := json.Marshal(&written)
 	return append(file, '\n'), err
+}
+
+func (m *Model) earliestFormat() int {
+	target := m.Target
+	if target.Link != "" || target.Floor != nil || target.Ceiling != nil || m.Groups != nil {
+		return Format
+	}
+	return plainFormat
 }
 
 // Decode reads a model file, and refuses one that could not predict.

@@ -71,7 +71,8 @@ func (c *Cover) fits(features int) bool {
 }
 
 // Bounds returns the interval around each score, in the target's units. The model must have an Interval.
-func (m *Model) Bounds(raw dense.Matrix, scores []float64) (lower, upper []float64) {
+// known is as [Groups.Read] gives it, and the scores include those groups' offsets.
+func (m *Model) Bounds(raw dense.Matrix, scores, known []float64) (lower, upper []float64) {
 	distribution := m.Target.Likelihood().(likelihood.WithInterval)
 	widening := m.squaredWidening(raw)
 	least := distribution.Score(m.Target.Standardise(m.Target.Low))
@@ -81,9 +82,12 @@ func (m *Model) Bounds(raw dense.Matrix, scores []float64) (lower, upper []float
 	upper = make([]float64, len(scores))
 	for r, score := range scores {
 		logWidth := m.Interval.LogWidth + m.Interval.Slope*min(max(score, least), most)
+		if known != nil && known[r] >= 0 {
+			logWidth += math.Log(m.Groups.Narrowing)
+		}
 		low, high := distribution.Bounds(score, math.Sqrt(widening[r]+math.Exp(2*logWidth)))
-		lower[r] = m.Target.Restore(low)
-		upper[r] = m.Target.Restore(high)
+		lower[r] = m.Target.Clip(m.Target.Restore(low))
+		upper[r] = m.Target.Clip(m.Target.Restore(high))
 	}
 	return lower, upper
 }

@@ -18,6 +18,7 @@ type Model struct {
 	Sphere    *Sphere   `json:"sphere,omitempty"`
 	Network   Network   `json:"network"`
 	Interval  *Interval `json:"interval,omitempty"`
+	Groups    *Groups   `json:"groups,omitempty"`
 }
 
 // The two tasks.
@@ -38,7 +39,9 @@ func (m *Model) Task() string {
 }
 
 // IsAdditive reports whether the units add up to the prediction, and not to a score that a link then bends.
-func (m *Model) IsAdditive() bool { return m.Target.Likelihood().HasIdentityLink() }
+func (m *Model) IsAdditive() bool {
+	return m.Target.Link == "" && m.Target.Likelihood().HasIdentityLink()
+}
 
 // Parameters counts the numbers that a point prediction needs, scaling aside.
 func (m *Model) Parameters() int { return m.Network.NeededSize() }
@@ -70,7 +73,7 @@ func (m *Model) Interpret(scores dense.Matrix) dense.Matrix {
 	}
 	restored := predictions.Clone()
 	for r, z := range restored.Data {
-		restored.Data[r] = m.Target.Restore(z)
+		restored.Data[r] = m.Target.Clip(m.Target.Restore(z))
 	}
 	return restored
 }

@@ -61,6 +61,8 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 		return nil, err
 	}
 	scores := m.Scores(raw)
+	known := m.Groups.Read(t)
+	m.Groups.AddOffsets(scores, known)
 	if err := checkFinite(scores, t.Lines); err != nil {
 		return nil, err
 	}
@@ -69,7 +71,7 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 		return nil, err
 	}
 	if m.Interval != nil {
-		p.Lower, p.Upper = m.Bounds(raw, scores.Data)
+		p.Lower, p.Upper = m.Bounds(raw, scores.Data, known)
 	}
 	p.noteInputs(m.Inputs, t, raw)
 	if m.Sphere != nil {

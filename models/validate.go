@@ -26,6 +26,10 @@ func (m *Model) validate() error {
 		return errors.New("a classifier has two classes or more, and no interval")
 	case m.Interval != nil && !m.intervalFits(features):
 		return errors.New("the interval does not match the inputs")
+	case !m.Groups.fits(m.Network.Outputs()):
+		return errors.New("the offsets do not match the groups")
+	case !m.Target.linkIsValid():
+		return errors.New("the target has no valid link and limits")
 	}
 	return m.Target.validate()
 }

@@ -18,6 +18,11 @@ type Variable struct {
 	Warp  *Warp   `json:"warp,omitempty"`
 	Mean  float64 `json:"mean"`
 	Scale float64 `json:"scale"`
+	// Link is only for a target, which is then standardised as (link(y) − Mean)/Scale.
+	Link Link `json:"link,omitempty"`
+	// Floor and Ceiling are limits that a target cannot pass, such as 0 for an amount. No prediction or bound does either.
+	Floor   *float64 `json:"floor,omitempty"`
+	Ceiling *float64 `json:"ceiling,omitempty"`
 	// Low and High enclose the training values. They are rounded outwards, so
 	// that neither is the value of a single row, unless that is 0.
 	Low  float64 `json:"low"`
@@ -43,7 +48,9 @@ func (w *Warp) Apply(x float64) float64 {
 }
 
 // Standardise takes a number from the user's units to the network's.
-func (v Variable) Standardise(x float64) float64 { return (v.Warp.Apply(x) - v.Mean) / v.Scale }
+func (v Variable) Standardise(x float64) float64 {
+	return (v.Warp.Apply(v.applyLink(x)) - v.Mean) / v.Scale
+}
 
 // Restore undoes [Variable.Standardise].
 func (v Variable) Restore(z float64) float64 {
@@ -51,7 +58,7 @@ func (v Variable) Restore(z float64) float64 {
 	if v.Warp != nil {
 		return v.Warp.Centre + v.Warp.Width*math.Sinh(x)
 	}
-	return x
+	return v.invertLink(x)
 }
 
 // HasRange reports whether Low and High are known. A category has none, nor has a network imported without a table.

@@ -111,7 +111,7 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	scores := network.OutputsFrom(onGrid.Values)
 	s.addAnswers(view, scores)
 	if !plane.IsSurface() && m.Interval != nil && len(cut.Off) == 0 {
-		lower, upper := m.Bounds(raw, scores.Data)
+		lower, upper := m.Bounds(raw, scores.Data, nil)
 		view.Lower = plot.Rounded(lower)
 		view.Upper = plot.Rounded(upper)
 	}

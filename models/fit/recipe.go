@@ -40,7 +40,9 @@ type Task struct {
 	Y      []float64    // the target's raw values, none missing
 	// Sampling gives the rows' weights and groups, if they have any.
 	Sampling train.Sampling
-	Seed     uint64
+	// Link is the user's choice for a target of numbers.
+	Link LinkChoice
+	Seed uint64
 	// Threads changes how long a fit takes, and nothing else. Zero is one.
 	Threads int
 	// Report is told of progress, one call at a time. It may be nil.

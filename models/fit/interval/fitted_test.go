@@ -47,7 +47,7 @@ func TestAnIntervalWidensInAHoleAndBeyondTheRows(t *testing.T) {
 	}
 	m := fittest.MustFit(t, hybrid.Recipe, task, nil).Model
 	places := dense.FromRows([]float64{-5, 5, 0, 20}, []float64{0, 0, 0, 0})
-	lower, upper := m.Bounds(places, m.Scores(places).Data)
+	lower, upper := m.Bounds(places, m.Scores(places).Data, nil)
 	widths := floats.SubTo(upper, upper, lower)
 	if min(widths[2], widths[3]) < 2*max(widths[0], widths[1]) {
 		t.Errorf("the widths among the rows, in the hole and beyond are %.2f", widths)

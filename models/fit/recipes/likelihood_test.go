@@ -214,7 +214,7 @@ func TestANewLikelihoodsIntervalCoversAndWidensAlikeInAnyUnit(t *testing.T) {
 		if math.Abs(covered-models.Coverage) > 0.05 {
 			t.Errorf("in units of %v it covers %.3f", unit, covered)
 		}
-		lower, upper := m.Bounds(places, m.Scores(places).Data)
+		lower, upper := m.Bounds(places, m.Scores(places).Data, nil)
 		if upper[1]/lower[1] < 1.2*upper[0]/lower[0] {
 			t.Errorf("in units of %v the intervals are %v to %v", unit, lower, upper)
 		}

@@ -31,7 +31,7 @@ func RootMeanError(m *models.Model, task fit.Task) float64 {
 
 // Coverage returns the share of a task's targets that lie within their intervals.
 func Coverage(m *models.Model, task fit.Task) float64 {
-	lower, upper := m.Bounds(task.Raw, m.Scores(task.Raw).Data)
+	lower, upper := m.Bounds(task.Raw, m.Scores(task.Raw).Data, nil)
 	covered := 0
 	for r, y := range task.Y {
 		if lower[r] <= y && y <= upper[r] {
