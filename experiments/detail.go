@@ -27,6 +27,8 @@ type Detail struct {
 	Train     Rows `json:"train"`
 	Test      Rows `json:"test"`
 	Strongest Rows `json:"strongest"`
+	// HeldOut is nil if no row was, and for a run of the first release.
+	HeldOut *HeldOut `json:"held_out,omitempty"`
 	// Synthetic marks rows that were drawn at random, for want of a table.
 	Synthetic bool    `json:"invented,omitempty"`
 	Replay    []Frame `json:"replay,omitempty"`

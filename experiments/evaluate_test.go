@@ -1,6 +1,7 @@
 package experiments_test
 
 import (
+	"reflect"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -29,7 +30,7 @@ func TestWithoutATableThereAreSyntheticRowsAndNoScores(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantNote(t, r, "There is no table")
-	if !r.Detail.Synthetic || r.Summary.Rows != 0 || r.Summary.Metrics != (experiments.Metrics{}) {
+	if !r.Detail.Synthetic || r.Summary.Rows != 0 || !reflect.ValueOf(r.Summary.Metrics).IsZero() {
 		t.Errorf("the summary is %+v", r.Summary)
 	}
 	worst := floats.Max(r.Losses(r.Detail.Train))

@@ -11,9 +11,18 @@ import (
 
 // Metrics are a model's scores, beside the linear model's.
 type Metrics struct {
-	Train  *Scores `json:"train,omitempty" doc:"Absent when there is no table."`
-	Test   *Scores `json:"test,omitempty" doc:"Absent when no row was held out."`
-	Linear *Scores `json:"linear,omitempty" doc:"The linear model on the test rows, or on the training rows if there are none."`
+	Train    *Scores `json:"train,omitempty" doc:"Absent when there is no table."`
+	Test     *Scores `json:"test,omitempty" doc:"Absent when no row was held out."`
+	Linear   *Scores `json:"linear,omitempty" doc:"The linear model on the test rows, or on the training rows if there are none."`
+	Baseline *Scores `json:"baseline,omitempty" doc:"The training rows' mean, or class shares, on the same rows as linear."`
+	// Others are the model's scores under the ways to hold rows out that the verdict does not quote.
+	Others []OtherScores `json:"others,omitempty"`
+}
+
+// OtherScores answer another question than [Metrics.Test] does, such as that of a new visit of a known patient.
+type OtherScores struct {
+	Validation Validation `json:"validation"`
+	Test       *Scores    `json:"test"`
 }
 
 // Headline returns the test scores, or the training scores if there are none.
@@ -34,7 +43,16 @@ func (m Metrics) TestShare() float64 {
 
 // WithoutCells returns the metrics less the largest error, which is one row's residual.
 func (m Metrics) WithoutCells() Metrics {
-	return Metrics{Train: withoutWorst(m.Train), Test: withoutWorst(m.Test), Linear: withoutWorst(m.Linear)}
+	shown := Metrics{
+		Train:    withoutWorst(m.Train),
+		Test:     withoutWorst(m.Test),
+		Linear:   withoutWorst(m.Linear),
+		Baseline: withoutWorst(m.Baseline),
+	}
+	for _, other := range m.Others {
+		shown.Others = append(shown.Others, OtherScores{Validation: other.Validation, Test: withoutWorst(other.Test)})
+	}
+	return shown
 }
 
 func withoutWorst(s *Scores) *Scores {
@@ -81,7 +99,7 @@ func (p *problem) predict(m *models.Model, rows []int) (predictions dense.Matrix
 		scores := m.Scores(raw)
 		outputs.ColRange(from, to).Copy(scores)
 		if m.Interval != nil {
-			lower, upper := m.Bounds(raw, scores.Data)
+			lower, upper := m.Bounds(raw, scores.Data, nil)
 			within.Add(p.countWithin(rows[from:to], lower, upper))
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/fit"
 	"basislab/models/table"
 	"basislab/models/table/limits"
 )
@@ -22,6 +23,7 @@ type problem struct {
 	lines       []int32
 	train, test []int
 	notes       []message.Note
+	link        fit.LinkChoice
 	// synthetic marks rows that were drawn at random, to stand in for a table.
 	synthetic bool
 	threads   int // for scoring
@@ -79,7 +81,7 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 	if chosen[target] == Ignore {
 		delete(chosen, target)
 	}
-	p := &problem{lines: t.Lines, notes: slices.Clone(t.Notes)}
+	p := &problem{lines: t.Lines, notes: slices.Clone(t.Notes), link: spec.Link}
 	if err := p.readTarget(target, cmp.Or(chosen[target], target.Type)); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,10 @@ type Summary struct {
 	Kinds      map[string]int `json:"kinds" doc:"The number of units of each kind."`
 	Parameters int            `json:"parameters" doc:"The numbers that a point prediction needs, scaling aside."`
 	Metrics    Metrics        `json:"metrics"`
-	Notes      []string       `json:"notes"`
+	// Validation is nil for a run of the first release, and for a network without a table.
+	Validation *Validation      `json:"validation,omitempty"`
+	Finding    validate.Finding `json:"finding,omitempty" enum:"none,linear,nonlinear" doc:"Absent when no row was held out."`
+	Notes      []string         `json:"notes"`
 
 	HoldsRows        bool              `json:"holds_rows,omitempty" doc:"Whether the model's numbers give back rows, so that it can be shared only with the data."`
 	TrainedElsewhere bool              `json:"trained_elsewhere,omitempty" doc:"Whether it was imported, so that which rows it has seen is unknown."`
@@ -107,6 +110,7 @@ func (p *problem) task(seed uint64, threads int) fit.Task {
 		Target:  p.target,
 		Raw:     p.raw.PickCols(p.train),
 		Y:       dense.Pick(p.y, p.train),
+		Link:    p.link,
 		Seed:    seed,
 		Threads: threads,
 	}

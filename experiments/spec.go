@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"basislab/experiments/validate"
 	"basislab/internal/message"
 	"basislab/models/fit"
 	"basislab/models/fit/recipes"
@@ -24,19 +25,26 @@ const MaxFolds = 20
 // maxHoldout leaves a tenth of the rows to train on.
 const maxHoldout = 0.9
 
+// NoColumn, as a spec's group or time, says that the rows have none. A column of that very name takes precedence.
+const NoColumn = "none"
+
 // Ignore stands in place of a type, and leaves a column out.
 const Ignore table.Type = "ignore"
 
 // Spec says what to fit. With the same file it always gives the same model.
 type Spec struct {
-	Target      string       `json:"target" doc:"The column to predict."`
-	Model       string       `json:"model,omitempty" doc:"The recipe; hybrid by default."`
-	Settings    fit.Settings `json:"settings,omitempty" doc:"The recipe's settings, as /recipes lists them."`
-	Seed        uint64       `json:"seed,omitempty" doc:"Decides the split and the fit."`
-	Holdout     *float64     `json:"holdout,omitempty" doc:"The share of rows kept for testing; 0.2 by default."`
-	SplitColumn string       `json:"split_column,omitempty" doc:"A column of train and test, in place of holdout."`
-	Folds       int          `json:"folds,omitempty" doc:"Cut the rows into this many folds, in place of holdout."`
-	Fold        int          `json:"fold,omitempty" doc:"The fold that is held out, from 0."`
+	Target      string         `json:"target" doc:"The column to predict."`
+	Model       string         `json:"model,omitempty" doc:"The recipe; hybrid by default."`
+	Settings    fit.Settings   `json:"settings,omitempty" doc:"The recipe's settings, as /recipes lists them."`
+	Seed        uint64         `json:"seed,omitempty" doc:"Decides the split and the fit."`
+	Holdout     *float64       `json:"holdout,omitempty" doc:"The share of rows kept for testing; 0.2 by default."`
+	SplitColumn string         `json:"split_column,omitempty" doc:"A column of train and test, in place of holdout."`
+	Folds       int            `json:"folds,omitempty" doc:"Cut the rows into this many folds, in place of holdout."`
+	Fold        int            `json:"fold,omitempty" doc:"The fold that is held out, from 0."`
+	Group       string         `json:"group,omitempty" doc:"The column that labels subjects or other groups of rows, or none. Found by default."`
+	Time        string         `json:"time,omitempty" doc:"The column that says when each row was measured, or none. Found by default."`
+	SplitBy     validate.Kind  `json:"split_by,omitempty" enum:"rows,groups,time," doc:"What is held out; by default, the cautious choice."`
+	Link        fit.LinkChoice `json:"link,omitempty" enum:"identity,log,logit," doc:"The target's link; by default the data choose."`
 	// Columns overrides what the file suggests.
 	Columns map[string]table.Type `json:"columns,omitempty" doc:"By column name: number, date, category or ignore."`
 }
@@ -120,6 +128,13 @@ func (s Spec) OnAllRows() Spec {
 	s.SplitColumn = ""
 	s.Holdout = new(0.0)
 	s.Folds, s.Fold = 0, 0
+	return s
+}
+
+// AsPublished returns the spec of a method as a textbook has it: the rows are independent, and the target has no link or limits.
+func (s Spec) AsPublished() Spec {
+	s.Group, s.Time = NoColumn, NoColumn
+	s.Link = fit.Identity
 	return s
 }
 

@@ -40,6 +40,8 @@ func targetKindOf(m *models.Model) targetKind {
 type Scores struct {
 	Rows int `json:"rows"`
 
+	Range *[2]Float `json:"range,omitempty" doc:"For held-out rows, a 90% confidence interval of rmse or accuracy."`
+
 	MSE      *Float `json:"mse,omitempty"`
 	RMSE     *Float `json:"rmse,omitempty"`
 	SMSE     *Float `json:"smse,omitempty" doc:"MSE over the variance of these rows' target."`

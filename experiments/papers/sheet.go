@@ -64,7 +64,7 @@ func exactText(v float64) string { return strconv.FormatFloat(v, 'e', -1, 64) }
 
 // onSplit is the spec of a fit on a sheet. The repeat is its seed.
 func onSplit(repeat int) experiments.Spec {
-	return experiments.Spec{Target: "y", SplitColumn: "split", Seed: uint64(repeat)}
+	return experiments.Spec{Target: "y", SplitColumn: "split", Seed: uint64(repeat)}.AsPublished()
 }
 
 // stream is the random numbers of one repeat of one table.
