@@ -87,6 +87,7 @@ func newParser(c console, exit func(status int)) *kong.Kong {
 		kong.Vars{
 			"version":       experiments.Version(),
 			"recipes":       recipeHelp(),
+			"holdout":       holdoutHelp,
 			"reproductions": reproductionNames(),
 			"data_dir":      privatepg.DefaultDataDir(),
 		},

@@ -5,9 +5,14 @@ import (
 	"strings"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/models/fit"
 	"basislab/models/table"
 )
+
+// holdoutHelp is too long for a struct's tag.
+const holdoutHelp = "The share of rows kept for testing; 0 trains on every row. By default validation is automatic: " +
+	"a table of up to 5,000 rows is cross-validated and its model trained on every row, and a larger one holds out 0.2."
 
 // specFlags are what fit and compare share.
 type specFlags struct {
@@ -15,9 +20,13 @@ type specFlags struct {
 	Target      string            `required:"" placeholder:"COLUMN" help:"The column to predict."`
 	Set         map[string]string `placeholder:"NAME=VALUE" help:"Another setting of the model."`
 	Seed        uint64            `placeholder:"N" help:"Decides the split and the fit (default 0)."`
-	Holdout     *float64          `placeholder:"0.2" help:"The share of rows kept for testing; 0 trains on every row."`
+	Holdout     *float64          `placeholder:"SHARE" help:"${holdout}"`
 	SplitColumn string            `placeholder:"NAME" help:"A column of train and test, in place of --holdout."`
-	Folds       int               `placeholder:"N" help:"Cross-validate over N folds, in place of --holdout."`
+	Folds       int               `placeholder:"N" help:"Cut the rows into N folds, in place of --holdout. fit holds out one of them, and compare each in turn."`
+	Group       string            `placeholder:"COLUMN" help:"The column that labels subjects or other groups of rows, or none (found by default)."`
+	Time        string            `placeholder:"COLUMN" help:"The column that says when each row was measured, or none (found by default)."`
+	SplitBy     validate.Kind     `placeholder:"KIND" help:"Test on new rows, new groups or a later time: rows, groups or time (default the cautious one)."`
+	Link        fit.LinkChoice    `placeholder:"LINK" help:"For a target of numbers: identity, log or logit (by default the data choose)."`
 	Column      []string          `placeholder:"NAME=TYPE" sep:"none" help:"Use a column as a number, date or category, or ignore it."`
 	threadsFlag
 	JSON bool `help:"Print the summary as JSON."`
@@ -33,6 +42,10 @@ func (f specFlags) spec() experiments.Spec {
 		Holdout:     f.Holdout,
 		SplitColumn: f.SplitColumn,
 		Folds:       f.Folds,
+		Group:       f.Group,
+		Time:        f.Time,
+		SplitBy:     f.SplitBy,
+		Link:        f.Link,
 		Columns:     map[string]table.Type{},
 	}
 	for _, choice := range f.Column {

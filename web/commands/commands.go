@@ -84,6 +84,10 @@ func (c *commandLine) addSpec(spec experiments.Spec) {
 		c.addFlag("folds", spec.Folds)
 		c.addFlag("fold", spec.Fold)
 	}
+	c.addFlag("group", spec.Group)
+	c.addFlag("time", spec.Time)
+	c.addFlag("split-by", spec.SplitBy)
+	c.addFlag("link", spec.Link)
 	for name, columnType := range ui.ByKey(spec.Columns) {
 		c.addFlag("column", name+"="+string(columnType))
 	}
