@@ -33,6 +33,7 @@ var layers = [][]string{
 	{"experiments/views/display"},
 	{"experiments"},
 	{"experiments/validate"},
+	{"experiments/classify"},
 	{"models/fit/recipes"},
 	{"models/fit/hybrid", "models/fit/prbfn", "models/fit/ridge", "models/fit/radial", "models/fit/baseline"},
 	{"models/fit/sizesearch", "models/fit/internal/fittest"},

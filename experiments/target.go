@@ -2,17 +2,15 @@ package experiments
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/likelihood"
 )
 
-// targetKind is all that differs between kinds of target when a model is scored. A new kind is a type in this file,
+// targetKind is all that differs between kinds of target when a model is scored. A new kind is a type like [numberTarget],
 // a case in [targetKindOf], and its fields in [Scores].
 //
 // predictions are as [models.Model.Interpret] gives them, with a column for each row. y holds those rows' raw targets.
@@ -52,6 +50,11 @@ type Scores struct {
 	Accuracy  *Float  `json:"accuracy,omitempty"`
 	LogLoss   *Float  `json:"log_loss,omitempty"`
 	Confusion [][]int `json:"confusion,omitempty" doc:"Counts, by actual class and then predicted class."`
+
+	Commonest        *Float  `json:"commonest_share,omitempty" doc:"The share of these rows that are of their commonest class."`
+	Recall           []Float `json:"recall,omitempty" doc:"The share of each class's rows that get it right, or null if it has none."`
+	BalancedAccuracy *Float  `json:"balanced_accuracy,omitempty" doc:"The mean recall of the classes that have rows."`
+	AUC              *Float  `json:"auc,omitempty" doc:"The area under the ROC curve. For more than two classes, the macro average of one against the rest. Absent if the rows are all of one class."`
 }
 
 // Error is the one figure by which sizes are compared: SMSE, or the share of wrong classes. It is NaN for no scores.
@@ -97,56 +100,3 @@ func (numberTarget) pointPredictions(predictions dense.Matrix) []float64 { retur
 func (numberTarget) perfectPredictions(y []float64) dense.Matrix { return dense.FromRows(y) }
 
 func (numberTarget) firstImpossible([]float64) int { return -1 }
-
-// classTarget is a classification's target. Its raw value is the index of a class, and its predictions are a row of
-// probabilities for each class.
-type classTarget struct{ classes int }
-
-// leastProbability keeps the log loss finite when a model rules out the actual class.
-const leastProbability = 1e-15
-
-func (c classTarget) scores(probabilities dense.Matrix, y []float64) *Scores {
-	confusion := make([][]int, c.classes)
-	for class := range confusion {
-		confusion[class] = make([]int, c.classes)
-	}
-	var right, logLoss float64
-	for r, predicted := range likelihood.Likeliest(probabilities) {
-		actual := int(y[r])
-		confusion[actual][predicted]++
-		if predicted == actual {
-			right++
-		}
-		logLoss -= math.Log(max(probabilities.At(actual, r), leastProbability))
-	}
-	n := float64(len(y))
-	return &Scores{Rows: len(y), Accuracy: new(Float(right / n)), LogLoss: new(Float(logLoss / n)), Confusion: confusion}
-}
-
-func (classTarget) losses(probabilities dense.Matrix, y []float64) []float64 {
-	wrong := make([]float64, len(y))
-	for r, predicted := range likelihood.Likeliest(probabilities) {
-		if predicted != int(y[r]) {
-			wrong[r] = 1
-		}
-	}
-	return wrong
-}
-
-func (classTarget) pointPredictions(probabilities dense.Matrix) []float64 {
-	y := make([]float64, probabilities.Cols)
-	for r, class := range likelihood.Likeliest(probabilities) {
-		y[r] = float64(class)
-	}
-	return y
-}
-
-func (c classTarget) perfectPredictions(y []float64) dense.Matrix {
-	indicators := dense.New(c.classes, len(y))
-	for r, class := range y {
-		indicators.Set(int(class), r, 1)
-	}
-	return indicators
-}
-
-func (classTarget) firstImpossible(y []float64) int { return slices.Index(y, models.NewLevel) }

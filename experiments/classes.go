@@ -1,0 +1,82 @@
+package experiments
+
+import (
+	"math"
+	"slices"
+
+	"basislab/experiments/classify"
+	"basislab/models"
+	"basislab/models/dense"
+	"basislab/models/likelihood"
+)
+
+// classTarget is a classification's target. Its raw value is the index of a class, and its predictions are a row of
+// probabilities for each class.
+type classTarget struct{ classes int }
+
+// leastProbability keeps the log loss finite when a model rules out the actual class.
+const leastProbability = 1e-15
+
+func (c classTarget) scores(probabilities dense.Matrix, y []float64) *Scores {
+	confusion := classify.NewConfusion(c.classes)
+	var logLoss float64
+	for r, predicted := range likelihood.Likeliest(probabilities) {
+		actual := int(y[r])
+		confusion[actual][predicted]++
+		logLoss -= math.Log(max(probabilities.At(actual, r), leastProbability))
+	}
+	s := &Scores{Rows: len(y), LogLoss: new(Float(logLoss / float64(len(y)))), Confusion: confusion}
+	s.deriveFromConfusion()
+	auc := classify.AUC(probabilities, y)
+	if !math.IsNaN(auc) {
+		s.AUC = new(Float(auc))
+	}
+	return s
+}
+
+func (s *Scores) deriveFromConfusion() {
+	confusion := classify.Confusion(s.Confusion)
+	s.Accuracy = new(Float(confusion.Accuracy()))
+	s.Commonest = new(Float(confusion.CommonestShare()))
+	s.Recall = Cast[Float](confusion.Recall())
+	s.BalancedAccuracy = new(Float(confusion.BalancedAccuracy()))
+}
+
+// WithClassScores returns the scores with all that follows from their confusion matrix. A run of the first release stored
+// only the matrix and the accuracy. Scores that lack nothing, or are nil, are returned as they are.
+func (s *Scores) WithClassScores() *Scores {
+	if s == nil || s.Confusion == nil || s.Recall != nil {
+		return s
+	}
+	completed := *s
+	completed.deriveFromConfusion()
+	return &completed
+}
+
+func (classTarget) losses(probabilities dense.Matrix, y []float64) []float64 {
+	wrong := make([]float64, len(y))
+	for r, predicted := range likelihood.Likeliest(probabilities) {
+		if predicted != int(y[r]) {
+			wrong[r] = 1
+		}
+	}
+	return wrong
+}
+
+func (classTarget) pointPredictions(probabilities dense.Matrix) []float64 {
+	y := make([]float64, probabilities.Cols)
+	for r, class := range likelihood.Likeliest(probabilities) {
+		y[r] = float64(class)
+	}
+	return y
+}
+
+func (c classTarget) perfectPredictions(y []float64) dense.Matrix {
+	indicators := dense.New(c.classes, len(y))
+	for r, class := range y {
+		indicators.Set(int(class), r, 1)
+	}
+	return indicators
+}
+
+func (classTarget) firstImpossible(y []float64) int { return slices.Index(y, models.NewLevel) }
