@@ -29,6 +29,8 @@ type dialect struct {
 	// list takes the elements; matrix takes them row by row, and then the number of rows.
 	list, matrix string
 	yes, no      string
+	// larger and smaller take an array and a number.
+	larger, smaller string
 	// dates and gaps name the language's own values for those.
 	dates, gaps string
 }
@@ -53,6 +55,8 @@ var python = dialect{
 	matrix:  "np.array([%s]).reshape(%d, -1)",
 	yes:     "True",
 	no:      "False",
+	larger:  "np.maximum(%s, %s)",
+	smaller: "np.minimum(%s, %s)",
 	dates:   "a datetime",
 	gaps:    `None, NaN or ""`,
 }
@@ -77,6 +81,8 @@ var rLanguage = dialect{
 	matrix:  "matrix(c(%s), nrow = %d, byrow = TRUE)",
 	yes:     "TRUE",
 	no:      "FALSE",
+	larger:  "pmax(%s, %s)",
+	smaller: "pmin(%s, %s)",
 	dates:   "a Date or a time",
 	gaps:    `NA or ""`,
 }
@@ -94,6 +100,7 @@ func (d dialect) write(r request) ([]byte, error) {
 		"matrix":  d.writeMatrix,
 		"formula": func(b unit.Block) string { return d.expression(b.Kind.Formula(), b) },
 
+		"prediction":        d.prediction,
 		"header":            func() string { return r.comment("#") },
 		"gapMarks":          func() []string { return gapMarks(r.Model) },
 		"isNumbered":        isNumbered,

@@ -203,7 +203,7 @@ func (q *equations) addOutput(m *models.Model, o int, order []int, units []sum) 
 	if n.Bias != nil {
 		output.constant += target.Scale * n.Bias[o]
 	}
-	name := upright(target.Name)
+	name := q.nameOutput(target)
 	if m.Classifies() {
 		unscored := len(target.Levels) - n.Outputs() // of two classes, only the second has a score
 		name = `s_{` + upright(target.Levels[unscored+o]) + `}`

@@ -10,13 +10,15 @@ import (
 	"basislab/models/dense"
 )
 
+// mostDigits is all that a float64 is sure to hold.
+const mostDigits = 15
+
 // writeLaTeX writes the model as amsmath equations, with about the fewest significant digits
 // with which the formula as printed gives the model's answers across the inputs' ranges.
 func writeLaTeX(r request) ([]byte, error) {
 	const (
 		leastDigits = 4
-		mostDigits  = 15 // all that a float64 is sure to hold
-		singleSteps = 8  // from so many digits on, each try adds two
+		singleSteps = 8 // from so many digits on, each try adds two
 		probeRows   = 40
 	)
 	probes := r.Inputs.SyntheticRows(probeRows)
@@ -31,12 +33,12 @@ func writeLaTeX(r request) ([]byte, error) {
 
 // gives reports whether the formula as printed has the model's scores, on some raw rows.
 func (q *equations) gives(target models.Variable, raw, scores dense.Matrix) bool {
-	const tolerance = 1e-3 // of the target's standard deviation, or of a larger score
+	const tolerance = 1e-3 // of the target's standard deviation on its link's scale, or of a larger score
 	for r := range raw.Cols {
 		row := raw.Col(r)
 		for o, output := range q.outputs {
 			score := scores.At(o, r)
-			difference := math.Abs(target.Standardise(output.value(row)) - score)
+			difference := math.Abs((output.value(row)-target.Mean)/target.Scale - score)
 			if math.IsNaN(difference) || difference > tolerance*max(1, math.Abs(score)) {
 				return false
 			}
@@ -75,6 +77,7 @@ func modelRemarks(m *models.Model) []string {
 	case m.Target.Unit != "":
 		remarks = append(remarks, fmt.Sprintf("%s is in %s.", typeset(m.Target.Name), typeset(m.Target.Unit)))
 	}
+	remarks = append(remarks, targetRemarks(m.Target)...)
 	if len(m.Reading.Missing) > 0 {
 		marks := typeset(strings.Join(m.Reading.Missing, " or "))
 		remarks = append(remarks, fmt.Sprintf("In the table, a missing value may be written as %s.", marks))

@@ -37,7 +37,7 @@ func TestAFormulaIsInTheUsersUnitsWithEnoughDigits(t *testing.T) {
 }
 
 func TestFormulasKeepTextAsTextAndNeedFewDigits(t *testing.T) {
-	ours := strings.Fields(`allowdisplaybreaks begin end text phi sigma exp sin ln max operatorname bigl bigr qquad
+	ours := strings.Fields(`allowdisplaybreaks begin end text phi eta sigma exp sin ln max operatorname bigl bigr qquad
 		times ldots cdot sum usepackage providecommand unicodeor ifdefined else fi`)
 	fourteenDigits := regexp.MustCompile(`[1-9]\d{13}`)
 	for name, m := range allModels() {
@@ -55,11 +55,29 @@ func TestFormulasKeepTextAsTextAndNeedFewDigits(t *testing.T) {
 	}
 }
 
+func TestAFormulaStatesItsLinkAndTheLimitsThatTheLinkDoesNotKeep(t *testing.T) {
+	statements := []string{
+		`\text{y} &= \exp(\eta) \\`, `\text{y} &= \sigma(\eta) \\`, `\text{y} &= 100\,\sigma(\eta) \\`, `\eta &= `,
+		"below $0$ is raised to $0$", "below $1$ is raised to $1$", "above $1$ is lowered to $1$", "above $2$ is lowered to $2$",
+	}
+	for name, want := range map[string][]int{
+		"mlp": {}, "floor": {4}, "limits": {4, 6}, "log": {0, 3}, "limited-log": {0, 3, 5, 7},
+		"proportion": {1, 3}, "percentage": {2, 3},
+	} {
+		got := latex(t, allModels()[name])
+		for i, statement := range statements {
+			if strings.Contains(got, statement) != slices.Contains(want, i) {
+				t.Errorf("%s is wrong about %s: %s", name, statement, got)
+			}
+		}
+	}
+}
+
 func TestFormulasCompile(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	document := `\documentclass{article}\usepackage{amsmath}\begin{document}`
-	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full", "clamped-lift"} {
+	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full", "clamped-lift", "limited-log", "percentage"} {
 		writeFile(t, filepath.Join(folder, name+".tex"), []byte(latex(t, allModels()[name])))
 		document += `\input{` + name + "}\n\n"
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -90,13 +91,35 @@ var allModels = sync.OnceValue(func() map[string]*models.Model {
 	const midRadius = 2.5 // some rows lie within it, and some beyond
 	all["clamped-rescale"] = withSphere(mlp, models.Sphere{Map: models.Rescale, Radius: midRadius, Clamp: true})
 	all["clamped-lift"] = withSphere(all["lifted"], models.Sphere{Map: models.Lift, Radius: midRadius, Clamp: true})
+	maps.Copy(all, linkedModels(mlp))
 	return all
 })
+
+// linkedModels gives a regression each link, and limits that some of its predictions pass.
+func linkedModels(m *models.Model) map[string]*models.Model {
+	return map[string]*models.Model{
+		"floor":       withLink(m, "", new(0.0), nil),
+		"limits":      withLink(m, "", new(0.0), new(1.0)),
+		"log":         withLink(m, models.LogLink, new(0.0), nil),
+		"limited-log": withLink(m, models.LogLink, new(1.0), new(2.0)),
+		"proportion":  withLink(m, models.LogitLink, new(0.0), new(1.0)),
+		"percentage":  withLink(m, models.LogitLink, new(0.0), new(100.0)),
+	}
+}
+
+func withLink(m *models.Model, link models.Link, floor, ceiling *float64) *models.Model {
+	changed := *m
+	changed.Target.Link = link
+	changed.Target.Floor = floor
+	changed.Target.Ceiling = ceiling
+	return &changed
+}
 
 func fittedModels(training *table.Table) map[string]*models.Model {
 	fitted := func(target, recipe string, settings fit.Settings) *models.Model {
 		columns := map[string]table.Type{"y": "ignore", "two": "ignore", "three": "ignore"}
 		spec := experiments.Spec{Target: target, Model: recipe, Settings: settings, Columns: columns}
+		spec.Holdout = new(experiments.DefaultHoldout) // one fit for each model, and no cross-validation
 		return must(experiments.Run(context.Background(), training, spec, experiments.Options{})).Model
 	}
 	all := map[string]*models.Model{

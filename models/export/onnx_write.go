@@ -41,10 +41,9 @@ func writeONNX(r request) ([]byte, error) {
 	}
 	if m.Classifies() {
 		g.classify(m, scores)
-		return g.File(), nil
+	} else {
+		g.regress(m.Target, scores)
 	}
-	terms := []string{g.Op("Mul", scores, g.Scalar(m.Target.Scale)), g.Scalar(m.Target.Mean)}
-	g.Add(onnx.Node{Op: "Add", Operands: terms, Result: g.Output("prediction", onnx.Double, 0, 1)})
 	return g.File(), nil
 }
 
@@ -180,11 +179,14 @@ func (g *graph) expression(e formula.Expr, b unit.Block, x string, inSum bool) s
 	case formula.OpMix:
 		_, values := b.FieldNamed(e.Name)
 		return g.Op("MatMul", arg(0), g.matrix(values.Transposed()))
-	case formula.OpLogistic: // spelled out, to keep the relative precision of the far tail
-		numerator := g.Scalar(1)
-		one := g.Scalar(1)
-		decay := g.Op("Exp", g.Op("Neg", arg(0)))
-		return g.Op("Div", numerator, g.Op("Add", one, decay))
+	case formula.OpLogistic:
+		return g.logistic(1, arg(0))
 	}
 	return g.Op(onnxOperators[e.Op], arg(0), arg(1))
+}
+
+// logistic is height/(1 + exp(−z)). It is spelled out, to keep the relative precision of the far tail.
+func (g *graph) logistic(height float64, z string) string {
+	decay := g.Op("Exp", g.Op("Neg", z))
+	return g.Op("Div", g.Scalar(height), g.Op("Add", g.Scalar(1), decay))
 }
