@@ -38,6 +38,8 @@ type Detail struct {
 	Audit []SigmoidAudit `json:"audit,omitempty"`
 	// Digest stands in for the rows in a copy that may not have them.
 	Digest *Digest `json:"digest,omitempty"`
+	// WithheldGroups, in such a copy, names the column whose labels and offsets its model was given without.
+	WithheldGroups string `json:"withheld_groups,omitempty"`
 	// Ranges, if not nil, replaces those of a stored model that quote a cell, for a reader without the data.
 	Ranges [][2]Float `json:"ranges,omitempty"`
 }

@@ -46,6 +46,9 @@ func (s *Source) Portable() *experiments.Detail { return s.result.Portable() }
 // HasTable reports whether the result was made with a table.
 func (s *Source) HasTable() bool { return s.result.HasTable }
 
+// DescribeWithheld tells a reader without the data that the model lacks its groups. It is empty if it lacks nothing.
+func (s *Source) DescribeWithheld() string { return s.result.DescribeWithheld() }
+
 // ByRelevance lists the inputs' indices, most relevant first.
 func (s *Source) ByRelevance() []int {
 	return plot.Largest(s.result.Relevance, len(s.Model.Inputs))

@@ -116,6 +116,14 @@ func (p *Page) canTrainOnEveryRow() bool {
 	return p.hasDataset() && p.Summary.Metrics.Test != nil && !p.Run.Adopted
 }
 
+// groupsWarning is for a file that has the labels and offsets of the model's groups. It is empty if the model has none.
+func (p *Page) groupsWarning() string {
+	if p.Model.Groups == nil {
+		return ""
+	}
+	return "Holds each value of " + p.Model.Groups.Column + ", and its offset."
+}
+
 // asReport returns the page as the print view and the HTML file have it.
 func (p *Page) asReport() *Page {
 	report := *p

@@ -34,6 +34,8 @@ type Result struct {
 	SampleSize int
 	// HasTable is false for a network that came without one, whose rows are synthetic.
 	HasTable bool
+	// WithheldGroups names the column whose labels and offsets were taken out of Model, if any were.
+	WithheldGroups string
 
 	// These are the parts of [experiments.Detail] that hold no row.
 	Relevance []Float
@@ -56,6 +58,8 @@ type Result struct {
 type Rows struct {
 	// Train and Test are random samples. Strongest holds the rows that excite some unit most.
 	Train, Test, Strongest experiments.Rows
+	// HeldOut is nil if no row was tested, and for a run that was stored without it.
+	HeldOut *experiments.HeldOut
 	// Sample is Train, taken through the model.
 	Sample *Sample
 	// ReplayAnchors holds the rows between which a step of the replay split a region, by the step's index.
@@ -73,7 +77,7 @@ func (r *Result) Rows() (rows *Rows, ok bool) {
 func WithData(stored *experiments.Result) *Result {
 	detail := stored.Detail
 	r := newResult(stored.Model, stored.Summary, detail)
-	r.Summary.Notes = textsOf(detail.Notes)
+	r.Summary.Notes = r.noteTexts(detail.Notes)
 	if !r.hasRealSample() {
 		return r
 	}
@@ -81,6 +85,7 @@ func WithData(stored *experiments.Result) *Result {
 		Train:         detail.Train,
 		Test:          detail.Test,
 		Strongest:     detail.Strongest,
+		HeldOut:       detail.HeldOut,
 		Sample:        r.sample,
 		ReplayAnchors: map[int]experiments.Rows{},
 		result:        r,
@@ -98,25 +103,31 @@ var ErrHoldsRows = message.Errorf("this model's weights are rows of the data, so
 	"its owner can fit it again with the default recipe, which keeps no row")
 
 // WithoutData prepares a result for a reader who may see no row. It leaves out the rows, the notes and scores that quote
-// a cell, and the ends of a range that are a cell. A model that holds rows gives [ErrHoldsRows].
+// a cell, the ends of a range that are a cell, and the groups' labels and offsets. A model that holds rows gives
+// [ErrHoldsRows].
 //
-// The stored result is not changed. The returned model is the stored one unless its ranges had to be replaced.
+// The stored result is not changed. The returned model is the stored one unless something had to be taken out of it.
 func WithoutData(stored *experiments.Result) (*Result, error) {
 	if stored.Model.HoldsRows {
 		return nil, ErrHoldsRows
 	}
-	r := newResult(withConcealedRanges(stored), stored.Summary, stored.Detail)
+	r := newResult(publicModel(stored), stored.Summary, stored.Detail)
+	if stored.Model.Groups != nil {
+		r.WithheldGroups = stored.Model.Groups.Column
+	}
 	r.Summary.Metrics = stored.Summary.Metrics.WithoutCells()
-	r.Summary.Notes = textsOf(publicNotes(stored.Detail.Notes))
+	r.Summary.Notes = r.noteTexts(publicNotes(stored.Detail.Notes))
 	return r, nil
 }
 
-func withConcealedRanges(stored *experiments.Result) *models.Model {
+// publicModel returns the model for new groups, with no range that ends on a cell.
+func publicModel(stored *experiments.Result) *models.Model {
 	model := *stored.Model
+	model.Groups = nil
 	model.Inputs = slices.Clone(model.Inputs)
 	copied := experiments.Result{Model: &model, Detail: stored.Detail}
-	changed := copied.ConcealRanges()
-	if !changed {
+	concealed := copied.ConcealRanges()
+	if !concealed && stored.Model.Groups == nil {
 		return stored.Model
 	}
 	return &model
@@ -125,15 +136,16 @@ func withConcealedRanges(stored *experiments.Result) *models.Model {
 // newResult copies what every reader may see. A field that is added to the detail stays hidden until it is listed here.
 func newResult(model *models.Model, summary experiments.Summary, detail *experiments.Detail) *Result {
 	r := &Result{
-		Model:     model,
-		Summary:   summary,
-		HasTable:  !detail.Synthetic,
-		Relevance: detail.Relevance,
-		Path:      detail.Path,
-		Sphere:    detail.Sphere,
-		Audit:     detail.Audit,
-		digest:    detail.Digest,
-		detail:    detail,
+		Model:          model,
+		Summary:        summary,
+		HasTable:       !detail.Synthetic,
+		WithheldGroups: detail.WithheldGroups,
+		Relevance:      detail.Relevance,
+		Path:           detail.Path,
+		Sphere:         detail.Sphere,
+		Audit:          detail.Audit,
+		digest:         detail.Digest,
+		detail:         detail,
 	}
 	for _, stored := range detail.Replay {
 		frame := stored.Frame
@@ -160,16 +172,19 @@ func (r *Result) hasRealSample() bool {
 // place of the rows, and no replay, whose early units may lie on rows. Synthetic rows are nobody's secret.
 func (r *Result) Portable() *experiments.Detail {
 	if r.rows != nil || !r.HasTable {
-		return r.detail
+		whole := *r.detail
+		whole.WithheldGroups = r.WithheldGroups
+		return &whole
 	}
 	r.Regions() // the copy has no rows to grow them on
 	return &experiments.Detail{
-		Notes:     publicNotes(r.detail.Notes),
-		Path:      r.Path,
-		Relevance: r.Relevance,
-		Sphere:    r.Sphere,
-		Audit:     r.Audit,
-		Digest:    r.digest,
+		Notes:          publicNotes(r.detail.Notes),
+		Path:           r.Path,
+		Relevance:      r.Relevance,
+		Sphere:         r.Sphere,
+		Audit:          r.Audit,
+		Digest:         r.digest,
+		WithheldGroups: r.WithheldGroups,
 	}
 }
 
@@ -177,10 +192,23 @@ func publicNotes(notes []message.Note) []message.Note {
 	return slices.DeleteFunc(slices.Clone(notes), func(note message.Note) bool { return note.Private })
 }
 
-func textsOf(notes []message.Note) []string {
+// noteTexts lists some notes, and then what the model lacks, so that a reader of the JSON alone is told too.
+func (r *Result) noteTexts(notes []message.Note) []string {
 	texts := make([]string, len(notes))
 	for i, note := range notes {
 		texts[i] = note.Text
 	}
+	if r.WithheldGroups != "" {
+		texts = append(texts, r.DescribeWithheld())
+	}
 	return texts
+}
+
+// DescribeWithheld tells a reader that the model lacks its groups. It is empty if it lacks nothing.
+func (r *Result) DescribeWithheld() string {
+	if r.WithheldGroups == "" {
+		return ""
+	}
+	return "This model predicts as for a new value of " + message.Quote(r.WithheldGroups) +
+		". The values in the table, and the offset of each, are data and were left out."
 }

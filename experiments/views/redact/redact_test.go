@@ -10,6 +10,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/examples"
+	"basislab/models"
 	"basislab/models/table"
 )
 
@@ -60,7 +61,10 @@ func TestNoFieldOfAResultLeadsToRows(t *testing.T) {
 	collectTypes(reflect.TypeFor[Result](), fromResult)
 	fromRows := map[reflect.Type]bool{}
 	collectTypes(reflect.TypeFor[Rows](), fromRows)
-	for _, holder := range []reflect.Type{reflect.TypeFor[experiments.Rows](), reflect.TypeFor[Sample]()} {
+	holders := []reflect.Type{
+		reflect.TypeFor[experiments.Rows](), reflect.TypeFor[experiments.HeldOut](), reflect.TypeFor[Sample](),
+	}
+	for _, holder := range holders {
 		if fromResult[holder] || !fromRows[holder] {
 			t.Errorf("%v must be reached through Rows, and only so", holder)
 		}
@@ -110,6 +114,26 @@ func TestRangesAreConcealedInACopyOfTheModel(t *testing.T) {
 	}
 	if stored.Model.Target.High == 100 || stored.Model.Inputs[0].High == 200 {
 		t.Error("the stored model was changed")
+	}
+}
+
+func TestGroupsAreTakenOutOfACopyOfTheModelAndEveryLaterReaderIsTold(t *testing.T) {
+	for _, synthetic := range []bool{false, true} {
+		stored := fitCurve(t, "linear")
+		stored.Detail.Synthetic = synthetic
+		stored.Model.Groups = &models.Groups{Column: "patient", Labels: []string{"Ada"}, Offsets: [][]float64{{1}}, Narrowing: 1}
+		shared := withoutData(t, stored)
+		copied := &experiments.Result{Model: shared.Model, Summary: shared.Summary, Detail: shared.Portable()}
+		for reader, r := range map[string]*Result{"share": shared, "copy": WithData(copied), "copy's share": withoutData(t, copied)} {
+			told := strings.Count(strings.Join(r.Summary.Notes, " "), `as for a new value of "patient"`)
+			if r.Model.Groups != nil || told != 1 {
+				t.Errorf("the %s has the groups %v and the notes %q", reader, r.Model.Groups, r.Summary.Notes)
+			}
+		}
+		owners := WithData(stored)
+		if owners.Model.Groups == nil || owners.DescribeWithheld() != "" {
+			t.Error("the owner lost the groups")
+		}
 	}
 }
 
