@@ -3,8 +3,11 @@
 package workspace
 
 import (
+	"cmp"
 	"time"
 
+	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/experiments/views/display"
 	"basislab/internal/lab"
 	"basislab/internal/message"
@@ -99,10 +102,26 @@ func describeRun(run lab.Run) string {
 	if scores.Accuracy != nil {
 		score = display.Percent(*scores.Accuracy) + " right"
 	}
-	if run.Summary.Metrics.Test == nil {
-		return model + ", " + score + " in training"
+	return model + ", " + score + " " + describeScoring(run.Summary)
+}
+
+// describeScoring says which rows a run's score is from, since scores on rows, groups and later times do not compare.
+func describeScoring(summary *experiments.Summary) string {
+	if summary.Metrics.Test == nil {
+		return "in training"
 	}
-	return model + ", " + score + " held out"
+	validation := summary.Validation
+	if validation == nil {
+		return "held out"
+	}
+	scoring := "held out"
+	if validation.CrossValidated {
+		scoring = "cross-validated"
+	}
+	if validation.Kind == validate.ByGroups || validation.Kind == validate.ByTime {
+		return scoring + " by " + cmp.Or(validation.Column, string(validation.Kind))
+	}
+	return scoring
 }
 
 func describeStudy(study lab.Study) string {
