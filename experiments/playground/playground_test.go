@@ -39,3 +39,15 @@ func TestBadSetupsAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAStepWithoutNoiseIsFittedAsANumber(t *testing.T) {
+	lanes, err := Run(t.Context(), Setup{Formula: "x > 0 ? 1 : 0", Rows: 40, Units: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, lane := range lanes {
+		if lane.Error == nil {
+			t.Errorf("%s has no distance from the formula", lane.Recipe)
+		}
+	}
+}
