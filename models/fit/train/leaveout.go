@@ -15,7 +15,11 @@ import (
 
 // Residual is a score for a row that did not train the model, or an estimate of
 // one, with how far it misses the target. Intervals are sized from these.
-type Residual struct{ Score, Size float64 }
+type Residual struct {
+	// Row counts in the whole problem, from which any sample or fold was taken.
+	Row         int
+	Score, Size float64
+}
 
 // Residuals compares a score for each row with its target. It returns nil if the likelihood gives no intervals.
 func (p Problem) Residuals(scores []float64) []Residual {
@@ -25,7 +29,7 @@ func (p Problem) Residuals(scores []float64) []Residual {
 	}
 	residuals := make([]Residual, len(scores))
 	for r, score := range scores {
-		residuals[r] = Residual{Score: score, Size: distribution.Miss(score, p.Y.At(0, r))}
+		residuals[r] = Residual{Row: p.origin(r), Score: score, Size: distribution.Miss(score, p.Y.At(0, r))}
 	}
 	return residuals
 }

@@ -23,6 +23,9 @@ type Problem struct {
 	// Scales holds each feature's deviation in the user's units, or 0 for an
 	// indicator. It is nil if the features are not the table's own.
 	Scales []float64
+
+	// origins holds each row's place in the whole problem. It is nil in that one.
+	origins []int
 }
 
 // Sampling says how the rows were drawn. The zero value is independent rows that count alike.
@@ -66,7 +69,19 @@ func (p Problem) WithRows(rows []int) Problem {
 	p.X = p.X.PickCols(rows)
 	p.Y = p.Y.PickCols(rows)
 	p.Sampling = p.pick(rows)
+	origins := make([]int, len(rows))
+	for at, r := range rows {
+		origins[at] = p.origin(r)
+	}
+	p.origins = origins
 	return p
+}
+
+func (p Problem) origin(row int) int {
+	if p.origins == nil {
+		return row
+	}
+	return p.origins[row]
 }
 
 // WithFeatures returns the problem of the listed features.
@@ -99,10 +114,11 @@ func (p Problem) Sample(rng *rand.Rand, n int) Problem {
 	return p.WithRows(dense.Sample(rng, p.Rows(), n))
 }
 
-// rowRange returns a view of the rows from one up to another.
+// rowRange returns a view of the rows from one up to another, as a whole problem.
 func (p Problem) rowRange(from, to int) Problem {
 	p.X = p.X.ColRange(from, to)
 	p.Y = p.Y.ColRange(from, to)
+	p.origins = nil
 	if p.Weights != nil {
 		p.Weights = p.Weights[from:to]
 	}
