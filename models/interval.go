@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/models/dense"
 	"basislab/models/likelihood"
 	"basislab/models/table"
@@ -25,6 +27,29 @@ type Interval struct {
 	Reach    []float64 `json:"reach"`
 	// Cover, if not nil, gives the remoteness of a row that lies in a hole among the training rows.
 	Cover *Cover `json:"cover,omitempty"`
+}
+
+// Widen multiplies the half-width, with all its terms, by a positive factor.
+func (i *Interval) Widen(factor float64) {
+	i.LogWidth += math.Log(factor)
+	floats.Scale(factor*factor, i.Reach)
+	if i.Cover != nil {
+		floats.Scale(factor, i.Cover.Metric)
+		floats.Scale(factor, i.Cover.Radii)
+	}
+}
+
+// Widened returns a copy that [Interval.Widen] has changed, and leaves i as it is.
+func (i *Interval) Widened(factor float64) *Interval {
+	wide := *i
+	wide.Reach = slices.Clone(i.Reach)
+	if i.Cover != nil {
+		wide.Cover = new(*i.Cover)
+		wide.Cover.Metric = slices.Clone(i.Cover.Metric)
+		wide.Cover.Radii = slices.Clone(i.Cover.Radii)
+	}
+	wide.Widen(factor)
+	return &wide
 }
 
 // Cover is some balls that together hold the training rows. Its distance |Metric ⊙ Δx|,

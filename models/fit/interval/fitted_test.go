@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/fit/baseline"
@@ -51,5 +52,25 @@ func TestAnIntervalWidensInAHoleAndBeyondTheRows(t *testing.T) {
 	widths := floats.SubTo(upper, upper, lower)
 	if min(widths[2], widths[3]) < 2*max(widths[0], widths[1]) {
 		t.Errorf("the widths among the rows, in the hole and beyond are %.2f", widths)
+	}
+}
+
+func TestWideningMultipliesEveryTermOfTheWidth(t *testing.T) {
+	task := fittest.Function(1, 200, 2, 0.1, floats.Sum)
+	for r, x := range task.Raw.Row(0) {
+		task.Raw.Set(0, r, x+math.Copysign(4, x))
+	}
+	m := fittest.MustFit(t, baseline.Linear, task, nil).Model
+	places := dense.FromRows([]float64{5, 0, 20}, []float64{0, 0, 0})
+	widthsUnder := func(interval *models.Interval) []float64 {
+		with := *m
+		with.Interval = interval
+		lower, upper := with.Bounds(places, m.Scores(places).Data, nil)
+		return floats.SubTo(upper, upper, lower)
+	}
+	wide := widthsUnder(m.Interval.Widened(3))
+	want := dense.Scaled(3, widthsUnder(m.Interval))
+	if !floats.EqualApprox(wide, want, 1e-9) {
+		t.Errorf("the widths are %v, want %v", wide, want)
 	}
 }
