@@ -29,6 +29,8 @@ type Recipe struct {
 	Train func(*Job) (*Outcome, error) `json:"-"`
 	// ClearsRows asks that a centre that ends on a row be moved, so that the model can be shared without the data.
 	ClearsRows bool `json:"-"`
+	// ChoosesLink lets the rows choose a link. A textbook method takes one only when it is asked to.
+	ChoosesLink bool `json:"-"`
 }
 
 // Task is the training rows and how to work on them.
@@ -47,6 +49,9 @@ type Task struct {
 	Threads int
 	// Report is told of progress, one call at a time. It may be nil.
 	Report func(Progress)
+
+	// linkIsSettled marks a Target whose link, or lack of one, is to be kept.
+	linkIsSettled bool
 }
 
 // Fitted is a model with what was learned on the way to it.
@@ -58,6 +63,9 @@ type Fitted struct {
 	// Replay is how the network was built, for the recipes that build one step by step.
 	Replay []Frame
 	Notes  []message.Note
+
+	// residuals are the outcome's, by which links are compared.
+	residuals []train.Residual
 }
 
 // ErrOverflow is the error of a fit whose weights are not finite.
@@ -69,7 +77,11 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	if err != nil {
 		return nil, err
 	}
-	ctx = parallel.WithThreads(ctx, task.Threads)
+	return r.fitWithLink(parallel.WithThreads(ctx, task.Threads), task, settings)
+}
+
+// fitOnce fits a task whose Target has its link and its limits.
+func (r *Recipe) fitOnce(ctx context.Context, task Task, settings Settings) (*Fitted, error) {
 	model := &models.Model{Format: models.Format, Recipe: r.Name}
 	rows := features.Rows{Inputs: task.Inputs, Target: task.Target, Raw: task.Raw, Y: task.Y, Sampling: task.Sampling}
 	problem, err := features.Encode(ctx, model, rows, r.Scaling)
@@ -89,7 +101,7 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 	model.Network = outcome.Network.Remap(restore)
 
 	if hasInterval(job.Problem) {
-		training := interval.Training{Raw: task.Raw, Y: job.Problem.Y.Data, Residuals: outcome.Residuals}
+		training := task.intervalTraining(job.Problem, outcome.Residuals)
 		model.Interval = interval.Learn(ctx, model, training, job.Stream(IntervalStream))
 		outcome.Notes = append(outcome.Notes, interval.Notes(len(outcome.Residuals))...)
 	}
@@ -107,6 +119,8 @@ func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted
 		Steps:  job.Progress.stepsByMember(),
 		Replay: job.Replay.remapped(restore),
 		Notes:  outcome.Notes,
+
+		residuals: outcome.Residuals,
 	}, nil
 }
 
