@@ -103,6 +103,9 @@ func (d dialect) write(r request) ([]byte, error) {
 		"prediction":        d.prediction,
 		"header":            func() string { return r.comment("#") },
 		"gapMarks":          func() []string { return gapMarks(r.Model) },
+		"asCategory":        asCategory,
+		"offsetsByLabel":    offsetsByLabel,
+		"largestExactLevel": func() string { return number(largestExactLevel) },
 		"isNumbered":        isNumbered,
 		"looseKeys":         looseKeys,
 		"numberPattern":     func() string { return numberPattern },
@@ -129,7 +132,8 @@ func (d dialect) writeStrings(texts []string) string {
 	for i, text := range texts {
 		quoted[i] = quote(text)
 	}
-	return fmt.Sprintf(d.list, strings.Join(quoted, ", "))
+	const stringsPerLine = 40 // so that only a long list, such as that of the groups, is broken
+	return fmt.Sprintf(d.list, joinInLines(quoted, stringsPerLine))
 }
 
 // expression writes the formula of a block's units.
@@ -162,17 +166,21 @@ func (d dialect) writeMatrix(m dense.Matrix) string {
 	return fmt.Sprintf(d.matrix, joinNumbers(m.Clone().Data), m.Rows)
 }
 
-// joinNumbers writes a short list on one line. A longer one starts on a new line, and is indented.
 func joinNumbers(values []float64) string {
 	const numbersPerLine = 4
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = number(v)
+	}
+	return joinInLines(texts, numbersPerLine)
+}
+
+// joinInLines writes a short list on one line. A longer one starts on a new line, and is indented.
+func joinInLines(texts []string, perLine int) string {
 	const newLine = "\n        "
 	var lines []string
-	for chunk := range slices.Chunk(values, numbersPerLine) {
-		texts := make([]string, len(chunk))
-		for i, v := range chunk {
-			texts[i] = number(v)
-		}
-		lines = append(lines, strings.Join(texts, ", "))
+	for chunk := range slices.Chunk(texts, perLine) {
+		lines = append(lines, strings.Join(chunk, ", "))
 	}
 	text := strings.Join(lines, ","+newLine)
 	if len(lines) > 1 {

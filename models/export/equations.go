@@ -203,6 +203,9 @@ func (q *equations) addOutput(m *models.Model, o int, order []int, units []sum) 
 	if n.Bias != nil {
 		output.constant += target.Scale * n.Bias[o]
 	}
+	if m.Groups != nil {
+		output = output.plus(offsetTerm(m.Groups), target.Scale)
+	}
 	name := q.nameOutput(target)
 	if m.Classifies() {
 		unscored := len(target.Levels) - n.Outputs() // of two classes, only the second has a score

@@ -10,11 +10,13 @@ import (
 )
 
 // Format is a way to take a model elsewhere. Each carries the scaling, the
-// categories, the marks for a gap, the filling of gaps and the sphere map.
+// categories, the marks for a gap, the filling of gaps, the sphere map, the link and the limits.
 type Format struct {
 	Name, Title, Summary, Extension string
 	// Needs says, in whole sentences, what form a model's inputs must have.
 	Needs func(*models.Model) []string
+	// HoldsLabels says that the file lists a model's groups, with their offsets.
+	HoldsLabels bool
 
 	write func(request) ([]byte, error)
 }
@@ -23,21 +25,24 @@ type Format struct {
 var Formats = []*Format{
 	{
 		Name: "python", Title: "Python", Extension: "py",
-		Summary: "A function that needs only NumPy.",
-		Needs:   python.needs,
-		write:   python.write,
+		Summary:     "A function that needs only NumPy.",
+		Needs:       python.needs,
+		HoldsLabels: true,
+		write:       python.write,
 	},
 	{
 		Name: "r", Title: "R", Extension: "R",
-		Summary: "A function in base R.",
-		Needs:   rLanguage.needs,
-		write:   rLanguage.write,
+		Summary:     "A function in base R.",
+		Needs:       rLanguage.needs,
+		HoldsLabels: true,
+		write:       rLanguage.write,
 	},
 	{
 		Name: "onnx", Title: "ONNX", Extension: "onnx",
-		Summary: "A graph in double precision, with one input for each column.",
-		Needs:   onnxNeeds,
-		write:   writeONNX,
+		Summary:     "A graph in double precision, with one input for each column.",
+		Needs:       onnxNeeds,
+		HoldsLabels: true,
+		write:       writeONNX,
 	},
 	{
 		Name: "latex", Title: "LaTeX", Extension: "tex",
@@ -49,6 +54,17 @@ var Formats = []*Format{
 
 // RowsWarning goes with every file that is made from a model that holds rows.
 const RowsWarning = "This file holds rows of the training data. Give it only to those who may see the data."
+
+// Warnings says what a model's file in this format holds of the training data.
+func (f *Format) Warnings(m *models.Model) (warnings []string) {
+	if m.HoldsRows {
+		warnings = append(warnings, RowsWarning)
+	}
+	if m.Groups != nil && f.HoldsLabels {
+		warnings = append(warnings, LabelsWarning)
+	}
+	return warnings
+}
 
 // request is a model on its way to a file.
 type request struct {
@@ -82,10 +98,7 @@ func WriteInOrder(m *models.Model, name string, unitOrder []int) (*Format, []byt
 		return nil, nil, message.Errorf("a model exports as onnx, python, r or latex, not %s", message.Quote(name))
 	}
 	format := Formats[at]
-	r := request{Model: m, Header: format.Needs(m), unitOrder: unitOrder}
-	if m.HoldsRows {
-		r.Header = slices.Insert(r.Header, 0, RowsWarning)
-	}
+	r := request{Model: m, Header: slices.Concat(format.Warnings(m), format.Needs(m)), unitOrder: unitOrder}
 	file, err := format.write(r)
 	return format, file, err
 }

@@ -47,7 +47,7 @@ for name in glob.glob("*.onnx"):
     session = onnxruntime.InferenceSession(name)
     assert session.get_outputs()[0].name == "prediction"
     feed = {}
-    for declared in session.get_inputs():
+    for declared in session.get_inputs() + session.get_overridable_initializers():
         column = rows[declared.name]
         values = column.fillna("").to_numpy(object) if declared.type == "tensor(string)" else column.to_numpy(float)
         feed[declared.name] = values[:, None]

@@ -77,7 +77,7 @@ func modelRemarks(m *models.Model) []string {
 	case m.Target.Unit != "":
 		remarks = append(remarks, fmt.Sprintf("%s is in %s.", typeset(m.Target.Name), typeset(m.Target.Unit)))
 	}
-	remarks = append(remarks, targetRemarks(m.Target)...)
+	remarks = slices.Concat(remarks, targetRemarks(m.Target), groupRemarks(m))
 	if len(m.Reading.Missing) > 0 {
 		marks := typeset(strings.Join(m.Reading.Missing, " or "))
 		remarks = append(remarks, fmt.Sprintf("In the table, a missing value may be written as %s.", marks))

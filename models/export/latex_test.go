@@ -77,7 +77,8 @@ func TestFormulasCompile(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	document := `\documentclass{article}\usepackage{amsmath}\begin{document}`
-	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full", "clamped-lift", "limited-log", "percentage"} {
+	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full", "clamped-lift", "limited-log", "percentage",
+		"grouped-log", "grouped-three"} {
 		writeFile(t, filepath.Join(folder, name+".tex"), []byte(latex(t, allModels()[name])))
 		document += `\input{` + name + "}\n\n"
 	}

@@ -31,7 +31,7 @@ func rows(n int, fresh bool) string {
 	rng := rand.New(rand.NewPCG(uint64(n), 1))
 	var text strings.Builder
 	out := csv.NewWriter(&text)
-	_ = out.Write([]string{hostileName, "mass", "day", "soil", "wet", "y", "two", "three"})
+	_ = out.Write([]string{hostileName, "mass", "day", "soil", "wet", "y", "two", "three", groupColumn})
 	for r := range n {
 		row := randomRow(rng, r%28)
 		gap := r % 14
@@ -42,11 +42,16 @@ func rows(n int, fresh bool) string {
 			row[doseColumn] = "6.5"
 			row[soilColumn] = "peat"
 		}
-		_ = out.Write(row)
+		_ = out.Write(append(row, groupLabels[r%len(groupLabels)]))
 	}
 	out.Flush()
 	return text.String()
 }
+
+// groupColumn would end a comment, a string or a formula. Of its labels, the last two are a new one and a gap.
+const groupColumn = `farm "a" \ {é} %`
+
+var groupLabels = []string{"Hill", hostileLevel, "7", "Vale", ""}
 
 const doseColumn, soilColumn, inputColumns = 0, 3, 5
 
@@ -92,6 +97,9 @@ var allModels = sync.OnceValue(func() map[string]*models.Model {
 	all["clamped-rescale"] = withSphere(mlp, models.Sphere{Map: models.Rescale, Radius: midRadius, Clamp: true})
 	all["clamped-lift"] = withSphere(all["lifted"], models.Sphere{Map: models.Lift, Radius: midRadius, Clamp: true})
 	maps.Copy(all, linkedModels(mlp))
+	for _, name := range []string{"floor", "log", "two", "three"} {
+		all["grouped-"+name] = withGroups(all[name], groupColumn, groupLabels[:3])
+	}
 	return all
 })
 
@@ -107,6 +115,17 @@ func linkedModels(m *models.Model) map[string]*models.Model {
 	}
 }
 
+// withGroups gives each label and output an offset of its own.
+func withGroups(m *models.Model, column string, labels []string) *models.Model {
+	offsets := dense.New(m.Network.Outputs(), len(labels))
+	for i := range offsets.Data {
+		offsets.Data[i] = math.Sin(float64(i + 1))
+	}
+	changed := *m
+	changed.Groups = &models.Groups{Column: column, Labels: labels, Offsets: offsets.RowSlices(), Narrowing: 1}
+	return &changed
+}
+
 func withLink(m *models.Model, link models.Link, floor, ceiling *float64) *models.Model {
 	changed := *m
 	changed.Target.Link = link
@@ -117,7 +136,7 @@ func withLink(m *models.Model, link models.Link, floor, ceiling *float64) *model
 
 func fittedModels(training *table.Table) map[string]*models.Model {
 	fitted := func(target, recipe string, settings fit.Settings) *models.Model {
-		columns := map[string]table.Type{"y": "ignore", "two": "ignore", "three": "ignore"}
+		columns := map[string]table.Type{"y": "ignore", "two": "ignore", "three": "ignore", groupColumn: "ignore"}
 		spec := experiments.Spec{Target: target, Model: recipe, Settings: settings, Columns: columns}
 		spec.Holdout = new(experiments.DefaultHoldout) // one fit for each model, and no cross-validation
 		return must(experiments.Run(context.Background(), training, spec, experiments.Options{})).Model

@@ -44,7 +44,8 @@ func (d dialect) needs(m *models.Model) []string {
 		examples := map[string]string{notation.DayFirst: " or 21/07/2023", notation.MonthFirst: " or 07/21/2023"}
 		needs = append(needs, "A date must be "+d.dates+", or text such as 2023-07-21"+examples[m.Reading.DateOrder]+".")
 	}
-	return append(needs, gapNeeds(m, d.gaps))
+	needs = append(needs, gapNeeds(m, d.gaps))
+	return append(needs, groupNeeds(m)...)
 }
 
 func onnxNeeds(m *models.Model) []string {
@@ -52,8 +53,13 @@ func onnxNeeds(m *models.Model) []string {
 	if hasType(m, table.Date) {
 		needs = append(needs, "A date must be days since 1970.")
 	}
-	if !hasType(m, table.Category) {
+	if !hasType(m, table.Category) && m.Groups == nil {
 		return append(needs, gapNeeds(m, "NaN"))
 	}
-	return append(needs, "A category is text, spelled as in the training table.", gapNeeds(m, `NaN or ""`))
+	textual := "A category"
+	if m.Groups != nil {
+		textual = "A category or a group's label"
+	}
+	needs = append(needs, textual+" is text, spelled as in the training table.", gapNeeds(m, `NaN or ""`))
+	return append(needs, groupNeeds(m)...)
 }

@@ -12,16 +12,28 @@ import (
 	"basislab/models/table/notation"
 )
 
-// levelFeatures looks a string up in a table with a row for each level, one for a gap, and one for a new level.
+// levelTable is what a graph makes of an input of strings.
+type levelTable struct {
+	model *models.Model
+	in    models.Input
+	// input is the tensor of strings.
+	input string
+	// rows has a row for each level, one for a gap, and one for a new level.
+	rows dense.Matrix
+	// gapIsLikeNew says that those two rows are the same.
+	gapIsLikeNew bool
+}
+
+// lookUp gives each string its row of a table.
 //
 // A graph cannot fold letter case or spaces as predict does. So the usual other
 // spellings are listed, and any that remains in doubt asks for a row beyond the
 // table. The runtime then stops with the step's name, which says why.
-func (g *graph) levelFeatures(m *models.Model, in models.Input, input string) string {
+func (g *graph) lookUp(t levelTable) string {
 	g.Opset = regexOpset
-	newLevelRow := len(in.Levels) + 1
-	text := g.Op("Squeeze", input, g.Indices(1))
-	spellings, rows := spellingsOf(m, in)
+	newLevelRow := len(t.in.Levels) + 1
+	text := g.Op("Squeeze", t.input, g.Indices(1))
+	spellings, rows := spellingsOf(t.model, t.in)
 	row := g.Add(onnx.Node{
 		Op:       "LabelEncoder",
 		Domain:   onnx.MachineLearning,
@@ -33,13 +45,12 @@ func (g *graph) levelFeatures(m *models.Model, in models.Input, input string) st
 		},
 	})
 	isUnlisted := g.Op("Equal", row, g.Indices(newLevelRow))
-	refused := g.Op("And", isUnlisted, g.inDoubt(m, in, text))
-	features := g.matrix(featuresByLevel(in))
+	refused := g.Op("And", isUnlisted, g.inDoubt(t, text))
 	rowOrBeyond := g.Op("Where", refused, g.Indices(newLevelRow+1), row)
 	return g.Add(onnx.Node{
 		Op:       "Gather",
-		Name:     "a value of " + input + " must be spelled as in the training table",
-		Operands: []string{features, rowOrBeyond},
+		Name:     "a value of " + t.input + " must be spelled as in the training table",
+		Operands: []string{g.matrix(t.rows), rowOrBeyond},
 	})
 }
 
@@ -101,15 +112,38 @@ func otherSpellings(level string) []string {
 }
 
 // inDoubt marks the texts that predict might take for a level or a gap.
-func (g *graph) inDoubt(m *models.Model, in models.Input, text string) string {
-	matches := func(pattern string) string { return g.OpWith("RegexFullMatch", onnx.Text("pattern", pattern), text) }
-	if isNumbered(in) { // only a number in its shortest form is surely new
-		if m.Reading.Decimal == notation.Comma {
-			return g.Op("Not", matches(`0|-?[1-9]\d*`))
-		}
-		return g.Op("Not", matches(`0|-?[1-9]\d*|-?(0|[1-9]\d*)\.\d*[1-9]`))
+func (g *graph) inDoubt(t levelTable, text string) string {
+	shortestNumber := `0|-?[1-9]\d*`
+	if t.model.Reading.Decimal != notation.Comma {
+		shortestNumber += `|-?(0|[1-9]\d*)\.\d*[1-9]`
 	}
-	var likes []string
+	if isNumbered(t.in) && t.gapIsLikeNew { // a word is a gap or new, and is no number in disguise
+		return g.Op("Not", g.matches(text, shortestNumber+`|(?s:[A-Za-z].*)`))
+	}
+	if isNumbered(t.in) { // only a number in its shortest form is surely new
+		return g.Op("Not", g.matches(text, shortestNumber))
+	}
+
+	doubt := g.matches(text, `(?s).*`+variantCharacters+`.*`)
+	for likes := range slices.Chunk(likeSpellings(t.model, t.in), likesPerPattern) {
+		doubt = g.Op("Or", doubt, g.matches(text, ` *(`+strings.Join(likes, "|")+`) *`))
+	}
+	isDressed := func(level string) bool { return notation.IsNumber(level) && !isPlainNumber(level) }
+	if slices.ContainsFunc(t.in.Levels, isDressed) { // the shortest form of a level such as 5% is not listed
+		return doubt
+	}
+	return g.Op("And", doubt, g.Op("Not", g.matches(text, shortestNumber)))
+}
+
+// likesPerPattern keeps a pattern within the 8 MB that RE2 allows it, however many levels there are.
+const likesPerPattern = 1000
+
+func (g *graph) matches(text, pattern string) string {
+	return g.OpWith("RegexFullMatch", onnx.Text("pattern", pattern), text)
+}
+
+// likeSpellings lists patterns that together match every spelling of a level or a gap.
+func likeSpellings(m *models.Model, in models.Input) (likes []string) {
 	for _, key := range looseKeys(in.Levels) {
 		likes = append(likes, `(?i:`+strings.ReplaceAll(regexp.QuoteMeta(key), " ", " +")+`)\.?`)
 	}
@@ -119,5 +153,5 @@ func (g *graph) inDoubt(m *models.Model, in models.Input, text string) string {
 	if slices.ContainsFunc(in.Levels, notation.IsNumber) {
 		likes = append(likes, numberPattern)
 	}
-	return matches(`(?s) *(` + strings.Join(likes, "|") + `) *|.*` + variantCharacters + `.*`)
+	return likes
 }

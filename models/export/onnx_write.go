@@ -14,7 +14,7 @@ import (
 // The versions of ONNX's operators that a graph declares.
 const (
 	usualOpset = 17
-	// regexOpset is the first that has RegexFullMatch, which only a model with categories needs.
+	// regexOpset is the first that has RegexFullMatch, which only a model with categories or groups needs.
 	regexOpset = 20
 )
 
@@ -39,6 +39,7 @@ func writeONNX(r request) ([]byte, error) {
 	if n.Bias != nil {
 		scores = g.Op("Add", scores, g.Doubles(n.Bias, len(n.Bias)))
 	}
+	scores = g.addOffsets(m, scores)
 	if m.Classifies() {
 		g.classify(m, scores)
 	} else {
@@ -69,14 +70,20 @@ func (g *graph) classify(m *models.Model, scores string) {
 func (g *graph) matrix(m dense.Matrix) string { return g.Doubles(m.Clone().Data, m.Rows, m.Cols) }
 func (g *graph) join(parts []string) string   { return g.OpWith("Concat", onnx.Int("axis", 1), parts...) }
 
+// inputName keeps a column's name apart from those of the outputs.
+func inputName(column string) string {
+	if column == "prediction" || column == "probabilities" {
+		return "input_" + column
+	}
+	return column
+}
+
 // features declares an input, and returns the tensors of its features.
 func (g *graph) features(m *models.Model, in models.Input) []string {
-	name := in.Name
-	if name == "prediction" || name == "probabilities" {
-		name = "input_" + name
-	}
+	name := inputName(in.Name)
 	if in.Levels != nil {
-		return []string{g.levelFeatures(m, in, g.Input(name, onnx.String, 0, 1))}
+		input := g.Input(name, onnx.String, 0, 1)
+		return []string{g.lookUp(levelTable{model: m, in: in, input: input, rows: featuresByLevel(in)})}
 	}
 	raw := g.Input(name, onnx.Double, 0, 1)
 	present := g.Op("Equal", raw, raw) // NaN alone differs from itself

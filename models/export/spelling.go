@@ -5,6 +5,7 @@ package export
 // and the rest they refuse, so that none gives another answer than predict.
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -41,10 +42,15 @@ func isNumbered(in models.Input) bool {
 	return in.Levels != nil && !slices.ContainsFunc(in.Levels, func(level string) bool { return !isPlainNumber(level) })
 }
 
+// largestExactLevel bounds the levels that are compared by value, as in the table reader.
+// Longer codes may differ in digits that a double drops.
+const largestExactLevel = 1e15
+
 // looseKey is equal for the spellings that predict takes for one level: those that
 // differ in letter case, width, a final full stop, or the way a number is written.
 func looseKey(level string) string {
-	if value, ok := plainNumber(level); ok {
+	value, ok := plainNumber(level)
+	if ok && math.Abs(value) < largestExactLevel {
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
 	return notation.FoldText(level)

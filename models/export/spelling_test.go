@@ -74,8 +74,13 @@ var (
 		"numbered oddly":   {table.Category, []string{"1", "2"}, unmarked, []string{"01", "2e0"}, "onnx"},
 		"numbered dressed": {table.Category, []string{"0.05", "0.1"}, unmarked, []string{"5%", "10%"}, everyWay},
 		"zeros in front":   {table.Category, []string{"01", "1", "x"}, unmarked, []string{"01", "1"}, "python r"},
-		"the level None":   {table.Category, []string{"None", "brick"}, unmarked, []string{"None", "brick"}, "python"},
-		"the level NA":     {table.Category, []string{"EU", "NA"}, unmarked, []string{"NA", "EU"}, "python r"},
+		"long codes": {table.Category, []string{"90071992547409921", "90071992547409922"}, unmarked,
+			[]string{"90071992547409922", "90071992547409923"}, "r"},
+		"long codes and a gap": {table.Category, []string{"90071992547409921", "90071992547409922"}, unmarked,
+			[]string{"90071992547409922", ""}, "python r"},
+		"a new number among words": {table.Category, []string{"101", "102b"}, unmarked, []string{"103", "101", "102b"}, ""},
+		"the level None":           {table.Category, []string{"None", "brick"}, unmarked, []string{"None", "brick"}, "python"},
+		"the level NA":             {table.Category, []string{"EU", "NA"}, unmarked, []string{"NA", "EU"}, "python r"},
 	}
 )
 

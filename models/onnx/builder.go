@@ -88,7 +88,10 @@ func (b *Builder) OpWith(op string, attribute Attribute, operands ...string) str
 }
 
 func (b *Builder) initializer(element Type, shape []int, elements wireMessage) string {
-	name := b.newName()
+	return b.store(b.newName(), element, shape, elements)
+}
+
+func (b *Builder) store(name string, element Type, shape []int, elements wireMessage) string {
 	tensor := elements.withIntegers(tensorDims, shape...).withIntegers(tensorType, int(element)).withTexts(tensorName, name)
 	b.body = b.body.withBytes(graphInitializer, tensor)
 	return name
@@ -111,22 +114,35 @@ func (b *Builder) Indices(values ...int) string {
 	return b.initializer(Int64, []int{len(values)}, wireMessage{}.withIntegers(tensorInt64s, values...))
 }
 
+// These name the sizes that a graph leaves open. A runtime may take two sizes of one name to be equal.
+const (
+	anyRows      = "N"
+	anyRowsOrOne = "N_or_1"
+)
+
 // Input declares an input. In its shape, 0 stands for the number of rows.
 func (b *Builder) Input(name string, element Type, shape ...int) string {
-	return b.declare(graphInput, name, element, shape)
+	return b.declare(graphInput, name, element, shape, anyRows)
+}
+
+// OptionalTexts declares a column of strings that a caller may leave out, and that is then one empty string.
+// In ONNX an initializer that has an input's name is that input's default.
+func (b *Builder) OptionalTexts(name string) string {
+	b.store(name, String, []int{1, 1}, wireMessage{}.withTexts(tensorStrings, ""))
+	return b.declare(graphInput, name, String, []int{0, 1}, anyRowsOrOne)
 }
 
 // Output declares an output, as [Builder.Input] does an input.
 func (b *Builder) Output(name string, element Type, shape ...int) string {
-	return b.declare(graphOutput, name, element, shape)
+	return b.declare(graphOutput, name, element, shape, anyRows)
 }
 
-func (b *Builder) declare(field protowire.Number, name string, element Type, shape []int) string {
+func (b *Builder) declare(field protowire.Number, name string, element Type, shape []int, rows string) string {
 	var dims wireMessage
 	for _, size := range shape {
 		dim := wireMessage{}.withIntegers(dimValue, size)
 		if size == 0 {
-			dim = wireMessage{}.withTexts(dimParam, "N")
+			dim = wireMessage{}.withTexts(dimParam, rows)
 		}
 		dims = dims.withBytes(shapeDim, dim)
 	}

@@ -16,10 +16,16 @@ type download struct {
 	needs []string
 }
 
-// modelWarning is for every file that has the model's weights.
-func (p *Page) modelWarning() string {
-	if p.Model.HoldsRows {
+// modelWarning is for every file that has the model's weights. listsGroups says that it has any groups' offsets too.
+func (p *Page) modelWarning(listsGroups bool) string {
+	holdsLabels := listsGroups && p.Model.Groups != nil
+	switch {
+	case p.Model.HoldsRows && holdsLabels:
+		return "Holds rows of the data, and the groups’ labels and offsets."
+	case p.Model.HoldsRows:
 		return "Holds rows of the data."
+	case holdsLabels:
+		return "Holds the groups’ labels and offsets."
 	}
 	return ""
 }
@@ -33,7 +39,7 @@ func (p *Page) modelDownloads() []download {
 				path:    p.base + "/export/" + format.Name,
 				title:   format.Title,
 				summary: format.Summary,
-				warning: p.modelWarning(),
+				warning: p.modelWarning(format.HoldsLabels),
 				needs:   format.Needs(p.Model),
 			})
 		}
@@ -42,7 +48,7 @@ func (p *Page) modelDownloads() []download {
 		path:    p.base + "/model",
 		title:   "Model file",
 		summary: "For basislab predict, which reads a table as the fit did, or to import again.",
-		warning: p.modelWarning(),
+		warning: p.modelWarning(true),
 	})
 }
 
@@ -52,10 +58,13 @@ func (p *Page) runDownloads() []download {
 		path:    p.base + "/bundle",
 		title:   "Zip",
 		summary: "The spec, the table’s checksum, the model, the metrics and the plots’ numbers.",
-		warning: p.modelWarning(),
+		warning: p.modelWarning(true),
 	}
 	if p.WithData {
 		zip.warning = "Holds rows of the data, with their line numbers."
+	}
+	if p.WithData && p.Model.Groups != nil {
+		zip.warning = "Holds rows of the data, with their line numbers, and the groups’ labels and offsets."
 	}
 	if !p.hasDataset() {
 		return []download{zip}
