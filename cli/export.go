@@ -15,12 +15,12 @@ func (e *exportCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	_, file, err := export.Write(m, e.Format)
+	format, file, err := export.Write(m, e.Format)
 	if err != nil {
 		return err
 	}
-	if m.HoldsRows {
-		c.tell("note: %s", export.RowsWarning)
+	for _, warning := range format.Warnings(m) {
+		c.tell("note: %s", warning)
 	}
 	if e.Out == "" {
 		_, err = c.out.Write(file)
