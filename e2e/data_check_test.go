@@ -33,8 +33,9 @@ func openDataCheck(t *testing.T, table string) (*page, *relay) {
 
 func (p *page) fittedInputs() string {
 	p.click("#print")
-	inputs, _, _ := strings.Cut(p.text("#method"), ".")
-	return strings.TrimSpace(inputs)
+	_, rest, _ := strings.Cut(p.text("#method"), "as a function of ")
+	inputs, _, _ := strings.Cut(rest, ", with a")
+	return inputs
 }
 
 func TestQuickChangesInTheDataCheckAllReachTheFit(t *testing.T) {
@@ -49,7 +50,7 @@ func TestQuickChangesInTheDataCheckAllReachTheFit(t *testing.T) {
 	close(first.released)
 	p.wantValues(map[string]string{`[name="type:a"]`: "ignore", `[name="type:b"]`: "ignore"})
 	p.click("#fit")
-	wantEqual(t, "the method", p.fittedInputs(), "The inputs are c")
+	wantEqual(t, "the method", p.fittedInputs(), "c")
 }
 
 func TestARedrawTakesNeitherAnEditNorAClick(t *testing.T) {
@@ -161,7 +162,7 @@ func TestTheDataCheckOpensAsARunHadIt(t *testing.T) {
 	p.visit(data)
 	p.wantValues(want)
 	p.click("#fit")
-	wantEqual(t, "the method", p.fittedInputs(), "The inputs are c, y")
+	wantEqual(t, "the method", p.fittedInputs(), "c and y")
 }
 
 func TestTheLineBesideFitFollowsTheHoldout(t *testing.T) {

@@ -28,6 +28,14 @@ func (f *Float) UnmarshalJSON(text []byte) error {
 	return err
 }
 
+// OrNaN returns a score that may be nil, as one that was not finite is after it has been stored.
+func (f *Float) OrNaN() Float {
+	if f == nil {
+		return Float(math.NaN())
+	}
+	return *f
+}
+
 // Cast copies numbers between float64 and [Float].
 func Cast[To, From ~float64](values []From) []To {
 	out := make([]To, len(values))

@@ -3,7 +3,7 @@
 // # Where things are
 //
 //	tabs.go         the registry, which the pages, the print view, the HTML file, the API and the zip read
-//	fit.go          the Fit tab
+//	fit.go          the Fit tab, with residuals.go, and its sentences in findings.go and methods.go
 //	units.go        the Units tab, with each card's table in terms.go
 //	regions.go      the Regions tab, with its two larger views in slice.go and replay.go
 //	equivalence.go  the Equivalence tab

@@ -6,7 +6,6 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views/plot"
 	"basislab/experiments/views/redact"
-	"basislab/models"
 )
 
 // FitTab says how good the model is.
@@ -23,14 +22,18 @@ var FitTab = &Tab{
 
 // Fit says how good the model is.
 type Fit struct {
-	Verdict string              `json:"verdict"`
-	Summary experiments.Summary `json:"summary"`
-	Target  plot.Axis           `json:"target"`
-	// Relevance is ordered, most relevant first.
-	Relevance []Relevance             `json:"relevance"`
-	Path      []experiments.PathPoint `json:"path,omitempty"`
+	Verdict     string                  `json:"verdict"`
+	Meaning     string                  `json:"meaning,omitempty" doc:"The summary's finding, in words."`
+	OtherScores []string                `json:"other_scores,omitempty" doc:"A sentence for each of the summary's other scores."`
+	Methods     string                  `json:"methods" doc:"A paragraph on the model and its validation, for a paper."`
+	Summary     experiments.Summary     `json:"summary"`
+	Target      plot.Axis               `json:"target"`
+	Relevance   []Relevance             `json:"relevance" doc:"The most relevant first. Empty if the finding is none."`
+	Path        []experiments.PathPoint `json:"path,omitempty" doc:"A cross-validated run has no test error here."`
 	// Answers is nil for classes, and without the data.
 	Answers *Answers `json:"answers,omitempty"`
+	// Residuals is nil without the data, and unless held-out rows have times or groups.
+	Residuals *Residuals `json:"residuals,omitempty"`
 }
 
 // Relevance is an input's share of the change that shuffling inputs makes.
@@ -51,27 +54,65 @@ type Answers struct {
 // Fit returns the numbers of the Fit tab.
 func (s *Source) Fit() Fit {
 	view := Fit{
-		Verdict: Verdict(s.Model.Target, s.Summary),
-		Summary: s.Summary,
-		Target:  s.targetAxis(),
-		Path:    s.result.Path,
+		Verdict:     Verdict(s.Model.Target, s.Summary),
+		Meaning:     s.explainFinding(),
+		OtherScores: s.describeOtherScores(),
+		Methods:     s.Methods(),
+		Summary:     s.Summary,
+		Target:      s.targetAxis(),
+		Relevance:   s.relevance(),
+		Path:        s.result.Path,
 	}
-	for _, i := range s.ByRelevance() {
-		view.Relevance = append(view.Relevance, Relevance{Input: s.Model.Inputs[i].Name, Share: s.result.Relevance[i]})
-	}
-	if rows, ok := s.result.Rows(); ok && !s.Model.Classifies() {
-		view.Answers = newAnswers(s.Model, rows)
+	if rows, ok := s.result.Rows(); ok {
+		view.Answers = s.newAnswers(rows)
+		view.Residuals = s.newResiduals(rows.HeldOut)
 	}
 	return view
 }
 
-func newAnswers(m *models.Model, rows *redact.Rows) *Answers {
-	raw := rows.Sample.Raw.Beside(rows.Test.Raw())
-	predictions := m.Interpret(m.Scores(raw))
+// relevance is empty if nothing was found, since the shares would then say only which noise the model learned.
+func (s *Source) relevance() []Relevance {
+	relevance := []Relevance{}
+	if s.FoundNothing() {
+		return relevance
+	}
+	for _, i := range s.ByRelevance() {
+		relevance = append(relevance, Relevance{Input: s.Model.Inputs[i].Name, Share: s.result.Relevance[i]})
+	}
+	return relevance
+}
+
+// IsCrossValidated reports whether every row trained the model, and other fits were scored in its place.
+func (s *Source) IsCrossValidated() bool {
+	return s.Summary.Validation != nil && s.Summary.Validation.CrossValidated
+}
+
+func (s *Source) newAnswers(rows *redact.Rows) *Answers {
+	m := s.Model
+	if m.Classifies() {
+		return nil
+	}
+	held := rows.HeldOut
+	if held == nil {
+		predictions := m.Interpret(m.Scores(rows.Test.Raw()))
+		held = &experiments.HeldOut{
+			Lines:     rows.Test.Lines,
+			Actual:    rows.Test.Target,
+			Predicted: [][]Float{experiments.Cast[Float](predictions.Data)},
+		}
+	}
+	// After a cross-validation the training rows are the held-out ones again. And a sampled training row has no label, so
+	// it would be drawn without the offset with which it was fitted.
+	var train experiments.Rows
+	var fitted []float64
+	if rows.HeldOut == nil || !s.IsCrossValidated() && m.Groups == nil {
+		train = rows.Train
+		fitted = m.Interpret(m.Scores(rows.Sample.Raw)).Data
+	}
 	return &Answers{
-		Lines:     slices.Concat(rows.Train.Lines, rows.Test.Lines),
-		Actual:    slices.Concat(rows.Train.Target, rows.Test.Target),
-		Predicted: plot.Rounded(predictions.Data),
-		Training:  len(rows.Train.Lines),
+		Lines:     slices.Concat(train.Lines, held.Lines),
+		Actual:    slices.Concat(train.Target, held.Actual),
+		Predicted: plot.Rounded(slices.Concat(fitted, experiments.Cast[float64](held.Predicted[0]))),
+		Training:  len(train.Lines),
 	}
 }

@@ -49,7 +49,7 @@ func (s *Source) HasTable() bool { return s.result.HasTable }
 // DescribeWithheld tells a reader without the data that the model lacks its groups. It is empty if it lacks nothing.
 func (s *Source) DescribeWithheld() string { return s.result.DescribeWithheld() }
 
-// ByRelevance lists the inputs' indices, most relevant first.
+// ByRelevance lists the inputs' indices, most relevant first. If nothing was found, they keep their order.
 func (s *Source) ByRelevance() []int {
 	return plot.Largest(s.result.Relevance, len(s.Model.Inputs))
 }

@@ -21,6 +21,7 @@ import { path } from "./plots/path.js";
 import { profile } from "./plots/profile.js";
 import { relevance } from "./plots/relevance.js";
 import { narrate, stage, timeline } from "./plots/replay.js";
+import { residualsByGroup, residualsByTime } from "./plots/residuals.js";
 import { race, stability, trials } from "./plots/study.js";
 import { surface } from "./plots/surface.js";
 import { tree } from "./plots/tree.js";
@@ -44,6 +45,8 @@ const PLOTS = {
   regions,
   relevance,
   residuals,
+  residualsByGroup,
+  residualsByTime,
   stability,
   stage,
   surface,

@@ -15,6 +15,14 @@
  * @property {{input: string, share: number}[]} relevance
  * @property {{units: number, train: number, test: number | null}[]} path
  * @property {{lines: number[], actual: number[], predicted: number[], training: number}} answers
+ * @property {Residuals} residuals
+ *
+ * @typedef {object} Residuals
+ * @property {string} label
+ * @property {number[]} lines
+ * @property {number[]} values
+ * @property {{axis: Axis, times: number[], mean_times: number[], means: number[]}} by_time
+ * @property {{column: string, labels: string[], means: number[], groups: number[]}} by_group
  */
 
 /**

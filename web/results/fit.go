@@ -7,6 +7,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/experiments/views/display"
+	"basislab/internal/message"
 	"basislab/web/ui"
 )
 
@@ -18,17 +19,12 @@ type stat struct {
 	aside string
 }
 
-// statsOf lists the headline scores, each beside the linear baseline's, and then the sizes of the model and of its table.
+// stats lists the headline score beside its rivals', the other scores, and then the sizes of the model and of its table.
 // The summary must have headline scores.
-func statsOf(summary experiments.Summary) []stat {
+func (p *Page) stats() []stat {
+	summary := p.Summary
 	headline := summary.Metrics.Headline()
-	classifies := headline.Accuracy != nil
-	stats := errorStats(headline, classifies)
-	if summary.Metrics.Linear != nil {
-		for i, linear := range errorStats(summary.Metrics.Linear, classifies) {
-			stats[i].aside = "linear: " + linear.value
-		}
-	}
+	stats := append(p.rivalStats(), secondStat(summary.Metrics))
 	if headline.Coverage != nil {
 		stats = append(stats, stat{
 			label: "Inside the 90% interval",
@@ -42,27 +38,53 @@ func statsOf(summary experiments.Summary) []stat {
 		aside: fmt.Sprintf("%d parameters", summary.Parameters),
 	})
 	if !summary.TrainedElsewhere {
-		trainingRows := summary.Metrics.Train.Rows
-		stats = append(stats, stat{
-			label: "Training rows",
-			value: strconv.Itoa(trainingRows),
-			aside: fmt.Sprintf("%d held out", summary.Rows-trainingRows),
-		})
+		stats = append(stats, p.trainingStat())
 	}
 	return stats
 }
 
-func errorStats(scores *experiments.Scores, classifies bool) []stat {
-	if classifies {
-		return []stat{
-			{label: "Accuracy", value: display.Percent(*scores.Accuracy)},
-			{label: "Log loss", value: ui.Score(scores.LogLoss, 3)},
+// rivalStats gives the typical error or the accuracy of the model, the linear model and the baseline, as far as they are known.
+func (p *Page) rivalStats() []stat {
+	metrics := p.Summary.Metrics
+	measure := "Typical error (RMSE)"
+	if p.Model.Classifies() {
+		measure = "Accuracy"
+	}
+	labels := []string{measure, "A linear model’s", ui.Capital(display.Baseline(p.Summary.Task)) + "’s"}
+	var stats []stat
+	for i, scores := range []*experiments.Scores{metrics.Headline(), metrics.Linear, metrics.Baseline} {
+		if scores != nil {
+			stats = append(stats, stat{label: labels[i], value: p.WriteScore(scores)})
 		}
 	}
-	return []stat{
-		{label: "Typical error (RMSE)", value: ui.Score(scores.RMSE, 3)},
-		{label: "MSE ÷ variance", value: ui.Score(scores.SMSE, 2)},
+	if metrics.Headline().Range != nil {
+		stats[0].aside = "90% CI " + p.WriteRange(metrics.Headline())
 	}
+	return stats
+}
+
+// secondStat is the score that has no unit, beside the linear model's.
+func secondStat(metrics experiments.Metrics) stat {
+	label := "MSE ÷ variance"
+	write := func(scores *experiments.Scores) string { return ui.Score(scores.SMSE, 2) }
+	if metrics.Headline().Accuracy != nil {
+		label = "Log loss"
+		write = func(scores *experiments.Scores) string { return ui.Score(scores.LogLoss, 3) }
+	}
+	second := stat{label: label, value: write(metrics.Headline())}
+	if metrics.Linear != nil {
+		second.aside = "linear: " + write(metrics.Linear)
+	}
+	return second
+}
+
+func (p *Page) trainingStat() stat {
+	trained := p.Summary.Metrics.Train.Rows
+	aside := fmt.Sprintf("%d held out", p.Summary.Rows-trained)
+	if p.IsCrossValidated() {
+		aside = "all; tested in " + message.Count(p.Summary.Validation.Folds, "fold")
+	}
+	return stat{label: "Training rows", value: strconv.Itoa(trained), aside: aside}
 }
 
 func (p *Page) hasScores() bool { return p.Summary.Metrics.Headline() != nil }

@@ -8,8 +8,6 @@ import (
 
 	"basislab/experiments/views"
 	"basislab/internal/lab"
-	"basislab/models/fit"
-	"basislab/models/fit/recipes"
 )
 
 // Reader is a way to reach a result. Its value is the pattern of the result's route.
@@ -113,7 +111,7 @@ func (p *Page) hasDataset() bool { return p.Run != nil && p.Run.DatasetID != "" 
 
 // canTrainOnEveryRow reports whether the run can be fitted again with the rows that it held out.
 func (p *Page) canTrainOnEveryRow() bool {
-	return p.hasDataset() && p.Summary.Metrics.Test != nil && !p.Run.Adopted
+	return p.hasDataset() && p.Summary.Metrics.Test != nil && !p.IsCrossValidated() && !p.Run.Adopted
 }
 
 // groupsWarning is for a file that has the labels and offsets of the model's groups. It is empty if the model has none.
@@ -129,15 +127,6 @@ func (p *Page) asReport() *Page {
 	report := *p
 	report.offline = true
 	return &report
-}
-
-// recipe returns the recipe that fitted the model, or nil for one that was imported or converted.
-func (p *Page) recipe() *fit.Recipe {
-	recipe, err := recipes.Find(p.Model.Recipe)
-	if err != nil {
-		return nil
-	}
-	return recipe
 }
 
 // tabPath leads to a tab, and keeps the slice that the user chose.

@@ -4,6 +4,7 @@ package display
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -82,4 +83,17 @@ func sharedDigits(v models.Variable) int {
 	size := max(math.Abs(low), math.Abs(high))
 	digits := math.Log10(size / (high - low))
 	return int(min(max(digits, 0), most))
+}
+
+// Baseline names the prediction that uses no input, for a task.
+func Baseline(task string) string {
+	if task == models.Classification {
+		return "the commonest class"
+	}
+	return "the mean"
+}
+
+// Sentences joins those of some sentences that are not empty.
+func Sentences(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/experiments/views/plot"
 	"basislab/internal/message"
 	"basislab/models"
@@ -146,6 +147,9 @@ func newResult(model *models.Model, summary experiments.Summary, detail *experim
 		Audit:          detail.Audit,
 		digest:         detail.Digest,
 		detail:         detail,
+	}
+	if summary.Finding == validate.Nothing { // No view may then prefer one input to another.
+		r.Relevance = slices.Repeat([]Float{1 / Float(len(model.Inputs))}, len(model.Inputs))
 	}
 	for _, stored := range detail.Replay {
 		frame := stored.Frame

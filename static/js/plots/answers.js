@@ -22,6 +22,11 @@ const MAX_HEIGHT = 340;
 /** Among more rows than `crowd`, the dots are smaller. */
 const DOT = { radius: 2.4, crowdedRadius: 1.8, crowd: 1500 };
 
+/** @param {number} rows */
+export function dotRadius(rows) {
+  return rows > DOT.crowd ? DOT.crowdedRadius : DOT.radius;
+}
+
 /**
  * @param {Fit} fit
  * @returns {Row[]}
@@ -41,7 +46,7 @@ function rowsOf(fit) {
  * Plot's own format, to three decimals, would write 1e-12 as 0.
  * @param {number} value
  */
-function formatValue(value) {
+export function formatValue(value) {
   return d3.format(Math.abs(value) < 1 ? ".4~g" : ",.3~f")(value);
 }
 
@@ -74,7 +79,7 @@ function dotStyle(set) {
  */
 function scatter(target, rows, width, { y, yLabel, yDomain, xDomain, guide }) {
   const sets = setsOf(rows);
-  const r = rows.length > DOT.crowd ? DOT.crowdedRadius : DOT.radius;
+  const r = dotRadius(rows.length);
   const dots = sets.map((set) => Plot.dot(set.members, { x: "predicted", y, r, ...dotStyle(set) }));
   const tooltip = Plot.pointer({
     x: "predicted",

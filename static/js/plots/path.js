@@ -33,16 +33,22 @@ function sizeTicks(points, width) {
   return ticks;
 }
 
+/** @param {Fit["path"]} points */
+function hasTestError(points) {
+  return points.some((point) => point.test !== null);
+}
+
 /**
  * @param {Fit} fit
  * @returns {ScaleOptions}
  */
 function errorScale({ path: points, target }) {
+  const rows = hasTestError(points) ? "" : "training: ";
   if (target.levels) {
-    return { ...linearScale("wrong classes"), grid: true, zero: true, tickFormat: "~%" };
+    return { ...linearScale(`${rows}wrong classes`), grid: true, zero: true, tickFormat: "~%" };
   }
   const errors = points.flatMap(({ train, test }) => [train, test ?? train]);
-  return logScale("MSE ÷ variance", errors);
+  return logScale(`${rows}MSE ÷ variance`, errors);
 }
 
 /** @param {Fit["path"][number]} point */
@@ -97,7 +103,7 @@ export function path(fit, width) {
   const { path: points, summary } = fit;
   const paleGrey = tint(colour("muted"), TRAINING_TINT);
   const series = [{ key: "train", label: "training", colour: paleGrey }];
-  if (summary.metrics.test) {
+  if (hasTestError(points)) {
     series.push({ key: "test", label: "held out", colour: colour("data") });
   }
   const curves = series.map(({ key, colour: stroke }) =>
