@@ -23,6 +23,8 @@ type HeldOut struct {
 	Actual []Float `json:"actual"`
 	// Predicted has one row for a number, or a row of probabilities for each class.
 	Predicted [][]Float `json:"predicted"`
+	// Baseline is as Predicted, from the mean or the class shares of that fit's training rows.
+	Baseline [][]Float `json:"baseline"`
 	// Units numbers the parts of the table whose errors are independent: rows, groups, or stretches of time.
 	Units []int `json:"units"`
 	// Groups holds each row's label, and is nil if no column labels groups.
