@@ -12,6 +12,9 @@ import { dotRadius, formatValue } from "./answers.js";
 const HEIGHT = 320;
 /** Up to `most` groups are named on the axis, each on a line of so many pixels. More share the plot's usual height. */
 const NAMED = { most: 30, leastLine: 14, mostLine: 34, characters: 18, width: 135 };
+/** The groups are 1 apart on their axis, whose title takes so many pixels. */
+const HALF_LINE = 0.5;
+const TITLE_MARGIN = 22;
 /** The radius of a group's mean, where the groups are named and where they are too many. */
 const MEAN_RADIUS = { named: 4, crowded: 1.8 };
 /** The rows are paler than the means that are drawn over them. */
@@ -52,7 +55,8 @@ export function residualsByTime(fit, width) {
   const tooltip = Plot.pointer({
     x: "time",
     y: "residual",
-    title: (row) => `line ${row.line}\n${userValue(axis, row.time)}\n${formatValue(row.residual)}`,
+    title: (/** @type {(typeof rows)[number]} */ row) =>
+      `line ${row.line}\n${userValue(axis, row.time)}\n${formatValue(row.residual)}`,
     fill: colour("panel"),
   });
   const svg = plot({
@@ -81,17 +85,17 @@ export function residualsByTime(fit, width) {
  */
 function groupLayout({ column, labels }) {
   const count = labels.length;
-  const y = { ...linearScale(column), domain: [-0.5, count - 0.5], tickSize: 0 };
+  const y = { ...linearScale(column), domain: [-HALF_LINE, count - HALF_LINE], tickSize: 0 };
   if (count > NAMED.most) {
     const unnamed = { ...y, label: `${column}: ${count} groups`, ticks: [], inset: 4 };
-    return { height: HEIGHT, marginLeft: 26, meanRadius: MEAN_RADIUS.crowded, y: unnamed };
+    return { height: HEIGHT, marginLeft: TITLE_MARGIN, meanRadius: MEAN_RADIUS.crowded, y: unnamed };
   }
   const margins = MARGINS.marginTop + MARGINS.marginBottom;
   const line = Math.min(Math.max((HEIGHT - margins) / count, NAMED.leastLine), NAMED.mostLine);
   const names = shortenAll(labels, NAMED.characters);
   return {
     height: margins + count * line,
-    marginLeft: 18 + labelMargin(names, NAMED.width),
+    marginLeft: TITLE_MARGIN + labelMargin(names, NAMED.width),
     meanRadius: MEAN_RADIUS.named,
     y: { ...y, ticks: d3.range(count), tickFormat: (place) => names[place], grid: true },
   };
@@ -110,7 +114,7 @@ export function residualsByGroup(fit, width) {
   const tooltip = Plot.pointerY({
     x: means,
     y: places,
-    title: (place) => `${column} ${labels[place]}\nmean ${formatValue(means[place])}`,
+    title: (/** @type {number} */ place) => `${column} ${labels[place]}\nmean ${formatValue(means[place])}`,
     fill: colour("panel"),
   });
   const svg = plot({
