@@ -11,6 +11,8 @@ type Model struct {
 	Recipe string   `json:"recipe"`
 	Inputs Inputs   `json:"inputs"`
 	Target Variable `json:"target"`
+	// Event is the rarer of two classes in the training rows, if that is known. A [Threshold] is for it by default.
+	Event string `json:"event,omitempty"`
 	// Reading is how the training table wrote its values.
 	Reading table.Conventions `json:"reading,omitzero"`
 	// HoldsRows marks a model whose numbers give back rows of the data, so that it cannot be shared without them.

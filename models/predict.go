@@ -20,6 +20,8 @@ type Predictions struct {
 	Notes []string
 	// TableNotes says how the table was read.
 	TableNotes []message.Note
+
+	threshold *Threshold
 }
 
 // RowReader returns the reader of a file to predict for. It keeps every row, so that the answers line up with the file.

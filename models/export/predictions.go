@@ -13,7 +13,6 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/likelihood"
 	"basislab/models/table"
 	"basislab/models/table/notation"
 )
@@ -25,7 +24,7 @@ func WritePredictions(w io.Writer, m *models.Model, t *table.Table, p *models.Pr
 	if err := out.Write(predictionsHeader(m, t)); err != nil {
 		return err
 	}
-	classes := likelihood.Likeliest(p.Answers)
+	classes := p.Classes()
 	var row []string
 	for r := range t.Rows() {
 		row = row[:0]
