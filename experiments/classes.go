@@ -80,3 +80,59 @@ func (c classTarget) perfectPredictions(y []float64) dense.Matrix {
 }
 
 func (classTarget) firstImpossible(y []float64) int { return slices.Index(y, models.NewLevel) }
+
+// ClassReport is what the plots need of a classifier's probabilities on all the rows behind [Metrics.Headline].
+// It holds only totals, so any reader may see it, and its size does not grow with the table's.
+type ClassReport struct {
+	// Event is the rarer of two classes. It is nil for more.
+	Event *int `json:"event,omitempty"`
+	// Calibration is of the event's probability or, for more than two classes, of the likeliest class's.
+	Calibration []classify.Bin `json:"calibration"`
+	// Cutoffs is nil for more than two classes.
+	Cutoffs []classify.Cutoff `json:"cutoffs,omitempty"`
+}
+
+// judgeClasses takes a row of probabilities for each class. It returns nil for a number's one row of predictions.
+func judgeClasses(probabilities dense.Matrix, y []float64) *ClassReport {
+	if probabilities.Rows < 2 {
+		return nil
+	}
+	forecasts := classify.NewHistogram()
+	if probabilities.Rows > 2 {
+		for r, class := range likelihood.Likeliest(probabilities) {
+			forecasts.Add(probabilities.At(class, r), class == int(y[r]))
+		}
+		return &ClassReport{Calibration: forecasts.Bins()}
+	}
+	event := rarerClass(y)
+	for r, probability := range probabilities.Row(event) {
+		forecasts.Add(probability, event == int(y[r]))
+	}
+	return &ClassReport{Event: &event, Calibration: forecasts.Bins(), Cutoffs: forecasts.Cutoffs()}
+}
+
+// rarerClass takes rows of two classes.
+func rarerClass(y []float64) int {
+	counts := make([]int, 2)
+	for _, class := range y {
+		counts[int(class)]++
+	}
+	return classify.Rarer(counts)
+}
+
+// classReport judges a model on the test rows, or on the training rows if there are none.
+func (p *problem) classReport(m *models.Model) *ClassReport {
+	if !m.Classifies() || p.synthetic {
+		return nil
+	}
+	rows := p.headlineRows()
+	probabilities, _ := p.predict(m, rows)
+	return judgeClasses(probabilities, dense.Pick(p.y, rows))
+}
+
+// nameEvent tells a model of two classes which is the rarer in its training rows, unless it knows.
+func (p *problem) nameEvent(m *models.Model) {
+	if m.HasTwoClasses() && !slices.Contains(m.Target.Levels, m.Event) && !p.synthetic {
+		m.Event = m.Target.Levels[rarerClass(dense.Pick(p.y, p.train))]
+	}
+}

@@ -29,6 +29,8 @@ type Detail struct {
 	Strongest Rows `json:"strongest"`
 	// HeldOut is nil if no row was, and for a run of the first release.
 	HeldOut *HeldOut `json:"held_out,omitempty"`
+	// Classes is nil for a regression, for synthetic rows, and for a run of the first release.
+	Classes *ClassReport `json:"classes,omitempty"`
 	// Synthetic marks rows that were drawn at random, for want of a table.
 	Synthetic bool    `json:"invented,omitempty"`
 	Replay    []Frame `json:"replay,omitempty"`
@@ -101,6 +103,7 @@ func (p *problem) detail(ctx context.Context, fitted *fit.Fitted, seed uint64) *
 		Notes:     p.notes,
 		Train:     p.rows(p.trainSample(m, seed)),
 		Strongest: p.rows(p.strongest(m)),
+		Classes:   p.classReport(m),
 		Synthetic: p.synthetic,
 		Replay:    p.replay(fitted),
 		Sphere:    sphere.Around(m, p.raw),

@@ -7,7 +7,7 @@
 //   - problem.go reads the table's columns as inputs and a target.
 //   - split.go chooses the training and test rows, with package validate.
 //   - run.go calls the recipe, and makes a [Result] of its model.
-//   - metrics.go scores the model. target.go has all that differs there between numbers and classes.
+//   - metrics.go scores the model. target.go and classes.go have all that differs there between numbers and classes.
 //   - detail.go and audit.go keep what the plots need. digest.go is the part of that which holds no rows.
 //
 // A model that exists already takes another way in. attach.go and assign.go match an imported network to a table's

@@ -125,6 +125,7 @@ func (p *problem) result(
 	ctx context.Context, fitted *fit.Fitted, seed uint64, options Options, start time.Time,
 ) (*Result, error) {
 	m := fitted.Model
+	p.nameEvent(m)
 	p.threads = options.Threads
 	p.notes = slices.Concat(options.Notes, p.notes, fitted.Notes)
 	if m.HoldsRows {

@@ -14,11 +14,11 @@ import (
 //
 // Cost: one sort of each class's own rows, and about O(1) for each probability.
 func AUC(probabilities dense.Matrix, y []float64) float64 {
-	return meanOfKnown(ClassAUCs(probabilities, y))
+	return meanOfKnown(classAUCs(probabilities, y))
 }
 
-// ClassAUCs returns the AUC of each class against the rest. It is NaN for a class that has no row, or has every row.
-func ClassAUCs(probabilities dense.Matrix, y []float64) []float64 {
+// classAUCs returns the AUC of each class against the rest. It is NaN for a class that has no row, or has every row.
+func classAUCs(probabilities dense.Matrix, y []float64) []float64 {
 	own := make([][]float64, probabilities.Rows)
 	for r, class := range y {
 		own[int(class)] = append(own[int(class)], probabilities.At(int(class), r))

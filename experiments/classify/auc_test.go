@@ -48,7 +48,7 @@ func areaByPairs(p, y []float64, class float64) float64 {
 func TestAreasEqualACountOfEveryPair(t *testing.T) {
 	for _, spread := range []float64{0, 1e-15, 1, 30, 1000} {
 		probabilities, y := drawRows(4, 300, spread, spread)
-		for class, got := range ClassAUCs(probabilities, y) {
+		for class, got := range classAUCs(probabilities, y) {
 			want := areaByPairs(probabilities.Row(class), y, float64(class))
 			if got != want {
 				t.Errorf("with a spread of %v, class %d has %v, want %v", spread, class, got, want)
@@ -60,8 +60,8 @@ func TestAreasEqualACountOfEveryPair(t *testing.T) {
 func TestAClassWithoutRowsHasNoArea(t *testing.T) {
 	probabilities := dense.FromRows([]float64{0.6, 0.2}, []float64{0.1, 0.1}, []float64{0.3, 0.7})
 	y := []float64{0, 2}
-	if !math.IsNaN(ClassAUCs(probabilities, y)[1]) || AUC(probabilities, y) != 1 {
-		t.Errorf("the areas are %v", ClassAUCs(probabilities, y))
+	if !math.IsNaN(classAUCs(probabilities, y)[1]) || AUC(probabilities, y) != 1 {
+		t.Errorf("the areas are %v", classAUCs(probabilities, y))
 	}
 	if !math.IsNaN(AUC(probabilities, []float64{2, 2})) {
 		t.Error("rows of one class have an area")

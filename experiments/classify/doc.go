@@ -3,4 +3,6 @@
 //
 //   - confusion.go: the scores that follow from a confusion matrix
 //   - auc.go: the area under the ROC curve
+//   - thresholds.go: the errors at each of some fixed thresholds
+//   - calibration.go: whether the probabilities come true, and the uncertainty of a share
 package classify

@@ -34,6 +34,8 @@ type Fit struct {
 	Answers *Answers `json:"answers,omitempty"`
 	// Residuals is nil without the data, and unless held-out rows have times or groups.
 	Residuals *Residuals `json:"residuals,omitempty"`
+	// Classes is nil for a regression, and without a table.
+	Classes *Classes `json:"classes,omitempty"`
 }
 
 // Relevance is an input's share of the change that shuffling inputs makes.
@@ -60,6 +62,7 @@ func (s *Source) Fit() Fit {
 		Methods:     s.Methods(),
 		Summary:     s.Summary,
 		Target:      s.targetAxis(),
+		Classes:     s.Classes(),
 		Relevance:   s.relevance(),
 		Path:        s.result.Path,
 	}

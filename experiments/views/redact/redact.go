@@ -44,6 +44,7 @@ type Result struct {
 	Sphere    *models.Sphere
 	Audit     []experiments.SigmoidAudit
 	Replay    []fit.Frame
+	Classes   *experiments.ClassReport
 
 	// rows is nil unless the reader may see them.
 	rows *Rows
@@ -145,6 +146,7 @@ func newResult(model *models.Model, summary experiments.Summary, detail *experim
 		Path:           detail.Path,
 		Sphere:         detail.Sphere,
 		Audit:          detail.Audit,
+		Classes:        detail.Classes,
 		digest:         detail.Digest,
 		detail:         detail,
 	}
@@ -187,6 +189,7 @@ func (r *Result) Portable() *experiments.Detail {
 		Relevance:      r.Relevance,
 		Sphere:         r.Sphere,
 		Audit:          r.Audit,
+		Classes:        r.Classes,
 		Digest:         r.digest,
 		WithheldGroups: r.WithheldGroups,
 	}
