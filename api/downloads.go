@@ -1,13 +1,16 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"mime"
+	"net/url"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"basislab/internal/lab"
 	"basislab/internal/transport"
+	"basislab/models"
 	"basislab/models/export"
 )
 
@@ -35,7 +38,18 @@ func (s *server) downloads() {
 
 type predictInput struct {
 	ByID
-	RawBody tableForm
+	Threshold string `query:"threshold" doc:"For two classes: predict the event wherever its probability is at least this, such as 0.1. It may be a field of the form instead."`
+	Event     string `query:"event" doc:"The class that the threshold is for. By default, the rarer in training. It may be a field of the form instead."`
+	RawBody   tableForm
+}
+
+// thresholdChoice reads the form too, since that is where the file's other settings go.
+func (in *predictInput) thresholdChoice() models.ThresholdChoice {
+	fields := url.Values(in.RawBody.Form.Value)
+	return models.ThresholdChoice{
+		Probability: cmp.Or(in.Threshold, fields.Get("threshold")),
+		Event:       cmp.Or(in.Event, fields.Get("event")),
+	}
 }
 
 func (s *server) predict(ctx context.Context, w lab.Workspace, in *predictInput) (*huma.StreamResponse, error) {
@@ -44,7 +58,7 @@ func (s *server) predict(ctx context.Context, w lab.Workspace, in *predictInput)
 	if err != nil {
 		return nil, err
 	}
-	predicted, err := s.lab.PredictFile(ctx, w, in.ID, file, reading)
+	predicted, err := s.lab.PredictFile(ctx, w, in.ID, file, reading, in.thresholdChoice())
 	if err != nil {
 		return nil, err
 	}

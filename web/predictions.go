@@ -13,11 +13,16 @@ func predictRow(r *request, page *results.Page) error {
 	for i := range cells {
 		cells[i] = r.FormValue(results.InputField(i))
 	}
+	threshold, err := page.Threshold(results.ThresholdChoiceOf(r.Form))
+	if err != nil {
+		return err
+	}
 	predictions, err := page.Model.Predict(table.OfRow(page.Summary.Inputs, cells))
 	if err != nil {
 		return err
 	}
-	return r.render(results.RowPrediction(page.Model, predictions))
+	predictions.UseThreshold(page.Model, threshold)
+	return r.render(results.RowPrediction(page.Model, predictions, threshold != nil))
 }
 
 func (s *server) predictFile(r *request) error {
@@ -29,7 +34,8 @@ func (s *server) predictFile(r *request) error {
 		return err
 	}
 	defer file.close()
-	predicted, err := s.lab.PredictFile(r.Context(), r.workspace, r.id(), file.content, file.reading)
+	choice := results.ThresholdChoiceOf(r.Form)
+	predicted, err := s.lab.PredictFile(r.Context(), r.workspace, r.id(), file.content, file.reading, choice)
 	if err != nil {
 		return err
 	}

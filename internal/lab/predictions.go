@@ -28,9 +28,13 @@ func (p *Predicted) WriteCSV(out io.Writer) error {
 
 // PredictFile reads a table as a run's model needs it, and predicts for each of its rows.
 func (l *Lab) PredictFile(
-	ctx context.Context, w Workspace, id string, file io.Reader, options table.Options,
+	ctx context.Context, w Workspace, id string, file io.Reader, options table.Options, choice models.ThresholdChoice,
 ) (*Predicted, error) {
 	r, err := l.Result(ctx, w, id)
+	if err != nil {
+		return nil, err
+	}
+	threshold, err := r.Threshold(choice)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +51,7 @@ func (l *Lab) PredictFile(
 	if err != nil {
 		return nil, err
 	}
+	predictions.UseThreshold(r.Model, threshold)
 	return &Predicted{model: r.Model, table: t, predictions: predictions}, nil
 }
 

@@ -15,6 +15,20 @@ const withdrawAnswer = () => document.getElementById("answer")?.replaceChildren(
 on("input", "#one-row", withdrawAnswer);
 onRequest("before:request", "#one-row", withdrawAnswer);
 
+// Nor must any answer stand beside another threshold. A file that was chosen is sent again once the edit is done.
+on("input", "#decision", () => {
+  withdrawAnswer();
+  latestRequest?.abort();
+  document.getElementById("predict")?.classList.remove("htmx-request");
+  document.getElementById("predictions")?.replaceChildren();
+});
+on("change", "#decision", () => {
+  const form = /** @type {HTMLFormElement} */ (document.getElementById("predict"));
+  if (form.checkValidity()) {
+    predict(form);
+  }
+});
+
 /** @type {AbortController | undefined} */
 let latestRequest;
 

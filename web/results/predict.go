@@ -1,7 +1,9 @@
 package results
 
 import (
+	"cmp"
 	"math"
+	"net/url"
 	"strconv"
 	"strings"
 
@@ -24,6 +26,23 @@ const (
 
 // InputField is the name of the field for one of the model's inputs, in the form that predicts a row.
 func InputField(index int) string { return "input-" + strconv.Itoa(index) }
+
+// ThresholdChoiceOf reads the Predict tab's fields. Its menu always names an event, which without a threshold means nothing.
+func ThresholdChoiceOf(fields url.Values) models.ThresholdChoice {
+	probability := strings.TrimSpace(fields.Get("threshold"))
+	if probability == "" {
+		return models.ThresholdChoice{}
+	}
+	return models.ThresholdChoice{Probability: probability, Event: fields.Get("event")}
+}
+
+// thresholdChoice is the threshold in the page's address, where the Fit tab puts it, and the class that it is for.
+func (p *Page) thresholdChoice() models.ThresholdChoice {
+	query, _ := url.ParseQuery(p.query) // It keeps what it could read.
+	choice := ThresholdChoiceOf(query)
+	choice.Event = cmp.Or(choice.Event, p.Event())
+	return choice
+}
 
 // typicalValue is what an input's field holds at first. It has the training table's decimal mark, by which it will be read.
 func typicalValue(model *models.Model, input models.Input) string {
