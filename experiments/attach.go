@@ -82,7 +82,8 @@ func explainClasses(network *importer.Import, t *table.Table, err error) error {
 	if network.Unlabelled == "" || readErr != nil || !slices.Contains(classes, models.NewLevel) {
 		return err
 	}
-	return message.Errorf("%v. The network was taken for a classifier since %s; a regression has one output, with no activation",
+	return message.Errorf("%v. The network was taken for a classifier since %s; a regression has one output, "+
+		"and a sigmoid on it must be scaled to a ceiling other than 1, or be given in plain JSON as the link logit",
 		err, network.Unlabelled)
 }
 

@@ -87,8 +87,9 @@ func checkJSON(text []byte) error {
 		case ' ', '\t', '\r', '\n':
 			continue
 		case '"':
-			at = endOfString(text, at)
-			counts.strings++
+			end := endOfString(text, at)
+			counts.addString(text[at:end])
+			at = end
 		case '[':
 			counts.lists++
 			counts.open()
@@ -117,10 +118,20 @@ type jsonCounts struct {
 	values, lists, strings, objects int
 	// lengths has that of each list or object that is open.
 	lengths []int
+	// inGroups is set within a model file's field of groups.
+	inGroups bool
 }
 
 func (c *jsonCounts) open()  { c.lengths = append(c.lengths, 1) }
 func (c *jsonCounts) close() { c.lengths = c.lengths[:max(len(c.lengths)-1, 0)] }
+
+// addString takes a string with its opening quote.
+func (c *jsonCounts) addString(text []byte) {
+	c.strings++
+	if len(c.lengths) == 1 {
+		c.inGroups = string(text) == `"groups`
+	}
+}
 
 func (c *jsonCounts) addValue() {
 	c.values++
@@ -130,9 +141,10 @@ func (c *jsonCounts) addValue() {
 }
 
 // tooMany also bounds the units: every network has a list with an entry for each, so no list may be longer than their limit.
+// The groups' lists may, since a table can have more subjects than that.
 func (c *jsonCounts) tooMany() bool {
 	depth := len(c.lengths)
-	if depth > maxJSONDepth || depth > 0 && c.lengths[depth-1] > maxModelUnits {
+	if depth > maxJSONDepth || depth > 0 && !c.inGroups && c.lengths[depth-1] > maxModelUnits {
 		return true
 	}
 	return c.values > maxJSONNumbers || c.lists > maxJSONLists || c.strings > maxJSONStrings || c.objects > maxJSONObjects

@@ -53,10 +53,10 @@ func checkOperators(g *onnx.Graph) error {
 	for _, step := range g.Steps {
 		rectifies := strings.Contains(strings.ToLower(step.Op), "elu") || step.Op == "Softplus" // Relu, Gelu, Selu…
 		switch {
-		case step.Known():
-			pastUnits = pastUnits || isSigmoidal(step)
 		case rectifies && !pastUnits:
 			return errActivation(step.Op)
+		case step.Known():
+			pastUnits = pastUnits || isSigmoidal(step)
 		default:
 			return errForeign(step)
 		}
@@ -70,11 +70,11 @@ func errForeign(step *onnx.Step) error {
 	return step.Errorf("is no part of %s, or of a linear scaler", accepted)
 }
 
-// findLayers accounts for every step of a graph, given one evaluation of it.
-func findLayers(g *onnx.Graph, sample onnx.Values) (*layers, error) {
+// findLayers accounts for every step of a graph, given one evaluation of it, and the steps of its ending.
+func findLayers(g *onnx.Graph, sample onnx.Values, ending []*onnx.Step) (*layers, error) {
 	l := &layers{origins: map[string]origin{}, sample: sample}
 	for _, step := range g.Steps {
-		if !sample[step.Result].Varies {
+		if !sample[step.Result].Varies || slices.Contains(ending, step) {
 			continue
 		}
 		from, err := l.follow(step)

@@ -12,6 +12,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/likelihood"
+	"basislab/models/onnx"
 )
 
 // probeRows is the number of rows on which two computations are compared.
@@ -23,6 +24,8 @@ type declaredOutput struct {
 	// convert turns one row of it into answers: a prediction, or probabilities from that of the class first on.
 	convert func(row []float64) []float64
 	first   int
+	// relative marks a prediction that has passed a link, so that its error is in proportion to it.
+	relative bool
 }
 
 func unchanged(row []float64) []float64 { return row }
@@ -43,22 +46,31 @@ func probabilitiesOf(scores []float64) []float64 {
 
 // states reports whether the output's values are the given answers, row by row.
 func (o declaredOutput) states(values dense.Matrix, answers [][]float64, size float64) bool {
+	agree := func(got, want float64) bool {
+		if o.relative {
+			return got == want || near(got, want, size*want) // both may have overflowed
+		}
+		return near(got, want, size)
+	}
 	for r, want := range answers {
 		got := o.convert(values.Row(r))
 		if o.first+len(got) > len(want) {
 			return false
 		}
-		if !floats.EqualFunc(got, want[o.first:o.first+len(got)], func(a, b float64) bool { return near(a, b, size) }) {
+		if !floats.EqualFunc(got, want[o.first:o.first+len(got)], agree) {
 			return false
 		}
 	}
 	return true
 }
 
-// findScores takes what feeds the sigmoid or softmax at the end, or else the choice of a class, or else the first output.
+// findScores takes what feeds a regression's ending, or else the sigmoid or softmax at the end,
+// or else the choice of a class, or else the first output.
 func (r *onnxReader) findScores() error {
 	head := r.layers.head
 	switch {
+	case len(r.ending.steps) > 0:
+		r.scores = r.ending.steps[0].Sources(r.sample)[0]
 	case head != nil:
 		r.scores = head.Operands[0]
 	case r.layers.argMax != nil:
@@ -76,7 +88,7 @@ func (r *onnxReader) findScores() error {
 	case head.Op == "Sigmoid" && outputs > 1:
 		return head.Errorf("gives %d separate yes-or-no outputs; the network must predict one number or one class", outputs)
 	case head.Op == "Tanh" || head.Op != "Sigmoid" && outputs == 1:
-		return head.Errorf("is an activation on the network's output; a regression's output must be linear")
+		return head.Errorf("is an activation on the network's output; a regression's may have only an exponential or a sigmoid")
 	}
 	return nil
 }
@@ -88,7 +100,7 @@ func (r *onnxReader) errOutput(name string) error {
 		return message.Errorf("the graph's output %s does not come from its hidden layer", message.Quote(name))
 	case from.stage == ofHead:
 		return message.Errorf("the graph ends with the steps %s, which do not give the probabilities of classes; "+
-			"a regression's output must be linear, with no activation", message.QuoteList(r.layers.since(name)))
+			"a regression's sigmoid may be scaled, but not shifted or cut short", message.QuoteList(r.layers.since(name)))
 	}
 	return from.step.Errorf("gives %s, which is not the network's one prediction; export a graph with that output alone",
 		message.Quote(name))
@@ -96,6 +108,10 @@ func (r *onnxReader) errOutput(name string) error {
 
 // readOutputs finds the classes, if there are any, and what each declared output holds.
 func (r *onnxReader) readOutputs() error {
+	if len(r.ending.steps) > 0 {
+		r.outputs = []declaredOutput{{name: r.Outputs[0], convert: unchanged, relative: r.ending.link != ""}}
+		return nil
+	}
 	if err := r.readClasses(); err != nil {
 		return err
 	}
@@ -257,7 +273,8 @@ func (r *onnxReader) compare(m *models.Model) error {
 	answers := m.Interpret(m.Scores(rows.Transposed()))
 	size := 1.0
 	if !m.Classifies() {
-		size = floats.Norm(m.Network.Weights.Data, 1) + floats.Norm(m.Network.Bias, 1) // no answer is larger
+		largestScore := floats.Norm(m.Network.Weights.Data, 1) + floats.Norm(m.Network.Bias, 1)
+		size = m.Target.Scale*largestScore + math.Abs(m.Target.Mean)
 	}
 	for _, output := range r.outputs {
 		values, err := r.numbers(theInputs, rows, output.name)
@@ -265,8 +282,8 @@ func (r *onnxReader) compare(m *models.Model) error {
 			return err
 		}
 		if !output.states(values, answers.Transposed().RowSlices(), size) {
-			step := r.layers.origins[output.name].step
-			return step.Errorf("gives other numbers than the network that was read from the graph, so that is not imported")
+			at := slices.IndexFunc(r.Steps, func(step *onnx.Step) bool { return step.Result == output.name })
+			return r.Steps[at].Errorf("gives other numbers than the network that was read from the graph, so that is not imported")
 		}
 	}
 	return nil

@@ -15,6 +15,7 @@ import (
 type onnxReader struct {
 	*rowGraph
 	layers *layers
+	ending *ending
 	// scores is the tensor that the output layer makes.
 	scores  string
 	network plain
@@ -63,12 +64,17 @@ func newONNXReader(file []byte) (*onnxReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := findLayers(graph, g.sample)
+	ending, err := g.readEnding()
 	if err != nil {
 		return nil, err
 	}
-	r := &onnxReader{rowGraph: g, layers: found}
-	r.network = plain{Activation: found.hidden.Op, Inputs: g.names(), Normalise: found.normaliser != nil, OutputScale: 1}
+	found, err := findLayers(graph, g.sample, ending.steps)
+	if err != nil {
+		return nil, err
+	}
+	r := &onnxReader{rowGraph: g, layers: found, ending: ending}
+	r.network = plain{Activation: found.hidden.Op, Inputs: g.names(), Normalise: found.normaliser != nil}
+	ending.writeTo(&r.network)
 	return r, nil
 }
 

@@ -180,8 +180,8 @@ func TestAStepIsRefusedThoughNoProbeWouldMeetIt(t *testing.T) {
 		`"Tanh" step is an activation on the network's output`: newSketch(0, nil, func(s *sketch, score string) string {
 			return s.Op("Tanh", score)
 		}),
-		`"Sigmoid", "Mul"`: newSketch(0, nil, func(s *sketch, score string) string { // its output is near 0 for every row
-			return s.Op("Mul", s.Op("Sigmoid", s.Op("Sub", score, s.Scalar(100))), s.Scalar(4))
+		`"Sigmoid", "Neg"`: newSketch(0, nil, func(s *sketch, score string) string { // its output is near 0 for every row
+			return s.Op("Neg", s.Op("Sigmoid", s.Op("Sub", score, s.Scalar(100))))
 		}),
 		`"Gather" step mixes the rows`: newSketch(0, func(s *sketch) string {
 			return s.Op("Add", s.x, s.Op("Gather", s.x, s.Indices(-1)))

@@ -23,6 +23,7 @@ import (
 //
 //	x ← (row − input_mean)/input_scale, and x/|x| if normalise is set
 //	y = output_mean + output_scale·(output_weights·g(hidden_weights·x + hidden_bias) + output_bias)
+//	y ← exp(y) if the link is log, or ceiling·σ(y) if it is logit, and then held from floor to ceiling
 type plain struct {
 	Activation    string      `json:"activation"`
 	Inputs        []string    `json:"inputs"`
@@ -37,6 +38,9 @@ type plain struct {
 	OutputBias    []float64   `json:"output_bias"`
 	OutputMean    float64     `json:"output_mean"`
 	OutputScale   float64     `json:"output_scale"`
+	Link          models.Link `json:"link"`
+	Floor         *float64    `json:"floor"`
+	Ceiling       *float64    `json:"ceiling"`
 }
 
 func readPlain(text []byte) (*Import, error) {
@@ -141,15 +145,42 @@ func (p *plain) checkClasses() error {
 	return nil
 }
 
+// checkLink also gives a link the limits that it implies: a floor of 0, and for the logit a ceiling of 1.
+func (p *plain) checkLink() error {
+	const identity = "identity"
+	if p.Link == identity {
+		p.Link = ""
+	}
+	if len(p.Classes) > 0 && (p.Link != "" || p.Floor != nil || p.Ceiling != nil) {
+		return message.Errorf("link, floor and ceiling are for a regression, and this network has classes")
+	}
+	if !slices.Contains([]models.Link{"", models.LogLink, models.LogitLink}, p.Link) {
+		return message.Errorf("the link is identity, log or logit, not %s", message.Quote(string(p.Link)))
+	}
+	if p.Link != "" && (p.Floor == nil || *p.Floor < 0) {
+		p.Floor = new(0.0)
+	}
+	if p.Link == models.LogitLink && p.Ceiling == nil {
+		p.Ceiling = new(1.0)
+	}
+	if p.Floor != nil && p.Ceiling != nil && *p.Floor >= *p.Ceiling {
+		return message.Errorf("the ceiling, %v, must lie above the floor, %v", *p.Ceiling, *p.Floor)
+	}
+	return nil
+}
+
 // model checks the network, and makes a model of it.
 func (p *plain) model() (*Import, error) {
-	for _, check := range []func() error{p.checkLayers, p.checkNumbers, p.checkClasses} {
+	for _, check := range []func() error{p.checkLayers, p.checkNumbers, p.checkClasses, p.checkLink} {
 		if err := check(); err != nil {
 			return nil, err
 		}
 	}
 	m := &models.Model{Format: models.Format, Recipe: Imported, Inputs: p.inputs(), Network: p.network()}
 	m.Target = models.Variable{Type: table.Number, Mean: p.OutputMean, Scale: p.OutputScale}
+	m.Target.Link = p.Link
+	m.Target.Floor = p.Floor
+	m.Target.Ceiling = p.Ceiling
 	m.Target.Name = cmp.Or(p.Target, placeholderTarget(m.Inputs))
 	if len(p.Classes) > 0 {
 		m.Target.Type = table.Category

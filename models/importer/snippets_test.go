@@ -67,6 +67,17 @@ write.csv(cbind(x, expected_p_b = net$fitted.values[, 2]), "class.csv")
 	}
 }
 
+func TestAPoissonNetworkComesWithItsLink(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	testenv.Python(t, folder, snippet(t, "scikit-learn.py")+pythonRows+`
+mlp = MLPRegressor(loss="poisson", hidden_layer_sizes=(3,), activation="tanh", solver="lbfgs", random_state=0)
+write_network(mlp.fit(x, x.p.abs().round()), x.columns, "count.json")
+x.assign(expected=mlp.predict(x)).to_csv("count.csv", index=False)
+`, "sklearn", "pandas")
+	checkAnswers(t, filepath.Join(folder, "count.json"), 1e-9)
+}
+
 func TestTheSnippetsRefuseWhatTheyWouldLose(t *testing.T) {
 	const refuses = `
 def refuses(reason, model, inputs=x.columns, **more):
@@ -82,7 +93,9 @@ def refuses(reason, model, inputs=x.columns, **more):
 		testenv.Python(t, t.TempDir(), snippet(t, "scikit-learn.py")+pythonRows+refuses+`
 from sklearn.preprocessing import MinMaxScaler
 small = dict(hidden_layer_sizes=(2,), activation="tanh", max_iter=2)
-refuses("activation exp", MLPRegressor(loss="poisson", **small).fit(x, x.p.abs()))
+bent = MLPRegressor(**small).fit(x, x.p)
+bent.out_activation_ = "relu"
+refuses("not relu", bent)
 refuses("one number or one class", MLPClassifier(**small).fit(x, (x > 3).astype(int)))
 refuses("one number or one class", MLPRegressor(**small).fit(x, x))
 refuses("StandardScaler", MLPRegressor(**small).fit(x, x.p), scaler=MinMaxScaler().fit(x))

@@ -19,6 +19,7 @@ func multiply(a, b float64) float64 { return a * b }
 func divide(a, b float64) float64   { return a / b }
 
 func negate(x float64) float64   { return -x }
+func rectify(x float64) float64  { return max(x, 0) }
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 // unary makes an operator that maps each element.
@@ -69,6 +70,35 @@ func (c *call) combine(f func(a, b float64) float64, a, b *Tensor) (*Tensor, err
 func (s *Step) Bounds(values Values) (low, high float64) {
 	c := &call{Step: s, operands: values.pick(s.Operands)}
 	return c.bounds()
+}
+
+// Limits returns the least and the greatest value that a Relu, Max, Min or Clip step lets through.
+// It reports whether the step has one source, and holds it to limits that are single numbers.
+func (s *Step) Limits(values Values) (low, high float64, ok bool) {
+	low, high = math.Inf(-1), math.Inf(1)
+	var constants []float64
+	for _, operand := range values.pick(s.Operands) {
+		if operand == nil || operand.Varies {
+			continue
+		}
+		if operand.Size() != 1 {
+			return low, high, false
+		}
+		constants = append(constants, operand.Numbers[0])
+	}
+	if len(s.Sources(values)) != 1 {
+		return low, high, false
+	}
+	switch s.Op {
+	case "Relu":
+		return 0, high, true
+	case "Max":
+		return constants[0], high, true
+	case "Min":
+		return low, constants[0], true
+	}
+	low, high = s.Bounds(values)
+	return low, high, s.Op == "Clip" && values[s.Operands[0]].Varies
 }
 
 func (c *call) bounds() (low, high float64) {

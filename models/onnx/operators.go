@@ -25,6 +25,10 @@ var operators = map[string]operator{
 	"Div":  {run: binary(divide), least: 2, most: 2, affine: inNumerator},
 	"Neg":  {run: unary(negate), least: 1, most: 1, affine: always},
 	"Sqrt": {run: unary(math.Sqrt), least: 1, most: 1},
+	"Exp":  {run: unary(math.Exp), least: 1, most: 1},
+	"Relu": {run: unary(rectify), least: 1, most: 1},
+	"Max":  {run: binary(math.Max), least: 2, most: 2},
+	"Min":  {run: binary(math.Min), least: 2, most: 2},
 	"Clip": {run: clip, least: 1, most: 3, attributes: "min max"},
 
 	"MatMul": {run: matMul, least: 2, most: 2, affine: inOneFactor},

@@ -13,8 +13,8 @@ def write_network(
     classifies = hasattr(mlp, "classes_")
     if len(mlp.coefs_) != 2:
         raise ValueError("Basis Lab reads networks with one hidden layer")
-    if not classifies and mlp.out_activation_ != "identity":
-        raise ValueError(f"a regression's output must be linear, and this one has the activation {mlp.out_activation_}")
+    if not classifies and mlp.out_activation_ not in ("identity", "exp"):
+        raise ValueError(f"a regression's output must be linear or exponential, not {mlp.out_activation_}")
     if mlp.n_outputs_ > 1 and mlp.out_activation_ != "softmax":
         raise ValueError("the network must predict one number or one class")
     if scaler is not None and type(scaler) is not StandardScaler:
@@ -31,6 +31,8 @@ def write_network(
         "output_weights": mlp.coefs_[1].T.tolist(),
         "output_bias": mlp.intercepts_[1].tolist(),
     }
+    if mlp.out_activation_ == "exp":  # loss="poisson"
+        network["link"] = "log"
     if classifies:
         network["classes"] = [str(label) for label in mlp.classes_]
     if scaler is not None and scaler.with_mean:
