@@ -77,8 +77,9 @@ func TestFormulasCompile(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	document := `\documentclass{article}\usepackage{amsmath}\begin{document}`
-	for _, name := range []string{"hybrid", "three", "as-multiscale", "normalise", "full", "clamped-lift", "limited-log", "percentage",
-		"grouped-log", "grouped-three"} {
+	names := []string{"hybrid", "three", "as-multiscale", "normalise", "full", "clamped-lift",
+		"limited-log", "percentage", "grouped-log", "grouped-three"}
+	for _, name := range names {
 		writeFile(t, filepath.Join(folder, name+".tex"), []byte(latex(t, allModels()[name])))
 		document += `\input{` + name + "}\n\n"
 	}

@@ -10,8 +10,8 @@ import (
 	"basislab/models/onnx"
 )
 
-// bindingLimits returns the limits that a format must spell out: those that the target's link does not keep by itself.
-func bindingLimits(target models.Variable) (floor, ceiling *float64) {
+// BindingLimits returns the limits that a format must spell out: those that the target's link does not keep by itself.
+func BindingLimits(target models.Variable) (floor, ceiling *float64) {
 	floor, ceiling = target.Floor, target.Ceiling
 	if target.Link != "" && floor != nil && *floor <= 0 {
 		floor = nil
@@ -34,7 +34,7 @@ func (d dialect) prediction(target models.Variable, scores string) string {
 			code = number(*target.Ceiling) + " * " + code
 		}
 	}
-	floor, ceiling := bindingLimits(target)
+	floor, ceiling := BindingLimits(target)
 	if floor != nil {
 		code = fmt.Sprintf(d.larger, code, number(*floor))
 	}
@@ -53,7 +53,7 @@ func (g *graph) regress(target models.Variable, scores string) {
 	case models.LogitLink:
 		y = g.logistic(*target.Ceiling, y)
 	}
-	floor, ceiling := bindingLimits(target)
+	floor, ceiling := BindingLimits(target)
 	if floor != nil {
 		y = g.Op("Max", y, g.Scalar(*floor))
 	}
@@ -89,7 +89,7 @@ func targetRemarks(target models.Variable) (remarks []string) {
 	if target.Link != "" {
 		remarks = append(remarks, fmt.Sprintf("The link is the %s, and the formula gives the mean of %s.", target.Link, name))
 	}
-	floor, ceiling := bindingLimits(target)
+	floor, ceiling := BindingLimits(target)
 	if floor != nil {
 		remarks = append(remarks, fmt.Sprintf("A value of %s below $%s$ is raised to $%[2]s$.", name, exactNumber(*floor)))
 	}

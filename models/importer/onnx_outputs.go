@@ -283,7 +283,8 @@ func (r *onnxReader) compare(m *models.Model) error {
 		}
 		if !output.states(values, answers.Transposed().RowSlices(), size) {
 			at := slices.IndexFunc(r.Steps, func(step *onnx.Step) bool { return step.Result == output.name })
-			return r.Steps[at].Errorf("gives other numbers than the network that was read from the graph, so that is not imported")
+			return r.Steps[at].Errorf("gives other numbers than the network that was read from the graph, " +
+				"so that is not imported")
 		}
 	}
 	return nil
