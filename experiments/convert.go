@@ -15,11 +15,12 @@ import (
 	"basislab/models/sphere"
 )
 
-// ConversionReport says how far a converted model is from the original, in the
-// target's units or, for classes, in the scores before the softmax.
+// ConversionReport says how far a converted model is from the original: in the target's units,
+// on the scale of its link if it has one or, for classes, in the scores before the softmax.
 type ConversionReport struct {
-	To    string `json:"to"`
-	Bound Float  `json:"bound" doc:"No point of the sphere differs by more, before any fine-tuning."`
+	To    string      `json:"to"`
+	Link  models.Link `json:"link,omitempty" enum:"log,logit" doc:"With a link, a difference d is a factor of exp(d), in the prediction or in its odds."`
+	Bound Float       `json:"bound" doc:"No point of the sphere differs by more, before any fine-tuning."`
 	// Missed is nil in a stored report that was made without it.
 	Missed []int `json:"missed,omitzero" doc:"The units whose error over all the rows exceeds the tolerance, before any fine-tuning."`
 	// Measured and FineTuned are absent without a table, and without fine-tuning.
@@ -29,8 +30,8 @@ type ConversionReport struct {
 	ParametersAfter  int         `json:"parameters_after"`
 }
 
-// Difference compares two models on the rows of a table. It is in the target's units where the
-// units add up to the prediction, and otherwise in scores, before the link.
+// Difference compares two models on the rows of a table. It is on the scale of the [ConversionReport].
+// It comes before any floor or ceiling, which can only make it less.
 type Difference struct {
 	RMS     Float `json:"rms"`
 	Largest Float `json:"largest"`
@@ -63,6 +64,7 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.C
 	c := &Converted{Model: done.Model, Notes: done.Notes}
 	c.Report = ConversionReport{
 		To:               to.To,
+		Link:             m.Target.Link,
 		Bound:            Float(done.Bound * m.Target.Scale),
 		Missed:           done.Missed,
 		ParametersBefore: m.Parameters(),
@@ -81,7 +83,7 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.C
 		c.Notes = append(c.Notes, message.Notef(assumed))
 	}
 	if m.Interval != nil && done.Bound > 0 {
-		c.Model.Interval = widened(*m.Interval, change)
+		widen(c.Model, change)
 	}
 	c.Model.HoldsRows = privacy.HoldsRows(c.Model, raw)
 	return c, nil
@@ -92,10 +94,19 @@ func knowsNoRanges(m *models.Model) bool {
 	return m.Sphere == nil && !m.Inputs[0].HasRange() && m.Inputs[0].Levels == nil
 }
 
-// widened adds an independent error to an interval, so that the squares of the two widths add up.
-func widened(interval models.Interval, by float64) *models.Interval {
-	interval.LogWidth = math.Log(math.Hypot(math.Exp(interval.LogWidth), by))
-	return &interval
+// widen adds an independent error, in scores, to a model's interval, so that the squares of the two widths add up.
+// A known group gets all of that error too. The interval and the groups are copied, since the original shares them.
+func widen(m *models.Model, by float64) {
+	interval := *m.Interval
+	width := math.Exp(interval.LogWidth)
+	widened := math.Hypot(width, by)
+	interval.LogWidth += math.Log(widened / width)
+	m.Interval = &interval
+	if m.Groups != nil {
+		groups := *m.Groups
+		groups.Narrowing = math.Hypot(groups.Narrowing*width, by) / widened
+		m.Groups = &groups
+	}
 }
 
 // measure reports the difference from the original on the rows, before and after any fine-tuning, and returns the last.

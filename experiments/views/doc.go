@@ -9,7 +9,7 @@
 //	equivalence.go  the Equivalence tab
 //	source.go       the [Source] from which every view is computed
 //	features.go     the network's features, traced back to the user's columns
-//	verdict.go      the sentences that head a result
+//	verdict.go      the sentences that head a result, and conversion.go those that head a conversion
 //	memory.go       what the views cost, for the server's memory budget
 //
 // Beneath it, redact decides what a reader may see, plot has the parts that figures share, and display writes numbers.

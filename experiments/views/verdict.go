@@ -53,40 +53,6 @@ func describeScoredRows(s experiments.Summary) string {
 	return message.Count(rows, "training row")
 }
 
-// DescribeConversion says in a sentence or two what a conversion cost.
-func DescribeConversion(target models.Variable, c *experiments.ConversionReport) string {
-	text := describeBound(target, c.Bound)
-	if c.Measured != nil {
-		text += "; on the table it differs by " + describeDifference(target, c.Measured)
-	}
-	if c.FineTuned != nil {
-		text = "Before fine-tuning, " + strings.ToLower(text[:1]) + text[1:]
-		text += ". After it, by " + describeDifference(target, c.FineTuned) + ", and the bound does not apply"
-	}
-	if len(c.Missed) > 0 {
-		missed := message.Count(len(c.Missed), "unit")
-		text += ". The Gaussians miss the tolerance for " + missed + " of the original, which the notes name"
-	}
-	return fmt.Sprintf("%s. It has %d parameters, where the original has %d.", text, c.ParametersAfter, c.ParametersBefore)
-}
-
-func describeBound(target models.Variable, bound Float) string {
-	if bound == 0 {
-		return "It equals the original, up to rounding"
-	}
-	text := "Nowhere on the sphere does it differ from the original by more than " + display.Amount(target, bound)
-	if target.Levels != nil {
-		text += " in a class’s score"
-	} else if !target.Likelihood().HasIdentityLink() {
-		text += " in its score, before the link"
-	}
-	return text
-}
-
-func describeDifference(target models.Variable, d *experiments.Difference) string {
-	return fmt.Sprintf("%s at most and %s typically", display.Amount(target, d.Largest), display.Amount(target, d.RMS))
-}
-
 // DescribeUnits writes "3 sigmoids and 1 Gaussian".
 func DescribeUnits(kinds map[string]int) string {
 	var parts []string
