@@ -55,7 +55,7 @@ type Region struct {
 	// Value is the mean target, or the index of the commonest class; Label says it in words.
 	Value Float  `json:"value"`
 	Label string `json:"label"`
-	// Gain is the share of the target's variance that its split explains.
+	// Gain is the share of the target's variance, on the scale of its link, that its split explains.
 	Gain Float `json:"gain"`
 	// Units are those that shape the output most here.
 	Units []UnitRef `json:"units"`

@@ -43,6 +43,8 @@ type Slice struct {
 	Leaves     []Region      `json:"leaves" doc:"The tree's nodes, which regions indexes."`
 	Boundaries plot.Segments `json:"boundaries,omitempty"`
 	Units      []SliceUnit   `json:"units"`
+	// CurveLabel says what the units' curves are.
+	CurveLabel string `json:"curve_label"`
 	// Error and FullError are on the sampled training rows, with and without the units switched off.
 	// They are null for a result that has no rows.
 	Error     Float `json:"error"`
@@ -55,7 +57,7 @@ type Slice struct {
 type SliceUnit struct {
 	UnitRef
 	Off bool `json:"off"`
-	// Curve is what it adds to the answer; for classes, its activation.
+	// Curve is what it adds to the answer, on the scale of any link; for classes, its activation.
 	Curve []Float `json:"curve,omitempty"`
 	// Outline is where it has half its height: an ellipse or a line.
 	Outline plot.Segments `json:"outline,omitempty"`
@@ -94,11 +96,12 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 		return nil, err
 	}
 	view := &Slice{
-		XName:  m.Inputs[plane.X].Name,
-		YName:  m.Inputs[plane.Y].Name,
-		Target: s.targetAxis(),
-		Size:   curvePoints,
-		Leaves: s.Regions().Nodes,
+		XName:      m.Inputs[plane.X].Name,
+		YName:      m.Inputs[plane.Y].Name,
+		Target:     s.targetAxis(),
+		Size:       curvePoints,
+		Leaves:     s.Regions().Nodes,
+		CurveLabel: s.curveLabel(),
 	}
 	view.X, view.Y = plane.Axes(m.Inputs)
 	if plane.IsSurface() {
@@ -125,6 +128,27 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 		view.Points = plot.NewPoints(rows.Train, plane)
 	}
 	return view, nil
+}
+
+// curveLabel is short, since it stands along a low plot.
+func (s *Source) curveLabel() string {
+	switch {
+	case s.Model.Classifies():
+		return "activation"
+	case s.Model.Target.Link == models.LogLink:
+		return "adds to the log"
+	case s.Model.Target.Link == models.LogitLink:
+		return "adds to the log-odds"
+	}
+	return "each unit adds"
+}
+
+// GroupColumn names the column of the model's groups, whether or not the reader may see them. It is empty if there are none.
+func (s *Source) GroupColumn() string {
+	if s.Model.Groups != nil {
+		return s.Model.Groups.Column
+	}
+	return s.result.WithheldGroups
 }
 
 // switchOff returns the network with the numbered units held at rest: each one's resting value moves into the bias.
@@ -189,7 +213,7 @@ func (s *Source) addUnits(view *Slice, onGrid plot.Evaluation, off []int) {
 			// It has a switch, and no drawing.
 		case view.Y != nil:
 			listed.Outline = plot.Outline(u.Shape, onGrid.Coordinates.Row(u.Index), view.Size)
-		case !s.Model.IsAdditive():
+		case s.Model.Classifies():
 			listed.Curve = plot.Rounded(values)
 		default:
 			floats.Scale(u.Weights[0]*s.Model.Target.Scale, values)

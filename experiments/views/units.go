@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
-	"basislab/experiments/views/display"
 	"basislab/experiments/views/plot"
 	"basislab/experiments/views/redact"
 	"basislab/models/dense"
@@ -49,7 +48,7 @@ type UnitProfile struct {
 	YLabel string  `json:"y_label"`
 	X      []Float `json:"x"`
 	Y      []Float `json:"y"`
-	// Points lays the data on it: what the other units leave unexplained or,
+	// Points lays the data on it: what the other units leave unexplained, on the scale of any link, or,
 	// for classes, whether a row is of the class that the unit favours.
 	PointX []Float `json:"point_x,omitempty"`
 	PointY []Float `json:"point_y,omitempty"`
@@ -139,11 +138,8 @@ func (s *Source) describeEffect(u plot.Unit) string {
 	if u.Weights[0] < 0 {
 		verb = "Lowers"
 	}
-	if !s.Model.IsAdditive() { // by how much depends on the other units
-		return verb + " " + target.Name
-	}
 	largestChange := Float(u.WeightNorm*target.Scale) * u.Swing
-	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, display.Amount(target, largestChange))
+	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, describeChange(target, largestChange))
 }
 
 // unitProfile draws the unit's output over the coordinates at which the rows lie.
@@ -163,16 +159,16 @@ func (s *Source) unitProfile(u plot.Unit) UnitProfile {
 	return profile
 }
 
-// profileHeight returns the factor on a unit's profile, and what the product is. It is in the target's units where the
-// unit adds a term of its own to the prediction.
+// profileHeight returns the factor on a unit's profile, and what the product is. In a regression it is the unit's
+// own term, in the target's units or on the scale of its link.
 func (s *Source) profileHeight(u plot.Unit) (height float64, label string) {
 	switch {
 	case u.Shape.Relative:
 		return 1, "nearness"
-	case !s.Model.IsAdditive():
+	case s.Model.Classifies():
 		return 1, "activation"
 	}
-	return u.Weights[0] * s.Model.Target.Scale, "adds to " + s.Model.Target.Label()
+	return u.Weights[0] * s.Model.Target.Scale, "adds to " + plot.LinkedName(s.Model.Target)
 }
 
 // profileSpan starts a radial unit's plot at its centre, unless the rows lie on a sphere and so may never come near it.
@@ -188,13 +184,14 @@ func (s *Source) profileSpan(u plot.Unit) (low, high Float) {
 // what the whole model leaves unexplained.
 func (s *Source) addProfilePoints(cards []Card, units []plot.Unit, sample *redact.Sample) {
 	m := s.Model
-	if !m.IsAdditive() && !m.Classifies() { // the rows have neither a partial residual nor a class
-		return
-	}
 	shown := dense.Spaced(len(sample.Y), profileRows)
 	x := sample.X.PickCols(shown)
 	y := dense.Pick(sample.Y, shown)
-	scores := m.Network.OutputsFrom(sample.Values.PickCols(shown))
+	var residuals []float64
+	if !m.Classifies() {
+		scores := m.Network.OutputsFrom(sample.Values.PickCols(shown))
+		residuals = plot.Residuals(m.Target, y, scores.Row(0))
+	}
 
 	for i, u := range units {
 		if u.Shape.Relative { // its value depends on the other units, so no row lies on its curve
@@ -210,7 +207,7 @@ func (s *Source) addProfilePoints(cards []Card, units []plot.Unit, sample *redac
 			}
 			value := 0.0
 			if !m.Classifies() {
-				value = height*u.Shape.Profile(z) + y[r] - m.Target.Restore(scores.At(0, r))
+				value = height*u.Shape.Profile(z) + residuals[r]
 			} else if int(y[r]) == favouredClass(u) {
 				value = 1
 			}

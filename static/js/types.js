@@ -64,6 +64,7 @@
  * @property {number[]} regions
  * @property {number[]} territory
  * @property {Region[]} leaves
+ * @property {string} curve_label
  * @property {Segments} [boundaries]
  * @property {(UnitRef & {off: boolean, curve?: number[], outline?: Segments})[]} units
  * @property {{x: (number | null)[], y?: (number | null)[], target: number[]}} [points]

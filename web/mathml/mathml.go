@@ -1,4 +1,4 @@
-// Package mathml typesets the formula of a unit kind.
+// Package mathml typesets the formula of a unit kind, and that of a regression's prediction.
 package mathml
 
 import (
@@ -8,6 +8,8 @@ import (
 	"github.com/a-h/templ"
 
 	"basislab/experiments/views/display"
+	"basislab/internal/message"
+	"basislab/models"
 	"basislab/models/formula"
 	"basislab/models/unit"
 )
@@ -16,6 +18,26 @@ import (
 func Formula(kind unit.Kind) templ.Component {
 	t := typesetter{kind: kind}
 	return templ.Raw("<math>" + t.expression(kind.ShortFormula()) + "</math>")
+}
+
+// Prediction is the equation of a regression: its link undone, around the sum of its units.
+// groups names the column whose offset is a term of the sum, or is empty.
+func Prediction(target models.Variable, groups string) templ.Component {
+	term := subscript(identifier("a"), identifier("k")) + subscript(identifier("φ"), identifier("k")) + bracket(identifier("x"))
+	sum := subscript(identifier("a"), "<mn>0</mn>") + plus + subscript(sumSign, identifier("k")) + term
+	if groups != "" {
+		sum += plus + subscript(identifier("b"), text(groups))
+	}
+	switch target.Link {
+	case models.LogLink:
+		sum = identifier(functionNames[formula.OpExp]) + bracket(sum)
+	case models.LogitLink:
+		sum = identifier(functionNames[formula.OpLogistic]) + bracket(sum)
+		if *target.Ceiling != 1 {
+			sum = "<mn>" + display.Number(*target.Ceiling, maxDigits) + "</mn><mo>·</mo>" + sum
+		}
+	}
+	return templ.Raw("<math>" + text(target.Name) + "<mo>=</mo>" + sum + "</math>")
 }
 
 const (
@@ -118,7 +140,13 @@ func constant(value float64) string {
 
 func identifier(name string) string { return "<mi>" + html.EscapeString(name) + "</mi>" }
 
-func subscriptJ(element string) string { return "<msub>" + element + "<mi>j</mi></msub>" }
+func text(words string) string {
+	return "<mtext>" + html.EscapeString(message.Shorten(words)) + "</mtext>"
+}
+
+func subscript(element, below string) string { return "<msub>" + element + below + "</msub>" }
+
+func subscriptJ(element string) string { return subscript(element, identifier("j")) }
 
 func bracket(content string) string {
 	return `<mrow><mo stretchy="false">(</mo>` + content + `<mo stretchy="false">)</mo></mrow>`

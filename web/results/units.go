@@ -8,6 +8,9 @@ import (
 	"github.com/a-h/templ"
 
 	"basislab/experiments/views"
+	"basislab/experiments/views/display"
+	"basislab/models"
+	"basislab/models/export"
 	"basislab/models/unit"
 	"basislab/web/ui"
 )
@@ -26,6 +29,31 @@ func (p *Page) kinds() []unit.Kind {
 		kinds = append(kinds, unit.KindNamed(name))
 	}
 	return kinds
+}
+
+// describeSum names what the units add up to, at the start of a sentence.
+func describeSum(target models.Variable) string {
+	switch target.Link {
+	case models.LogLink:
+		return "The log of the prediction"
+	case models.LogitLink:
+		return "The log-odds of the prediction"
+	}
+	return "The prediction"
+}
+
+// describeLimits states the limits that the link does not keep by itself, if there are any.
+func describeLimits(target models.Variable) string {
+	floor, ceiling := export.BindingLimits(target)
+	switch {
+	case floor != nil && ceiling != nil:
+		return fmt.Sprintf("Predictions are held between %s and %s.", display.Amount(target, *floor), display.Amount(target, *ceiling))
+	case floor != nil:
+		return fmt.Sprintf("Predictions are held at or above %s.", display.Amount(target, *floor))
+	case ceiling != nil:
+		return fmt.Sprintf("Predictions are held at or below %s.", display.Amount(target, *ceiling))
+	}
+	return ""
 }
 
 // unitRange is the numbers of the first and the last unit on a page of cards.

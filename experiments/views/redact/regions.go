@@ -75,14 +75,15 @@ func (r *Result) growRegions() {
 	}
 }
 
-// encodeTargets returns what the tree splits: the standardised target, or an indicator of each class.
+// encodeTargets returns what the tree splits: the target on the scale of its link, or an indicator of each class.
 func encodeTargets(m *models.Model, y []float64) dense.Matrix {
 	targets := dense.New(max(len(m.Target.Levels), 1), len(y))
+	scale := plot.NewLinkScale(m.Target, y)
 	for r, value := range y {
 		if m.Classifies() {
 			targets.Set(int(value), r, 1)
 		} else {
-			targets.Set(0, r, m.Target.Standardise(value))
+			targets.Set(0, r, (scale.At(value)-m.Target.Mean)/m.Target.Scale)
 		}
 	}
 	return targets

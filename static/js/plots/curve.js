@@ -158,7 +158,7 @@ function unitsPlot(frame) {
     marginTop: 4,
     x: columnScale(slice.x, width),
     y: {
-      ...linearScale(slice.target.levels ? "activation" : "each unit adds"),
+      ...linearScale(slice.curve_label),
       ticks: 3,
       insetTop: 8,
       insetBottom: 30,
