@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"basislab/experiments/classify"
 	"basislab/internal/testenv"
 	"basislab/models/dense"
 )
@@ -74,5 +76,30 @@ func TestAStoredConfusionMatrixGivesAllButTheAUC(t *testing.T) {
 	number := &Scores{RMSE: new(Float(math.Pi))}
 	if number.WithClassScores() != number {
 		t.Error("a regression's scores changed")
+	}
+}
+
+func TestTheReportIsOfTheRarerClassWhicheverComesFirst(t *testing.T) {
+	rare := []float64{0.9, 0.3, 0.2, 0.1, 0.1, 0.1, 0.1, 0.1, 0.05, 0.05}
+	common := []float64{0.1, 0.7, 0.8, 0.9, 0.9, 0.9, 0.9, 0.9, 0.95, 0.95}
+	first := judgeClasses(dense.FromRows(rare, common), []float64{0, 1, 0, 1, 1, 1, 1, 1, 1, 1})
+	second := judgeClasses(dense.FromRows(common, rare), []float64{1, 0, 1, 0, 0, 0, 0, 0, 0, 0})
+	if *first.Event != 0 || *second.Event != 1 || !slices.Equal(first.Cutoffs, second.Cutoffs) {
+		t.Errorf("the reports are %+v and %+v", first, second)
+	}
+	want := classify.Cutoff{Threshold: 0.2, TruePositives: 2, FalsePositives: 1, TrueNegatives: 7}
+	if !slices.Contains(first.Cutoffs, want) || len(first.Calibration) != 1 || first.Calibration[0].Events != 2 {
+		t.Errorf("the report is %+v", first)
+	}
+	wantFigure(t, "the mean probability", new(Float(first.Calibration[0].Predicted)), 0.2)
+}
+
+func TestMoreClassesAreCalibratedByTheLikeliest(t *testing.T) {
+	constant := func(p float64) []float64 { return slices.Repeat([]float64{p}, 10) }
+	probabilities := dense.FromRows(constant(0.25), constant(0.25), constant(0.5))
+	got := judgeClasses(probabilities, []float64{0, 0, 0, 0, 1, 1, 1, 2, 2, 2})
+	want := &ClassReport{Calibration: []classify.Bin{{Rows: 10, Events: 3, Predicted: 0.5}}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("the report is %+v", got)
 	}
 }

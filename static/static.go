@@ -33,6 +33,7 @@ var (
 		"css/base.css",
 		"css/pages.css",
 		"css/result.css",
+		"css/classes.css",
 		"css/explorer.css",
 		"css/compare.css",
 		"css/papers.css",

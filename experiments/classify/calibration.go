@@ -18,7 +18,7 @@ const (
 	// mostBins is as many as a small plot can keep apart.
 	mostBins = 12
 	// leastSeparation is in standard errors. Bins that are nearer would differ mostly by chance.
-	leastSeparation = 2
+	leastSeparation = 1
 )
 
 // Bins joins neighbouring cells, the nearest first, until the bins are few, large and distinct. Bins of equal width would
@@ -76,5 +76,7 @@ func ShareInterval(events, rows int) (lower, upper float64) {
 	n := float64(rows)
 	centre := k + z90*z90/2
 	radius := z90 * math.Sqrt(k*(n-k)/n+z90*z90/4)
-	return max((centre-radius)/(n+z90*z90), 0), min((centre+radius)/(n+z90*z90), 1)
+	lower = (centre - radius) / (n + z90*z90)
+	upper = (centre + radius) / (n + z90*z90)
+	return min(max(lower, 0), k/n), max(min(upper, 1), k/n) // so that rounding leaves 0 and 1 exact
 }

@@ -10,6 +10,7 @@ import { show } from "./figure.js";
 import { sliderOf } from "./player.js";
 import { answers, residuals } from "./plots/answers.js";
 import { costs, radial } from "./plots/audit.js";
+import { calibration, roc } from "./plots/classes.js";
 import { frontier, overlay } from "./plots/comparison.js";
 import { confusion } from "./plots/confusion.js";
 import { curve } from "./plots/curve.js";
@@ -26,10 +27,12 @@ import { race, stability, trials } from "./plots/study.js";
 import { surface } from "./plots/surface.js";
 import { tree } from "./plots/tree.js";
 import { usage } from "./plots/usage.js";
+import { followThreshold } from "./threshold.js";
 
 /** @type {Record<string, (data: never, width: number, index: number) => import("./types.js").Drawing>} */
 const PLOTS = {
   answers,
+  calibration,
   confusion,
   costs,
   curve,
@@ -47,6 +50,7 @@ const PLOTS = {
   residuals,
   residualsByGroup,
   residualsByTime,
+  roc,
   stability,
   stage,
   surface,
@@ -139,6 +143,7 @@ drawFigures(isOutdated);
 addEventListener("resize", () => drawFigures(isOutdated));
 document.addEventListener("htmx:after:swap", () => drawFigures(isOutdated));
 on("input", "[data-scrub]", () => drawFigures((figure) => figure.closest("[data-player]") !== null));
+followThreshold(dataOf, (moved) => drawFigures((figure) => figure === moved));
 darkMode.addEventListener("change", () => drawFigures(() => true));
 document.addEventListener("pointerover", highlightUnit);
 document.addEventListener("focusin", highlightUnit);
