@@ -59,6 +59,12 @@ func NewJob(ctx context.Context, p train.Problem, settings Settings, seed uint64
 	}
 }
 
+// restart forgets the replay and the steps of a run that another takes the place of.
+func (j *Job) restart() {
+	j.Replay.Frames = nil
+	j.Progress.forgetSteps()
+}
+
 // Stream names a sequence of random numbers. Each part of a fit has its own, so
 // the order in which threads run changes nothing.
 type Stream int

@@ -73,6 +73,11 @@ func (t *Tracker) Step(member int, n models.Network, trainingError, done float64
 	t.tell()
 }
 
+func (t *Tracker) forgetSteps() {
+	t.state.Steps = nil
+	t.firstMember = 0
+}
+
 func (t *Tracker) tell() {
 	if t.report != nil {
 		t.report(t.state) // steps are only appended, so the receiver may keep them

@@ -10,6 +10,7 @@ import (
 	"basislab/models/dense"
 	"basislab/models/fit/features"
 	"basislab/models/fit/interval"
+	"basislab/models/fit/mixed"
 	"basislab/models/fit/train"
 	"basislab/models/likelihood"
 	"basislab/models/privacy"
@@ -29,6 +30,8 @@ type Recipe struct {
 	Train func(*Job) (*Outcome, error) `json:"-"`
 	// ClearsRows asks that a centre that ends on a row be moved, so that the model can be shared without the data.
 	ClearsRows bool `json:"-"`
+	// UnitOnEachRow marks a recipe whose formulas have no place for weights or groups.
+	UnitOnEachRow bool `json:"-"`
 	// ChoosesLink lets the rows choose a link. A textbook method takes one only when it is asked to.
 	ChoosesLink bool `json:"-"`
 }
@@ -42,16 +45,32 @@ type Task struct {
 	Y      []float64    // the target's raw values, none missing
 	// Sampling gives the rows' weights and groups, if they have any.
 	Sampling train.Sampling
+	// Dependence says which rows may share errors. The fit measures those, and sets Sampling to match.
+	Dependence mixed.Dependence
+	// Labels, if not nil, names each row's group, which then gets an offset of its own.
+	Labels *Labels
 	// Link is the user's choice for a target of numbers.
 	Link LinkChoice
 	Seed uint64
-	// Threads changes how long a fit takes, and nothing else. Zero is one.
+	// Threads changes how long a fit takes, and nothing else. Zero shares those of the context, or else is one.
 	Threads int
 	// Report is told of progress, one call at a time. It may be nil.
 	Report func(Progress)
 
 	// linkIsSettled marks a Target whose link, or lack of one, is to be kept.
 	linkIsSettled bool
+}
+
+// WithRows returns the task of the listed rows.
+func (t Task) WithRows(rows []int) Task {
+	t.Raw = t.Raw.PickCols(rows)
+	t.Y = dense.Pick(t.Y, rows)
+	t.Sampling = t.Sampling.Pick(rows)
+	t.Dependence = t.Dependence.Pick(rows)
+	if t.Labels != nil {
+		t.Labels = &Labels{Column: t.Labels.Column, Names: t.Labels.Names, Of: dense.Pick(t.Labels.Of, rows)}
+	}
+	return t
 }
 
 // Fitted is a model with what was learned on the way to it.
@@ -71,13 +90,22 @@ type Fitted struct {
 // ErrOverflow is the error of a fit whose weights are not finite.
 var ErrOverflow = message.Errorf("the fit overflowed; look for extreme values in the table")
 
+// LimitError is a recipe's refusal of a table that it does not suit, such as one of too many rows.
+type LimitError struct{ error }
+
+// Unwrap returns the [message.InputError].
+func (e LimitError) Unwrap() error { return e.error }
+
 // Fit fits the task's rows. A fault in them or in the settings is a [message.InputError].
 func (r *Recipe) Fit(ctx context.Context, task Task, settings Settings) (*Fitted, error) {
 	settings, err := r.Check(settings)
 	if err != nil {
 		return nil, err
 	}
-	return r.fitWithLink(parallel.WithThreads(ctx, task.Threads), task, settings)
+	if task.Threads > 0 {
+		ctx = parallel.WithThreads(ctx, task.Threads)
+	}
+	return r.fitWithLink(ctx, task, settings)
 }
 
 // fitOnce fits a task whose Target has its link and its limits.
@@ -92,7 +120,7 @@ func (r *Recipe) fitOnce(ctx context.Context, task Task, settings Settings) (*Fi
 	order := sortFeatures(problem.X)
 	job := NewJob(ctx, problem.WithFeatures(order), settings, task.Seed)
 	job.Progress.report = task.Report
-	outcome, err := r.run(job)
+	outcome, err := r.runWithSharedErrors(job, task.Dependence)
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +137,9 @@ func (r *Recipe) fitOnce(ctx context.Context, task Task, settings Settings) (*Fi
 		model.HoldsRows = clearCentres(job, model, task.Raw)
 	} else {
 		model.HoldsRows = outcome.HoldsRows || privacy.HoldsRows(model, task.Raw)
+	}
+	if task.Labels != nil {
+		model.Groups = learnOffsets(task.Labels, problem, model.Scores(task.Raw))
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -133,7 +164,7 @@ func hasInterval(p train.Problem) bool {
 func (r *Recipe) run(job *Job) (*Outcome, error) {
 	if r.Limit != nil {
 		if err := r.Limit(job); err != nil {
-			return nil, message.Errorf("%s %v; hybrid suits this table", r.Name, err)
+			return nil, LimitError{message.Errorf("%s %v; hybrid suits this table", r.Name, err)}
 		}
 	}
 	outcome, err := r.averageStarts(job)

@@ -20,7 +20,9 @@ var GaussianProcess = &fit.Recipe{
 	Summary: "A Gaussian process with a length scale for each input, set by the marginal likelihood.",
 	Scaling: features.Warped,
 	Limit:   limitUnitOnEachRow(maxKernelRows),
-	Train:   fitProcess,
+
+	UnitOnEachRow: true,
+	Train:         fitProcess,
 }
 
 const (

@@ -25,7 +25,9 @@ var RBF = &fit.Recipe{
 	Settings: []fit.Setting{widthSetting, smoothingSetting},
 	Scaling:  features.Warped,
 	Limit:    limitUnitOnEachRow(maxKernelRows),
-	Train:    fitRBF,
+
+	UnitOnEachRow: true,
+	Train:         fitRBF,
 }
 
 var (

@@ -20,7 +20,9 @@ var Spline = &fit.Recipe{
 	Settings: []fit.Setting{smoothingSetting},
 	Scaling:  features.Warped,
 	Limit:    limitUnitOnEachRow(maxKernelRows),
-	Train:    fitSpline,
+
+	UnitOnEachRow: true,
+	Train:         fitSpline,
 }
 
 // splineRidges run from nearly interpolation to nearly the plane.

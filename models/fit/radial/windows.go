@@ -21,7 +21,9 @@ var Parzen = &fit.Recipe{
 	Settings: []fit.Setting{widthSetting},
 	Scaling:  features.Warped,
 	Limit:    limitUnitOnEachRow(maxWindows),
-	Train:    fitParzen,
+
+	UnitOnEachRow: true,
+	Train:         fitParzen,
 }
 
 // NearestNeighbours is k nearest neighbours.
@@ -30,7 +32,9 @@ var NearestNeighbours = &fit.Recipe{
 	Summary:  "The mean of the nearest rows: a baseline, which does not export.",
 	Settings: []fit.Setting{neighboursSetting},
 	Limit:    limitUnitOnEachRow(maxWindows),
-	Train:    fitNeighbours,
+
+	UnitOnEachRow: true,
+	Train:         fitNeighbours,
 }
 
 const (

@@ -68,7 +68,7 @@ func (p Problem) Labels() dense.Matrix { return p.Y.RowRange(p.Y.Rows-p.Outputs(
 func (p Problem) WithRows(rows []int) Problem {
 	p.X = p.X.PickCols(rows)
 	p.Y = p.Y.PickCols(rows)
-	p.Sampling = p.pick(rows)
+	p.Sampling = p.Pick(rows)
 	origins := make([]int, len(rows))
 	for at, r := range rows {
 		origins[at] = p.origin(r)
@@ -181,7 +181,8 @@ func (s Sampling) Weight(row int) float64 {
 	return s.Weights[row]
 }
 
-func (s Sampling) pick(rows []int) Sampling {
+// Pick returns the sampling of the listed rows.
+func (s Sampling) Pick(rows []int) Sampling {
 	if s.Weights != nil {
 		s.Weights = dense.Pick(s.Weights, rows)
 	}
