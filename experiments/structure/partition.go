@@ -1,0 +1,82 @@
+package structure
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"basislab/models/dense"
+)
+
+// partition sorts some rows into blocks, which are numbered in the order of their first rows.
+type partition struct {
+	of     []int
+	blocks int
+}
+
+// partitionBy puts rows of equal value together. Gaps are one value.
+func partitionBy(values []float64) partition {
+	return partition{of: make([]int, len(values))}.refinedBy(values)
+}
+
+// refinedBy splits each block by the values.
+func (p partition) refinedBy(values []float64) partition {
+	type key struct {
+		block int
+		value uint64
+	}
+	numbers := map[key]int{}
+	of := make([]int, len(values))
+	for r, value := range values {
+		k := key{block: p.of[r], value: math.Float64bits(value + 0)} // adding 0 turns −0 into 0
+		number, seen := numbers[k]
+		if !seen {
+			number = len(numbers)
+			numbers[k] = number
+		}
+		of[r] = number
+	}
+	return partition{of: of, blocks: len(numbers)}
+}
+
+// partitionByAll puts together the rows that are equal in every one of some columns.
+func partitionByAll(columns [][]float64) partition {
+	p := partitionBy(columns[0])
+	for _, values := range columns[1:] {
+		if p.repeats() == 0 {
+			break
+		}
+		p = p.refinedBy(values)
+	}
+	return p
+}
+
+// repeats counts the rows that are not the first of their block.
+func (p partition) repeats() int { return len(p.of) - p.blocks }
+
+func (p partition) sizes() []int {
+	sizes := make([]int, p.blocks)
+	for _, block := range p.of {
+		sizes[block]++
+	}
+	return sizes
+}
+
+// isContiguous reports whether the rows of each block follow one another.
+func (p partition) isContiguous() bool { return slices.IsSorted(p.of) }
+
+// isBalanced reports whether the blocks are all of one size.
+func (p partition) isBalanced() bool {
+	sizes := p.sizes()
+	return slices.Min(sizes) == slices.Max(sizes)
+}
+
+// shuffled returns the values in an order that depends only on the given stream, to show what chance alone would do.
+func shuffled(values []float64, stream int) []float64 {
+	rng := rand.New(rand.NewPCG(1, uint64(stream))) //nolint:gosec // repeatable by design
+	return dense.Pick(values, rng.Perm(len(values)))
+}
+
+func areWhole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) && !math.IsNaN(v) })
+}
