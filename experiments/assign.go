@@ -247,7 +247,7 @@ func (a *assigner) judge(target *table.Column, inputs []*table.Column) assignmen
 	}
 	y := a.read(spelledAsBooleans(m.Target, target), target)
 	known := presentRows(y)
-	kind := targetKindOf(m)
+	kind := targetKindOf(m.Target)
 	if len(known) < 2 || kind.firstImpossible(y) >= 0 {
 		return judged
 	}

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -120,14 +121,16 @@ func rarerClass(y []float64) int {
 	return classify.Rarer(counts)
 }
 
-// classReport judges a model on the test rows, or on the training rows if there are none.
-func (p *problem) classReport(m *models.Model) *ClassReport {
+// classReport judges a model on the tested rows, or on the training rows if there are none.
+func (p *problem) classReport(ctx context.Context, m *models.Model, t tested) *ClassReport {
 	if !m.Classifies() || p.synthetic {
 		return nil
 	}
-	rows := p.headlineRows()
-	probabilities, _ := p.predict(m, rows)
-	return judgeClasses(probabilities, dense.Pick(p.y, rows))
+	if t.trials == nil {
+		t.rows = p.train
+		t.predictions = p.onTrainingRows(m).Predict(ctx, p.table(0))
+	}
+	return judgeClasses(t.predictions, dense.Pick(p.y, t.rows))
 }
 
 // nameEvent tells a model of two classes which is the rarer in its training rows, unless it knows.

@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 
@@ -70,11 +71,11 @@ func onOneSplit(variants []Spec, seed uint64, fold int) ([]Spec, error) {
 }
 
 func checkHoldsRowsOut(t *table.Table, spec Spec) error {
-	p, err := newProblem(t, spec)
+	p, err := newProblem(context.Background(), t, spec)
 	if err != nil {
 		return err
 	}
-	if len(p.test) == 0 {
+	if len(p.test) == 0 && !p.crossValidates {
 		return message.Errorf("a comparison needs held-out rows, and this split has none")
 	}
 	return nil

@@ -86,6 +86,7 @@ const (
 	detailStream      = 1
 	trainSampleStream = 2
 	strongestStream   = 3
+	heldOutStream     = 4
 )
 
 func newRand(seed, stream uint64) *rand.Rand {
@@ -103,7 +104,6 @@ func (p *problem) detail(ctx context.Context, fitted *fit.Fitted, seed uint64) *
 		Notes:     p.notes,
 		Train:     p.rows(p.trainSample(m, seed)),
 		Strongest: p.rows(p.strongest(m)),
-		Classes:   p.classReport(m),
 		Synthetic: p.synthetic,
 		Replay:    p.replay(fitted),
 		Sphere:    sphere.Around(m, p.raw),
@@ -112,7 +112,7 @@ func (p *problem) detail(ctx context.Context, fitted *fit.Fitted, seed uint64) *
 	rng := newRand(seed, detailStream)
 	d.Test = p.rows(sample(rng, p.test, p.keptRows(m)/2))
 	d.Relevance = p.relevance(ctx, m, rng)
-	d.Path = p.scorePath(fitted, rng)
+	d.Path = p.scorePath(ctx, fitted, rng)
 	return d
 }
 
@@ -141,7 +141,7 @@ func (p *problem) relevance(ctx context.Context, m *models.Model, rng *rand.Rand
 }
 
 // scorePath scores each of the smaller networks that could stand in for the model's own.
-func (p *problem) scorePath(fitted *fit.Fitted, rng *rand.Rand) []PathPoint {
+func (p *problem) scorePath(ctx context.Context, fitted *fit.Fitted, rng *rand.Rand) []PathPoint {
 	train := sample(rng, p.train, pathRows)
 	test := sample(rng, p.test, pathRows)
 	var path []PathPoint
@@ -150,8 +150,8 @@ func (p *problem) scorePath(fitted *fit.Fitted, rng *rand.Rand) []PathPoint {
 		smaller.Network = network
 		path = append(path, PathPoint{
 			Units: network.Units(),
-			Train: p.score(&smaller, train).Error(),
-			Test:  p.score(&smaller, test).Error(),
+			Train: p.scoreOn(ctx, &smaller, train).Error(),
+			Test:  p.scoreOn(ctx, &smaller, test).Error(),
 		})
 	}
 	return path

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"basislab/experiments/structure"
+	"basislab/experiments/validate"
 	"basislab/internal/message"
 	"basislab/internal/parallel"
 	"basislab/models"
@@ -22,7 +24,7 @@ func Evaluate(
 	ctx context.Context, m *models.Model, t *table.Table, spec Spec, to *sphere.Conversion, options Options,
 ) (*Result, error) {
 	start := time.Now()
-	p, err := newGivenProblem(m, t, spec)
+	p, err := newGivenProblem(ctx, m, t, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +44,7 @@ func Evaluate(
 		report = &converted.Report
 		p.notes = append(p.notes, converted.Notes...)
 	}
-	r, err := p.result(ctx, &fit.Fitted{Model: m}, spec.Seed, options, start)
+	r, err := p.result(ctx, &fit.Fitted{Model: m}, p.judgeOnTestRows(ctx, m), spec, options, start)
 	if err != nil {
 		return nil, err
 	}
@@ -60,8 +62,8 @@ func (p *problem) tableRows() dense.Matrix {
 }
 
 // newGivenProblem reads a table through a model's own columns. Without a table, it draws synthetic rows.
-func newGivenProblem(m *models.Model, t *table.Table, spec Spec) (*problem, error) {
-	p := &problem{target: m.Target, inputs: m.Variables()[1:]}
+func newGivenProblem(ctx context.Context, m *models.Model, t *table.Table, spec Spec) (*problem, error) {
+	p := &problem{target: m.Target, inputs: m.Variables()[1:], link: spec.Link, structure: new(structure.Structure)}
 	if t == nil {
 		p.drawSyntheticRows(m)
 		return p, nil
@@ -78,18 +80,42 @@ func newGivenProblem(m *models.Model, t *table.Table, spec Spec) (*problem, erro
 	if p.y, err = m.Target.Read(t); err != nil {
 		return nil, err
 	}
-	r := targetKindOf(m).firstImpossible(p.y)
+	r := targetKindOf(m.Target).firstImpossible(p.y)
 	if r >= 0 {
 		cell := t.Find(m.Target.Name).Text(r)
 		return nil, message.Errorf("line %d, column %s: %s is none of the network's classes, which are %s",
 			t.Lines[r], message.Quote(m.Target.Name), message.Quote(cell), message.QuoteList(m.Target.Levels))
 	}
+	if spec.IsAutomatic() { // a given model cannot be cross-validated
+		spec = spec.OnAllRows()
+	}
+	if err := p.findGivenStructure(ctx, t, spec); err != nil {
+		return nil, err
+	}
+	if p.labels == nil && m.Groups.Read(t) != nil {
+		p.labels = &fit.Labels{Column: m.Groups.Column, Names: m.Groups.Labels, Of: m.Groups.Read(t)}
+	}
 	return p, p.split(t, spec)
+}
+
+// findGivenStructure looks for groups and time only if the spec splits by them.
+func (p *problem) findGivenStructure(ctx context.Context, t *table.Table, spec Spec) error {
+	if spec.SplitBy != validate.ByGroups && spec.SplitBy != validate.ByTime {
+		return nil
+	}
+	search, err := p.newSearch(t, spec)
+	if err != nil {
+		return err
+	}
+	if search.Types, err = chosenTypes(t, spec); err != nil {
+		return err
+	}
+	return p.findStructure(ctx, search)
 }
 
 // readAllRows reads a table through a model's own columns, and holds no row out.
 func readAllRows(m *models.Model, t *table.Table) (*problem, error) {
-	return newGivenProblem(m, t, Spec{}.OnAllRows())
+	return newGivenProblem(context.Background(), m, t, Spec{}.OnAllRows())
 }
 
 // syntheticRows is how many rows stand in for a table in the plots.
@@ -99,7 +125,7 @@ const syntheticRows = 1000
 func (p *problem) drawSyntheticRows(m *models.Model) {
 	p.synthetic = true
 	p.raw = m.Inputs.SyntheticRows(syntheticRows)
-	p.y = targetKindOf(m).pointPredictions(m.Interpret(m.Scores(p.raw)))
+	p.y = targetKindOf(m.Target).pointPredictions(m.Interpret(m.Scores(p.raw)))
 	p.train = dense.Indices(syntheticRows)
 	p.lines = make([]int32, syntheticRows)
 	p.note("There is no table, so the plots assume independent inputs, spread as the model's scaling says.")

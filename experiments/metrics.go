@@ -2,19 +2,20 @@ package experiments
 
 import (
 	"context"
-	"sync/atomic"
 
-	"basislab/internal/parallel"
+	"basislab/experiments/validate"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/fit"
 )
 
 // Metrics are a model's scores, beside the linear model's.
 type Metrics struct {
-	Train    *Scores `json:"train,omitempty" doc:"Absent when there is no table."`
-	Test     *Scores `json:"test,omitempty" doc:"Absent when no row was held out."`
-	Linear   *Scores `json:"linear,omitempty" doc:"The linear model on the test rows, or on the training rows if there are none."`
-	Baseline *Scores `json:"baseline,omitempty" doc:"The training rows' mean, or class shares, on the same rows as linear."`
+	Train      *Scores     `json:"train,omitempty" doc:"Absent when there is no table."`
+	Test       *Scores     `json:"test,omitempty" doc:"Absent when no row was held out."`
+	Linear     *Scores     `json:"linear,omitempty" doc:"The linear model on the test rows, or on the training rows if there are none."`
+	Baseline   *Scores     `json:"baseline,omitempty" doc:"The training rows' mean, or class shares, on the same rows as linear."`
+	LinearLink models.Link `json:"linear_link,omitempty" doc:"The model's link, if the line did better through it than straight."`
 	// Others are the model's scores under the ways to hold rows out that the verdict does not quote.
 	Others []OtherScores `json:"others,omitempty"`
 }
@@ -44,10 +45,11 @@ func (m Metrics) TestShare() float64 {
 // WithoutCells returns the metrics less the largest error, which is one row's residual.
 func (m Metrics) WithoutCells() Metrics {
 	shown := Metrics{
-		Train:    withoutWorst(m.Train),
-		Test:     withoutWorst(m.Test),
-		Linear:   withoutWorst(m.Linear),
-		Baseline: withoutWorst(m.Baseline),
+		Train:      withoutWorst(m.Train),
+		Test:       withoutWorst(m.Test),
+		Linear:     withoutWorst(m.Linear),
+		Baseline:   withoutWorst(m.Baseline),
+		LinearLink: m.LinearLink,
 	}
 	for _, other := range m.Others {
 		shown.Others = append(shown.Others, OtherScores{Validation: other.Validation, Test: withoutWorst(other.Test)})
@@ -68,51 +70,120 @@ func withoutWorst(s *Scores) *Scores {
 func (r *Result) Losses(rows Rows) []float64 {
 	m := r.Model
 	predictions := m.Interpret(m.Scores(rows.Raw()))
-	return targetKindOf(m).losses(predictions, Cast[float64](rows.Target))
+	return targetKindOf(m.Target).losses(predictions, Cast[float64](rows.Target))
 }
 
-// score scores a model on some of the problem's rows, and gives nil for none.
-func (p *problem) score(m *models.Model, rows []int) *Scores {
+// scoreOn scores a model on some of the problem's rows, and gives nil for none.
+func (p *problem) scoreOn(ctx context.Context, m *models.Model, rows []int) *Scores {
 	if len(rows) == 0 {
 		return nil
 	}
-	predictions, covered := p.predict(m, rows)
-	scores := targetKindOf(m).scores(predictions, dense.Pick(p.y, rows))
-	if m.Interval != nil {
-		scores.Coverage = new(Float(float64(covered) / float64(len(rows))))
+	trials := validate.Trials{{Split: validate.Split{Test: rows}, Model: m}}
+	return p.score(ctx, trials, trials.Predict(ctx, p.table(0)))
+}
+
+// score scores the predictions of some trials on their test rows.
+func (p *problem) score(ctx context.Context, trials validate.Trials, predictions dense.Matrix) *Scores {
+	scores := targetKindOf(p.target).scores(predictions, dense.Pick(p.y, trials.Tested()))
+	if coverage, ok := trials.Coverage(ctx, p.table(0)); ok {
+		scores.Coverage = new(Float(coverage))
 	}
 	return scores
 }
 
-// scoringChunk is how many rows a thread scores at a time.
-const scoringChunk = 4 * dense.BlockSize
-
-// predict returns a model's predictions for some rows, and how many of their targets lie within its interval.
-func (p *problem) predict(m *models.Model, rows []int) (predictions dense.Matrix, covered int64) {
-	outputs := dense.New(m.Network.Outputs(), len(rows))
-	var within atomic.Int64
-	chunks := (len(rows) + scoringChunk - 1) / scoringChunk
-	parallel.Each(parallel.WithThreads(context.Background(), p.threads), chunks, func(i int) {
-		from := i * scoringChunk
-		to := min(from+scoringChunk, len(rows))
-		raw := p.raw.PickCols(rows[from:to])
-		scores := m.Scores(raw)
-		outputs.ColRange(from, to).Copy(scores)
-		if m.Interval != nil {
-			lower, upper := m.Bounds(raw, scores.Data, nil)
-			within.Add(p.countWithin(rows[from:to], lower, upper))
-		}
-	})
-	return m.Interpret(outputs), within.Load()
+// scoreHeldOut is score with the uncertainty of the error, for rows that a scheme held out.
+func (p *problem) scoreHeldOut(ctx context.Context, t tested) *Scores {
+	scores := p.score(ctx, t.trials, t.predictions)
+	loss := t.scheme.MeanOver(t.rows, targetKindOf(p.target).losses(t.predictions, dense.Pick(p.y, t.rows)))
+	low, high := loss.RootRange()
+	if scores.Accuracy != nil {
+		fewestWrong, mostWrong := loss.ShareRange()
+		low, high = 1-mostWrong, 1-fewestWrong
+	}
+	scores.Range = &[2]Float{Float(low), Float(high)}
+	return scores
 }
 
-// countWithin counts the rows whose target lies within their bounds.
-func (p *problem) countWithin(rows []int, lower, upper []float64) int64 {
-	var count int64
-	for i, r := range rows {
-		if lower[i] <= p.y[r] && p.y[r] <= upper[i] {
-			count++
+// judge fills in a result's metrics, its validation and its finding.
+func (p *problem) judge(ctx context.Context, r *Result, j *judgement, spec Spec) error {
+	metrics := &r.Summary.Metrics
+	metrics.Train = p.scoreOn(ctx, r.Model, p.train)
+	r.Summary.Validation = new(p.validation(j.quoted, spec))
+	for _, other := range j.others {
+		metrics.Others = append(metrics.Others, OtherScores{Validation: p.validation(other, spec), Test: p.scoreHeldOut(ctx, other)})
+	}
+
+	table := p.table(spec.Seed)
+	trials := j.quoted.trials
+	if trials == nil {
+		trials = p.onTrainingRows(r.Model)
+	}
+	means := trials.WithoutModels()
+	metrics.Baseline = p.score(ctx, means, means.Predict(ctx, table))
+	lines, err := fitLines(ctx, table, r.Model, trials)
+	if err != nil {
+		return err
+	}
+	for _, line := range lines {
+		scores := p.score(ctx, line.trials, line.trials.Predict(ctx, table))
+		if metrics.Linear == nil || *scores.MSE < *metrics.Linear.MSE { // only a number has a second line
+			metrics.Linear, metrics.LinearLink = scores, line.link
 		}
 	}
-	return count
+	if j.quoted.trials != nil {
+		metrics.Test = p.scoreHeldOut(ctx, j.quoted)
+		r.Summary.Finding = p.evidence(ctx, r.Model, j.quoted, lines).Finding()
+	}
+	return nil
+}
+
+// line is the linear model with some link, fitted on the same splits as a network.
+type line struct {
+	link   models.Link
+	trials validate.Trials
+}
+
+// fitLines fits the straight line, and the one through the model's link if it has one. The linear model needs neither.
+func fitLines(ctx context.Context, table fit.Task, m *models.Model, trials validate.Trials) ([]line, error) {
+	if validate.IsLinearBaseline(m) {
+		return nil, nil
+	}
+	tables := []fit.Task{table.WithLinkOf(m)}
+	if m.Target.Link != "" {
+		tables = append(tables, table.WithoutLink())
+	}
+	var lines []line
+	for _, table := range tables {
+		fitted, err := validate.FitLines(ctx, table, trials.Splits())
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines, line{link: table.Target.Link, trials: fitted})
+	}
+	return lines, nil
+}
+
+// evidence gathers the predictions from which the finding is drawn. It is about the inputs, so no group gets its offset.
+func (p *problem) evidence(ctx context.Context, m *models.Model, t tested, lines []line) validate.Evidence {
+	table := p.table(0)
+	table.Labels = nil
+	e := validate.Evidence{
+		Scheme:     t.scheme,
+		Rows:       t.rows,
+		Actual:     targetKindOf(p.target).perfectPredictions(dense.Pick(p.y, t.rows)),
+		Constant:   t.trials.WithoutModels().Predict(ctx, table),
+		Model:      t.trials.Predict(ctx, table),
+		IsRelative: m.Target.Link == models.LogLink,
+	}
+	if lines == nil {
+		e.Lines = []dense.Matrix{e.Model}
+	}
+	for _, line := range lines {
+		e.Lines = append(e.Lines, line.trials.Predict(ctx, table))
+		flattened := validate.Flatten(table, t.trials, line.trials)
+		if flattened != nil {
+			e.Flattened = append(e.Flattened, flattened.Predict(ctx, table))
+		}
+	}
+	return e
 }

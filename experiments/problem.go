@@ -2,10 +2,13 @@ package experiments
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"math"
 	"slices"
 
+	"basislab/experiments/structure"
+	"basislab/experiments/validate"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
@@ -24,9 +27,17 @@ type problem struct {
 	train, test []int
 	notes       []message.Note
 	link        fit.LinkChoice
+	// fewIntegers marks a target that is fitted as a number, though it could be codes for classes.
+	fewIntegers bool
+
+	structure *structure.Structure
+	labels    *fit.Labels
+	// scheme is how the test rows were chosen. If crossValidates, there are none, and other fits are scored.
+	scheme         validate.Scheme
+	crossValidates bool
 	// synthetic marks rows that were drawn at random, to stand in for a table.
 	synthetic bool
-	threads   int // for scoring
+	threads   int // that the work may use
 }
 
 // Check reports the fault, if there is one, that would keep a spec from
@@ -36,7 +47,7 @@ func Check(t *table.Table, spec Spec) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	p, err := newProblem(t, spec)
+	p, err := newProblem(context.Background(), t, spec)
 	if err != nil {
 		return 0, err
 	}
@@ -65,11 +76,15 @@ func (p *problem) memory() int {
 	rowSide := min(len(p.train), largestSide)
 	featureSide := min(width, rowSide)
 	squares := max(rowSquares*rowSide*rowSide, featureSquares*featureSide*featureSide)
-	return bytesPerNumber * ((tableCopies*len(p.y)+workingRows)*width + squares)
+	fitsAtOnce := 1
+	if p.crossValidates {
+		fitsAtOnce = min(max(p.threads, 1), validate.MostFolds)
+	}
+	return fitsAtOnce * bytesPerNumber * ((tableCopies*len(p.y)+workingRows)*width + squares)
 }
 
-// newProblem reads the target, splits the rows, and then reads the inputs, whose levels only the training rows decide.
-func newProblem(t *table.Table, spec Spec) (*problem, error) {
+// newProblem reads the columns, finds their structure, and splits the rows. The training rows then decide the inputs' levels.
+func newProblem(ctx context.Context, t *table.Table, spec Spec) (*problem, error) {
 	chosen, err := chosenTypes(t, spec)
 	if err != nil {
 		return nil, err
@@ -82,7 +97,18 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 		delete(chosen, target)
 	}
 	p := &problem{lines: t.Lines, notes: slices.Clone(t.Notes), link: spec.Link}
-	if err := p.readTarget(target, cmp.Or(chosen[target], target.Type)); err != nil {
+	if err := p.readTarget(target, chosen[target], spec.Link); err != nil {
+		return nil, err
+	}
+	search, err := p.newSearch(t, spec)
+	if err != nil {
+		return nil, err
+	}
+	search.Types = chosen
+	if err := p.readInputs(without(search.Columns, labelColumn(search.Group.Column, chosen)), chosen); err != nil {
+		return nil, err
+	}
+	if err := p.findStructure(ctx, search); err != nil {
 		return nil, err
 	}
 	if err := p.split(t, spec); err != nil {
@@ -92,14 +118,16 @@ func newProblem(t *table.Table, spec Spec) (*problem, error) {
 		return nil, message.Errorf("the target %s never varies in the training rows, so there is nothing to learn",
 			message.Quote(target.Name))
 	}
-	candidates := without(t.Columns, target)
-	if spec.SplitColumn != "" {
-		candidates = without(candidates, t.Find(spec.SplitColumn))
+	return p, p.trimInputs(t, chosen)
+}
+
+// labelColumn returns a column of groups if it only labels them, and so is no input. A measurement, such as a
+// patient's weight, can mark the groups and still be one.
+func labelColumn(group *table.Column, chosen map[*table.Column]table.Type) *table.Column {
+	if group == nil || cmp.Or(chosen[group], group.Type) == table.Category || structure.HoldsCodes(group) {
+		return group
 	}
-	if err := p.readInputs(candidates, chosen); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return nil
 }
 
 // chosenTypes finds the columns whose type a spec overrides.
@@ -151,38 +179,6 @@ func (p *problem) read(column *table.Column, as table.Type) (models.Variable, []
 	return v, levels.Codes, nil
 }
 
-const (
-	// maxClasses bounds the work of a fit, which grows with rows × units × classes.
-	maxClasses = 200
-	// A target with more than fewClasses values, and under leastRowsPerClass rows for each, is taken for names or free text.
-	fewClasses        = 20
-	leastRowsPerClass = 2
-)
-
-func (p *problem) readTarget(column *table.Column, as table.Type) error {
-	name := message.Quote(column.Name)
-	if as == table.Date {
-		return message.Errorf("the target %s holds dates; it must hold numbers or classes", name)
-	}
-	var err error
-	p.target, p.y, err = p.read(column, as)
-	if err != nil {
-		return err
-	}
-	classes := len(p.target.Levels)
-	tooFewRows := classes > fewClasses && leastRowsPerClass*classes > len(p.y)
-	switch {
-	case !slices.ContainsFunc(p.y, func(v float64) bool { return !math.IsNaN(v) }):
-		return message.Errorf("the target %s has no values", name)
-	case !dense.Varies(p.y):
-		return message.Errorf("the target %s never varies, so there is nothing to learn", name)
-	case classes > maxClasses || tooFewRows:
-		return message.Errorf("the target %s has %d different values in %d rows: "+
-			"too many for classes, and they are not all numbers", name, classes, len(p.y))
-	}
-	return nil
-}
-
 // readInputs makes an input of each column that can serve as one. Choosing a type for a column that seems unusable,
 // such as the rows' numbers, puts it back, unless it marks a split.
 func (p *problem) readInputs(columns []*table.Column, chosen map[*table.Column]table.Type) error {
@@ -200,7 +196,33 @@ func (p *problem) readInputs(columns []*table.Column, chosen map[*table.Column]t
 		if err != nil {
 			return err
 		}
-		gaps, firstLine := p.trainingGaps(raw)
+		p.inputs = append(p.inputs, input)
+		values = append(values, raw)
+	}
+	if len(values) == 0 {
+		return p.errNoInputs()
+	}
+	p.raw = dense.FromRows(values...)
+	return nil
+}
+
+func (p *problem) errNoInputs() error {
+	return message.Errorf("no column is left to predict %s from: the others are ignored, constant, or name the rows or their groups",
+		message.Quote(p.target.Name))
+}
+
+// trimInputs leaves out the groups' label, and the inputs and levels that no training row has.
+func (p *problem) trimInputs(t *table.Table, chosen map[*table.Column]table.Type) error {
+	var label *table.Column
+	if p.labels != nil {
+		label = labelColumn(t.Find(p.labels.Column), chosen)
+	}
+	var kept []int
+	for i, input := range p.inputs {
+		if label != nil && input.Name == label.Name {
+			continue
+		}
+		gaps, firstLine := p.trainingGaps(p.raw.Row(i))
 		if gaps == len(p.train) {
 			p.privateNote("Left out %s: it has no value in the training rows.", message.Quote(input.Name))
 			continue
@@ -210,16 +232,17 @@ func (p *problem) readInputs(columns []*table.Column, chosen map[*table.Column]t
 				message.Count(gaps, "missing training value"), message.Quote(input.Name), firstLine)
 		}
 		if input.Levels != nil {
-			input.Levels = p.keepTrainedLevels(input.Levels, raw)
+			p.inputs[i].Levels = p.keepTrainedLevels(input.Levels, p.raw.Row(i))
 		}
-		p.inputs = append(p.inputs, input)
-		values = append(values, raw)
+		kept = append(kept, i)
 	}
-	if len(values) == 0 {
-		return message.Errorf("no column is left to predict %s from: the others are ignored, constant, or name the rows",
-			message.Quote(p.target.Name))
+	if len(kept) == 0 {
+		return p.errNoInputs()
 	}
-	p.raw = dense.FromRows(values...)
+	if len(kept) < len(p.inputs) {
+		p.inputs = dense.Pick(p.inputs, kept)
+		p.raw = p.raw.PickRows(kept)
+	}
 	return nil
 }
 

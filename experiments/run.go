@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"context"
+	"errors"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -10,7 +11,6 @@ import (
 	"basislab/internal/message"
 	"basislab/internal/parallel"
 	"basislab/models"
-	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/sphere"
 	"basislab/models/table"
@@ -76,43 +76,54 @@ func (o Options) reserve(p *problem) error {
 	return o.Reserve(p.memory())
 }
 
-// Run fits a spec to a table and scores the model on the held-out rows. A
-// fault in either is a [message.InputError].
+// Run fits a spec to a table, and validates the model. A fault in either is a [message.InputError].
 func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Result, error) {
 	start := time.Now()
 	spec, recipe, err := spec.Normalise()
 	if err != nil {
 		return nil, err
 	}
-	p, err := newProblem(t, spec)
+	ctx = parallel.WithThreads(ctx, options.Threads)
+	p, err := newProblem(ctx, t, spec)
 	if err != nil {
 		return nil, err
 	}
+	p.threads = options.Threads
 	if err := options.reserve(p); err != nil {
 		return nil, err
 	}
-	// This is the table's last use, so that its text can be freed during the fit.
 	reading := t.Conventions()
-	task := p.task(spec.Seed, options.Threads)
-	task.Report = options.Report
-	fitted, err := recipe.Fit(ctx, task, spec.Settings)
+	if !p.crossValidates {
+		t = nil // so that its text can be freed during the fit
+	}
+	f := newFitter(p, recipe, spec, options.Report)
+	fitted, err := f.fitDelivered(ctx)
+	if t != nil && errors.As(err, new(fit.LimitError)) { // the recipe may still take four fifths of the rows
+		spec.Holdout = new(DefaultHoldout)
+		return Run(ctx, t, spec, options)
+	}
 	if err != nil {
 		return nil, err
 	}
 	fitted.Model.Reading = reading
-	return p.result(ctx, fitted, spec.Seed, options, start)
+	judged, err := f.validate(ctx, fitted.Model)
+	if err != nil {
+		return nil, err
+	}
+	return p.result(ctx, fitted, judged, spec, options, start)
 }
 
-// task is the training rows, as a recipe takes them.
-func (p *problem) task(seed uint64, threads int) fit.Task {
+// table is every row of the table, as a recipe takes them. It works on the threads of its context.
+func (p *problem) table(seed uint64) fit.Task {
 	return fit.Task{
-		Inputs:  p.inputs,
-		Target:  p.target,
-		Raw:     p.raw.PickCols(p.train),
-		Y:       dense.Pick(p.y, p.train),
-		Link:    p.link,
-		Seed:    seed,
-		Threads: threads,
+		Inputs:     p.inputs,
+		Target:     p.target,
+		Raw:        p.raw,
+		Y:          p.y,
+		Dependence: p.structure.Dependence(),
+		Labels:     p.labels,
+		Link:       p.link,
+		Seed:       seed,
 	}
 }
 
@@ -120,24 +131,22 @@ var holdsRowsNote = message.Notef("Some of this model's weights are rows of the 
 	"so its file and its exports hold those rows. " +
 	"It can be shared only with the data, and any link without the data is stopped.")
 
-// result scores a model beside the linear baseline, and adds what the options ask for.
+// result scores a model beside the mean and the linear baseline, and adds what the options ask for.
 func (p *problem) result(
-	ctx context.Context, fitted *fit.Fitted, seed uint64, options Options, start time.Time,
+	ctx context.Context, fitted *fit.Fitted, j *judgement, spec Spec, options Options, start time.Time,
 ) (*Result, error) {
 	m := fitted.Model
 	p.nameEvent(m)
-	p.threads = options.Threads
+	ctx = parallel.WithThreads(ctx, options.Threads)
 	p.notes = slices.Concat(options.Notes, p.notes, fitted.Notes)
 	if m.HoldsRows {
 		p.notes = append(p.notes, holdsRowsNote)
 	}
 	r := &Result{Model: m, Summary: p.summarise(m), Steps: fitted.Steps}
-	if !validate.IsLinearBaseline(m) && !p.synthetic {
-		baseline, err := validate.LinearBaseline(ctx, p.task(seed, options.Threads))
-		if err != nil {
+	if !p.synthetic {
+		if err := p.judge(ctx, r, j, spec); err != nil {
 			return nil, err
 		}
-		r.Summary.Metrics.Linear = p.score(baseline, p.headlineRows())
 	}
 	r.Provenance = Provenance{
 		Version:        Version(),
@@ -145,20 +154,14 @@ func (p *problem) result(
 		Seconds:        time.Since(start).Seconds(),
 	}
 	if options.Detail {
-		r.Detail = p.detail(ctx, fitted, seed)
+		r.Detail = p.detail(ctx, fitted, spec.Seed)
+		r.Detail.Classes = p.classReport(ctx, m, j.quoted)
+		r.Detail.HeldOut = p.heldOut(ctx, j, spec.Seed)
 	}
-	if err := p.audit(parallel.WithThreads(ctx, options.Threads), r, options); err != nil {
+	if err := p.audit(ctx, r, options); err != nil {
 		return nil, err
 	}
 	return r, ctx.Err()
-}
-
-// headlineRows lists the rows behind [Metrics.Headline].
-func (p *problem) headlineRows() []int {
-	if len(p.test) > 0 {
-		return p.test
-	}
-	return p.train
 }
 
 // audit adds the sigmoids' errors to the detail, and their tally to the summary, as far as the options ask.
@@ -199,7 +202,6 @@ func (p *problem) summarise(m *models.Model) Summary {
 	}
 	if !p.synthetic {
 		s.Rows = len(p.train) + len(p.test)
-		s.Metrics = Metrics{Train: p.score(m, p.train), Test: p.score(m, p.test)}
 	}
 	for _, in := range m.Inputs {
 		s.Inputs = append(s.Inputs, in.Name)

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,7 +14,7 @@ import (
 	"basislab/models/table"
 )
 
-// DefaultHoldout is the share of rows kept for testing.
+// DefaultHoldout is the share of rows kept for testing when a table is too large to cross-validate.
 const DefaultHoldout = 0.2
 
 // MaxSeed is the largest seed, which every JSON reader still holds exactly.
@@ -37,7 +38,7 @@ type Spec struct {
 	Model       string         `json:"model,omitempty" doc:"The recipe; hybrid by default."`
 	Settings    fit.Settings   `json:"settings,omitempty" doc:"The recipe's settings, as /recipes lists them."`
 	Seed        uint64         `json:"seed,omitempty" doc:"Decides the split and the fit."`
-	Holdout     *float64       `json:"holdout,omitempty" doc:"The share of rows kept for testing; 0.2 by default."`
+	Holdout     *float64       `json:"holdout,omitempty" doc:"The share of rows kept for testing. By default, validation is automatic."`
 	SplitColumn string         `json:"split_column,omitempty" doc:"A column of train and test, in place of holdout."`
 	Folds       int            `json:"folds,omitempty" doc:"Cut the rows into this many folds, in place of holdout."`
 	Fold        int            `json:"fold,omitempty" doc:"The fold that is held out, from 0."`
@@ -59,9 +60,6 @@ func (s Spec) Normalise() (Spec, *fit.Recipe, error) {
 	if s.Settings, err = recipe.Check(s.Settings); err != nil {
 		return s, nil, err
 	}
-	if s.Holdout == nil && s.SplitColumn == "" && s.Folds == 0 {
-		s.Holdout = new(DefaultHoldout)
-	}
 	return s, recipe, s.check()
 }
 
@@ -71,6 +69,9 @@ func (s Spec) check() error {
 	}
 	if s.Seed > MaxSeed {
 		return message.Errorf("the seed must be at most %d", uint64(MaxSeed))
+	}
+	if !slices.Contains([]fit.LinkChoice{"", fit.Identity, fit.Log, fit.Logit}, s.Link) {
+		return message.Errorf("the link can be identity, log or logit, not %s", message.Quote(string(s.Link)))
 	}
 	if err := s.checkSplit(); err != nil {
 		return err
@@ -88,6 +89,10 @@ func (s Spec) checkSplit() error {
 		return message.Errorf("give a holdout or a split column, not both")
 	case s.Folds != 0 && (s.Holdout != nil || s.SplitColumn != ""):
 		return message.Errorf("folds take the place of a holdout or a split column")
+	case !slices.Contains([]validate.Kind{"", validate.ByRows, validate.ByGroups, validate.ByTime}, s.SplitBy):
+		return message.Errorf("rows can be split by rows, groups or time, not by %s", message.Quote(string(s.SplitBy)))
+	case s.SplitBy != "" && s.SplitColumn != "":
+		return message.Errorf("a split column chooses the rows itself, so they cannot also be split by %s", s.SplitBy)
 	case !foldsInRange || !foldInRange:
 		return message.Errorf("there are from 2 to %d folds, which count from 0", MaxFolds)
 	case !holdoutInRange:
@@ -131,6 +136,35 @@ func (s Spec) OnAllRows() Spec {
 	return s
 }
 
+// IsAutomatic reports whether the spec leaves the validation to the lab. A small table is then cross-validated.
+func (s Spec) IsAutomatic() bool { return s.Holdout == nil && s.SplitColumn == "" && s.Folds == 0 }
+
+// AsValidated returns the spec that holds out exactly the rows that a finished run of it kept from its model.
+// v is that run's validation, or nil if it has none because the first release made it, which split by rows alone.
+func (s Spec) AsValidated(v *Validation) Spec {
+	if v == nil {
+		v = &Validation{Kind: validate.ByRows, Folds: 1}
+		s.Group, s.Time = NoColumn, NoColumn
+	}
+	if v.CrossValidated || v.Folds == 0 && s.SplitColumn == "" {
+		s.SplitBy = ""
+		return s.OnAllRows()
+	}
+	if s.IsAutomatic() {
+		s.Holdout = new(DefaultHoldout)
+	}
+	if s.SplitColumn == "" {
+		s.SplitBy = v.Kind
+	}
+	switch v.Kind {
+	case validate.ByGroups:
+		s.Group = v.Column
+	case validate.ByTime:
+		s.Time = cmp.Or(v.Column, NoColumn)
+	}
+	return s
+}
+
 // AsPublished returns the spec of a method as a textbook has it: the rows are independent, and the target has no link or limits.
 func (s Spec) AsPublished() Spec {
 	s.Group, s.Time = NoColumn, NoColumn
@@ -154,11 +188,13 @@ func (s Spec) Label() string {
 	return strings.Join(words, " ")
 }
 
-// Split is equal for two specs of one table if and only if they hold out the same rows.
+// Split is equal for two runs of one table, with the same [Validation], if they hold out the same rows.
 func (s Spec) Split() string {
 	switch {
 	case s.SplitColumn != "":
 		return "column " + s.SplitColumn
+	case s.IsAutomatic():
+		return fmt.Sprintf("seed %d, validated automatically", s.Seed)
 	case s.Folds > 0:
 		return fmt.Sprintf("seed %d, fold %d of %d", s.Seed, s.Fold+1, s.Folds)
 	}
@@ -166,7 +202,7 @@ func (s Spec) Split() string {
 	return fmt.Sprintf("seed %d, %v%% held out", s.Seed, percent)
 }
 
-// HeldOut is the share of the rows that a random split holds out, and 0 for any other split.
+// HeldOut is the share of the rows that the spec asks to hold out, and 0 if it asks for none or for another split.
 func (s Spec) HeldOut() float64 {
 	if s.Holdout == nil {
 		return 0

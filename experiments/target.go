@@ -1,13 +1,18 @@
 package experiments
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/fit"
+	"basislab/models/table"
 )
 
 // targetKind is all that differs between kinds of target when a model is scored. A new kind is a type like [numberTarget],
@@ -27,11 +32,83 @@ type targetKind interface {
 	firstImpossible(y []float64) int
 }
 
-func targetKindOf(m *models.Model) targetKind {
-	if m.Classifies() {
-		return classTarget{classes: len(m.Target.Levels)}
+func targetKindOf(target models.Variable) targetKind {
+	if target.Type == table.Category {
+		return classTarget{classes: len(target.Levels)}
 	}
 	return numberTarget{}
+}
+
+const (
+	// maxClasses bounds the work of a fit, which grows with rows × units × classes.
+	maxClasses = 200
+	// A target with more than fewClasses values, and under leastRowsPerClass rows for each, is taken for names or free text.
+	fewClasses        = 20
+	leastRowsPerClass = 2
+)
+
+// readTarget reads the target as the type that the user chose, or else as what its values suggest.
+func (p *problem) readTarget(column *table.Column, chosen table.Type, link fit.LinkChoice) error {
+	name := message.Quote(column.Name)
+	as := cmp.Or(chosen, column.Type)
+	if chosen == "" && link == "" && as == table.Number {
+		as = p.typeOfNumbers(column)
+	}
+	if as == table.Category && link != "" && link != fit.Identity {
+		return message.Errorf("the target %s holds classes, and only a number can have the link %s", name, link)
+	}
+	if as == table.Date {
+		return message.Errorf("the target %s holds dates; it must hold numbers or classes", name)
+	}
+	var err error
+	p.target, p.y, err = p.read(column, as)
+	if err != nil {
+		return err
+	}
+	classes := len(p.target.Levels)
+	tooFewRows := classes > fewClasses && leastRowsPerClass*classes > len(p.y)
+	switch {
+	case !slices.ContainsFunc(p.y, func(v float64) bool { return !math.IsNaN(v) }):
+		return message.Errorf("the target %s has no values", name)
+	case !dense.Varies(p.y):
+		return message.Errorf("the target %s never varies, so there is nothing to learn", name)
+	case classes > maxClasses || tooFewRows:
+		return message.Errorf("the target %s has %d different values in %d rows: "+
+			"too many for classes, and they are not all numbers", name, classes, len(p.y))
+	}
+	return nil
+}
+
+// mostCodes is how many small whole numbers could well be codes for classes, such as the points of a rating scale.
+const mostCodes = 10
+
+// typeOfNumbers takes a target of 0 and 1 for two classes. Any other is a number, with a note if it could be codes.
+func (p *problem) typeOfNumbers(column *table.Column) table.Type {
+	values, err := column.Values(table.Number)
+	if err != nil {
+		return table.Number
+	}
+	seen := map[float64]bool{}
+	for _, v := range values {
+		if math.IsNaN(v) {
+			continue
+		}
+		seen[v] = true
+		if v != math.Trunc(v) || math.Abs(v) > mostCodes || len(seen) > mostCodes {
+			return table.Number
+		}
+	}
+	name := message.Quote(column.Name)
+	if len(seen) == 2 && seen[0] && seen[1] {
+		p.note("The target %s holds only 0 and 1, so it is taken for two classes. To fit an amount, make it a number.", name)
+		return table.Category
+	}
+	p.fewIntegers = len(seen) > 1 && len(values) >= leastRowsPerClass*len(seen)
+	if p.fewIntegers {
+		p.note("The target %s holds only %d different whole numbers, and is fitted as an amount. "+
+			"If they are codes for classes, make it a category.", name, len(seen))
+	}
+	return table.Number
 }
 
 // Scores say how well a model does on some rows. Only those of its task are set.

@@ -27,10 +27,11 @@ func TestTheLinearBaselineFindsTheLineAndNotTheBend(t *testing.T) {
 		Raw:    dense.FromRows(x),
 		Y:      y,
 	}
-	m, err := validate.LinearBaseline(t.Context(), task)
+	lines, err := validate.FitLines(t.Context(), task, []validate.Split{{Train: dense.Indices(len(x))}})
 	if err != nil {
 		t.Fatal(err)
 	}
+	m := lines[0].Model
 	const shrinkage = 0.01 // The prior pulls the slope a little towards 0.
 	got := m.Interpret(m.Scores(task.Raw)).Data
 	if !floats.EqualApprox(got, line, shrinkage) || !validate.IsLinearBaseline(m) {

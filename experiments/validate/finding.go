@@ -1,5 +1,12 @@
 package validate
 
+import (
+	"basislab/models/dense"
+	"basislab/models/fit/mixed"
+	"math"
+	"slices"
+)
+
 // Finding is what the held-out rows show about the target and the inputs.
 type Finding string
 
@@ -9,3 +16,112 @@ const (
 	Linear    Finding = "linear"
 	Nonlinear Finding = "nonlinear"
 )
+
+// Evidence is the predictions that a finding is drawn from. Each has a column for each tested row, and one row
+// for a number or one for each class.
+type Evidence struct {
+	Scheme Scheme
+	Rows   []int
+	// Actual is the target, as a model that is always right would predict it.
+	Actual   dense.Matrix
+	Constant dense.Matrix
+	Model    dense.Matrix
+	// Lines were fitted to the table, and Flattened are the lines that are nearest to the model. A network that does no
+	// better than those has only left out inputs or outliers.
+	Lines, Flattened []dense.Matrix
+	// IsRelative marks a target whose scatter grows with its size.
+	IsRelative bool
+}
+
+const (
+	// findingLevel is stricter than usual, because folds that train on each other's test rows make the statistic
+	// vary more than a t does, and because a finding has several chances.
+	findingLevel = 0.01
+	// leastCurveGain is the share of a line's squared error that a network must save to be worth its complexity.
+	leastCurveGain = 0.02
+	// exactShare, of the target's variance, is an error that only rounding leaves.
+	exactShare = 1e-8
+)
+
+// Finding says whether anything beats the mean, and whether the model beats every line.
+func (e Evidence) Finding() Finding {
+	modelFinds := e.beats(e.Model, e.Constant, 0)
+	lineFinds := slices.ContainsFunc(e.Lines, func(line dense.Matrix) bool { return e.beats(line, e.Constant, 0) })
+	if !modelFinds && !lineFinds {
+		return Nothing
+	}
+	doesAsWell := func(line dense.Matrix) bool { return !e.beats(e.Model, line, leastCurveGain) }
+	if !modelFinds || slices.ContainsFunc(slices.Concat(e.Lines, e.Flattened), doesAsWell) {
+		return Linear
+	}
+	return Nonlinear
+}
+
+// beats reports whether ours saves some share of a simpler rival's squared error, and is beyond noise in doing so.
+//
+// The test is not on the difference of the squared errors, which charges a model for the noise in its weights and so
+// misses half of a real effect's t. It asks whether the model's departures from the rival foretell the rival's errors.
+//
+// Source: Clark and West (2007), Approximately normal tests for equal predictive accuracy in nested models.
+func (e Evidence) beats(ours, rival dense.Matrix, leastGain float64) bool {
+	errors := dense.New(e.Actual.Rows, len(e.Rows))
+	departures := dense.New(e.Actual.Rows, len(e.Rows))
+	var ourError, rivalError, constantError float64
+	for class, actual := range e.Actual.RowSlices() {
+		for r, y := range actual {
+			own, other := ours.At(class, r), rival.At(class, r)
+			weight := e.weight(own, other, e.Constant.At(class, r))
+			errors.Set(class, r, math.Sqrt(weight)*(y-other))
+			departures.Set(class, r, math.Sqrt(weight)*(own-other))
+			ourError += weight * (y - own) * (y - own)
+			rivalError += weight * (y - other) * (y - other)
+			constantError += weight * math.Pow(y-e.Constant.At(class, r), 2)
+		}
+	}
+	if rivalError < exactShare*constantError || ourError >= (1-leastGain)*rivalError {
+		return false
+	}
+	if e.agree(errors, departures) {
+		return true
+	}
+	// Two series that drift may go the same way for a long time by chance, but not step for step.
+	return e.Scheme.Kind == ByTime && e.agree(e.steps(errors), e.steps(departures))
+}
+
+// agree reports whether the mean product of a and b is positive beyond noise.
+func (e Evidence) agree(a, b dense.Matrix) bool {
+	products := make([]float64, a.Cols)
+	for class, values := range a.RowSlices() {
+		for r, value := range values {
+			products[r] += value * b.At(class, r)
+		}
+	}
+	return e.Scheme.MeanOver(e.Rows, products).IsPositive(findingLevel)
+}
+
+// steps returns the change in each value from the row before it in time, which is 0 for the first.
+func (e Evidence) steps(m dense.Matrix) dense.Matrix {
+	order := slices.Concat(mixed.Runs(dense.Pick(e.Scheme.Times, e.Rows))...)
+	steps := dense.New(m.Rows, m.Cols)
+	for class, values := range m.RowSlices() {
+		for i, r := range order[1:] {
+			steps.Set(class, r, values[r]-values[order[i]])
+		}
+	}
+	return steps
+}
+
+// weight is about 1/variance of a row's target, given two predictions of it. It does not look at the target itself,
+// so the true mean still has the least error.
+func (e Evidence) weight(a, b, constant float64) float64 {
+	// leastSize keeps a prediction near 0, or near certainty, from taking all the weight.
+	const leastSize = 0.05
+	middle := (a + b) / 2
+	switch {
+	case e.Actual.Rows > 1:
+		return 1 / (middle*(1-middle) + leastSize)
+	case e.IsRelative:
+		return math.Pow(math.Abs(middle)+leastSize*constant, -2)
+	}
+	return 1
+}

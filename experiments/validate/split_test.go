@@ -85,7 +85,7 @@ func TestFoldsTestEachRowOnceAndEachClassAlike(t *testing.T) {
 	rows := classRows(30, 10)
 	var tested []int
 	for fold := range folds {
-		split := rows.Fold(fold, folds, 1)
+		split := rows.Folds(folds, 1)[fold]
 		wantPartition(t, rows, split)
 		sizes := classSizes(rows, split.Test)
 		if !slices.Equal(sizes, []int{6, 2}) {
