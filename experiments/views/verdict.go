@@ -7,50 +7,207 @@ import (
 	"strings"
 
 	"basislab/experiments"
+	"basislab/experiments/structure"
+	"basislab/experiments/validate"
 	"basislab/experiments/views/display"
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/unit"
 )
 
-// Verdict says in one sentence how good a model is, beside the linear one.
+// Verdict says in a few sentences what was found, and how good the model is beside the linear one and the mean.
 func Verdict(target models.Variable, s experiments.Summary) string {
-	scores := s.Metrics.Headline()
-	linear := s.Metrics.Linear
 	subject := "A network of " + DescribeUnits(s.Kinds)
-	if scores == nil {
+	if s.Metrics.Headline() == nil {
 		return fmt.Sprintf("%s predicts %s. It came without a table, so it has no scores.", subject, target.Name)
 	}
-	if linear == nil { // only the baseline itself has none
+	if s.Metrics.Linear == nil { // only the baseline itself has none
 		subject = "The linear model"
 	}
-	rows := describeScoredRows(s)
-
-	if scores.Accuracy != nil {
-		verdict := fmt.Sprintf("%s gets %s right for %s of %s", subject, target.Name, display.Percent(*scores.Accuracy), rows)
-		if linear != nil {
-			verdict += "; a linear model gets " + display.Percent(*linear.Accuracy)
-		}
-		return verdict + "."
+	sentences := []string{describeFinding(target, s)}
+	if s.Metrics.Headline().Accuracy != nil {
+		sentences = append(sentences, subject+describeAccuracy(target, s), describeRecall(s.Metrics.Headline()))
+	} else {
+		sentences = append(sentences, subject+describeError(target, s))
 	}
-	typicalError := display.Amount(target, *scores.RMSE)
-	verdict := fmt.Sprintf("%s predicts %s with a typical error of %s on %s", subject, target.Name, typicalError, rows)
-	if linear != nil {
-		verdict += "; a linear model’s is " + display.Amount(target, *linear.RMSE)
+	for _, other := range s.Metrics.Others {
+		sentences = append(sentences, describeOther(target, s, other))
 	}
-	return verdict + "."
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }
 
-// describeScoredRows says on which rows the headline scores were measured.
-func describeScoredRows(s experiments.Summary) string {
-	rows := s.Metrics.Headline().Rows
+func describeFinding(target models.Variable, s experiments.Summary) string {
 	switch {
-	case s.Metrics.Test != nil:
-		return message.Count(rows, "held-out row")
-	case s.TrainedElsewhere:
-		return message.Count(rows, "row") + ", which it may have been trained on"
+	case s.Finding == validate.Nothing && target.Levels != nil:
+		return fmt.Sprintf("Nothing was found: the inputs do not clearly predict %s better than the classes’ shares do.", target.Name)
+	case s.Finding == validate.Nothing:
+		return fmt.Sprintf("Nothing was found: the inputs do not clearly predict %s better than its mean does.", target.Name)
+	case s.Finding != validate.Linear || s.Metrics.Linear == nil:
+		return ""
+	case s.Metrics.LinearLink != "":
+		return fmt.Sprintf("A line does as well%s, on the %s scale.", orBetter(s.Metrics), s.Metrics.LinearLink)
 	}
-	return message.Count(rows, "training row")
+	return fmt.Sprintf("A line does as well%s.", orBetter(s.Metrics))
+}
+
+// orBetter tells of a line whose score lies beyond the uncertainty of the network's.
+func orBetter(m experiments.Metrics) string {
+	hasLessError := m.Linear.RMSE != nil && *m.Linear.RMSE < m.Test.Range[0]
+	isMoreAccurate := m.Linear.Accuracy != nil && *m.Linear.Accuracy > m.Test.Range[1]
+	if hasLessError || isMoreAccurate {
+		return ", or better"
+	}
+	return ""
+}
+
+func describeError(target models.Variable, s experiments.Summary) string {
+	scores := s.Metrics.Headline()
+	text := fmt.Sprintf(" predicts %s with a typical error of %s", target.Name, display.Amount(target, *scores.RMSE))
+	if scores.Range != nil && dense.IsFinite(float64(scores.Range[1])) {
+		text += fmt.Sprintf(" (90%% confidence: %s to %s)", display.Number(scores.Range[0], 3), display.Number(scores.Range[1], 3))
+	}
+	text += " on " + DescribeValidation(s)
+	var rivals []string
+	if s.Metrics.Linear != nil {
+		rivals = append(rivals, "a linear model’s is "+display.Amount(target, *s.Metrics.Linear.RMSE))
+	}
+	if s.Metrics.Baseline != nil {
+		rivals = append(rivals, "the mean’s is "+display.Amount(target, *s.Metrics.Baseline.RMSE))
+	}
+	return withRivals(text, rivals)
+}
+
+func describeAccuracy(target models.Variable, s experiments.Summary) string {
+	scores := s.Metrics.Headline()
+	text := fmt.Sprintf(" gets %s right for %s", target.Name, display.Percent(*scores.Accuracy))
+	if scores.Range != nil && dense.IsFinite(float64(scores.Range[1])) {
+		text += fmt.Sprintf(" (90%% confidence: %s to %s)", display.Percent(scores.Range[0]), display.Percent(scores.Range[1]))
+	}
+	text += " of " + describeRows(s)
+	var rivals []string
+	if s.Metrics.Linear != nil {
+		rivals = append(rivals, "a linear model gets "+display.Percent(*s.Metrics.Linear.Accuracy))
+	}
+	if s.Metrics.Baseline != nil {
+		rivals = append(rivals, "always naming the commonest class gets "+display.Percent(*s.Metrics.Baseline.Accuracy))
+	}
+	return withRivals(text, rivals)
+}
+
+func withRivals(text string, rivals []string) string {
+	if len(rivals) == 0 {
+		return text + "."
+	}
+	return text + "; " + strings.Join(rivals, ", and ") + "."
+}
+
+// hiddenRecall is how far below the accuracy a class's recall must lie for the accuracy to mislead.
+const hiddenRecall = 0.2
+
+// describeRecall tells of a class that the accuracy hides. It names none, so that it reads alike for any labels.
+func describeRecall(scores *experiments.Scores) string {
+	scores = scores.WithClassScores()
+	lowest := slices.Min(dense.Present(experiments.Cast[float64](scores.Recall)))
+	if lowest > float64(*scores.Accuracy)-hiddenRecall {
+		return ""
+	}
+	class := "one class"
+	counts := make([]int, len(scores.Confusion))
+	for actual, row := range scores.Confusion {
+		for _, count := range row {
+			counts[actual] += count
+		}
+	}
+	if len(counts) == 2 && float64(scores.Recall[slices.Index(counts, slices.Min(counts))]) == lowest {
+		class = "the rarer class"
+	}
+	caught := "only " + display.Percent(lowest)
+	if lowest == 0 {
+		caught = "none"
+	}
+	text := fmt.Sprintf("It catches %s of %s: its balanced accuracy is %s", caught, class, display.Percent(*scores.BalancedAccuracy))
+	if scores.AUC != nil {
+		text += ", and its AUC " + display.Number(*scores.AUC, 2)
+	}
+	return text + "."
+}
+
+func describeOther(target models.Variable, s experiments.Summary, other experiments.OtherScores) string {
+	tested := DescribeOtherValidation(s, other.Validation)
+	if other.Test.Accuracy != nil {
+		return fmt.Sprintf("On %s it gets %s right.", tested, display.Percent(*other.Test.Accuracy))
+	}
+	return fmt.Sprintf("On %s its error is %s.", tested, display.Amount(target, *other.Test.RMSE))
+}
+
+// describeRows is [DescribeValidation] as a number of rows, of which a share can be right.
+func describeRows(s experiments.Summary) string {
+	v := s.Validation
+	switch {
+	case s.Metrics.Test == nil || v == nil:
+	case v.Kind == validate.ByGroups:
+		return "the rows of " + DescribeValidation(s)
+	case v.Kind == validate.ByTime && v.Column != "":
+		return "the rows in " + DescribeValidation(s)
+	}
+	return DescribeValidation(s)
+}
+
+// DescribeValidation says what the headline scores were measured on, such as "new patients" or "the last 60 days".
+func DescribeValidation(s experiments.Summary) string {
+	rows := s.Metrics.Headline().Rows
+	v := s.Validation
+	switch {
+	case s.Metrics.Test == nil && s.TrainedElsewhere:
+		return message.Count(rows, "row") + ", which it may have been trained on"
+	case s.Metrics.Test == nil:
+		return message.Count(rows, "training row")
+	case v != nil && (v.CrossValidated || v.Kind == validate.ByGroups || v.Kind == validate.ByTime):
+		return DescribeHeldOut(*v)
+	}
+	return message.Count(rows, "held-out row")
+}
+
+// DescribeOtherValidation says what one of a summary's other scores was measured on. Beside new groups or later rows,
+// rows that are held out at random ask an easier question.
+func DescribeOtherValidation(s experiments.Summary, v experiments.Validation) string {
+	switch {
+	case v.Kind != validate.ByRows:
+		return DescribeHeldOut(v)
+	case s.Validation.Kind == validate.ByGroups:
+		return "new rows of known " + describeGroups(s.Validation.Column)
+	}
+	return "rows between known ones"
+}
+
+// DescribeHeldOut says what a validation holds out.
+func DescribeHeldOut(v experiments.Validation) string {
+	switch {
+	case v.Kind == validate.ByGroups:
+		return "new " + describeGroups(v.Column)
+	case v.Kind != validate.ByTime:
+		return "new rows"
+	case v.Days > 0 && v.CrossValidated:
+		return "the next " + message.Count(v.Days, "day")
+	case v.Days > 0:
+		return "the last " + message.Count(v.Days, "day")
+	case v.Column != "":
+		return "later values of " + v.Column
+	}
+	return "later rows"
+}
+
+// describeGroups is a plural, such as "patients".
+func describeGroups(column string) string {
+	plural := structure.Plural(column)
+	switch {
+	case column == "":
+		return "groups"
+	case plural == "":
+		return column + " groups"
+	}
+	return plural
 }
 
 // DescribeUnits writes "3 sigmoids and 1 Gaussian".
