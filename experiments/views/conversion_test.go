@@ -15,8 +15,9 @@ func TestAConversionsBoundIsAFactorUnderALink(t *testing.T) {
 		Measured: &experiments.Difference{Largest: Float(math.Log(1.0123)), RMS: 2e-7},
 	}
 	for link, want := range map[models.Link]string{
-		"":               "more than 1.1 kg; on the table it differs by 0.0122 kg at most and 2e-07 kg typically.",
-		models.LogLink:   "more than a factor of 3; on the table it differs by a factor of 1.012 at most and a factor of 1 + 2e-07 typ",
+		"": "more than 1.1 kg; on the table it differs by 0.0122 kg at most and 2e-07 kg typically.",
+		models.LogLink: "more than a factor of 3; on the table it differs by a factor of 1.012 at most " +
+			"and a factor of 1 + 2e-07 typically.",
 		models.LogitLink: "more than a factor of 3 in the odds; on the table it differs by a factor of 1.012 in the odds at most",
 	} {
 		got := DescribeConversion(models.Variable{Unit: "kg", Link: link}, report)

@@ -75,7 +75,8 @@ func (s *Step) Bounds(values Values) (low, high float64) {
 // Limits returns the least and the greatest value that a Relu, Max, Min or Clip step lets through.
 // It reports whether the step has one source, and holds it to limits that are single numbers.
 func (s *Step) Limits(values Values) (low, high float64, ok bool) {
-	low, high = math.Inf(-1), math.Inf(1)
+	low = math.Inf(-1)
+	high = math.Inf(1)
 	var constants []float64
 	for _, operand := range values.pick(s.Operands) {
 		if operand == nil || operand.Varies {

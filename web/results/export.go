@@ -1,6 +1,9 @@
 package results
 
-import "basislab/models/export"
+import (
+	"basislab/models/export"
+	"strings"
+)
 
 // NeedsDataName reports whether the page shows the commands that repeat the fit, which name the table's file.
 func (p *Page) NeedsDataName() bool { return p.tab == exportTab && p.hasDataset() }
@@ -18,16 +21,14 @@ type download struct {
 
 // modelWarning is for every file that has the model's weights. listsGroups says that it has any groups' offsets too.
 func (p *Page) modelWarning(listsGroups bool) string {
-	holdsLabels := listsGroups && p.Model.Groups != nil
-	switch {
-	case p.Model.HoldsRows && holdsLabels:
-		return "Holds rows of the data, and the groups’ labels and offsets."
-	case p.Model.HoldsRows:
-		return "Holds rows of the data."
-	case holdsLabels:
-		return "Holds the groups’ labels and offsets."
+	var warnings []string
+	if p.Model.HoldsRows {
+		warnings = append(warnings, "Holds rows of the data.")
 	}
-	return ""
+	if listsGroups && p.Model.Groups != nil {
+		warnings = append(warnings, p.groupsWarning())
+	}
+	return strings.Join(warnings, " ")
 }
 
 // modelDownloads lists the exports, if the model has a formula to export, and the model file.
@@ -61,10 +62,7 @@ func (p *Page) runDownloads() []download {
 		warning: p.modelWarning(true),
 	}
 	if p.WithData {
-		zip.warning = "Holds rows of the data, with their line numbers."
-	}
-	if p.WithData && p.Model.Groups != nil {
-		zip.warning = "Holds rows of the data, with their line numbers, and the groups’ labels and offsets."
+		zip.warning = strings.TrimSpace("Holds rows of the data, with their line numbers. " + p.groupsWarning())
 	}
 	if !p.hasDataset() {
 		return []download{zip}

@@ -47,7 +47,7 @@ func describeLimits(target models.Variable) string {
 	floor, ceiling := export.BindingLimits(target)
 	switch {
 	case floor != nil && ceiling != nil:
-		return fmt.Sprintf("Predictions are held between %s and %s.", display.Amount(target, *floor), display.Amount(target, *ceiling))
+		return fmt.Sprintf("Predictions are held between %s and %s.", display.Number(*floor, 3), display.Amount(target, *ceiling))
 	case floor != nil:
 		return fmt.Sprintf("Predictions are held at or above %s.", display.Amount(target, *floor))
 	case ceiling != nil:
