@@ -5,12 +5,14 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"basislab/experiments"
 	"basislab/experiments/views/display"
 	"basislab/experiments/views/ranking"
+	"basislab/models/fit"
 	"basislab/models/table"
 )
 
@@ -31,7 +33,7 @@ func (f *compareCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	members, err := fitAll(c.ctx, t, specs, f.Fits.threads())
+	members, err := fitAll(c.ctx, t, specs, f.Fits.threads(), c.progress())
 	if err != nil {
 		return err
 	}
@@ -52,17 +54,33 @@ func (f *compareCommand) Run(c console) error {
 }
 
 // fitAll fits each spec on one thread, and so many at once. A fit's failure is kept in its member; only an interrupt is an error.
-func fitAll(ctx context.Context, t *table.Table, specs []experiments.Spec, threads int) ([]ranking.Member, error) {
+func fitAll(
+	ctx context.Context, t *table.Table, specs []experiments.Spec, threads int, report func(fit.Progress),
+) ([]ranking.Member, error) {
 	members := make([]ranking.Member, len(specs))
+	countFit := newFitCounter(len(specs), report)
 	var group errgroup.Group
 	group.SetLimit(threads)
 	for i, spec := range specs {
 		group.Go(func() error {
 			members[i] = fitMember(ctx, t, spec)
+			countFit()
 			return ctx.Err()
 		})
 	}
 	return members, group.Wait()
+}
+
+// newFitCounter returns the function that any goroutine calls when one of so many fits has ended.
+func newFitCounter(fits int, report func(fit.Progress)) func() {
+	var mutex sync.Mutex
+	ended := 0
+	return func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		ended++
+		report(fit.Progress{Stage: "comparing", Fraction: float64(ended) / float64(fits)})
+	}
 }
 
 func fitMember(ctx context.Context, t *table.Table, spec experiments.Spec) ranking.Member {

@@ -44,13 +44,16 @@ func (c console) result(asJSON bool, value any, sentence string) error {
 	return encoder.Encode(value)
 }
 
-// progress reports now and then on a fit that takes a while.
+// progress reports now and then on work that takes a while. It takes one call at a time.
 func (c console) progress() func(fit.Progress) {
-	const every = 2 * time.Second
+	// The pause doubles, so that a cross-validation of a few seconds shows progress, and a long fit does not fill a log.
+	const firstPause, longestPause = 500 * time.Millisecond, 2 * time.Second
+	pause := firstPause
 	last := time.Now()
 	return func(p fit.Progress) {
-		if time.Since(last) > every {
+		if time.Since(last) > pause {
 			last = time.Now()
+			pause = min(2*pause, longestPause)
 			c.tell("%s: %.0f%%", p.Stage, 100*p.Fraction)
 		}
 	}
