@@ -3,6 +3,7 @@ package papers
 import (
 	"math"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -92,6 +93,20 @@ func wantNear(t *testing.T, c Cell, want known) {
 	margin := 3 * want.deviation / math.Sqrt(float64(c.Repeats))
 	if !(math.Abs(float64(c.Measured)-want.mean) <= margin) {
 		t.Errorf("%s, %s is %.4g, not %v ± %.2g", c.Row, c.Column, c.Measured, want.mean, margin)
+	}
+}
+
+// The lab's own defaults, such as a search for groups or a link, would make a method differ from the published one.
+func TestEveryFitAsksForTheMethodAsPublished(t *testing.T) {
+	tables := readTables(t, map[*Source]string{puma8: "pumadyn-8nh.csv", standIn: "pumadyn-32nm.csv"})
+	for _, r := range All {
+		for _, batch := range mustPlan(t, r, tables, true).Batches {
+			for _, f := range batch.Fits {
+				if !reflect.DeepEqual(f.Spec, f.Spec.AsPublished()) {
+					t.Errorf("%s, %s has the spec %+v", r.Name, batch.Name, f.Spec)
+				}
+			}
+		}
 	}
 }
 
