@@ -45,6 +45,10 @@ var All = []*Example{
 		Sketch: []string{"east", "north", "ground"}, CSV: generate("east,north,ground", 700, classes),
 	},
 	{
+		Name: "patients", Title: "Patients", Summary: "A response to a dose, with eight visits for each patient.", Target: "response",
+		Sketch: []string{"dose", "response", "age"}, CSV: patients,
+	},
+	{
 		Name: "penguins", Title: "Penguins", Summary: "Body mass from species, sex and size.", Target: "body mass",
 		Sketch: []string{"flipper length", "body mass"}, CSV: func() string { return penguins },
 		Credit: "Kristen Gorman and Palmer Station Antarctica LTER, CC0",
@@ -69,13 +73,17 @@ func Find(name string) *Example {
 // generate returns the writer of a table whose rows are drawn one at a time.
 func generate(header string, rows int, row func(*rand.Rand) string) func() string {
 	return func() string {
-		rng := rand.New(rand.NewPCG(1, 1)) //nolint:gosec // repeatable by design
+		rng := newStream()
 		lines := []string{header}
 		for range rows {
 			lines = append(lines, row(rng))
 		}
 		return strings.Join(lines, "\n") + "\n"
 	}
+}
+
+func newStream() *rand.Rand {
+	return rand.New(rand.NewPCG(1, 1)) //nolint:gosec // repeatable by design
 }
 
 func sigmoid(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
@@ -135,4 +143,28 @@ func groundAt(east, north float64) string {
 		return "island"
 	}
 	return "sea"
+}
+
+// patients is a made-up trial. Each patient has a level of their own, and an age that has no effect. A model that took
+// the rows as independent would use the age to recognise the patient, and would seem better than it is on new ones.
+func patients() string {
+	const (
+		count, visits    = 30, 8
+		youngest, oldest = 25, 75
+		largestDose      = 100
+		patientSpread    = 3
+		noise            = 1.5
+	)
+	rng := newStream()
+	lines := []string{"patient,age,dose,response"}
+	for patient := range count {
+		age := youngest + (oldest-youngest)*rng.Float64()
+		level := patientSpread * rng.NormFloat64()
+		for range visits {
+			dose := largestDose * rng.Float64()
+			response := 20 + 25*sigmoid((dose-45)/7) + level + noise*rng.NormFloat64()
+			lines = append(lines, fmt.Sprintf("P%02d,%.1f,%.1f,%.2f", patient+1, age, dose, response))
+		}
+	}
+	return strings.Join(lines, "\n") + "\n"
 }
