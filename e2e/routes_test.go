@@ -62,7 +62,7 @@ var routesOf = map[audience][]string{
 		under("DELETE /api/v1", "workspace"),
 	),
 	theOwner: slices.Concat(
-		under("GET ", "datasets/{id} datasets/{id}/file runs/{id} studies/{id} trials/{id}"),
+		under("GET ", "datasets/{id} datasets/{id}/plan datasets/{id}/file runs/{id} studies/{id} trials/{id}"),
 		under("GET /runs/{id}", pageViews+" bundle activations shares preview preview-with-data"),
 		under("GET /runs/{id}/preview", pageViews),
 		under("GET /runs/{id}/preview-with-data", pageViews),

@@ -124,6 +124,8 @@ type Plan struct {
 	// Group and Time name the columns that have those roles, whether found or chosen.
 	Group string `json:"group,omitempty"`
 	Time  string `json:"time,omitempty"`
+	// GroupIsInput marks a measurement that sorts the rows into groups, and is more than their label.
+	GroupIsInput bool `json:"group_is_input,omitempty"`
 	// Validation is the cautious one. Where that is in doubt, a cross-validation tries new rows too, and may quote those.
 	Validation Validation `json:"validation"`
 	// Found says what the lab found by itself.
@@ -153,6 +155,7 @@ func Preview(t *table.Table, spec Spec) (Plan, error) {
 	}
 	if p.labels != nil {
 		plan.Group = p.labels.Column
+		plan.GroupIsInput = slices.ContainsFunc(p.inputs, func(v models.Variable) bool { return v.Name == plan.Group })
 	}
 	if p.structure.Time != nil {
 		plan.Time = p.structure.Time.Axis.Name

@@ -40,22 +40,50 @@ func (s *server) addDataset(r *request) error {
 	return r.redirect("/datasets/" + dataset.ID)
 }
 
-// showDataCheck opens the form with the fields in the query string, or as the run that it names had them.
-func (s *server) showDataCheck(r *request) error {
+// openDataCheck returns the form with the fields in the query string, or as the run that it names had them.
+func (s *server) openDataCheck(r *request) (datacheck.Form, error) {
 	query := r.URL.Query()
 	if query.Has("run") {
 		dataset, run, err := s.lab.DatasetOfRun(r.Context(), r.workspace, r.id(), query.Get("run"))
 		if err != nil {
-			return err
+			return datacheck.Form{}, err
 		}
-		form := datacheck.NewForm(dataset, datacheck.FieldsOf(run.Spec))
-		return r.render(datacheck.Page(form))
+		return datacheck.NewForm(dataset, datacheck.FieldsOf(run)), nil
 	}
 	dataset, err := s.lab.Dataset(r.Context(), r.workspace, r.id())
 	if err != nil {
+		return datacheck.Form{}, err
+	}
+	return datacheck.NewForm(dataset, query), nil
+}
+
+// showDataCheck does not wait for the search of a large table. That page asks showPlan for it.
+func (s *server) showDataCheck(r *request) error {
+	form, err := s.openDataCheck(r)
+	if err != nil {
 		return err
 	}
-	return r.render(datacheck.Page(datacheck.NewForm(dataset, query)))
+	if !s.lab.PlanIsQuick(form.Dataset, form.SpecToPlan()) {
+		return r.render(datacheck.Page(form.WithPlanToFollow(r.URL.Query())))
+	}
+	return r.render(datacheck.Page(s.withPlan(r, form)))
+}
+
+func (s *server) showPlan(r *request) error {
+	form, err := s.openDataCheck(r)
+	if err != nil {
+		return err
+	}
+	return r.render(datacheck.Fields(s.withPlan(r, form)))
+}
+
+// withPlan adds what a fit would make of the form. A failure is shown within the form, whose controls can mend it.
+func (s *server) withPlan(r *request, form datacheck.Form) datacheck.Form {
+	plan, err := s.lab.Plan(r.Context(), r.workspace, form.Dataset, form.SpecToPlan())
+	if err != nil {
+		return form.WithPlanProblem(s.lab.Explain(err).Message)
+	}
+	return form.WithPlan(plan)
 }
 
 // applyDataCheck stores the types and the reading settings that the form has, and returns it over the table as read so.
@@ -71,7 +99,7 @@ func (s *server) applyDataCheck(r *request) (datacheck.Form, error) {
 	if err != nil {
 		return datacheck.Form{}, err
 	}
-	return datacheck.NewForm(dataset, r.Form), nil
+	return s.withPlan(r, datacheck.NewForm(dataset, r.Form)), nil
 }
 
 func (s *server) changeReading(r *request) error {

@@ -56,6 +56,7 @@ func (s *server) datasetRoutes(add routes) {
 	add.post("/examples/{id}", s.fitExample)
 	add.upload("/datasets", s.addDataset)
 	add.get("/datasets/{id}", s.showDataCheck)
+	add.get("/datasets/{id}/plan", s.showPlan)
 	add.get("/datasets/{id}/file", s.downloadDataset)
 	add.post("/datasets/{id}/reading", s.changeReading)
 	add.post("/datasets/{id}/runs", s.submitRun)

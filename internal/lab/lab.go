@@ -3,6 +3,7 @@
 //
 //   - Access: keys.go, tickets.go, workspaces.go and shares.go. limits.go holds each workspace to its quota.
 //   - Tables: datasets.go stores them, readings.go changes how they are read, and tables.go reads and caches them.
+//     plans.go says what a fit would make of one.
 //   - Runs: runs.go checks and queues them, and networks.go does so for imports and conversions. fits.go is what a worker does.
 //   - Finished runs: results.go opens them, after recheck.go if they are old. predictions.go and downloads.go use them.
 //   - Groups of runs: studies.go and comparisons.go. reproduce.go starts a reproduction, and reproductions.go reports on it.
@@ -70,6 +71,7 @@ type Lab struct {
 	disk   *diskguard.Guard
 	memory *memory.Budget
 	tables tableCache
+	plans  planCache
 	// studyCache spares each update of a running study from loading its models again.
 	studyCache ranking.Cache
 	// newWorkspaces paces those that start without an invitation.

@@ -1,4 +1,4 @@
-// What the data check needs beyond its redraw: its address, its menus and the Enter key.
+// What the data check needs beyond its redraw: its address, its menus, its question and the Enter key.
 
 import { isRefusal } from "./connection.js";
 import { on, onRequest } from "./events.js";
@@ -24,6 +24,14 @@ onRequest("after:swap", "#check-fields", ({ sourceElement, response }) => {
       option.selected = true;
     }
   }
+});
+
+// An answer to the question about the target is a choice of its type, which the server stores like any other.
+on("click", "[data-target-type]", (button) => {
+  const menu = /** @type {HTMLSelectElement} */ (document.querySelector(".columns .target select"));
+  menu.value = button.dataset.targetType ?? "";
+  menu.dispatchEvent(new Event("change", { bubbles: true }));
+  document.getElementById("fit")?.focus(); // The redraw takes the question away.
 });
 
 /**

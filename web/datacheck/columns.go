@@ -19,12 +19,29 @@ func (f Form) chosenType(column profile.ColumnProfile) table.Type {
 	return f.Types[column.Name]
 }
 
-// detectedType is what a column is used as if the user makes no choice.
-func detectedType(column profile.ColumnProfile) table.Type {
-	if column.Ignored != "" {
-		return experiments.Ignore
+// detectedUse is what a column is used as if the user chooses no type for it.
+func (f Form) detectedUse(column profile.ColumnProfile) string {
+	switch {
+	case f.onlyLabelsGroups(column):
+		return "group"
+	case column.Name == f.target.Name && f.predictsClasses():
+		return string(table.Category)
+	case column.Ignored != "":
+		return string(experiments.Ignore)
 	}
-	return column.Type
+	return string(column.Type)
+}
+
+func (f Form) onlyLabelsGroups(column profile.ColumnProfile) bool {
+	return column.Name == f.found().Group && !f.found().GroupIsInput
+}
+
+// whyNoInput says why a column is left out of the inputs, if it is.
+func (f Form) whyNoInput(column profile.ColumnProfile) string {
+	if f.onlyLabelsGroups(column) {
+		return "it labels the groups"
+	}
+	return column.Ignored
 }
 
 // A histogram's measures, in pixels.

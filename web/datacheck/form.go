@@ -1,7 +1,8 @@
 // Package datacheck is the page on which a user checks how a table was read, and then fits it or compares recipes on it.
 //
 // The page is one form, which is sent and redrawn at each change. [Form] holds its state (form.go), and turns that into
-// what the lab is asked to do (spec.go, comparison.go). page.templ is the page, and the other templates are its sections.
+// what the lab is asked to do (spec.go, comparison.go). plan.go says what the lab would make of it. page.templ is the
+// page, and the other templates are its sections.
 package datacheck
 
 import (
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"basislab/experiments"
 	"basislab/experiments/views/profile"
 	"basislab/internal/lab"
 	"basislab/models/fit"
@@ -33,8 +35,13 @@ type Form struct {
 	typed  url.Values
 	target profile.ColumnProfile
 	recipe *fit.Recipe
-	// split is the chosen split column, or empty for a random holdout.
+	// split is the chosen split column, or empty if the lab chooses the test rows.
 	split string
+
+	// plan is nil until the lab has made one. Then either planProblem says why it cannot, or planSource where to ask.
+	plan        *experiments.Plan
+	planProblem string
+	planSource  string
 }
 
 // NewForm fills the form from some fields, and gives the others their defaults.
@@ -134,6 +141,10 @@ func (f Form) hiddenFields() url.Values {
 	}
 	if f.split != "" {
 		hidden["holdout"] = f.typed["holdout"]
+		hidden["split_by"] = f.typed["split_by"]
+	}
+	if f.predictsClasses() {
+		hidden["link"] = f.typed["link"]
 	}
 	if f.splitColumns() == nil {
 		hidden["split"] = f.typed["split"]

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/internal/lab"
 	"basislab/internal/message"
 	"basislab/models/fit"
@@ -14,29 +15,26 @@ import (
 	"basislab/models/table"
 )
 
-const (
-	defaultHoldoutPercent = 100 * experiments.DefaultHoldout
-	maxHoldoutPercent     = 90
-)
+const maxHoldoutPercent = 90
 
 // Spec returns the fit that the form asks for.
 func (f Form) Spec() (experiments.Spec, error) {
+	if f.asksForTask() {
+		return experiments.Spec{}, message.Errorf("say first whether %s holds classes or amounts", message.Quote(f.target.Name))
+	}
 	seed, err := strconv.ParseUint(f.value("seed", 0), 10, 64)
 	if err != nil {
 		return experiments.Spec{}, message.Errorf("the seed must be a whole number, 0 or more")
 	}
-	spec := experiments.Spec{
-		Target:      f.typed.Get("target"),
-		Model:       f.typed.Get("model"),
-		SplitColumn: f.split,
-		Columns:     f.Types,
-		Settings:    fit.Settings{},
-		Seed:        seed,
-	}
+	spec := f.SpecToPlan()
+	spec.Target = f.typed.Get("target") // The menu's stand-in for a column that has gone must not be fitted unseen.
+	spec.Model = f.typed.Get("model")
+	spec.Seed = seed
+	spec.Settings = fit.Settings{}
 	for _, setting := range f.recipe.Settings {
 		spec.Settings[setting.Name] = f.typed.Get(settingField(setting))
 	}
-	if f.split == "" {
+	if f.split == "" && !f.isAutomatic() {
 		percent, err := f.holdoutPercent()
 		if err != nil {
 			return experiments.Spec{}, err
@@ -46,8 +44,31 @@ func (f Form) Spec() (experiments.Spec, error) {
 	return spec, nil
 }
 
-// FieldsOf returns the fields that make the form ask for a spec.
-func FieldsOf(spec experiments.Spec) url.Values {
+// SpecToPlan returns the choices that decide what the lab finds in the table. The others can change, or be half typed,
+// without a new search.
+func (f Form) SpecToPlan() experiments.Spec {
+	spec := experiments.Spec{
+		Target:      f.target.Name,
+		SplitColumn: f.split,
+		Group:       f.typed.Get("group"),
+		Time:        f.typed.Get("time"),
+		Columns:     f.Types,
+	}
+	if f.split == "" {
+		spec.SplitBy = validate.Kind(f.typed.Get("split_by"))
+	}
+	if f.target.Type != table.Category {
+		spec.Link = fit.LinkChoice(f.typed.Get("link"))
+	}
+	return spec
+}
+
+// isAutomatic reports whether the lab decides how many rows are held out.
+func (f Form) isAutomatic() bool { return f.split == "" && f.value("holdout", "") == "" }
+
+// FieldsOf returns the fields that make the form ask for a run's spec.
+func FieldsOf(run lab.Run) url.Values {
+	spec := run.Spec
 	fields := url.Values{}
 	fields.Set("target", spec.Target)
 	if spec.Model == importer.Imported {
@@ -57,7 +78,13 @@ func FieldsOf(spec experiments.Spec) url.Values {
 	fields.Set("model", spec.Model)
 	fields.Set("split", spec.SplitColumn)
 	fields.Set("seed", strconv.FormatUint(spec.Seed, 10))
-	if spec.Holdout != nil {
+	fields.Set("group", spec.Group)
+	fields.Set("time", spec.Time)
+	fields.Set("split_by", string(spec.SplitBy))
+	fields.Set("link", string(spec.Link))
+	// The conversion of a cross-validated model holds no row out, which was no choice of the user's either.
+	convertedOnAllRows := run.Conversion != nil && spec.HeldOut() == 0
+	if spec.Holdout != nil && !convertedOnAllRows {
 		share := *spec.Holdout
 		fields.Set("holdout", percentText(100*share))
 	}
@@ -85,7 +112,7 @@ func ChangeOf(fields url.Values) (lab.DatasetChange, error) {
 }
 
 func (f Form) holdoutPercent() (float64, error) {
-	percent, err := strconv.ParseFloat(f.value("holdout", defaultHoldoutPercent), 64)
+	percent, err := strconv.ParseFloat(f.value("holdout", ""), 64)
 	inRange := percent >= 0 && percent <= maxHoldoutPercent // NaN fails both comparisons.
 	if err != nil || !inRange {
 		return 0, message.Errorf("the rows held out must be a percentage from 0 to %d", maxHoldoutPercent)
@@ -97,24 +124,4 @@ func (f Form) holdoutPercent() (float64, error) {
 func percentText(percent float64) string {
 	const digits = 12
 	return strconv.FormatFloat(percent, 'g', digits, 64)
-}
-
-// describe says, beside the Fit button, what that will do.
-func (f Form) describe() string {
-	task := "as a number"
-	if f.target.Type == table.Category {
-		task = "as a class"
-	}
-	percent, err := f.holdoutPercent()
-	switch {
-	case f.split != "":
-		return task + ", testing on the rows that " + message.Quote(f.split) + " marks"
-	case err != nil:
-		return task + ", but " + err.Error()
-	case percent == 0:
-		return task + ", with no row held out"
-	case f.Rows < experiments.LeastRowsToSplit:
-		return task + ", with too few rows to hold any out"
-	}
-	return task + ", testing on " + percentText(percent) + "% of the rows"
 }
