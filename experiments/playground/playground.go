@@ -79,8 +79,8 @@ func (s Setup) bestStart(ctx context.Context, recipe string, t *table.Table) (*e
 		Settings:    fit.Settings{"units": s.Units},
 		Seed:        s.Seed,
 		SplitColumn: "split",
-		Columns:     map[string]table.Type{"x": table.Number, "f": table.Number}, // A step from 0 to 1 is no pair of classes.
-	}.AsPublished() // The lanes differ in their units alone, and the rows are drawn independently.
+		Columns:     map[string]table.Type{"x": table.Number},
+	}.AsPublished() // The rows are independent, the lanes differ in their units alone, and a step is no pair of classes.
 	var best *experiments.Result
 	for range starts[recipe] {
 		r, err := experiments.Run(ctx, t, spec, experiments.Options{Detail: true})
