@@ -15,8 +15,11 @@ import (
 	"basislab/models/table"
 )
 
-// format is the version of run.json.
-const format = 1
+// format is the version of run.json. In plainFormat a spec has no groups, time or link, and a fit looked for none.
+const (
+	format      = 2
+	plainFormat = 1
+)
 
 // The files from which a run is repeated. The others are for the reader alone.
 const (

@@ -10,7 +10,9 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/examples"
+	"basislab/experiments/validate"
 	"basislab/experiments/views"
+	"basislab/models/fit"
 	"basislab/models/table"
 )
 
@@ -76,6 +78,10 @@ func TestPagesOfUnitsAreBounded(t *testing.T) {
 
 func TestUnpackGivesBackWhatWasPacked(t *testing.T) {
 	want := recordOf("linear")
+	want.Spec.Group = experiments.NoColumn
+	want.Spec.Time = "time"
+	want.Spec.SplitBy = validate.ByTime
+	want.Spec.Link = fit.Identity
 	want.Source = []byte("the source")
 	want.DataSHA256 = Checksum([]byte("the table"))
 	got, model, err := Unpack(packCurve(t, want))
@@ -83,6 +89,17 @@ func TestUnpackGivesBackWhatWasPacked(t *testing.T) {
 	want.Format = format
 	if !reflect.DeepEqual(got, want) || string(model) != "the model" {
 		t.Errorf("got %+v and %q, want %+v", got, model, want)
+	}
+}
+
+func TestAZipOfTheFirstFormatAsksForNoGroupsTimeOrLink(t *testing.T) {
+	packed, err := compress(map[string][]byte{recordFile: []byte(`{"format": 1, "spec": {"target": "y", "holdout": 0.2}}`)})
+	must(t, err)
+	record, _, err := Unpack(packed)
+	must(t, err)
+	want := experiments.Spec{Target: "y", Holdout: new(0.2), Group: "none", Time: "none", Link: fit.Identity}
+	if !reflect.DeepEqual(record.Spec, want) {
+		t.Errorf("got %+v, want %+v", record.Spec, want)
 	}
 }
 
@@ -99,7 +116,7 @@ func TestUnpackRefusesOtherFiles(t *testing.T) {
 		"no zip":       {[]byte("x,y\n1,2\n"), "not a run's zip"},
 		"no record":    {zipped("other.json", "{}"), "not a run's zip"},
 		"no format":    {zipped(recordFile, "{}"), "not a run's zip"},
-		"later format": {zipped(recordFile, `{"format": 2}`), "upgrade Basis Lab"},
+		"later format": {zipped(recordFile, `{"format": 3}`), "upgrade Basis Lab"},
 	} {
 		_, _, err := Unpack(c.file)
 		if err == nil || !strings.Contains(err.Error(), c.want) {

@@ -27,6 +27,9 @@ func Unpack(file []byte) (record Record, model []byte, err error) {
 		err = message.Errorf("the zip has format %d and this program reads up to %d; upgrade Basis Lab", record.Format, format)
 		return record, nil, err
 	}
+	if record.Format == plainFormat {
+		record.Spec = record.Spec.AsPublished()
+	}
 	record.Source = read(archive, sourceFile)
 	return record, read(archive, modelFile), nil
 }
