@@ -11,7 +11,7 @@ import (
 )
 
 func jobOf(run Run) experiments.Job {
-	return experiments.Job{Spec: run.Spec, Source: run.Source, Conversion: run.Conversion}
+	return experiments.Job{Spec: run.SpecAsFitted(), Source: run.Source, Conversion: run.Conversion}
 }
 
 // Bundle returns a run as a zip from which the command line repeats it.

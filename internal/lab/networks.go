@@ -10,6 +10,7 @@ import (
 	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/internal/store"
+	"basislab/models/fit"
 	"basislab/models/importer"
 	"basislab/models/sphere"
 	"basislab/models/table"
@@ -47,7 +48,7 @@ func (l *Lab) ReadNetwork(
 	targetName := imported.Model.Target.Name
 	run := Run{
 		Name:    targetName + " from " + strings.TrimSuffix(name, path.Ext(name)),
-		Spec:    experiments.Spec{Target: targetName, Model: importer.Imported, Holdout: new(0.0)},
+		Spec:    experiments.Spec{Target: targetName, Model: importer.Imported, Holdout: new(0.0), Link: fit.Identity},
 		Reading: reading,
 		Source:  source,
 		Notes:   imported.Notes,
@@ -76,7 +77,7 @@ func (l *Lab) AddNetwork(ctx context.Context, w Workspace, n *Network) (Run, err
 	return stored[0], nil
 }
 
-// Convert queues a run that converts another's model.
+// Convert queues a run that converts another's model, and scores it on the rows that the original was not trained on.
 func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Conversion) (Run, error) {
 	result, err := l.Result(ctx, w, id)
 	if err != nil {
@@ -96,7 +97,7 @@ func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Con
 		WorkspaceID: w,
 		DatasetID:   original.DatasetID,
 		Name:        original.Name + ", " + to.To + " form",
-		Spec:        original.Spec,
+		Spec:        original.SpecAsFitted().AsValidated(result.Summary.Validation),
 		Reading:     original.Reading,
 		Source:      result.File,
 		Conversion:  &to,

@@ -28,7 +28,7 @@ func (l *Lab) Submit(ctx context.Context, w Workspace, datasetID string, spec ex
 // Variation is a change to a run's spec.
 type Variation struct {
 	Units   *int `json:"units,omitempty" doc:"Prune to this many units."`
-	AllRows bool `json:"all_rows,omitempty" doc:"Train on every row, with none held out."`
+	AllRows bool `json:"all_rows,omitempty" doc:"Train on every row, with none held out or scored. A cross-validated model has every row already."`
 }
 
 // Refit queues a run like an earlier one, on the table as that one read it.
@@ -41,13 +41,14 @@ func (l *Lab) Refit(ctx context.Context, w Workspace, id string, change Variatio
 		if change != (Variation{}) {
 			return Run{}, message.Errorf("an imported or converted network is not fitted here, so it has no other size or rows")
 		}
+		earlier.Spec = earlier.SpecAsFitted()
 		return l.enqueueOne(ctx, earlier)
 	}
 	d, err := l.store.Dataset(ctx, w, earlier.DatasetID)
 	if err != nil {
 		return Run{}, err
 	}
-	spec := earlier.Spec
+	spec := earlier.SpecAsFitted()
 	if change.Units != nil {
 		spec = spec.With("units", *change.Units)
 	}

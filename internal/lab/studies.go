@@ -28,7 +28,7 @@ func (l *Lab) AddStudy(ctx context.Context, w Workspace, runID string, plan expe
 	if err != nil {
 		return Study{}, err
 	}
-	specs, err := plan.Specs(t, run.Spec, *run.Summary)
+	specs, err := plan.Specs(t, run.SpecAsFitted(), *run.Summary)
 	if err != nil {
 		return Study{}, err
 	}

@@ -56,6 +56,15 @@ type Run struct {
 	Notes  []message.Note `json:"-"`
 }
 
+// SpecAsFitted returns the spec that gives the run's model again. The first release, which recorded no validation,
+// knew no groups, time or link, so a spec of its own that names none does not ask for them to be found.
+func (r Run) SpecAsFitted() experiments.Spec {
+	if r.DatasetID != "" && r.Summary != nil && r.Summary.Validation == nil {
+		return r.Spec.AsPublished()
+	}
+	return r.Spec
+}
+
 const runColumns = `id, status, name, coalesce(dataset_id, '') AS dataset_id, coalesce(study_id, '') AS study_id,
 	source IS NOT NULL AS adopted, conversion, spec, reading, error, progress, summary, provenance, created_at,
 	workspace_id, job_id, restarts, trial`

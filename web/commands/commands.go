@@ -19,7 +19,7 @@ func Fit(run *lab.Run, file string) string {
 		file = "./" + file
 	}
 	line := commandLine{"basislab", "fit", quote(file)}
-	line.addSpec(run.Spec)
+	line.addSpec(run.SpecAsFitted())
 	line.addReading(run.Reading)
 	line.addFlag("out", "model.json")
 	return strings.Join(line, " ")
@@ -50,7 +50,7 @@ func requestFor(run *lab.Run) (path, body string) {
 		DatasetID string `json:"dataset_id"`
 		experiments.Spec
 	}
-	encoded, _ := json.Marshal(submission{DatasetID: run.DatasetID, Spec: run.Spec}) // A stored spec always encodes.
+	encoded, _ := json.Marshal(submission{DatasetID: run.DatasetID, Spec: run.SpecAsFitted()}) // A stored spec always encodes.
 	return "/runs", string(encoded)
 }
 
