@@ -13,7 +13,7 @@
 //	memory.go       what the views cost, for the server's memory budget
 //
 // Beneath it, redact decides what a reader may see, plot has the parts that figures share, and display writes numbers.
-// Beside it, ranking sums up comparisons and studies, and profile describes a table.
+// Above it, ranking sums up comparisons and studies. Beside it, profile describes a table.
 //
 // # Adding a tab
 //

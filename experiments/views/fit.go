@@ -22,14 +22,13 @@ var FitTab = &Tab{
 
 // Fit says how good the model is.
 type Fit struct {
-	Verdict     string                  `json:"verdict"`
-	Meaning     string                  `json:"meaning,omitempty" doc:"The summary's finding, in words."`
-	OtherScores []string                `json:"other_scores,omitempty" doc:"A sentence for each of the summary's other scores."`
-	Methods     string                  `json:"methods" doc:"A paragraph on the model and its validation, for a paper."`
-	Summary     experiments.Summary     `json:"summary"`
-	Target      plot.Axis               `json:"target"`
-	Relevance   []Relevance             `json:"relevance" doc:"The most relevant first. Empty if the finding is none."`
-	Path        []experiments.PathPoint `json:"path,omitempty" doc:"A cross-validated run has no test error here."`
+	Verdict   string                  `json:"verdict"`
+	Meaning   string                  `json:"meaning,omitempty" doc:"The summary's finding, in words."`
+	Methods   string                  `json:"methods" doc:"A paragraph on the model and its validation, for a paper."`
+	Summary   experiments.Summary     `json:"summary"`
+	Target    plot.Axis               `json:"target"`
+	Relevance []Relevance             `json:"relevance" doc:"The most relevant first. Empty if the finding is none."`
+	Path      []experiments.PathPoint `json:"path,omitempty" doc:"A cross-validated run has no test error here."`
 	// Answers is nil for classes, and without the data.
 	Answers *Answers `json:"answers,omitempty"`
 	// Residuals is nil without the data, and unless held-out rows have times or groups.
@@ -56,15 +55,14 @@ type Answers struct {
 // Fit returns the numbers of the Fit tab.
 func (s *Source) Fit() Fit {
 	view := Fit{
-		Verdict:     Verdict(s.Model.Target, s.Summary),
-		Meaning:     s.explainFinding(),
-		OtherScores: s.describeOtherScores(),
-		Methods:     s.Methods(),
-		Summary:     s.Summary,
-		Target:      s.targetAxis(),
-		Classes:     s.Classes(),
-		Relevance:   s.relevance(),
-		Path:        s.result.Path,
+		Verdict:   Verdict(s.Model.Target, s.Summary),
+		Meaning:   s.explainFinding(),
+		Methods:   s.Methods(),
+		Summary:   s.Summary,
+		Target:    s.targetAxis(),
+		Classes:   s.Classes(),
+		Relevance: s.relevance(),
+		Path:      s.result.Path,
 	}
 	if rows, ok := s.result.Rows(); ok {
 		view.Answers = s.newAnswers(rows)

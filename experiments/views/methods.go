@@ -9,15 +9,19 @@ import (
 	"basislab/experiments/validate"
 	"basislab/experiments/views/display"
 	"basislab/internal/message"
-	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/fit/recipes"
 )
 
 // Methods says what was fitted, how it was tested and how it did, as the methods section of a paper would.
 func (s *Source) Methods() string {
-	sentences := []string{s.describeModel(), describeLink(s.Model.Target), s.describeOffsets()}
+	sentences := []string{s.describeModel(), s.describeLink(), s.describeOffsets()}
 	if s.Summary.Metrics.Test != nil {
 		sentences = append(sentences, describeDesign(s.Summary), s.describeScores())
+		for _, other := range s.Summary.Metrics.Others {
+			rows := DescribeOtherValidation(s.Summary, other.Validation)
+			sentences = append(sentences, fmt.Sprintf("On %s it was %s.", rows, s.WriteScore(other.Test)))
+		}
 	} else if s.Summary.Metrics.Train != nil {
 		sentences = append(sentences, "No row was held out, so the error on new data is not known.")
 	}
@@ -39,11 +43,16 @@ func (s *Source) describeModel() string {
 		text, recipe.Name, strings.TrimSuffix(recipe.Summary, "."))
 }
 
-func describeLink(target models.Variable) string {
+func (s *Source) describeLink() string {
+	target := s.Model.Target
 	if target.Link == "" {
 		return ""
 	}
-	return fmt.Sprintf("It predicts the mean of %s through a %s link.", target.Name, target.Link)
+	text := fmt.Sprintf("It predicts the mean of %s through a %s link", target.Name, target.Link)
+	if s.IsCrossValidated() {
+		text += ", which was the same in every fold"
+	}
+	return text + "."
 }
 
 // offsetColumn names the column for whose values the model was fitted with offsets, whether the reader has them or not.
@@ -127,12 +136,16 @@ func (s *Source) describeScores() string {
 		measure = "accuracy"
 	}
 	text := fmt.Sprintf("The held-out %s was %s", measure, s.WriteScore(metrics.Test))
-	if metrics.Test.Range != nil {
+	if s.WriteRange(metrics.Test) != "" {
 		text += " (90% confidence interval " + s.WriteRange(metrics.Test) + ")"
 	}
 	var rivals []string
 	if metrics.Linear != nil {
-		rivals = append(rivals, s.WriteScore(metrics.Linear)+" for a linear model")
+		linear := s.WriteScore(metrics.Linear) + " for a linear model"
+		if metrics.LinearLink != "" {
+			linear += fmt.Sprintf(" with a %s link", metrics.LinearLink)
+		}
+		rivals = append(rivals, linear)
 	}
 	if metrics.Baseline != nil {
 		rivals = append(rivals, s.WriteScore(metrics.Baseline)+" for "+display.Baseline(s.Summary.Task))
@@ -155,7 +168,7 @@ func (s *Source) WriteScore(scores *experiments.Scores) string {
 func (s *Source) WriteRange(scores *experiments.Scores) string {
 	const digits = 3
 	switch {
-	case scores.Range == nil:
+	case scores.Range == nil || !dense.IsFinite(float64(scores.Range[1])):
 		return ""
 	case scores.Accuracy != nil:
 		return display.Percent(scores.Range[0]) + " to " + display.Percent(scores.Range[1])

@@ -130,10 +130,11 @@ func newResidualsByGroup(column string, labels []string, values []float64) *Resi
 	}
 	slices.SortStableFunc(distinct, func(a, b string) int { return cmp.Compare(means[a], means[b]) })
 
-	view := &ResidualsByGroup{Column: cmp.Or(column, "group"), Labels: distinct}
+	view := &ResidualsByGroup{Column: cmp.Or(column, "group")}
 	places := map[string]int{}
 	for place, label := range distinct {
 		places[label] = place
+		view.Labels = append(view.Labels, cmp.Or(label, "(missing)"))
 		view.Means = append(view.Means, Float(means[label]))
 	}
 	for _, label := range labels {

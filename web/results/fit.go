@@ -43,24 +43,39 @@ func (p *Page) stats() []stat {
 	return stats
 }
 
-// rivalStats gives the typical error or the accuracy of the model, the linear model and the baseline, as far as they are known.
+// rivalStats gives the typical error or the accuracy of the model, the linear model and the baseline, as far as they are known,
+// and then the model's on other kinds of row.
 func (p *Page) rivalStats() []stat {
 	metrics := p.Summary.Metrics
 	measure := "Typical error (RMSE)"
 	if p.Model.Classifies() {
 		measure = "Accuracy"
 	}
-	labels := []string{measure, "A linear model’s", ui.Capital(display.Baseline(p.Summary.Task)) + "’s"}
-	var stats []stat
-	for i, scores := range []*experiments.Scores{metrics.Headline(), metrics.Linear, metrics.Baseline} {
-		if scores != nil {
-			stats = append(stats, stat{label: labels[i], value: p.WriteScore(scores)})
+	stats := []stat{p.statWithRange(measure, metrics.Headline())}
+	if metrics.Linear != nil {
+		linear := stat{label: "A linear model’s", value: p.WriteScore(metrics.Linear)}
+		if metrics.LinearLink != "" {
+			linear.aside = string(metrics.LinearLink) + " link"
 		}
+		stats = append(stats, linear)
 	}
-	if metrics.Headline().Range != nil {
-		stats[0].aside = "90% CI " + p.WriteRange(metrics.Headline())
+	if metrics.Baseline != nil {
+		label := ui.Capital(display.Baseline(p.Summary.Task)) + "’s"
+		stats = append(stats, stat{label: label, value: p.WriteScore(metrics.Baseline)})
+	}
+	for _, other := range metrics.Others {
+		stats = append(stats, p.statWithRange("On "+views.DescribeOtherValidation(p.Summary, other.Validation), other.Test))
 	}
 	return stats
+}
+
+func (p *Page) statWithRange(label string, scores *experiments.Scores) stat {
+	s := stat{label: label, value: p.WriteScore(scores)}
+	interval := p.WriteRange(scores)
+	if interval != "" {
+		s.aside = "90% CI " + interval
+	}
+	return s
 }
 
 // secondStat is the score that has no unit, beside the linear model's.
