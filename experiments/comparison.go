@@ -2,11 +2,12 @@ package experiments
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 
+	"basislab/experiments/validate"
 	"basislab/internal/message"
+	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/fit/recipes"
 	"basislab/models/table"
@@ -42,6 +43,13 @@ func (c Comparison) Specs(t *table.Table) ([]Spec, error) {
 		return nil, message.Errorf("a comparison has at most %d fits (recipes × sizes × seeds × folds), "+
 			"at least one seed, and at most %d folds", MaxComparedFits, MaxFolds)
 	}
+	splitBy, err := sharedSplitKind(t, variants[0])
+	if err != nil {
+		return nil, err
+	}
+	for i := range variants {
+		variants[i].SplitBy = splitBy
+	}
 	var specs []Spec
 	for seed := range uint64(seeds) {
 		for fold := range folds {
@@ -52,7 +60,7 @@ func (c Comparison) Specs(t *table.Table) ([]Spec, error) {
 			specs = append(specs, onSplit...)
 		}
 	}
-	return specs, checkHoldsRowsOut(t, specs[0])
+	return specs, nil
 }
 
 // onOneSplit gives some specs the same seed and fold, and normalises them.
@@ -70,15 +78,36 @@ func onOneSplit(variants []Spec, seed uint64, fold int) ([]Spec, error) {
 	return specs, nil
 }
 
-func checkHoldsRowsOut(t *table.Table, spec Spec) error {
-	p, err := newProblem(context.Background(), t, spec)
+// sharedSplitKind decides once what all the fits hold out. Left to itself, each would choose by its own errors.
+func sharedSplitKind(t *table.Table, spec Spec) (validate.Kind, error) {
+	plan, err := Preview(t, spec)
 	if err != nil {
-		return err
+		return "", err
 	}
-	if len(p.test) == 0 && !p.crossValidates {
-		return message.Errorf("a comparison needs held-out rows, and this split has none")
+	if plan.Validation.Folds == 0 {
+		return "", message.Errorf("a comparison needs held-out rows, and this split has none")
 	}
-	return nil
+	return splitByOf(plan.Validation), nil
+}
+
+// splitByOf returns the [Spec.SplitBy] that asks for a validation. A split column needs none.
+func splitByOf(v Validation) validate.Kind {
+	if v.Kind == validate.ByColumn {
+		return ""
+	}
+	return v.Kind
+}
+
+// HoldOutAlike reports whether two runs with the same [Spec.Split] held out the same rows. Each may have chosen for itself
+// among rows, groups and time. One that was stored without a validation had no such choice.
+func HoldOutAlike(a, b *Validation) bool {
+	choiceOf := func(v *Validation) Validation {
+		if v == nil || v.Kind == validate.ByColumn || v.Kind == validate.ByRows {
+			return Validation{}
+		}
+		return *v
+	}
+	return choiceOf(a) == choiceOf(b)
 }
 
 // variants lists each recipe at each size, once.
@@ -136,4 +165,35 @@ func (c Comparison) atEachSize(recipe *fit.Recipe) []Spec {
 		}
 	}
 	return specs
+}
+
+// HeldOutLosses are the losses by which two fits are paired: on each held-out row that a result keeps, the squared error
+// or, for classes, 1 if it is wrong.
+type HeldOutLosses struct {
+	Lines []int32
+	// Baseline is nil for a run that was stored without a [HeldOut].
+	Model, Baseline []float64
+	// Units and Groups are as [HeldOut] has them.
+	Units  []int
+	Groups []string
+}
+
+// HeldOutLosses needs the result's detail.
+func (r *Result) HeldOutLosses() *HeldOutLosses {
+	held := r.Detail.HeldOut
+	if held == nil {
+		test := r.Detail.Test
+		return &HeldOutLosses{Lines: test.Lines, Model: r.Losses(test), Units: dense.Indices(len(test.Lines))}
+	}
+	lossesOf := func(predicted [][]Float) []float64 {
+		predictions := dense.From(len(predicted), len(held.Lines), Cast[float64](slices.Concat(predicted...)))
+		return targetKindOf(r.Model.Target).losses(predictions, Cast[float64](held.Actual))
+	}
+	return &HeldOutLosses{
+		Lines:    held.Lines,
+		Model:    lossesOf(held.Predicted),
+		Baseline: lossesOf(held.Baseline),
+		Units:    held.Units,
+		Groups:   held.Groups,
+	}
 }

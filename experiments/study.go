@@ -62,8 +62,9 @@ func (p StudyPlan) Specs(t *table.Table, base Spec, done Summary) ([]Spec, error
 	if done.TrainedElsewhere {
 		base = asOwnMLP(t, base, done)
 	}
-	if base.HeldOut() == 0 {
-		base.Holdout = nil // A run on all rows is repeated with the default holdout.
+	base, err := onSingleSplits(t, base, done)
+	if err != nil {
+		return nil, err
 	}
 	variants := p.variants(base)
 	var specs []Spec
@@ -74,8 +75,26 @@ func (p StudyPlan) Specs(t *table.Table, base Spec, done Summary) ([]Spec, error
 		}
 		specs = append(specs, onSplit...)
 	}
-	_, err := Check(t, specs[0])
+	_, err = Check(t, specs[0])
 	return specs, err
+}
+
+// onSingleSplits returns a spec whose every seed is one fit, which holds out what the run did: rows, groups or later rows.
+// The seeds already vary the split, so a cross-validation of each would only take longer.
+func onSingleSplits(t *table.Table, base Spec, done Summary) (Spec, error) {
+	if base.SplitColumn != "" {
+		return base, nil
+	}
+	if base.Folds == 0 && base.HeldOut() == 0 {
+		base.Holdout = new(DefaultHoldout)
+	}
+	if done.Validation != nil && done.Metrics.Test != nil && !done.TrainedElsewhere {
+		base.SplitBy = splitByOf(*done.Validation)
+		return base, nil
+	}
+	plan, err := Preview(t, base)
+	base.SplitBy = splitByOf(plan.Validation)
+	return base, err
 }
 
 // variants lists the specs that are fitted with each seed.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"basislab/experiments"
+	"basislab/experiments/views"
 	"basislab/experiments/views/ranking"
 	"basislab/internal/message"
 	"basislab/models/table"
@@ -74,6 +75,11 @@ func checkComparable(first, run Run) error {
 	if run.Spec.Split() != first.Spec.Split() {
 		return message.Errorf("the runs held out different rows: one has %s, and another %s",
 			first.Spec.Split(), run.Spec.Split())
+	}
+	if !experiments.HoldOutAlike(first.Summary.Validation, run.Summary.Validation) {
+		return message.Errorf("%s was tested on %s, and %s on %s; start a comparison from the table, which tests every recipe alike",
+			message.Quote(first.Name), views.DescribeValidation(*first.Summary),
+			message.Quote(run.Name), views.DescribeValidation(*run.Summary))
 	}
 	return nil
 }

@@ -2,16 +2,13 @@ package ranking
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
-	"basislab/experiments/validate"
 	"basislab/experiments/views/display"
-	"basislab/internal/message"
 )
 
 // Comparison ranks recipes that were fitted on the same splits.
@@ -21,6 +18,8 @@ type Comparison struct {
 	Split   string `json:"split" doc:"Which rows the fits hold out, as a sentence."`
 	// Entries is ordered, the best first. Those that cannot be ranked come last.
 	Entries []Entry `json:"entries"`
+	// Baseline is nil until a fit has finished, and for runs that were stored without it.
+	Baseline *Baseline `json:"baseline,omitempty"`
 	// Repeats is in the order of the plan, and so are the fits of each.
 	Repeats []Repeat `json:"repeats"`
 	Overlay *Overlay `json:"overlay,omitempty"`
@@ -68,14 +67,16 @@ func NewComparison(members []Member, along string, withData bool) (*Comparison, 
 	}
 	leaders := sortByError(c.Entries)
 	ranked := slices.DeleteFunc(slices.Clone(c.Entries), func(e Entry) bool { return e.group.ranked == nil })
-	lead, err := describeLead(ranked, leaders)
-	if err != nil {
-		return nil, err
-	}
-	c.Verdict = joinSentences(l.describeProgress(), l.describeSharing("recipe"), lead)
+	c.Verdict = display.Sentences(l.describeProgress(), l.describeSharing("recipe"))
 	if len(ranked) == 0 {
 		return c, nil
 	}
+	c.Baseline = baselineOf(ranked[0].group)
+	findings, err := describeFindings(ranked, leaders, c.Baseline)
+	if err != nil {
+		return nil, err
+	}
+	c.Verdict = display.Sentences(c.Verdict, findings)
 	c.Overlay, err = leadingOverlay(ranked, along)
 	return c, err
 }
@@ -132,27 +133,4 @@ func statusOf(m member) string {
 		return "cancelled"
 	}
 	return "pending"
-}
-
-// describeLead tests the best entry against the second, unless they tie.
-func describeLead(ranked []Entry, leaders []string) (string, error) {
-	if len(ranked) < 2 {
-		return "", nil
-	}
-	best, second := ranked[0], ranked[1]
-	if len(leaders) > 1 {
-		lowest := display.Number(best.Error, errorDigits)
-		return fmt.Sprintf("%s tie for the lowest held-out error, %s.", message.ListInWords(leaders), lowest), nil
-	}
-	contrast, err := newContrast(best.group, second.group)
-	if err != nil {
-		return "", err
-	}
-	judgement := "within"
-	if contrast.P < validate.Significance {
-		judgement = "beyond"
-	}
-	bestError, secondError := writeApart(best.Error, second.Error)
-	return fmt.Sprintf("%s has the lowest held-out error, %s against %s for %s. Its lead is %s noise (%s, p = %s).",
-		best.Name, bestError, secondError, second.Name, judgement, contrast.Test, display.Number(contrast.P, pDigits)), nil
 }

@@ -38,6 +38,7 @@ func withSplitColumn(lines []string) []string {
 
 var (
 	twoRecipes = []string{"linear", "additive"}
+	aFifth     = experiments.Spec{Target: "y", Holdout: new(0.2)}
 	threeFolds = experiments.Comparison{Spec: experiments.Spec{Target: "y", Folds: 3}, Models: twoRecipes}
 	onAColumn  = experiments.Comparison{Spec: experiments.Spec{Target: "y", SplitColumn: "part"}, Models: twoRecipes, Seeds: 3}
 )
@@ -81,8 +82,11 @@ func compare(t *testing.T, members []ranking.Member, along string) *ranking.Comp
 
 func TestALeadIsBeyondNoiseOnlyWhereThereIsOne(t *testing.T) {
 	for bend, want := range map[float64]string{0: "within noise", 1: "beyond noise"} {
-		for seeds, over := range map[int]string{1: "60 held-out rows", 6: "6 splits"} {
-			plan := experiments.Comparison{Spec: experiments.Spec{Target: "y"}, Models: twoRecipes, Seeds: seeds}
+		for over, plan := range map[string]experiments.Comparison{
+			"60 held-out rows":  {Spec: aFifth, Models: twoRecipes},
+			"6 splits":          {Spec: aFifth, Models: twoRecipes, Seeds: 6},
+			"300 held-out rows": {Spec: experiments.Spec{Target: "y"}, Models: twoRecipes, Seeds: 2},
+		} {
 			members := []ranking.Member{{Group: "broken", Failure: "it quotes a cell"}}
 			members = append(members, fitAll(t, wave(300, bend), plan, new(int))...)
 			found, err := ranking.NewComparison(members, "", false)
@@ -90,7 +94,7 @@ func TestALeadIsBeyondNoiseOnlyWhereThereIsOne(t *testing.T) {
 				t.Fatal(err)
 			}
 			if !strings.Contains(found.Verdict, want) || !strings.Contains(found.Verdict, over) {
-				t.Errorf("bend %v, %d seeds: %s", bend, seeds, found.Verdict)
+				t.Errorf("bend %v, over %s: %s", bend, over, found.Verdict)
 			}
 			best, last := found.Entries[0], found.Entries[2]
 			if last.Name != "broken" || strings.Contains(last.Failure, "cell") || best.RunID != "" {

@@ -43,73 +43,68 @@ func newContrast(ours, rival *group) (Contrast, error) {
 	}
 	c.Difference = Float(stat.Mean(differences, nil))
 
-	oneSplit := ours.ranked[0].Spec.SplitColumn != "" || len(differences) == 1
-	if oneSplit {
+	bySplit := meansBySplit(ours.ranked, differences)
+	if len(bySplit) == 1 {
 		err := c.testOnOneSplit(ours.ranked, rival.ranked, differences)
 		return c, err
 	}
 	testShare := ours.mean(func(m member) float64 { return m.Summary.Metrics.TestShare() })
-	c.Test = "corrected resampled t-test over " + message.Count(len(differences), "split")
-	c.P = Float(validate.PairedTTest(differences, testShare))
+	c.Test = "corrected resampled t-test over " + message.Count(len(bySplit), "split")
+	c.P = Float(validate.PairedTTest(bySplit, testShare))
 	return c, nil
 }
 
-// testOnOneSplit pairs the held-out rows. Where the seeds disagree, a difference must stand out from their luck too, so
-// the larger of the two p-values counts.
+// meansBySplit averages the differences of the members that were tested on the same rows, whose seeds are no new evidence.
+func meansBySplit(members []member, differences []float64) []float64 {
+	splits := make([]string, len(members))
+	for i, m := range members {
+		splits[i] = m.testedRows()
+	}
+	var means []float64
+	for _, own := range gather(splits, differences) {
+		means = append(means, stat.Mean(own, nil))
+	}
+	return means
+}
+
+// gather sorts values by their keys, in the order in which the keys first come.
+func gather[K comparable](keys []K, values []float64) [][]float64 {
+	places := map[K]int{}
+	var gathered [][]float64
+	for i, key := range keys {
+		if _, seen := places[key]; !seen {
+			places[key] = len(gathered)
+			gathered = append(gathered, nil)
+		}
+		gathered[places[key]] = append(gathered[places[key]], values[i])
+	}
+	return gathered
+}
+
+// testOnOneSplit pairs the held-out rows. Where the seeds of single fits disagree, a difference must stand out from their
+// luck too, so the larger of the two p-values counts. A cross-validation has that luck in its rows, which many fits share out.
 func (c *Contrast) testOnOneSplit(ours, rival []member, bySeed []float64) error {
 	opened := min(len(ours), maxOpenedPairs)
 	ours, rival = ours[:opened], rival[:opened]
 	key := fmt.Sprintf("rows %q %q", cacheKeys(ours), cacheKeys(rival))
-	byRow, err := cached(ours[0].Cache, key, func() ([]float64, error) { return rowDifferences(ours, rival) })
+	overRows, err := cached(ours[0].Cache, key, func() (rowTest, error) { return testRows(ours, rival) })
 	if err != nil {
 		return err
 	}
-	c.Test = "paired t-test over " + message.Count(len(byRow), "held-out row")
-	c.P = Float(validate.PairedTTest(byRow, 0))
+	c.Test = overRows.name
+	c.P = Float(overRows.p)
 
 	// The opened fits keep a sample of the rows and seeds. One that points the other way is no support.
-	pointsOtherWay := stat.Mean(byRow, nil)*float64(c.Difference) <= 0
+	pointsOtherWay := overRows.total*float64(c.Difference) <= 0
 	if pointsOtherWay {
 		c.P = 1
 	}
 
 	seedsDisagree := !validate.Tied(slices.Min(bySeed), slices.Max(bySeed))
 	overSeeds := Float(validate.PairedTTest(bySeed, 0))
-	if seedsDisagree && overSeeds > c.P {
+	if seedsDisagree && overSeeds > c.P && !ours[0].validation().CrossValidated {
 		c.Test = "paired t-test over " + message.Count(len(bySeed), "seed")
 		c.P = overSeeds
 	}
 	return nil
-}
-
-// rowDifferences sums, over pairs of fits on one split, each held-out row's loss under ours less that under the rival.
-// A result keeps only a sample of a large test set, and each seed another, so then the first pair alone counts.
-func rowDifferences(ours, rival []member) ([]float64, error) {
-	var paired []int32
-	sums := map[int32]float64{}
-	for i := range ours {
-		own, err := ours[i].losses()
-		if err != nil {
-			return nil, err
-		}
-		other, err := rival[i].losses()
-		if err != nil {
-			return nil, err
-		}
-		paired = nil
-		for _, line := range own.lines {
-			if otherLoss, ok := other.byLine[line]; ok {
-				paired = append(paired, line)
-				sums[line] += own.byLine[line] - otherLoss
-			}
-		}
-		if len(paired) < ours[i].Summary.Metrics.Test.Rows {
-			break
-		}
-	}
-	differences := make([]float64, len(paired))
-	for i, line := range paired {
-		differences[i] = sums[line]
-	}
-	return differences, nil
 }

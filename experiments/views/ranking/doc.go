@@ -4,8 +4,10 @@
 //   - layout.go: the fits by group and by split, and the splits on which groups can be ranked
 //   - comparison.go, study.go: the two reports
 //   - contrast.go: one group against another, by the paired test of package validate
+//   - rows.go: that test on the rows of one split or cross-validation, summed within groups or periods
+//   - lead.go: whether a comparison's best recipe beats the next, and the mean
 //   - overlay.go: the leading fits' curves in one plot
-//   - sentences.go: the parts of a verdict that both reports share
+//   - sentences.go: the parts of a verdict that both reports share, with the rows that were held out in splits.go
 //   - cache.go: what was computed from opened runs
 package ranking
 

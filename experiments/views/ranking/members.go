@@ -1,10 +1,12 @@
 package ranking
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
@@ -35,7 +37,7 @@ type member struct {
 	cacheKey string
 	drawable func() (*drawableFit, error)
 	// losses is for the paired test alone, which shows nothing of them but a p-value.
-	losses func() (*heldOutLosses, error)
+	losses func() (*experiments.HeldOutLosses, error)
 }
 
 // drawableFit is what an overlay may draw of one fit.
@@ -48,12 +50,6 @@ type drawableFit struct {
 	train *experiments.Rows
 }
 
-// heldOutLosses is a fit's loss on each of the held-out rows that it keeps.
-type heldOutLosses struct {
-	lines  []int32
-	byLine map[int32]float64
-}
-
 // forReader is the one place that decides what a ranking may show. A reader without the data gets no row, no model that
 // holds rows, no run's ID, and no text that may quote a cell.
 func forReader(members []Member, withData bool) []member {
@@ -63,7 +59,7 @@ func forReader(members []Member, withData bool) []member {
 			Member:   stored,
 			cacheKey: fmt.Sprintf("%s/%t", stored.RunID, withData),
 			drawable: func() (*drawableFit, error) { return openDrawable(stored, withData) },
-			losses:   func() (*heldOutLosses, error) { return openLosses(stored) },
+			losses:   func() (*experiments.HeldOutLosses, error) { return openLosses(stored) },
 		}
 		m.Open = nil
 		if !withData {
@@ -102,16 +98,30 @@ func openDrawable(stored Member, withData bool) (*drawableFit, error) {
 	return drawable, nil
 }
 
-func openLosses(stored Member) (*heldOutLosses, error) {
+func openLosses(stored Member) (*experiments.HeldOutLosses, error) {
 	r, err := stored.Open()
 	if err != nil {
 		return nil, err
 	}
-	losses := &heldOutLosses{lines: r.Detail.Test.Lines, byLine: map[int32]float64{}}
-	for i, loss := range r.Losses(r.Detail.Test) {
-		losses.byLine[losses.lines[i]] = loss
+	return r.HeldOutLosses(), nil
+}
+
+// asBaseline returns the mean, or the class shares, as a member that was tested on the same rows.
+func (m member) asBaseline() member {
+	summary := *m.Summary
+	summary.Metrics.Test = summary.Metrics.Baseline
+	baseline := m
+	baseline.Summary = &summary
+	baseline.cacheKey += "/baseline"
+	baseline.losses = func() (*experiments.HeldOutLosses, error) {
+		losses, err := m.losses()
+		if err != nil {
+			return nil, err
+		}
+		losses.Model = losses.Baseline
+		return losses, nil
 	}
-	return losses, nil
+	return baseline
 }
 
 func cacheKeys(members []member) []string {
@@ -133,3 +143,41 @@ func (m member) score() float64 {
 func (m member) seconds() float64 { return m.Seconds }
 
 func (m member) hasScore() bool { return dense.IsFinite(m.score()) }
+
+// validation says how a member was tested, as far as that is known. One that has not finished has only its spec to go by,
+// and one that was stored without a validation held out random rows, or those of a column.
+func (m member) validation() experiments.Validation {
+	switch {
+	case m.Summary != nil && m.Summary.Validation != nil:
+		return *m.Summary.Validation
+	case m.Spec.SplitColumn != "":
+		return experiments.Validation{Kind: validate.ByColumn, Column: m.Spec.SplitColumn}
+	}
+	return experiments.Validation{Kind: cmp.Or(m.Spec.SplitBy, validate.ByRows)}
+}
+
+// seedChoosesRows reports whether another seed would test other rows. A cross-validation tests them all, and a split by
+// time or by a column has no choice.
+func (m member) seedChoosesRows() bool {
+	v := m.validation()
+	return !v.CrossValidated && v.Kind != validate.ByTime && v.Kind != validate.ByColumn
+}
+
+// testedRows is equal for members that were tested on the same rows.
+func (m member) testedRows() string {
+	if m.seedChoosesRows() {
+		return m.Spec.Split()
+	}
+	return fmt.Sprint("fold ", m.Spec.Fold)
+}
+
+// testedPerTrained is the number of rows that were tested, over the number that trained each fit that was scored.
+func (m member) testedPerTrained() float64 {
+	metrics := m.Summary.Metrics
+	trained := float64(metrics.Train.Rows)
+	v := m.validation()
+	if v.CrossValidated {
+		trained *= 1 - 1/float64(max(v.Folds, 2))
+	}
+	return float64(metrics.Test.Rows) / trained
+}

@@ -3,7 +3,6 @@ package ranking
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"basislab/experiments/views/display"
 	"basislab/internal/message"
@@ -24,7 +23,7 @@ func (l *layout) describeProgress() string {
 	if failed > 0 {
 		sentences = append(sentences, message.Count(failed, "fit")+" failed.")
 	}
-	return joinSentences(sentences...)
+	return display.Sentences(sentences...)
 }
 
 // describeSharing says what a ranking leaves out. noun is what a group is, such as "recipe".
@@ -39,7 +38,8 @@ func (l *layout) describeSharing(noun string) string {
 	var sentences []string
 	if len(l.shared) < len(l.repeats) {
 		repeat := "split"
-		if ranked[0].ranked[0].Spec.SplitColumn != "" {
+		first := ranked[0].ranked[0]
+		if !first.seedChoosesRows() && first.Spec.Folds == 0 {
 			repeat = "seed"
 		}
 		sentences = append(sentences, fmt.Sprintf("The ranking uses only the %d of %s for which each ranked %s has a score.",
@@ -48,39 +48,7 @@ func (l *layout) describeSharing(noun string) string {
 	if len(ranked) < len(l.groups) {
 		sentences = append(sentences, message.Count(len(l.groups)-len(ranked), noun)+" cannot be ranked.")
 	}
-	return joinSentences(sentences...)
-}
-
-// describeSplits says which rows the fits hold out.
-func (l *layout) describeSplits() string {
-	if len(l.members) == 0 {
-		return ""
-	}
-	if l.count(func(m member) bool { return m.Summary != nil && m.Summary.Metrics.Test == nil }) > 0 {
-		return "The table has no rows to hold out, so these are training errors."
-	}
-	first, last := l.members[0].Spec, l.members[len(l.members)-1].Spec
-	seeds := fmt.Sprintf("seeds %d to %d", first.Seed, last.Seed)
-	marked := "Every fit holds out the rows that column " + message.Quote(first.SplitColumn) + " marks as test"
-	switch {
-	case first.SplitColumn != "" && len(l.repeats) == 1:
-		return marked + "."
-	case first.SplitColumn != "":
-		return marked + ", so " + seeds + " change only the fits’ random choices."
-	case len(l.repeats) == 1:
-		return fmt.Sprintf("There is one random split: %s.", l.repeats[0])
-	case first.Folds == 0:
-		return fmt.Sprintf("Each of %s holds out its own random %s of the rows.", seeds, display.Percent(first.HeldOut()))
-	case first.Fold == last.Fold:
-		return fmt.Sprintf("Each of %s holds out its own random fold, one of %d.", seeds, first.Folds)
-	case first.Seed == last.Seed:
-		return fmt.Sprintf("The splits are %d-fold cross-validation, with seed %d.", first.Folds, first.Seed)
-	}
-	return fmt.Sprintf("The splits are %d-fold cross-validation, repeated with %s.", first.Folds, seeds)
-}
-
-func joinSentences(sentences ...string) string {
-	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
+	return display.Sentences(sentences...)
 }
 
 // pDigits is how many digits of a p-value are written, and errorDigits of an error.

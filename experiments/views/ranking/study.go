@@ -68,15 +68,15 @@ func NewStudy(members []Member) (Study, error) {
 		}
 	}
 	if len(l.groups) < 2 {
-		s.Verdict = joinSentences(l.describeProgress(), describeStability(s.Trials))
+		s.Verdict = display.Sentences(l.describeProgress(), describeStability(s.Trials))
 		return s, nil
 	}
 	leaders := sortByError(s.Groups)
 	if err := testAgainstRandom(s.Groups); err != nil {
 		return Study{}, err
 	}
-	findings := joinSentences(describeLeaders(s.Groups, leaders), describeTests(s.Groups))
-	s.Verdict = joinSentences(l.describeProgress(), l.describeSharing("start"), findings)
+	findings := display.Sentences(describeLeaders(s.Groups, leaders), describeTests(s.Groups))
+	s.Verdict = display.Sentences(l.describeProgress(), l.describeSharing("start"), findings)
 	return s, nil
 }
 
