@@ -89,7 +89,7 @@ func newRanking(values []float64) *ranking {
 
 // bucket takes a probability between the least value and the greatest.
 func (r *ranking) bucket(p float64) int {
-	return int((math.Float64bits(p) - math.Float64bits(r.distinct[0])) >> r.shift) //nolint:gosec // neither has a sign bit
+	return int((math.Float64bits(p) - math.Float64bits(r.distinct[0])) >> r.shift)
 }
 
 // halfWinsOver counts two for each value above p, and one for each that equals it.
