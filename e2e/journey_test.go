@@ -97,7 +97,7 @@ func TestLookingInsideAResult(t *testing.T) {
 	p := openBrowser(t)
 	s := startServer(t)
 	for _, example := range []struct{ name, plots string }{
-		{"classes", "surface regions calibration roc confusion relevance path"},
+		{"classes", "surface regions calibration confusion relevance path"},
 		{"curve", "curve answers residuals path"},
 		{"surface", "surface regions answers residuals relevance path"},
 	} {

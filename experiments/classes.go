@@ -82,22 +82,28 @@ func (c classTarget) perfectPredictions(y []float64) dense.Matrix {
 
 func (classTarget) firstImpossible(y []float64) int { return slices.Index(y, models.NewLevel) }
 
+// guessingAUC is that of giving every row the same probabilities.
+const guessingAUC = 0.5
+
+// markAsGuessing takes the scores of the class shares. They rank no row above another within a fold, but pooled over folds
+// they would seem to rank backwards: a fold that has more of a class leaves less of it to train on.
+func (s *Scores) markAsGuessing() {
+	if s != nil && s.AUC != nil {
+		s.AUC = new(Float(guessingAUC))
+	}
+}
+
 // ClassReport is what the plots need of a classifier's probabilities on all the rows behind [Metrics.Headline].
 // It holds only totals, so any reader may see it, and its size does not grow with the table's.
 type ClassReport struct {
-	// Event is the rarer of two classes. It is nil for more.
-	Event *int `json:"event,omitempty"`
-	// Calibration is of the event's probability or, for more than two classes, of the likeliest class's.
+	// Calibration is of the probability of the model's Event or, for more than two classes, of the likeliest class.
 	Calibration []classify.Bin `json:"calibration"`
 	// Cutoffs is nil for more than two classes.
 	Cutoffs []classify.Cutoff `json:"cutoffs,omitempty"`
 }
 
-// judgeClasses takes a row of probabilities for each class. It returns nil for a number's one row of predictions.
-func judgeClasses(probabilities dense.Matrix, y []float64) *ClassReport {
-	if probabilities.Rows < 2 {
-		return nil
-	}
+// judgeClasses takes a row of probabilities for each class. Only two classes have an event.
+func judgeClasses(probabilities dense.Matrix, y []float64, event int) *ClassReport {
 	forecasts := classify.NewHistogram()
 	if probabilities.Rows > 2 {
 		for r, class := range likelihood.Likeliest(probabilities) {
@@ -105,20 +111,10 @@ func judgeClasses(probabilities dense.Matrix, y []float64) *ClassReport {
 		}
 		return &ClassReport{Calibration: forecasts.Bins()}
 	}
-	event := rarerClass(y)
 	for r, probability := range probabilities.Row(event) {
 		forecasts.Add(probability, event == int(y[r]))
 	}
-	return &ClassReport{Event: &event, Calibration: forecasts.Bins(), Cutoffs: forecasts.Cutoffs()}
-}
-
-// rarerClass takes rows of two classes.
-func rarerClass(y []float64) int {
-	counts := make([]int, 2)
-	for _, class := range y {
-		counts[int(class)]++
-	}
-	return classify.Rarer(counts)
+	return &ClassReport{Calibration: forecasts.Bins(), Cutoffs: forecasts.Cutoffs()}
 }
 
 // classReport judges a model on the tested rows, or on the training rows if there are none.
@@ -130,12 +126,17 @@ func (p *problem) classReport(ctx context.Context, m *models.Model, t tested) *C
 		t.rows = p.train
 		t.predictions = p.onTrainingRows(m).Predict(ctx, p.table(0))
 	}
-	return judgeClasses(t.predictions, dense.Pick(p.y, t.rows))
+	return judgeClasses(t.predictions, dense.Pick(p.y, t.rows), slices.Index(m.Target.Levels, m.Event))
 }
 
 // nameEvent tells a model of two classes which is the rarer in its training rows, unless it knows.
 func (p *problem) nameEvent(m *models.Model) {
-	if m.HasTwoClasses() && !slices.Contains(m.Target.Levels, m.Event) && !p.synthetic {
-		m.Event = m.Target.Levels[rarerClass(dense.Pick(p.y, p.train))]
+	if !m.HasTwoClasses() || slices.Contains(m.Target.Levels, m.Event) || p.synthetic {
+		return
 	}
+	counts := make([]int, len(m.Target.Levels))
+	for _, r := range p.train {
+		counts[int(p.y[r])]++
+	}
+	m.Event = m.Target.Levels[classify.Rarer(counts)]
 }

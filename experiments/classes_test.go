@@ -79,12 +79,12 @@ func TestAStoredConfusionMatrixGivesAllButTheAUC(t *testing.T) {
 	}
 }
 
-func TestTheReportIsOfTheRarerClassWhicheverComesFirst(t *testing.T) {
+func TestTheReportIsOfTheEventWhicheverComesFirst(t *testing.T) {
 	rare := []float64{0.9, 0.3, 0.2, 0.1, 0.1, 0.1, 0.1, 0.1, 0.05, 0.05}
 	common := []float64{0.1, 0.7, 0.8, 0.9, 0.9, 0.9, 0.9, 0.9, 0.95, 0.95}
-	first := judgeClasses(dense.FromRows(rare, common), []float64{0, 1, 0, 1, 1, 1, 1, 1, 1, 1})
-	second := judgeClasses(dense.FromRows(common, rare), []float64{1, 0, 1, 0, 0, 0, 0, 0, 0, 0})
-	if *first.Event != 0 || *second.Event != 1 || !slices.Equal(first.Cutoffs, second.Cutoffs) {
+	first := judgeClasses(dense.FromRows(rare, common), []float64{0, 1, 0, 1, 1, 1, 1, 1, 1, 1}, 0)
+	second := judgeClasses(dense.FromRows(common, rare), []float64{1, 0, 1, 0, 0, 0, 0, 0, 0, 0}, 1)
+	if !reflect.DeepEqual(first, second) {
 		t.Errorf("the reports are %+v and %+v", first, second)
 	}
 	want := classify.Cutoff{Threshold: 0.2, TruePositives: 2, FalsePositives: 1, TrueNegatives: 7}
@@ -97,7 +97,7 @@ func TestTheReportIsOfTheRarerClassWhicheverComesFirst(t *testing.T) {
 func TestMoreClassesAreCalibratedByTheLikeliest(t *testing.T) {
 	constant := func(p float64) []float64 { return slices.Repeat([]float64{p}, 10) }
 	probabilities := dense.FromRows(constant(0.25), constant(0.25), constant(0.5))
-	got := judgeClasses(probabilities, []float64{0, 0, 0, 0, 1, 1, 1, 2, 2, 2})
+	got := judgeClasses(probabilities, []float64{0, 0, 0, 0, 1, 1, 1, 2, 2, 2}, -1)
 	want := &ClassReport{Calibration: []classify.Bin{{Rows: 10, Events: 3, Predicted: 0.5}}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("the report is %+v", got)

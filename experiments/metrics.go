@@ -120,6 +120,7 @@ func (p *problem) judge(ctx context.Context, r *Result, j *judgement, spec Spec)
 	}
 	means := trials.WithoutModels()
 	metrics.Baseline = p.score(ctx, means, means.Predict(ctx, table))
+	metrics.Baseline.markAsGuessing()
 	lines, err := fitLines(ctx, table, r.Model, trials)
 	if err != nil {
 		return err

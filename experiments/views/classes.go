@@ -67,9 +67,6 @@ func (s *Source) Classes() *Classes {
 	if report == nil {
 		return view
 	}
-	if report.Event != nil {
-		view.Event = s.Model.Target.Levels[*report.Event]
-	}
 	for _, bin := range report.Calibration {
 		view.Calibration = append(view.Calibration, newCalibrationBin(bin))
 	}

@@ -21,6 +21,9 @@ func TestTheClassFiguresCountTheRowsOfTheHeadlineScores(t *testing.T) {
 	if binned != view.Model.Rows || view.Event != rarerPlanted {
 		t.Errorf("the bins of %q hold %d of %d rows", view.Event, binned, view.Model.Rows)
 	}
+	if *view.Baseline.AUC != 0.5 {
+		t.Errorf("the class shares have an AUC of %v", *view.Baseline.AUC)
+	}
 	even := view.Thresholds[slices.IndexFunc(view.Thresholds, func(at views.ThresholdScores) bool { return at.Threshold == 0.5 })]
 	event := view.ByClass[0]
 	if even.Recall != event.Recall || even.Precision != event.Precision || even.BalancedAccuracy != *view.Model.BalancedAccuracy {

@@ -103,7 +103,7 @@ export function calibration(fit, width) {
   const place = { x: "predicted", y: "observed" };
   const svg = plot({
     ...frame,
-    x: shareScale(`predicted probability of ${event ?? "the likeliest class"}`, axes),
+    x: shareScale(`probability of ${event ?? "the likeliest class"}`, axes),
     y: shareScale(event ? `observed share of ${event}` : "observed share right", axes),
     marks: [
       diagonal,
