@@ -45,7 +45,7 @@ var All = []*Example{
 		Sketch: []string{"east", "north", "ground"}, CSV: generate("east,north,ground", 700, classes),
 	},
 	{
-		Name: "patients", Title: "Patients", Summary: "A response to a dose, with eight visits for each patient.", Target: "response",
+		Name: "patients", Title: "Patients", Summary: "A made-up trial, with eight visits each.", Target: "response",
 		Sketch: []string{"dose", "response", "age"}, CSV: patients,
 	},
 	{
