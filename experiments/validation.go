@@ -124,6 +124,9 @@ type Plan struct {
 	// Group and Time name the columns that have those roles, whether found or chosen.
 	Group string `json:"group,omitempty"`
 	Time  string `json:"time,omitempty"`
+	// HasGroups and HasTime also hold where no column has the role: for rows with equal inputs, or for the rows' order.
+	HasGroups bool `json:"has_groups,omitempty"`
+	HasTime   bool `json:"has_time,omitempty"`
 	// GroupIsInput marks a measurement that sorts the rows into groups, and is more than their label.
 	GroupIsInput bool `json:"group_is_input,omitempty"`
 	// Validation is the cautious one. Where that is in doubt, a cross-validation tries new rows too, and may quote those.
@@ -153,6 +156,8 @@ func Preview(t *table.Table, spec Spec) (Plan, error) {
 	if p.target.Type == table.Category {
 		plan.Task = models.Classification
 	}
+	plan.HasGroups = p.structure.Groups != nil
+	plan.HasTime = p.structure.Time != nil
 	if p.labels != nil {
 		plan.Group = p.labels.Column
 		plan.GroupIsInput = slices.ContainsFunc(p.inputs, func(v models.Variable) bool { return v.Name == plan.Group })

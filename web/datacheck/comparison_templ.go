@@ -31,7 +31,7 @@ func comparisonFields(f Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<fieldset class=\"ticks\"><legend>Each runs with its defaults, on the same splits.</legend> ")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<fieldset class=\"ticks\"><legend>Each runs with its defaults, on the same splits, and with the groups, time and link chosen above.</legend> ")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -102,7 +102,7 @@ func comparisonFields(f Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = numberField("Folds", "folds", f.typed.Get("folds"), "For cross-validation, in place of the test rows.").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = numberField("Folds", "folds", f.typed.Get("folds"), "A number of folds, in place of the validation above.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,10 +1,11 @@
 package datacheck
 
 import (
+	"cmp"
+	"net/url"
 	"slices"
 
 	"basislab/experiments"
-	"basislab/experiments/views/profile"
 	"basislab/models/table"
 	"basislab/web/ui"
 )
@@ -13,39 +14,60 @@ import (
 type role struct {
 	// field names the menu, and is the word that marks the column in the list.
 	field, label string
-	// chosen is the user's choice, if there is one, and column the one that has the role in the plan.
-	chosen, column string
-	candidates     []string
+	// column has the role in the plan. withoutColumn says what the plan has if no column does.
+	column, withoutColumn string
+	// chosen is the user's choice, if there is one, among the candidates.
+	chosen     string
+	candidates []string
 }
 
 func (f Form) roles() []role {
-	return []role{
-		f.newRole("group", "Groups", f.found().Group, func(profile.ColumnProfile) bool { return true }),
-		f.newRole("time", "Time", f.found().Time, func(c profile.ColumnProfile) bool { return c.Type != table.Category }),
+	plan := f.found()
+	group := role{field: "group", label: "Groups", column: plan.Group}
+	time := role{field: "time", label: "Time", column: plan.Time}
+	if f.plan != nil {
+		group.withoutColumn = experiments.NoColumn
+		time.withoutColumn = experiments.NoColumn
 	}
-}
-
-func (f Form) newRole(field, label, column string, suits func(profile.ColumnProfile) bool) role {
-	r := role{field: field, label: label, chosen: f.typed.Get(field), column: column}
+	if plan.HasGroups {
+		group.withoutColumn = "by the inputs"
+	}
+	if plan.HasTime {
+		time.withoutColumn = "the rows’ order"
+	}
 	for _, c := range f.Profile.Columns {
-		if suits(c) && !c.Split && c.Name != f.target.Name {
-			r.candidates = append(r.candidates, c.Name)
+		if c.Split || c.Name == f.target.Name {
+			continue
+		}
+		group.candidates = append(group.candidates, c.Name)
+		if c.Type != table.Category {
+			time.candidates = append(time.candidates, c.Name)
 		}
 	}
+	return []role{group.withChoice(f.typed), time.withChoice(f.typed)}
+}
+
+// withChoice completes the menu. A choice that does not suit the present reading or target stays in it, so that it is
+// not dropped unseen.
+func (r role) withChoice(typed url.Values) role {
+	r.chosen = typed.Get(r.field)
 	if !slices.Contains(r.candidates, experiments.NoColumn) {
 		r.candidates = slices.Insert(r.candidates, 0, experiments.NoColumn)
 	}
-	// A choice that does not suit the present reading or target stays in the menu, so that it is not dropped unseen.
 	if r.chosen != "" && !slices.Contains(r.candidates, r.chosen) {
 		r.candidates = append(r.candidates, r.chosen)
 	}
 	return r
 }
 
-// automatic labels the menu's first entry with the column that the lab found, while it is the lab that chooses.
+// automatic labels the menu's first entry with what the lab found, while it is the lab that chooses.
 func (r role) automatic() string {
 	if r.chosen != "" {
 		return ui.Automatic("")
 	}
-	return ui.Automatic(r.column)
+	return ui.Automatic(cmp.Or(r.column, r.withoutColumn))
+}
+
+func (f Form) takesRowsAsIndependent() bool {
+	return f.plan != nil && !f.plan.HasGroups && !f.plan.HasTime
 }
