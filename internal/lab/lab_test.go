@@ -75,7 +75,12 @@ func addTable(t *testing.T, l *lab.Lab, w lab.Workspace, text string) (lab.Datas
 func fitSmallTable(t *testing.T, l *lab.Lab, w lab.Workspace, recipe string) lab.Run {
 	t.Helper()
 	dataset := must(addTable(t, l, w, smallTable))
-	run := must(l.Submit(t.Context(), w, dataset.ID, experiments.Spec{Target: "y", Model: recipe}))
+	return await(t, l, w, must(l.Submit(t.Context(), w, dataset.ID, experiments.Spec{Target: "y", Model: recipe})))
+}
+
+// await returns a run once it has ended.
+func await(t *testing.T, l *lab.Lab, w lab.Workspace, run lab.Run) lab.Run {
+	t.Helper()
 	err := l.Watch(t.Context(), w, run.ID, func(latest lab.Run) error {
 		run = latest
 		return nil
