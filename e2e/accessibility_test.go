@@ -50,6 +50,11 @@ func TestNoPageHasASeriousFaultOfAccessOrOverflowsAPhone(t *testing.T) {
 		"/reproductions", "/reproductions/memo-table1", "/reproductions/memo-figures", "/reproductions/prbfn-classification",
 		dataset, run + "/preview", run + "/print", run + "?tab=predict", run + "?tab=export",
 	}
+	for _, table := range []string{patients(), ratings()} { // One has a group, and the other raises a question.
+		p.visit(s.url)
+		p.drop(writeFile(t, "table.csv", table))
+		pages = append(pages, p.on("#check", "location.pathname"))
+	}
 	for _, tab := range views.Tabs {
 		pages = append(pages, run+"?tab="+tab.Name)
 	}
