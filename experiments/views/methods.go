@@ -39,7 +39,7 @@ func (s *Source) describeModel() string {
 	if err != nil { // It was imported or converted.
 		return text
 	}
-	return fmt.Sprintf("%s It was fitted in Basis Lab with the recipe %s (%s).",
+	return fmt.Sprintf("%s It was fitted in Basis Lab with the recipe “%s” (%s).",
 		text, recipe.Name, strings.TrimSuffix(recipe.Summary, "."))
 }
 

@@ -71,7 +71,7 @@ func residualsOf(target models.Variable, held *experiments.HeldOut) (label strin
 	predicted := held.Predicted[len(held.Predicted)-1]
 	floats.SubTo(values, experiments.Cast[float64](held.Actual), experiments.Cast[float64](predicted))
 	if len(target.Levels) == 2 {
-		return "residual for " + target.Levels[1], values
+		return "residual for " + target.Name + " = " + target.Levels[1], values
 	}
 	return "residual", values
 }
@@ -85,7 +85,7 @@ func newResidualsByTime(held *experiments.HeldOut, values []float64) *ResidualsB
 	slices.SortStableFunc(dated, func(a, b int) int { return cmp.Compare(times[a], times[b]) })
 
 	axis := plot.Axis{Label: "line of the file", Type: table.Number}
-	if held.TimeAxis != nil {
+	if held.TimeAxis != nil && held.TimeAxis.Name != "" {
 		axis = plot.Axis{Label: held.TimeAxis.Label(), Type: held.TimeAxis.Type}
 	}
 	axis.Low = held.Times[dated[0]]

@@ -19,12 +19,12 @@ type stat struct {
 	aside string
 }
 
-// stats lists the headline score beside its rivals', the other scores, and then the sizes of the model and of its table.
+// furtherStats lists the scores that follow [Page.rivalStats], and then the sizes of the model and of its table.
 // The summary must have headline scores.
-func (p *Page) stats() []stat {
+func (p *Page) furtherStats() []stat {
 	summary := p.Summary
 	headline := summary.Metrics.Headline()
-	stats := append(p.rivalStats(), secondStat(summary.Metrics))
+	stats := []stat{secondStat(summary.Metrics)}
 	if headline.Coverage != nil {
 		stats = append(stats, stat{
 			label: "Inside the 90% interval",
