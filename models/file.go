@@ -31,6 +31,9 @@ func (m *Model) earliestFormat() int {
 	if target.Link != "" || target.Floor != nil || target.Ceiling != nil || m.Groups != nil {
 		return Format
 	}
+	if m.Interval != nil && m.Interval.Terms != nil {
+		return Format
+	}
 	return plainFormat
 }
 

@@ -16,17 +16,90 @@ const Coverage = 0.9
 
 // Interval gives a regression's prediction interval, on the scale of its scores:
 //
-//	half-width² = exp(LogWidth + Slope·score)² + Σ_i Reach_i·excess_i² + remoteness²
+//	half-width² = exp(LogWidth + Slope·score + Σ Terms)² + Σ_i Reach_i·excess_i² + remoteness²
 //
 // The first term is the error on rows like the training rows, with the score
 // held to the target's range. excess_i is how far input i lies outside its
 // training range, or 1 for a new category or a gap that training never met.
+//
+// For a target with a Family the first term is a Pearson residual, which the
+// likelihood turns into a distance in scores for each side.
 type Interval struct {
 	LogWidth float64   `json:"log_width"`
 	Slope    float64   `json:"slope"`
 	Reach    []float64 `json:"reach"`
 	// Cover, if not nil, gives the remoteness of a row that lies in a hole among the training rows.
 	Cover *Cover `json:"cover,omitempty"`
+	// Terms let the width follow some of the inputs.
+	Terms []WidthTerm `json:"terms,omitempty"`
+	// Scores, if not nil, stands in for the target's range, which a link can make infinite.
+	Scores *Span `json:"scores,omitempty"`
+	// Median, if not nil, stands in for the target's Mean and Scale. The
+	// bounds of a logarithm lie about the median, and its prediction is the mean.
+	Median *Scaling `json:"median,omitempty"`
+}
+
+// Span is the numbers from Low to High.
+type Span struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Hold returns the nearest number within the span.
+func (s Span) Hold(x float64) float64 { return min(max(x, s.Low), s.High) }
+
+// Scaling takes a score to Mean + Scale·score.
+type Scaling struct {
+	Mean  float64 `json:"mean"`
+	Scale float64 `json:"scale"`
+}
+
+// WidthTerm is what one input adds to the logarithm of the width. A gap or a new level adds nothing.
+type WidthTerm struct {
+	Input int `json:"input"`
+	// Values has one for each level of a category. For a number they lie evenly
+	// over Span, which is standardised; lines join them, and beyond its ends they stay level.
+	Values []float64 `json:"values"`
+	Span   Span      `json:"span,omitzero"`
+}
+
+// At returns the term at a raw value of its input.
+func (t WidthTerm) At(in *Input, raw float64) float64 {
+	if math.IsNaN(raw) || in.Type == table.Category && raw == NewLevel {
+		return 0
+	}
+	if in.Type == table.Category {
+		return t.Values[int(raw)]
+	}
+	pieces := len(t.Values) - 1
+	place := float64(pieces) * (t.Span.Hold(in.Standardise(raw)) - t.Span.Low) / (t.Span.High - t.Span.Low)
+	piece := min(int(place), pieces-1)
+	return t.Values[piece] + (place-float64(piece))*(t.Values[piece+1]-t.Values[piece])
+}
+
+// fits reports whether the term names one of the inputs, and has the values that it needs.
+func (t WidthTerm) fits(inputs Inputs) bool {
+	if t.Input < 0 || t.Input >= len(inputs) {
+		return false
+	}
+	if inputs[t.Input].Type == table.Category {
+		return len(t.Values) == len(inputs[t.Input].Levels)
+	}
+	length := t.Span.High - t.Span.Low
+	return len(t.Values) > 1 && length > 0 && length < farthest
+}
+
+// fits reports whether the interval's parts agree with the inputs.
+func (i *Interval) fits(inputs Inputs) bool {
+	for _, term := range i.Terms {
+		if !term.fits(inputs) {
+			return false
+		}
+	}
+	if i.Median != nil && i.Median.Scale <= 0 {
+		return false
+	}
+	return len(i.Reach) == len(inputs) && slices.Min(i.Reach) >= 0 && i.Cover.fits(len(inputs.Owners()))
 }
 
 // Widen multiplies the half-width, with all its terms, by a positive factor.
@@ -99,22 +172,55 @@ func (c *Cover) fits(features int) bool {
 // known is as [Groups.Read] gives it, and the scores include those groups' offsets.
 func (m *Model) Bounds(raw dense.Matrix, scores, known []float64) (lower, upper []float64) {
 	distribution := m.Target.Likelihood().(likelihood.WithInterval)
+	logWidths := m.logWidths(raw, scores, known)
 	widening := m.squaredWidening(raw)
-	least := distribution.Score(m.Target.Standardise(m.Target.Low))
-	most := distribution.Score(m.Target.Standardise(m.Target.High))
+	centred := m.TrainedTarget()
+	mostWidening := math.Inf(1)
+	if centred.Link != "" {
+		mostWidening = mostLinkedWidening * mostLinkedWidening / (centred.Scale * centred.Scale)
+	}
 
 	lower = make([]float64, len(scores))
 	upper = make([]float64, len(scores))
 	for r, score := range scores {
-		logWidth := m.Interval.LogWidth + m.Interval.Slope*min(max(score, least), most)
-		if known != nil && known[r] >= 0 {
-			logWidth += math.Log(m.Groups.Narrowing)
-		}
-		low, high := distribution.Bounds(score, math.Sqrt(widening[r]+math.Exp(2*logWidth)))
-		lower[r] = m.Target.Clip(m.Target.Restore(low))
-		upper[r] = m.Target.Clip(m.Target.Restore(high))
+		down, up := distribution.Reach(score, math.Exp(logWidths[r]))
+		further := min(widening[r], mostWidening)
+		prediction := m.Target.Prediction(score)
+		lower[r] = min(centred.Prediction(score-math.Sqrt(further+down*down)), prediction)
+		upper[r] = max(centred.Prediction(score+math.Sqrt(further+up*up)), prediction)
 	}
 	return lower, upper
+}
+
+// TrainedTarget returns the target with the scaling under which the network was trained. The model must have an Interval.
+func (m *Model) TrainedTarget() Variable {
+	target := m.Target
+	if m.Interval.Median != nil {
+		target.Mean, target.Scale = m.Interval.Median.Mean, m.Interval.Median.Scale
+	}
+	return target
+}
+
+// mostLinkedWidening, on a link's scale, is a factor of about a thousand. More would say no more, and soon overflow.
+const mostLinkedWidening = 7
+
+// logWidths returns the logarithm of the half-width's first term for each row.
+func (m *Model) logWidths(raw dense.Matrix, scores, known []float64) []float64 {
+	usualScores := Span{Low: m.Target.Standardise(m.Target.Low), High: m.Target.Standardise(m.Target.High)}
+	if m.Interval.Scores != nil {
+		usualScores = *m.Interval.Scores
+	}
+	logWidths := make([]float64, len(scores))
+	for r, score := range scores {
+		logWidths[r] = m.Interval.LogWidth + m.Interval.Slope*usualScores.Hold(score)
+		for _, term := range m.Interval.Terms {
+			logWidths[r] += term.At(&m.Inputs[term.Input], raw.At(term.Input, r))
+		}
+		if known != nil && known[r] >= 0 {
+			logWidths[r] += math.Log(m.Groups.Narrowing)
+		}
+	}
+	return logWidths
 }
 
 // squaredWidening returns Σ_i Reach_i·excess_i² + remoteness² for each row.

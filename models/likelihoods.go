@@ -9,6 +9,7 @@ import (
 // or nil for a variable that is not of its kind. The first that applies decides.
 var Likelihoods = []func(target Variable) likelihood.Likelihood{
 	softmaxForCategory,
+	quasiForFamily,
 	gaussianForAny,
 }
 
@@ -28,6 +29,16 @@ func softmaxForCategory(target Variable) likelihood.Likelihood {
 		return nil
 	}
 	return likelihood.Softmax(len(target.Levels))
+}
+
+func quasiForFamily(target Variable) likelihood.Likelihood {
+	switch target.Family {
+	case Poisson:
+		return likelihood.Poisson
+	case Binomial:
+		return likelihood.Binomial
+	}
+	return nil
 }
 
 func gaussianForAny(Variable) likelihood.Likelihood { return likelihood.Gaussian{} }

@@ -1,6 +1,12 @@
 package models
 
-import "math"
+import (
+	"math"
+
+	"basislab/models/dense"
+	"basislab/models/likelihood"
+	"basislab/models/table"
+)
 
 // Link is the function of a target that a network models. The empty link is the identity.
 type Link string
@@ -15,6 +21,36 @@ const (
 	LogLink   Link = "log"
 	LogitLink Link = "logit"
 )
+
+// Family is how a target's variance follows its mean μ. The empty family is an even scatter on the link's scale.
+type Family string
+
+// Poisson goes with the log link, and has a variance in proportion to μ.
+// Binomial goes with the logit link, and has one in proportion to μ·(Ceiling − μ).
+const (
+	Poisson  Family = "poisson"
+	Binomial Family = "binomial"
+)
+
+// Admits reports whether a finite raw value could train a model of this target.
+func (v Variable) Admits(y float64) bool {
+	switch {
+	case v.Type == table.Category:
+		return y >= 0 && y < float64(len(v.Levels))
+	case v.Family != "":
+		return !math.IsNaN(v.applyLink(y))
+	}
+	return dense.IsFinite(v.applyLink(y))
+}
+
+// Encode takes a target's number from the user's units to those in which its likelihood fits it.
+// Unlike [Variable.Standardise], it is finite for every value that the target admits.
+func (v Variable) Encode(y float64) float64 {
+	return v.Likelihood().(likelihood.WithInterval).Target(v.Standardise(y))
+}
+
+// Prediction takes a target's score to the user's units.
+func (v Variable) Prediction(score float64) float64 { return v.Clip(v.Restore(score)) }
 
 // applyLink takes a value from the user's units to the link's scale. It is infinite at a limit.
 func (v Variable) applyLink(y float64) float64 {
@@ -54,5 +90,11 @@ func (v Variable) linkIsValid() bool {
 	if v.Floor != nil && v.Ceiling != nil && *v.Floor >= *v.Ceiling {
 		return false
 	}
-	return v.Link == "" || v.Link == LogLink || v.Link == LogitLink && v.Ceiling != nil && *v.Ceiling > 0
+	switch v.Link {
+	case LogLink:
+		return v.Family == "" || v.Family == Poisson
+	case LogitLink:
+		return (v.Family == "" || v.Family == Binomial) && v.Ceiling != nil && *v.Ceiling > 0
+	}
+	return v.Link == "" && v.Family == ""
 }

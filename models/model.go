@@ -41,9 +41,7 @@ func (m *Model) Task() string {
 }
 
 // IsAdditive reports whether the units add up to the prediction, and not to a score that a link then bends.
-func (m *Model) IsAdditive() bool {
-	return m.Target.Link == "" && m.Target.Likelihood().HasIdentityLink()
-}
+func (m *Model) IsAdditive() bool { return m.Target.Link == "" && !m.Classifies() }
 
 // Parameters counts the numbers that a point prediction needs, scaling aside.
 func (m *Model) Parameters() int { return m.Network.NeededSize() }
@@ -69,15 +67,14 @@ func (m *Model) Scores(raw dense.Matrix) dense.Matrix {
 // Interpret turns scores into one row in the target's units, or into a row of
 // probabilities for each class.
 func (m *Model) Interpret(scores dense.Matrix) dense.Matrix {
-	predictions := m.Target.Likelihood().Link(new(dense.Matrix), scores)
 	if m.Classifies() {
-		return predictions
+		return m.Target.Likelihood().Link(new(dense.Matrix), scores)
 	}
-	restored := predictions.Clone()
-	for r, z := range restored.Data {
-		restored.Data[r] = m.Target.Clip(m.Target.Restore(z))
+	predictions := scores.Clone()
+	for r, score := range predictions.Data {
+		predictions.Data[r] = m.Target.Prediction(score)
 	}
-	return restored
+	return predictions
 }
 
 // Variables lists the target, then the inputs.

@@ -24,7 +24,7 @@ func (m *Model) validate() error {
 		return errors.New("the sphere map is not valid")
 	case m.Classifies() && (len(m.Target.Levels) < 2 || m.Interval != nil):
 		return errors.New("a classifier has two classes or more, and no interval")
-	case m.Interval != nil && !m.intervalFits(features):
+	case m.Interval != nil && !m.Interval.fits(m.Inputs):
 		return errors.New("the interval does not match the inputs")
 	case !m.Groups.fits(m.Network.Outputs()):
 		return errors.New("the offsets do not match the groups")
@@ -40,11 +40,6 @@ func (m *Model) networkFits(features int) bool {
 		outputs = len(m.Target.Levels)
 	}
 	return len(m.Inputs) > 0 && m.Network.Inputs == m.Sphere.Width(features) && m.Network.Outputs() == outputs
-}
-
-func (m *Model) intervalFits(features int) bool {
-	reach := m.Interval.Reach
-	return len(reach) == len(m.Inputs) && slices.Min(reach) >= 0 && m.Interval.Cover.fits(features)
 }
 
 func (s *Sphere) isValid() bool {

@@ -20,6 +20,8 @@ type Variable struct {
 	Scale float64 `json:"scale"`
 	// Link is only for a target, which is then standardised as (link(y) − Mean)/Scale.
 	Link Link `json:"link,omitempty"`
+	// Family is how a target with a link scatters. Training and the interval need it, and a prediction does not.
+	Family Family `json:"family,omitempty"`
 	// Floor and Ceiling are limits that a target cannot pass, such as 0 for an amount. No prediction or bound does either.
 	Floor   *float64 `json:"floor,omitempty"`
 	Ceiling *float64 `json:"ceiling,omitempty"`

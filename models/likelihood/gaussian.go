@@ -16,9 +16,6 @@ type Gaussian struct{}
 // It keeps the logarithm of an exact fit's error finite.
 const LeastNoiseVariance = 1e-10
 
-// Admits takes every number.
-func (Gaussian) Admits(float64) bool { return true }
-
 // Scaling standardises.
 func (Gaussian) Scaling(mean, deviation float64) (shift, scale float64) { return mean, deviation }
 
@@ -97,16 +94,17 @@ func (Gaussian) Optimism(degreesOfFreedom, rows float64) float64 {
 	return -rows * math.Log(max(1-degreesOfFreedom/rows, leastResidualShare))
 }
 
+// Target is z itself.
+func (Gaussian) Target(z float64) float64 { return z }
+
 // Score is y itself.
 func (Gaussian) Score(y float64) float64 { return y }
 
 // Miss is |score − y|.
 func (Gaussian) Miss(score, y float64) float64 { return math.Abs(score - y) }
 
-// Bounds lie evenly about the score.
-func (Gaussian) Bounds(score, halfWidth float64) (lower, upper float64) {
-	return score - halfWidth, score + halfWidth
-}
+// Reach is the miss, to each side.
+func (Gaussian) Reach(_, miss float64) (down, up float64) { return miss, miss }
 
 const (
 	// winsorRows is about how many evenly spaced rows give the typical residual.

@@ -2,11 +2,10 @@
 // are called scores. It holds all that training needs to know about a kind of
 // target, so that no trainer asks which task it has.
 //
-// There is a file for each likelihood: gaussian.go for a number, and softmax.go
-// for classes. To add one, implement [Likelihood] in a file of its own, give it a
-// rule in models.Likelihoods, and list it in likelihood_test.go, which checks its
-// derivatives. models/fit/recipes/likelihood_test.go has two whole examples: Poisson
-// counts, and gamma amounts with an interval.
+// There is a file for each likelihood: gaussian.go for a number or its logarithm,
+// quasi.go and families.go for counts and proportions, and softmax.go for classes.
+// To add one, implement [Likelihood] or a family of [Quasi], give it a rule in
+// models.Likelihoods, and list it in likelihood_test.go, which checks its derivatives.
 //
 // Every matrix here has a column for each row of the table. Scores and
 // gradients have a row for each output. Targets (y) and predictions have one
@@ -41,11 +40,8 @@ type Likelihood interface {
 
 // Shape is the facts by which the engine sizes its work and picks a method that suits.
 type Shape interface {
-	// Admits reports whether a finite raw value could be a target.
-	Admits(y float64) bool
-	// Scaling says how raw targets of some mean and deviation become y = (raw − shift)/scale.
-	// It should bring the scores near 0, where the prior expects them, as far as that leaves
-	// the distribution what it is: a positive amount may be scaled, and a count not even that.
+	// Scaling gives a target's Mean and Scale. It should bring the scores near 0, where the prior
+	// expects them. mean and deviation are those of what is fitted: for least squares, after the link.
 	Scaling(mean, deviation float64) (shift, scale float64)
 	// HasIdentityLink reports whether a score is the prediction itself, so that the units add up to it.
 	HasIdentityLink() bool
@@ -93,15 +89,23 @@ type Noise interface {
 	Optimism(degreesOfFreedom, rows float64) float64
 }
 
-// WithInterval is a likelihood whose predictions come with an interval.
+// Dispersed is a likelihood whose mean error can understate its noise, as the deviance of sparse counts does.
+type Dispersed interface {
+	// Dispersion estimates what the mean error would be if it did not.
+	Dispersion(predictions, y dense.Matrix, weights []float64) float64
+}
+
+// WithInterval is the likelihood of a number, whose predictions come with an interval. It has one term.
 type WithInterval interface {
 	Likelihood
-	// Score is the inverse of Link: the score that predicts y.
+	// Target turns a standardised value, which is on the scale of the scores, into y.
+	Target(z float64) float64
+	// Score is the inverse of Target.
 	Score(y float64) float64
 	// Miss is how far a target lies from its score: the nonconformity of conformal prediction.
 	Miss(score, y float64) float64
-	// Bounds returns the targets between which the miss is at most halfWidth.
-	Bounds(score, halfWidth float64) (lower, upper float64)
+	// Reach returns how far below and above a score lie those of the targets that have some miss.
+	Reach(score, miss float64) (down, up float64)
 }
 
 // Calibrator is a likelihood with a link that can still use a least-squares fit to its targets.

@@ -18,6 +18,8 @@ import (
 // Listing a likelihood here enrols it in the checks of this file.
 var likelihoods = map[string]Likelihood{
 	"a number":     Gaussian{},
+	"a count":      Poisson,
+	"a proportion": Binomial,
 	"two classes":  Softmax(2),
 	"four classes": Softmax(4),
 }

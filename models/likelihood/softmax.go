@@ -22,9 +22,6 @@ const (
 	leastRoot      = 1e-9
 )
 
-// Admits takes the index of a class.
-func (s Softmax) Admits(y float64) bool { return y >= 0 && y < float64(s) }
-
 // Scaling changes nothing.
 func (Softmax) Scaling(_, _ float64) (shift, scale float64) { return 0, 1 }
 

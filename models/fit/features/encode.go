@@ -15,6 +15,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit/train"
+	"basislab/models/likelihood"
 	"basislab/models/table"
 )
 
@@ -52,14 +53,17 @@ func Encode(ctx context.Context, model *models.Model, rows Rows, scaling Scaling
 
 	x := model.Inputs.Features(rows.Raw)
 	parallel.Each(ctx, x.Rows, func(j int) { quantise(x.Row(j)) })
-	return train.Problem{X: x, Y: y, Likelihood: model.Target.Likelihood(), Sampling: rows.Sampling, Scales: scales}, nil
+	distribution := model.Target.Likelihood()
+	if quasi, ok := distribution.(likelihood.Quasi); ok {
+		distribution = quasi.ForTargets(y.Data)
+	}
+	return train.Problem{X: x, Y: y, Likelihood: distribution, Sampling: rows.Sampling, Scales: scales}, nil
 }
 
 func (r Rows) check() error {
 	isInfinite := func(v float64) bool { return math.IsInf(v, 0) } // NaN is a gap, which an input may have
 	isNoWeight := func(w float64) bool { return !dense.IsFinite(w) || w <= 0 }
-	distribution := r.Target.Likelihood()
-	isImpossible := func(y float64) bool { return !distribution.Admits(y) }
+	isImpossible := func(y float64) bool { return !r.Target.Admits(y) }
 	switch {
 	case len(r.Y) < 2:
 		return message.Errorf("a fit needs at least 2 training rows")
@@ -78,7 +82,7 @@ func (r Rows) check() error {
 	return nil
 }
 
-// encodeTarget returns a row of indicators for each class, or one row of standardised numbers.
+// encodeTarget returns a row of indicators for each class, or one row of numbers, as the likelihood fits them.
 func encodeTarget(target models.Variable, raw []float64) dense.Matrix {
 	if target.Type == table.Category {
 		y := dense.New(len(target.Levels), len(raw))
@@ -89,7 +93,7 @@ func encodeTarget(target models.Variable, raw []float64) dense.Matrix {
 	}
 	y := dense.New(1, len(raw))
 	for r, v := range raw {
-		y.Data[r] = target.Standardise(v)
+		y.Data[r] = target.Encode(v)
 	}
 	quantise(y.Data)
 	return y

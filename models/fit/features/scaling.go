@@ -30,12 +30,25 @@ func learnTarget(target models.Variable, raw []float64, scaling Scaling) models.
 		target = standardised(target, raw)
 	}
 	distribution := target.Likelihood()
+	if target.Link != "" && distribution.IsLeastSquares() {
+		target.Mean, target.Scale = linkedMoments(target, raw)
+	}
 	target.Mean, target.Scale = distribution.Scaling(target.Mean, target.Scale)
-	if scaling == Boxed && distribution.HasIdentityLink() {
+	if scaling == Boxed && target.Link == "" && distribution.HasIdentityLink() {
 		target.Mean = 0
 		target.Scale = max(-target.Low, target.High)
 	}
 	return target
+}
+
+// linkedMoments returns the mean and the deviation of some values after the target's link.
+func linkedMoments(target models.Variable, raw []float64) (mean, deviation float64) {
+	target.Mean, target.Scale = 0, 1
+	linked := make([]float64, len(raw))
+	for r, y := range raw {
+		linked[r] = target.Standardise(y)
+	}
+	return stat.PopMeanStdDev(linked, nil)
 }
 
 // Gaps get a feature of their own only if there are so many, and so many in a

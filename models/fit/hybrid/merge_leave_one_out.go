@@ -12,7 +12,7 @@ import (
 	"basislab/models/likelihood"
 )
 
-// mergeByLeaveOneOut grows the members of a least-squares problem, and averages
+// mergeByLeaveOneOut grows the members for a number, and averages
 // them with the random-feature models that do about as well.
 func mergeByLeaveOneOut(job *fit.Job, minUnits int) (*teacher, error) {
 	p := job.Problem
@@ -29,7 +29,8 @@ func mergeByLeaveOneOut(job *fit.Job, minUnits int) (*teacher, error) {
 	}
 	err := job.Parallel(len(grown), func(i int) (err error) {
 		plan := memberPlan{index: i, minUnits: minUnits, replayed: i == 0}
-		if isLastOfEvery(openingPeriod, i) {
+		// Under its weak prior an opening would cut off the zeros of a count, and take that for an exact fit.
+		if isLastOfEvery(openingPeriod, i) && p.Likelihood.IsLeastSquares() {
 			plan.openingUnits = openingUnits
 		}
 		grown[i], err = growJudgedMember(job, p, plan, judgedRows, judged.X)

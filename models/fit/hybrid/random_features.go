@@ -30,7 +30,8 @@ var placements = []placement{localUnits, broadUnits}
 func fitRandomFeatures(job *fit.Job, grown *teacher, firstIndex int) ([]member, error) {
 	rng := job.Stream(fit.FoldStream)
 	relevance := featureRelevance(grown.network, job.Problem.Sample(rng, relevanceRows).X, rng)
-	p := job.Problem.Winsorised(train.ScoresOf(grown.residuals))
+	leftOut := train.ScoresOf(grown.residuals)
+	p := job.Problem.Winsorised(leftOut).Linearised(leftOut)
 
 	fits := make([]train.RidgeFit, len(placements))
 	err := job.Parallel(len(placements), func(i int) error {
@@ -57,7 +58,8 @@ func bestRidgeFit(p train.Problem, alternatives [][]unit.Block) train.RidgeFit {
 	best := train.Unsolved()
 	for _, units := range alternatives {
 		values := models.NewNetwork(p.Features(), p.Outputs(), units...).Values(p.X)
-		ridges := dense.Scaled(train.TotalVariance(values), randomFeatureRidges)
+		meanWeight := p.TotalWeight() / float64(p.Rows())
+		ridges := dense.Scaled(meanWeight*train.TotalVariance(values), randomFeatureRidges)
 		f := train.Ridge(values, p.Labels(), p.Sampling, ridges...)
 		f.Units = units
 		best = train.LeastRisk(best, f)

@@ -1,6 +1,6 @@
 // Package interval learns a model's 90% prediction interval. interval.go sizes
-// it from left-out residuals, and cover.go finds the holes among the training
-// rows, in which it widens.
+// it from left-out residuals, terms.go lets that size follow the inputs, and
+// cover.go finds the holes among the training rows, in which it widens.
 package interval
 
 import (
@@ -17,7 +17,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit/train"
-	"basislab/models/likelihood"
+	"basislab/models/privacy"
 )
 
 const (
@@ -33,29 +33,39 @@ const (
 
 // Training is what an interval is learned from.
 type Training struct {
-	// Raw is the training rows (inputs × rows), and Y their standardised targets.
+	// Raw is the training rows (inputs × rows), and Y their targets, as the likelihood fits them.
 	Raw dense.Matrix
 	Y   []float64
+	// Groups, if not nil, labels the rows that share an error.
+	Groups []int
 	// Residuals are those to expect on new rows.
 	Residuals []train.Residual
+	// FollowsInputs allows the width its [models.WidthTerm]s.
+	FollowsInputs bool
 }
 
-// Learn returns the interval of a finished model, whose likelihood must have one.
-// The logarithm of a residual's size is taken to be linear in the score, and the
-// width is the conformal quantile of the sizes about that line.
+// Learn returns the interval of a finished model, whose likelihood must have one. The logarithm of a
+// residual's size is taken to be linear in the score, plus a term for each input that clearly moves it.
+// The width is the conformal quantile of the sizes about that model.
 func Learn(ctx context.Context, model *models.Model, t Training, rng *rand.Rand) *models.Interval {
-	distribution := model.Target.Likelihood().(likelihood.WithInterval)
-	least := distribution.Score(slices.Min(t.Y))
-	most := distribution.Score(slices.Max(t.Y))
+	interval := new(models.Interval)
+	usualScores := models.Span{Low: slices.Min(t.Y), High: slices.Max(t.Y)}
+	if model.Target.Link != "" {
+		usualScores = scoreSpan(t.Residuals)
+		interval.Scores = &usualScores
+	}
 	scores := make([]float64, len(t.Residuals))
 	sizes := make([]float64, len(t.Residuals))
 	for r, residual := range t.Residuals {
-		scores[r] = min(max(residual.Score, least), most)
+		scores[r] = usualScores.Hold(residual.Score)
 		sizes[r] = residual.Size
 	}
-	interval := &models.Interval{Slope: widthSlope(scores, sizes)}
+	interval.Slope = widthSlope(scores, sizes)
 	for r := range sizes {
 		sizes[r] /= math.Exp(interval.Slope * scores[r])
+	}
+	if t.FollowsInputs && len(sizes) >= leastTermRows {
+		interval.Terms, sizes = followInputs(model.Inputs, t, sizes)
 	}
 	interval.LogWidth = math.Log(halfWidth(sizes) + leastWidth)
 
@@ -65,6 +75,35 @@ func Learn(ctx context.Context, model *models.Model, t Training, rng *rand.Rand)
 	floats.AddConst(leastReach*math.Exp(2*interval.LogWidth), interval.Reach)
 	interval.Cover = coverOf(model.Inputs, t.Raw, interval.Reach, rng)
 	return interval
+}
+
+// scoreSpan encloses the residuals' scores, with round ends.
+func scoreSpan(residuals []train.Residual) models.Span {
+	scores := train.ScoresOf(residuals).Data
+	low, high := privacy.RoundOutwards(slices.Min(scores), slices.Max(scores))
+	return models.Span{Low: low, High: high}
+}
+
+// followInputs returns the width's terms, if there are any, and the sizes to expect of new residuals about them.
+func followInputs(inputs models.Inputs, t Training, sizes []float64) ([]models.WidthTerm, []float64) {
+	sample := dense.Spaced(len(sizes), mostTermRows)
+	rows := make([]int, len(sample))
+	for at, r := range sample {
+		rows[at] = t.Residuals[r].Row
+	}
+	var groups []int
+	if t.Groups != nil {
+		groups = dense.Pick(t.Groups, rows)
+	}
+	sampled := dense.Pick(sizes, sample)
+	terms, logFactors := learnTerms(inputs, t.Raw.PickCols(rows), groups, sampled)
+	if terms == nil {
+		return nil, sizes
+	}
+	for r, logFactor := range logFactors {
+		sampled[r] /= math.Exp(logFactor)
+	}
+	return terms, sampled
 }
 
 // widthSlope regresses the logarithm of the residuals' sizes on the scores. The

@@ -87,8 +87,20 @@ func (t *Trainer) updatePrior(slots []models.Slot, variances []float64) {
 	}
 
 	residualFreedom := max(t.Problem.TotalWeight()-t.DegreesOfFreedom, 1)
-	wanted := t.Problem.Likelihood.NoisePrecision(t.solver.Cost(), residualFreedom)
+	t.measureUnderstatement()
+	wanted := t.Problem.Likelihood.NoisePrecision(t.solver.Cost()*(1+t.understatement), residualFreedom)
 	t.Prior.NoisePrecision = noisePrecisions.move(t.Prior.NoisePrecision, wanted)
+}
+
+func (t *Trainer) measureUnderstatement() {
+	dispersed, ok := t.Problem.Likelihood.(likelihood.Dispersed)
+	if !ok {
+		return
+	}
+	p := t.Problem
+	t.Network.SetParams(t.solver.Params)
+	dispersion := dispersed.Dispersion(p.Predictions(t.Network.Evaluate(p.X)), p.Y, p.Weights)
+	t.understatement = max(dispersion/(t.MeanError()+likelihood.LeastNoiseVariance)-1, 0)
 }
 
 // selectionCharge is what a degree of freedom counts for. It is more than 1, since each unit was picked from many.
@@ -98,6 +110,7 @@ const selectionCharge = 1.4
 // training rows: generalised cross-validation for a number, and Akaike's criterion for classes.
 func (t *Trainer) Risk() float64 {
 	rows := t.Problem.TotalWeight()
-	optimism := t.Problem.Likelihood.Optimism(selectionCharge*t.DegreesOfFreedom, rows)
+	charge := selectionCharge * (1 + t.understatement) // a degree of freedom gains in proportion to the noise
+	optimism := t.Problem.Likelihood.Optimism(charge*t.DegreesOfFreedom, rows)
 	return optimism - t.Problem.Likelihood.LogLikelihood(t.Loss, rows)
 }

@@ -58,7 +58,7 @@ const (
 // trained to its minimum under a prior, in the cheapest way that suits. It returns
 // nil if none does; the recipe is then fitted again without some rows.
 func EstimateResiduals(ctx context.Context, n models.Network, p Problem, prior Prior, rng *rand.Rand) ([]Residual, error) {
-	if !p.Likelihood.IsLeastSquares() {
+	if !p.IsNumber() {
 		return nil, nil
 	}
 	residuals := MeanLeverageResiduals(n, p, rng)
@@ -69,10 +69,10 @@ func EstimateResiduals(ctx context.Context, n models.Network, p Problem, prior P
 }
 
 // MeanLeverageResiduals gives each row the mean leverage, parameters/rows, as
-// generalised cross-validation does. It returns nil unless the loss is least
-// squares, and the rows are independent and far outnumber the parameters.
+// generalised cross-validation does. It returns nil unless the target is a
+// number, and the rows are independent and far outnumber the parameters.
 func MeanLeverageResiduals(n models.Network, p Problem, rng *rand.Rand) []Residual {
-	if !p.Likelihood.IsLeastSquares() || p.Groups != nil || p.Rows() < manyRowsPerWeight*n.LiveSize() {
+	if !p.IsNumber() || p.Groups != nil || p.Rows() < manyRowsPerWeight*n.LiveSize() {
 		return nil
 	}
 	leverage := float64(n.LiveSize()) / float64(p.Rows())
@@ -86,11 +86,12 @@ func MeanLeverageResiduals(n models.Network, p Problem, rng *rand.Rand) []Residu
 
 // LeaveOneOut estimates each row's residual had the row, or its group, been left
 // out. That is exact for the network linearised at the solver's weights, which
-// should be a minimum. It returns nil unless the loss is least squares.
+// should be a minimum. Under a link it is one Newton step from there (Rad and
+// Maleki 2020, approximate leave-one-out). It returns nil unless the target is a number.
 //
 // Cost: O(parameters²·rows), about that of two training steps.
 func LeaveOneOut(ctx context.Context, n models.Network, p Problem, solver *optim.Solver) ([]Residual, error) {
-	if !p.Likelihood.IsLeastSquares() {
+	if !p.IsNumber() {
 		return nil, nil
 	}
 	if err := solver.Linearise(ctx); err != nil {
@@ -107,15 +108,36 @@ func LeaveOneOut(ctx context.Context, n models.Network, p Problem, solver *optim
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	return p.Residuals(p.leftOutScores(n, errors)), nil
+}
+
+// mostLinkedShift bounds how far leaving a row out moves its score under a link.
+// The link bends within that distance, so a longer Newton step means little.
+const mostLinkedShift = 2
+
+// leftOutScores returns the scores that have the given errors, as a [linearisation] finds them.
+func (p Problem) leftOutScores(n models.Network, errors []float64) []float64 {
+	if p.Likelihood.IsLeastSquares() {
+		return p.scoresWithErrors(errors)
+	}
+	fitted := n.Evaluate(p.X)
+	scores := p.Linearised(fitted).scoresWithErrors(errors)
+	for r, centre := range fitted.Data {
+		scores[r] = min(max(scores[r], centre-mostLinkedShift), centre+mostLinkedShift)
+	}
+	return scores
+}
+
+func (p Problem) scoresWithErrors(errors []float64) []float64 {
 	scores := make([]float64, p.Rows())
 	for r, y := range p.Y.Row(0) {
 		scores[r] = y + errors[r]/math.Sqrt(p.Weight(r))
 	}
-	return p.Residuals(scores), nil
+	return scores
 }
 
 // linearisation is a network at its minimum, with the factor L of its penalised Hessian.
-// Its methods return √weight·(score − y) for each row, and stop short if ctx ends.
+// Its methods return √weight·(score − y) for each row of the [Problem.Linearised], and stop short if ctx ends.
 type linearisation struct {
 	ctx       context.Context
 	network   models.Network

@@ -12,7 +12,9 @@ import (
 	"basislab/models/likelihood"
 )
 
-var someLikelihoods = []likelihood.Likelihood{likelihood.Gaussian{}, likelihood.Softmax(2), likelihood.Softmax(4)}
+var someLikelihoods = []likelihood.Likelihood{
+	likelihood.Gaussian{}, likelihood.Poisson, likelihood.Binomial, likelihood.Softmax(2), likelihood.Softmax(4),
+}
 
 func TestObjectiveMatchesCentralDifferences(t *testing.T) {
 	for _, l := range someLikelihoods {

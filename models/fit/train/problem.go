@@ -106,6 +106,29 @@ func (p Problem) Winsorised(scores dense.Matrix) Problem {
 	return p
 }
 
+// IsNumber reports whether the target is one. It then has left-out residuals, and an interval.
+func (p Problem) IsNumber() bool {
+	_, ok := p.Likelihood.(likelihood.WithInterval)
+	return ok
+}
+
+// Linearised returns the least-squares problem that has the same gradient and curvature at some scores:
+// one step of iteratively reweighted least squares. Its targets are scores. p must be a number's.
+func (p Problem) Linearised(scores dense.Matrix) Problem {
+	if p.Likelihood.IsLeastSquares() {
+		return p
+	}
+	predictions := p.Predictions(scores)
+	var gradient dense.Matrix
+	p.Gradient(&gradient, predictions)
+	p.Weights = p.Curvatures(predictions)
+	floats.Div(gradient.Data, p.Weights)
+	p.Y = scores.Clone()
+	floats.Sub(p.Y.Data, gradient.Data)
+	p.Likelihood = likelihood.Gaussian{}
+	return p
+}
+
 // Sample returns at most n rows, drawn at random and left in their order.
 func (p Problem) Sample(rng *rand.Rand, n int) Problem {
 	if p.Rows() <= n {

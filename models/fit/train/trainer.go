@@ -26,6 +26,9 @@ type Trainer struct {
 	DegreesOfFreedom      float64
 	InputDegreesOfFreedom []float64
 
+	// understatement is the share by which the noise exceeds the mean error. See [likelihood.Dispersed].
+	understatement float64
+
 	solver *optim.Solver // at the end of the last training
 }
 
