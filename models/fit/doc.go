@@ -7,6 +7,9 @@
 //  4. Size the prediction interval from left-out residuals (package interval).
 //  5. Measure whether the model gives back rows, and for the default recipe mend that (clearance.go).
 //
+// Around steps 2 to 5, link.go settles the target's limits (link_limits.go) and its link. The default recipe
+// searches for one (link_search.go, link_trial.go), and a fit to a logarithm is made to predict the mean (link_smearing.go).
+//
 // On the way the recipe tells of its progress (progress.go), and records how it builds its network (replay.go).
 //
 // The recipes are in the folders below, by family, and package recipes lists them:

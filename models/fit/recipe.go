@@ -34,6 +34,8 @@ type Recipe struct {
 	UnitOnEachRow bool `json:"-"`
 	// ChoosesLink lets the rows choose a link. A textbook method takes one only when it is asked to.
 	ChoosesLink bool `json:"-"`
+	// Optimism, if not nil, is the factor by which the errors on new rows exceed a network's left-out residuals.
+	Optimism func(n models.Network, rows int) float64 `json:"-"`
 }
 
 // Task is the training rows and how to work on them.

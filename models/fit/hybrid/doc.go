@@ -3,8 +3,8 @@
 // that to a small network which imitates it. Its own constants are in tuning.go,
 // which also says where those are that it shares with other recipes.
 //
-// Before it starts, package features has standardised the rows, and warped the
-// inputs that have a long tail. fitHybrid, in recipe.go, then takes these steps.
+// Before it starts, package fit has settled the target's link, and package features has standardised
+// the rows and warped the inputs that have a long tail. fitHybrid, in recipe.go, then takes these steps.
 //
 // # 1. Grow the members (member.go, grow.go)
 //
@@ -27,14 +27,14 @@
 // # 2. Merge them into a teacher (teacher.go)
 //
 // The members are weighed by their errors on rows that they did not see. There
-// are two ways to find those errors. The likelihood decides between them, and that
+// are two ways to find those errors. The target decides between them, and that
 // way also sets how closely step 3 follows the teacher, and whether there is a step 4:
 //
-//   - Least squares has leave-one-out residuals, so every member trains on all
+//   - A number has leave-one-out residuals, so every member trains on all
 //     the rows (merge_leave_one_out.go). On a small table, random-feature models
 //     join them (random_features.go).
-//   - Any other likelihood gives each member a fold to hold out (merge_folds.go).
-//     For classes, networks of class prototypes join them (prototypes.go), whose
+//   - Classes give each member a fold to hold out (merge_folds.go).
+//     Networks of class prototypes join them (prototypes.go), whose
 //     widths are chosen first (prototype_design.go).
 //
 // # 3. Prune the teacher (prune.go)

@@ -4,6 +4,7 @@ import (
 	"basislab/models"
 	"basislab/models/fit"
 	"basislab/models/fit/train"
+	"math"
 )
 
 // finish returns the residuals to expect of the pruned network n. On a table larger
@@ -29,4 +30,10 @@ func finish(job *fit.Job, t *teacher, n models.Network, p train.Problem, prior t
 		return nil, err
 	}
 	return train.EstimateResiduals(job.Context, n, p, prior, job.Stream(fit.PruneStream))
+}
+
+// optimism allows for units that were picked on the same rows from which the leave-one-out residuals come.
+func optimism(n models.Network, rows int) float64 {
+	unitsPerRow := float64(n.Units()) / float64(rows)
+	return math.Exp(min(optimismRate*max(unitsPerRow-harmlessUnitsPerRow, 0), mostOptimism))
 }

@@ -68,33 +68,25 @@ func makeFolds(job *fit.Job) (folds []train.Fold, held train.Problem) {
 	return folds, p.WithFeatures(nil).WithRows(heldRows)
 }
 
-// prepareFamilies returns the prototype networks if there are classes, then the grown ones unless there are too many.
+// prepareFamilies returns the prototype networks, then the grown ones unless there are too many classes.
 func prepareFamilies(job *fit.Job, folds []train.Fold, minUnits int) ([]family, error) {
-	hasPrototypes := job.Problem.Classes() > 0
 	hasGrown := !job.Problem.HasManyClasses()
-	firstGrown := 0
-	if hasPrototypes {
-		firstGrown = len(folds)
-	}
-	members := firstGrown
+	members := len(folds)
 	if hasGrown {
 		members += len(folds)
 	}
 	job.Progress.Start("Growing networks", members)
 
-	var families []family
-	if hasPrototypes {
-		design, err := designPrototypes(job, folds, minUnits)
-		if err != nil {
-			return nil, err
-		}
-		families = append(families, func(index int, fold train.Fold) (member, error) {
-			return fitPrototypes(job, index, fold, design)
-		})
+	design, err := designPrototypes(job, folds, minUnits)
+	if err != nil {
+		return nil, err
 	}
+	families := []family{func(index int, fold train.Fold) (member, error) {
+		return fitPrototypes(job, index, fold, design)
+	}}
 	if hasGrown {
 		families = append(families, func(index int, fold train.Fold) (member, error) {
-			return growOnFold(job, fold, memberPlan{index: index, minUnits: minUnits, replayed: index == firstGrown})
+			return growOnFold(job, fold, memberPlan{index: index, minUnits: minUnits, replayed: index == len(folds)})
 		})
 	}
 	return families, nil

@@ -16,12 +16,14 @@ var networksSetting = fit.Setting{
 
 // Recipe is the default fit.
 var Recipe = &fit.Recipe{
-	Name:       "hybrid",
-	Summary:    "Sigmoid and Gaussian units, grown, merged and pruned with nothing to tune.",
-	Settings:   []fit.Setting{fit.Units, networksSetting},
-	Scaling:    features.Warped,
-	Train:      fitHybrid,
-	ClearsRows: true,
+	Name:        "hybrid",
+	Summary:     "Sigmoid and Gaussian units, grown, merged and pruned with nothing to tune.",
+	Settings:    []fit.Setting{fit.Units, networksSetting},
+	Scaling:     features.Warped,
+	Train:       fitHybrid,
+	ClearsRows:  true,
+	ChoosesLink: true,
+	Optimism:    optimism,
 }
 
 func fitHybrid(job *fit.Job) (*fit.Outcome, error) {
@@ -62,7 +64,7 @@ func fitHybrid(job *fit.Job) (*fit.Outcome, error) {
 // the user wants, it does so again, and makes each grow to its share of those.
 func growTeacher(job *fit.Job, wantedUnits int) (*teacher, error) {
 	merge := mergeByFolds
-	if job.Problem.Likelihood.IsLeastSquares() {
+	if job.Problem.IsNumber() {
 		merge = mergeByLeaveOneOut
 	}
 	t, err := merge(job, 0)

@@ -275,7 +275,7 @@ const (
 	leastExpectedError = 1e-6
 	// overlapDivisor tightens it after a merge by folds. Much of a log loss is the classes' overlap, which no network changes.
 	overlapDivisor = 3
-	// unitPrice is the share of the expected error that a unit of a least-squares fit must remove, to be worth reading.
+	// unitPrice is the share of the expected error that a unit of a regression must remove, to be worth reading.
 	unitPrice = 0.0015
 	// keptShare of the units stay at each step of the path.
 	keptShare = 0.8
@@ -303,6 +303,9 @@ var fixedSizeBudget = train.Budget{Work: 2e9, LeastSteps: 10, MostSteps: 300}
 const (
 	// finishingFraction is where the progress bar stands when the last training starts.
 	finishingFraction = 0.9
+	// The logarithm of the errors on new rows exceeds that of the leave-one-out residuals by optimismRate for each unit a
+	// row beyond harmlessUnitsPerRow, up to mostOptimism. That was measured on 30 generated families of 40 to 400 rows.
+	optimismRate, harmlessUnitsPerRow, mostOptimism = 3, 0.06, 0.35
 )
 
 // finishingBudget allows few steps on a large table, since the network starts near its minimum.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"basislab/models"
+	"basislab/models/fit"
 	"basislab/models/fit/internal/fittest"
 )
 
@@ -24,17 +25,29 @@ func TestFitsGiveTheKeptModelFiles(t *testing.T) {
 	for _, name := range names {
 		for _, classes := range []int{0, 3} {
 			path := filepath.Join("testdata", "kept", fmt.Sprintf("%s-%d-classes.json", name, classes))
-			t.Run(filepath.Base(path), func(t *testing.T) { checkKeptFile(t, name, classes, path) })
+			task := fittest.Mixed(3, 60, classes)
+			task.Link = fit.Identity
+			t.Run(filepath.Base(path), func(t *testing.T) { checkKeptFile(t, name, task, path) })
 		}
+	}
+	laws := map[string]fittest.Law{
+		"amounts":     fittest.LogNormal(1),
+		"counts":      fittest.Counts(3),
+		"proportions": fittest.Proportions,
+	}
+	for name, law := range laws {
+		task, _ := law.Draw(3, 200)
+		path := filepath.Join("testdata", "kept", "hybrid-"+name+".json")
+		t.Run(filepath.Base(path), func(t *testing.T) { checkKeptFile(t, "hybrid", task, path) })
 	}
 }
 
-func checkKeptFile(t *testing.T, name string, classes int, path string) {
+func checkKeptFile(t *testing.T, name string, task fit.Task, path string) {
 	recipe, err := Find(name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fileOf(t, fittest.MustFit(t, recipe, fittest.Mixed(3, 60, classes), nil).Model)
+	got := fileOf(t, fittest.MustFit(t, recipe, task, nil).Model)
 	if *update {
 		if err := os.WriteFile(path, got, 0o600); err != nil {
 			t.Fatal(err)

@@ -1,229 +1,139 @@
 package recipes
 
 import (
+	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
+	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/export"
 	"basislab/models/fit"
 	"basislab/models/fit/internal/fittest"
-	"basislab/models/likelihood"
 )
 
-// poisson is a count whose rate is exp(score). The engine does not know it.
-type poisson struct{}
-
-// In these tests, a target's name can give it a likelihood of this file.
-func init() {
-	byName := map[string]likelihood.Likelihood{"count": poisson{}, "amount": gamma{}}
-	rule := func(target models.Variable) likelihood.Likelihood { return byName[target.Name] }
-	models.Likelihoods = slices.Insert(models.Likelihoods, 0, rule)
-}
-
-func (poisson) Scaling(_, _ float64) (shift, scale float64) { return 0, 1 }
-
-func (poisson) Admits(y float64) bool { return y >= 0 }
-func (poisson) HasIdentityLink() bool { return false }
-func (poisson) IsLeastSquares() bool  { return false }
-func (poisson) Outputs() int          { return 1 }
-func (poisson) Classes() int          { return 0 }
-func (poisson) Terms() int            { return 1 }
-
-func (poisson) Link(buffer *dense.Matrix, scores dense.Matrix) dense.Matrix {
-	buffer.Resize(1, scores.Cols)
-	for r, score := range scores.Row(0) {
-		buffer.Data[r] = math.Exp(score)
-	}
-	return *buffer
-}
-
-// Loss is half the deviance.
-func (poisson) Loss(rates, y dense.Matrix, weights []float64) float64 {
-	losses := make([]float64, y.Cols)
-	for r, count := range y.Row(0) {
-		losses[r] = rates.At(0, r) - count
-		if count > 0 {
-			losses[r] += count * math.Log(count/rates.At(0, r))
-		}
-	}
-	if weights != nil {
-		floats.Mul(losses, weights)
-	}
-	return floats.Sum(losses)
-}
-
-func (poisson) MeanError(loss, rows float64) float64         { return 2 * loss / rows }
-func (poisson) Winsorise(y, _ dense.Matrix) dense.Matrix     { return y }
-func (poisson) NoisePrecision(_, _ float64) float64          { return 1 }
-func (poisson) LogLikelihood(loss, _ float64) float64        { return -loss }
-func (poisson) Optimism(degreesOfFreedom, _ float64) float64 { return degreesOfFreedom }
-
-func (poisson) ConstantScores(y dense.Matrix, weights []float64) []float64 {
-	return []float64{math.Log(stat.Mean(y.Row(0), weights))}
-}
-
-func (poisson) Gradient(dst *dense.Matrix, rates, y dense.Matrix) {
-	dst.Resize(1, y.Cols)
-	floats.SubTo(dst.Data, rates.Row(0), y.Row(0))
-}
-
-func (poisson) Curvatures(rates dense.Matrix) []float64 { return rates.Clone().Data }
-
-func (p poisson) GaussNewton(roots dense.Matrix, residuals []float64, _ int, rates, y dense.Matrix) {
-	p.SketchHessian(roots, rates, 0)
-	floats.SubTo(residuals, rates.Row(0), y.Row(0))
-	floats.Div(residuals, roots.Row(0))
-}
-
-func (poisson) SketchHessian(roots, rates dense.Matrix, _ int) {
-	for r, rate := range rates.Row(0) {
-		roots.Set(0, r, math.Sqrt(rate))
-	}
-}
-
-// gamma is a positive amount whose mean is exp(score). That link is not its canonical one, and it has an interval.
-type gamma struct{ poisson }
-
-func (gamma) Admits(y float64) bool                          { return y > 0 }
-func (gamma) Scaling(mean, _ float64) (shift, scale float64) { return 0, mean }
-
-// Loss is half the deviance.
-func (gamma) Loss(means, y dense.Matrix, weights []float64) float64 {
-	losses := floats.DivTo(make([]float64, y.Cols), y.Row(0), means.Row(0))
-	for r, ratio := range losses {
-		losses[r] = ratio - 1 - math.Log(ratio)
-	}
-	return stat.Mean(losses, weights) * likelihood.TotalWeight(weights, y.Cols)
-}
-
-func (gamma) Gradient(dst *dense.Matrix, means, y dense.Matrix) {
-	dst.Resize(1, y.Cols)
-	for r, amount := range y.Row(0) {
-		dst.Data[r] = 1 - amount/means.At(0, r)
-	}
-}
-
-func (gamma) Curvatures(means dense.Matrix) []float64    { return slices.Repeat([]float64{1}, means.Cols) }
-func (gamma) SketchHessian(roots, _ dense.Matrix, _ int) { roots.Fill([]float64{1}) }
-
-func (g gamma) GaussNewton(roots dense.Matrix, residuals []float64, _ int, means, y dense.Matrix) {
-	g.SketchHessian(roots, means, 0)
-	g.Gradient(new(dense.From(1, y.Cols, residuals)), means, y)
-}
-
-// The deviance of a gamma is treated as a normal's sum of squares is.
-func (gamma) NoisePrecision(loss, freedom float64) float64 {
-	return likelihood.Gaussian{}.NoisePrecision(loss, freedom)
-}
-func (gamma) LogLikelihood(loss, rows float64) float64 {
-	return likelihood.Gaussian{}.LogLikelihood(loss, rows)
-}
-func (gamma) Optimism(freedom, rows float64) float64 {
-	return likelihood.Gaussian{}.Optimism(freedom, rows)
-}
-
-func (gamma) Score(y float64) float64       { return math.Log(y) }
-func (gamma) Miss(score, y float64) float64 { return math.Abs(score - math.Log(y)) }
-
-func (gamma) Bounds(score, halfWidth float64) (lower, upper float64) {
-	return math.Exp(score - halfWidth), math.Exp(score + halfWidth)
-}
-
-// counts returns a task of counts whose rate rises along one input, and those rates.
-func counts() (fit.Task, []float64) {
-	task := fittest.Function(1, 400, 2, 0, func(x []float64) float64 { return math.Exp(1.5 + 0.6*x[0]) })
-	task.Target.Name = "count"
-	rates := slices.Clone(task.Y)
-	rng := rand.New(rand.NewPCG(1, 1))
-	for r, rate := range rates {
-		task.Y[r] = distuv.Poisson{Lambda: rate, Src: rng}.Rand()
-	}
-	return task, rates
-}
-
-func TestEveryRecipeFitsANewLikelihoodOrRefusesIt(t *testing.T) {
+func TestEveryRecipeFitsAQuasiLikelihoodOrRefusesIt(t *testing.T) {
 	byLeastSquares := []string{
 		"additive", "gp", "knn", "parzen", "rbf", "rbf-em", "rbf-kmeans", "rbf-ols", "rbf-tree", "spline", "two-stage",
 	}
+	laws := map[fit.LinkChoice]fittest.Law{fit.Log: fittest.Counts(4), fit.Logit: fittest.Proportions}
 	forEachRecipe(t, func(t *testing.T, r *fit.Recipe) {
-		task, rates := counts()
-		if r.Name == "memo" { // it has no prior, and is only for rows without noise
-			task.Y = rates
-		}
-		fitted, err := r.Fit(t.Context(), task, nil)
-		if slices.Contains(byLeastSquares, r.Name) {
-			if err == nil || !strings.Contains(err.Error(), "fitted by least squares") {
-				t.Errorf("got %v", err)
+		for link, law := range laws {
+			task, means := law.Draw(1, 300)
+			task.Link = link
+			if r.Name == "memo" { // it has no prior, and is only for rows without noise
+				task.Y = slices.Clone(means)
+				task.Y[floats.MinIdx(means)] = 0
 			}
-			return
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		// A constant misses the rates by 3.7. Forty weights would miss them by about √(mean rate·40/rows), which is 0.75.
-		miss := floats.Distance(fittest.Predict(fitted.Model, task.Raw), rates, 2) / math.Sqrt(float64(len(rates)))
-		if miss > 0.75 {
-			t.Errorf("it misses the rates by %.2f", miss)
+			fitted, err := r.Fit(t.Context(), task, nil)
+			if slices.Contains(byLeastSquares, r.Name) {
+				if err == nil || !strings.Contains(err.Error(), "fitted by least squares") {
+					t.Errorf("%s gave %v", link, err)
+				}
+				continue
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			// The noise is 0.4 of the means' deviation or less, and forty weights would keep √(40/300) of it.
+			miss := floats.Distance(fittest.Predict(fitted.Model, task.Raw), means, 2) / math.Sqrt(float64(len(means)))
+			if miss > 0.2*stat.StdDev(means, nil) {
+				t.Errorf("under %s it misses the means by %.2f of their deviation", link, miss/stat.StdDev(means, nil))
+			}
 		}
 	})
 }
 
-func TestANewLikelihoodsImpossibleTargetsAndExportsAreRefused(t *testing.T) {
-	task, _ := counts()
+func TestEveryRecipeFitsALogarithmWhenAskedAndPredictsItsMean(t *testing.T) {
+	law := fittest.LogNormal(0.8)
+	forEachRecipe(t, func(t *testing.T, r *fit.Recipe) {
+		task, _ := law.Draw(1, 200)
+		task.Link = fit.Log
+		m := fittest.MustFit(t, r, task, nil).Model
+		if m.Target.Link != models.LogLink {
+			t.Fatalf("the link is %q", m.Target.Link)
+		}
+		// The median would give 0.73. These two pass through every row, so their noise is in their predictions.
+		bias := law.Bias(m)
+		if r.Name != "memo" && r.Name != "rbf" && math.Abs(bias-1) > 0.2 {
+			t.Errorf("it predicts %.2f of the mean", bias)
+		}
+	})
+}
+
+func TestOnlyTheDefaultChoosesALinkAndOnlyTheIdentityHasNoFloor(t *testing.T) {
+	task, _ := fittest.LogNormal(1).Draw(1, 200)
+	far := dense.FromRows([]float64{-6}, []float64{6}, []float64{0})
 	m := fittest.MustFit(t, Baseline, task, nil).Model
-	for _, format := range export.Formats {
-		if _, _, err := export.Write(m, format.Name); err == nil || !strings.Contains(err.Error(), "link") {
-			t.Errorf("%s gave %v", format.Name, err)
-		}
+	lower, _ := m.Bounds(far, m.Scores(far).Data, nil)
+	if m.Target.Link != "" || fittest.Predict(m, far)[0] != 0 || lower[0] != 0 {
+		t.Errorf("the line has the link %q, and gives %v from %v", m.Target.Link, fittest.Predict(m, far), lower)
 	}
-	task.Y[0] = -1
-	if _, err := Baseline.Fit(t.Context(), task, nil); err == nil || !strings.Contains(err.Error(), "cannot take") {
-		t.Errorf("a negative count gave %v", err)
+
+	task.Link = fit.Identity
+	for _, r := range []*fit.Recipe{Baseline, All[0]} {
+		file := string(fileOf(t, fittest.MustFit(t, r, task, nil).Model))
+		if !strings.HasPrefix(file, `{"format":1,`) {
+			t.Errorf("%s gave the file %.200s", r.Name, file)
+		}
 	}
 }
 
-// amounts returns a task of gamma amounts in some unit, whose mean rises along one input.
-func amounts(seed uint64, rows int, unit float64) fit.Task {
-	const shape = 10
-	task := fittest.Function(seed, rows, 2, 0, func(x []float64) float64 { return unit * math.Exp(0.6*x[0]) })
-	task.Target.Name = "amount"
-	noise := distuv.Gamma{Alpha: shape, Beta: shape, Src: rand.New(rand.NewPCG(seed, 1))}
-	for r := range task.Y {
-		task.Y[r] *= noise.Rand()
+func TestALinkThatTheValuesCannotTakeIsRefused(t *testing.T) {
+	amounts, _ := fittest.LogNormal(2).Draw(1, 100)
+	for _, c := range []struct {
+		task fit.Task
+		link fit.LinkChoice
+		want string
+	}{
+		{fittest.Mixed(1, 50, 0), fit.Log, `the log link cannot take the negative values of the target "y"`},
+		{fittest.Mixed(1, 50, 0), fit.Logit, "the logit link cannot take the negative values"},
+		{fittest.Mixed(1, 50, 2), fit.Logit, "is for a target of numbers"},
+		{amounts, fit.Logit, "has values above 100"},
+	} {
+		c.task.Link = c.link
+		_, err := All[0].Fit(t.Context(), c.task, nil)
+		_, isUsers := errors.AsType[*message.InputError](err)
+		if !isUsers || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %s", err, c.want)
+		}
 	}
-	return task
 }
 
-func TestANewLikelihoodsIntervalCoversAndWidensAlikeInAnyUnit(t *testing.T) {
-	// The first row lies among the training rows, and the second well beyond them.
-	places := dense.FromRows([]float64{0, 3}, []float64{0, 0})
-	var firstBounds []float64
-	for _, unit := range []float64{1, 1e3, 1e-11} {
-		m := fittest.MustFit(t, All[0], amounts(1, 1500, unit), nil).Model
-		// 300 held rows size the interval, which fixes its coverage to about 1.7%.
-		covered := fittest.Coverage(m, amounts(2, 4000, unit))
-		if math.Abs(covered-models.Coverage) > 0.05 {
-			t.Errorf("in units of %v it covers %.3f", unit, covered)
-		}
-		lower, upper := m.Bounds(places, m.Scores(places).Data, nil)
-		if upper[1]/lower[1] < 1.2*upper[0]/lower[0] {
-			t.Errorf("in units of %v the intervals are %v to %v", unit, lower, upper)
-		}
-		bounds := dense.Scaled(1/unit, slices.Concat(lower, upper))
-		if firstBounds == nil {
-			firstBounds = bounds
-		}
-		if !floats.EqualApprox(bounds, firstBounds, 1e-6) {
-			t.Errorf("in units of %v the bounds are %v, and in units of 1 %v", unit, bounds, firstBounds)
+func TestALinkedIntervalCoversAndWidensAlikeInAnyUnit(t *testing.T) {
+	// The first row lies among the training rows, the second well beyond them, and the third absurdly far.
+	places := dense.FromRows([]float64{0, 4, 1e9}, []float64{0, 0, 0}, []float64{0, 0, 0})
+	for name, law := range map[string]fittest.Law{"amounts": fittest.Gamma(10), "counts": fittest.Counts(6)} {
+		var firstBounds []float64
+		for _, unit := range []float64{1, 1e3, 1e-11} {
+			task, _ := law.Draw(1, 600)
+			fresh, _ := law.Fresh()
+			floats.Scale(unit, task.Y)
+			floats.Scale(unit, fresh.Y)
+			task.Link = fit.Log
+			m := fittest.MustFit(t, All[0], task, nil).Model
+			// 600 residuals fix the coverage to about 1.2%.
+			covered := fittest.Coverage(m, fresh)
+			if math.Abs(covered-models.Coverage) > 0.04 {
+				t.Errorf("%s in units of %v: it covers %.3f", name, unit, covered)
+			}
+			lower, upper := m.Bounds(places, m.Scores(places).Data, nil)
+			predictions := fittest.Predict(m, places)
+			if upper[1]/predictions[1] < 1.2*upper[0]/predictions[0] || !dense.AllFinite(upper) || slices.Min(lower) < 0 {
+				t.Errorf("%s in units of %v: the intervals are %v to %v", name, unit, lower, upper)
+			}
+			bounds := dense.Scaled(1/unit, slices.Concat(lower, upper))
+			if firstBounds == nil {
+				firstBounds = bounds
+			}
+			if !floats.EqualApprox(bounds, firstBounds, 1e-6) {
+				t.Errorf("%s in units of %v: the bounds are %v, and in units of 1 %v", name, unit, bounds, firstBounds)
+			}
 		}
 	}
 }
