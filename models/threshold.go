@@ -67,7 +67,7 @@ func (m *Model) findEvent(name string) (int, error) {
 	either := message.Quote(levels[0]) + " or " + message.Quote(levels[1])
 	if name == "" {
 		return 0, message.Errorf("this model does not record which class is the rarer, "+
-			"so give the event, which is the class that the threshold is for: %s", either)
+			"so name the class that the threshold is for, with --event or the API's event: %s", either)
 	}
 	event := slices.Index(levels, name)
 	if event < 0 {

@@ -45,7 +45,7 @@ func TestABadThresholdIsRefusedInWords(t *testing.T) {
 	}{
 		{lineModel(), "0.1", "", `predicts "y" as a number`},
 		{classifierOf("", "a", "b", "c"), "0.1", "a", `"y" has 3`},
-		{classifierOf("", "a", "b"), "0.1", "", `give the event, which is the class that the threshold is for: "a" or "b"`},
+		{classifierOf("", "a", "b"), "0.1", "", `with --event or the API's event: "a" or "b"`},
 		{two, "0.1", "c", `must be "a" or "b", but it is "c"`},
 		{two, "", "a", "needs a threshold"},
 		{two, "0", "", "above 0 and below 1"},
