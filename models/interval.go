@@ -34,59 +34,16 @@ type Interval struct {
 	Terms []WidthTerm `json:"terms,omitempty"`
 	// Scores, if not nil, stands in for the target's range, which a link can make infinite.
 	Scores *Span `json:"scores,omitempty"`
-	// Median, if not nil, stands in for the target's Mean and Scale. The
-	// bounds of a logarithm lie about the median, and its prediction is the mean.
-	Median *Scaling `json:"median,omitempty"`
+	// Median is for a model that was fitted to a logarithm. Its bounds lie about the median, and it predicts the mean.
+	Median *Median `json:"median,omitempty"`
 }
 
-// Span is the numbers from Low to High.
-type Span struct {
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-}
-
-// Hold returns the nearest number within the span.
-func (s Span) Hold(x float64) float64 { return min(max(x, s.Low), s.High) }
-
-// Scaling takes a score to Mean + Scale·score.
-type Scaling struct {
+// Median stands in for the target's Mean and Scale.
+type Median struct {
 	Mean  float64 `json:"mean"`
 	Scale float64 `json:"scale"`
-}
-
-// WidthTerm is what one input adds to the logarithm of the width. A gap or a new level adds nothing.
-type WidthTerm struct {
-	Input int `json:"input"`
-	// Values has one for each level of a category. For a number they lie evenly
-	// over Span, which is standardised; lines join them, and beyond its ends they stay level.
-	Values []float64 `json:"values"`
-	Span   Span      `json:"span,omitzero"`
-}
-
-// At returns the term at a raw value of its input.
-func (t WidthTerm) At(in *Input, raw float64) float64 {
-	if math.IsNaN(raw) || in.Type == table.Category && raw == NewLevel {
-		return 0
-	}
-	if in.Type == table.Category {
-		return t.Values[int(raw)]
-	}
-	pieces := len(t.Values) - 1
-	place := float64(pieces) * (t.Span.Hold(in.Standardise(raw)) - t.Span.Low) / (t.Span.High - t.Span.Low)
-	piece := min(int(place), pieces-1)
-	return t.Values[piece] + (place-float64(piece))*(t.Values[piece+1]-t.Values[piece])
-}
-
-// fits reports whether the term names one of the inputs, and has the values that it needs.
-func (t WidthTerm) fits(inputs Inputs) bool {
-	if t.Input < 0 || t.Input >= len(inputs) {
-		return false
-	}
-	if inputs[t.Input].Type == table.Category {
-		return len(t.Values) == len(inputs[t.Input].Levels)
-	}
-	length := t.Span.High - t.Span.Low
-	return len(t.Values) > 1 && length > 0 && length < farthest
+	// KnownShift is added to the score of a known group, whose offset is for its mean.
+	KnownShift float64 `json:"known_shift,omitempty"`
 }
 
 // fits reports whether the interval's parts agree with the inputs.
@@ -183,9 +140,12 @@ func (m *Model) Bounds(raw dense.Matrix, scores, known []float64) (lower, upper 
 	lower = make([]float64, len(scores))
 	upper = make([]float64, len(scores))
 	for r, score := range scores {
+		prediction := m.Target.Prediction(score)
+		if m.Interval.Median != nil && known != nil && known[r] >= 0 {
+			score += m.Interval.Median.KnownShift
+		}
 		down, up := distribution.Reach(score, math.Exp(logWidths[r]))
 		further := min(widening[r], mostWidening)
-		prediction := m.Target.Prediction(score)
 		lower[r] = min(centred.Prediction(score-math.Sqrt(further+down*down)), prediction)
 		upper[r] = max(centred.Prediction(score+math.Sqrt(further+up*up)), prediction)
 	}

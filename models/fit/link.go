@@ -85,8 +85,7 @@ func (r *Recipe) fitSettled(ctx context.Context, task Task, settings Settings) (
 		m.Interval.LogWidth += math.Log(r.Optimism(m.Network, len(task.Y)))
 	}
 	if fitsLogarithm(m.Target) {
-		m.Interval.Median = &models.Scaling{Mean: m.Target.Mean, Scale: m.Target.Scale}
-		m.Target = retransformed(m.Target, task, fitted.residuals)
+		predictMean(m, task, fitted.residuals)
 	}
 	return fitted, nil
 }
@@ -150,12 +149,20 @@ func choiceNotes(target models.Variable) []message.Note {
 	return []message.Note{message.Notef("%s %s", text, overruling)}
 }
 
+// blocks labels the rows that are to be left out together, or is nil.
+func (t Task) blocks() []int {
+	if t.Dependence.IsZero() {
+		return t.Sampling.Groups
+	}
+	return t.Dependence.Blocks()
+}
+
 // intervalTraining returns what the interval of a fit to p, the task's problem, is learned from.
 func (t Task) intervalTraining(p train.Problem, residuals []train.Residual) interval.Training {
 	return interval.Training{
 		Raw:           t.Raw,
 		Y:             p.Y.Data,
-		Groups:        t.Sampling.Groups,
+		Groups:        t.blocks(),
 		Residuals:     residuals,
 		FollowsInputs: t.Link != Identity,
 	}

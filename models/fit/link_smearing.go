@@ -22,6 +22,31 @@ const (
 	leastNormalRows, mostJarqueBera = 100, 6
 )
 
+// predictMean turns a model that was fitted to a logarithm, and so gives the median, into one that gives the mean.
+// Its interval stays where it was.
+func predictMean(m *models.Model, task Task, residuals []train.Residual) {
+	m.Interval.Median = &models.Median{Mean: m.Target.Mean, Scale: m.Target.Scale}
+	m.Target = retransformed(m.Target, task, residuals)
+	if m.Groups == nil {
+		return
+	}
+
+	// A known group scatters less than a new one, so its mean lies nearer its median.
+	known := task.Labels.KnownTo(m)
+	scores := m.Scores(task.Raw)
+	m.Groups.AddOffsets(scores, known)
+	var errors, weights []float64
+	for r, label := range known {
+		if label >= 0 {
+			errors = append(errors, m.Target.Scale*(m.Target.Standardise(task.Y[r])-scores.Data[r]))
+			weights = append(weights, task.Sampling.Weight(r))
+		}
+	}
+	shift := logMeanExp(errors, weights) / m.Target.Scale
+	floats.AddConst(shift, m.Groups.Offsets[0])
+	m.Interval.Median.KnownShift = -shift
+}
+
 // retransformed returns a target that was fitted by its logarithm, with the Mean and Scale that predict its mean.
 // With t = Mean + Scale·score, and the left-out residual e = ln y − t,
 //
@@ -39,12 +64,9 @@ func retransformed(target models.Variable, task Task, residuals []train.Residual
 		errors[i] = math.Log(task.Y[residual.Row]) - logs[i]
 		weights[i] = task.Sampling.Weight(residual.Row)
 	}
-	// A mistyped value, which training has discounted, must not raise every prediction.
-	errors = likelihood.Gaussian{}.Winsorise(dense.RowVector(errors), dense.New(1, len(errors))).Data
-
 	centre := stat.Mean(logs, weights)
 	floats.AddConst(-centre, logs)
-	tilt := scatterTilt(logs, errors, weights)
+	tilt := scatterTilt(logs, winsorised(errors), weights)
 	floats.AddScaled(errors, -tilt, logs)
 
 	target.Mean += logMeanExp(errors, weights) + tilt*(target.Mean-centre)
@@ -78,6 +100,7 @@ func scatterTilt(centred, errors, weights []float64) float64 {
 // logMeanExp estimates ln E[exp e]. For normal errors that is mean + variance/2,
 // which is far steadier than the mean of exp e, where the few largest decide.
 func logMeanExp(errors, weights []float64) float64 {
+	errors = winsorised(errors)
 	if looksNormal(errors) {
 		mean, variance := stat.PopMeanVariance(errors, weights)
 		return mean + variance/2
@@ -87,6 +110,11 @@ func logMeanExp(errors, weights []float64) float64 {
 		terms[i] = e + math.Log(weights[i])
 	}
 	return floats.LogSumExp(terms) - math.Log(floats.Sum(weights))
+}
+
+// winsorised draws in a mistyped value, which training has discounted, and which must not raise every prediction.
+func winsorised(errors []float64) []float64 {
+	return likelihood.Gaussian{}.Winsorise(dense.RowVector(errors), dense.New(1, len(errors))).Data
 }
 
 func looksNormal(values []float64) bool {

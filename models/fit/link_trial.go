@@ -108,6 +108,7 @@ func (t trial) errorExcess(other trial) float64 {
 // sketch returns the trial of the quick model under a task's link, on a sample of its rows.
 func sketch(ctx context.Context, task Task) (trial, error) {
 	task = task.sample(sketchRows)
+	task.Sampling.Groups = task.blocks()
 	model := new(models.Model)
 	p, err := features.Encode(ctx, model, task.rows(), features.Warped)
 	if err != nil {

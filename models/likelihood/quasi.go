@@ -170,7 +170,7 @@ func (q Quasi) ForTargets(y []float64) Quasi {
 		}
 	}
 	if reachesLimit {
-		q.leastDispersion = grainShare * min(grain, 1)
+		q.leastDispersion = grainShare * min(grain, 1) // 1 is the most that a scaled target's dispersion can be
 	}
 	return q
 }

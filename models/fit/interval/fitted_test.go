@@ -3,10 +3,13 @@ package interval_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"basislab/models"
 	"basislab/models/dense"
@@ -72,5 +75,90 @@ func TestWideningMultipliesEveryTermOfTheWidth(t *testing.T) {
 	want := dense.Scaled(3, widthsUnder(m.Interval))
 	if !floats.EqualApprox(wide, want, 1e-9) {
 		t.Errorf("the widths are %v, want %v", wide, want)
+	}
+}
+
+// burst has little noise, but for a stretch of its first input. Its mean says nothing of that.
+func burst(x []float64, rng *rand.Rand) (y, mean float64) {
+	return x[1] + (0.1+math.Exp(-2*x[0]*x[0]))*rng.NormFloat64(), x[1]
+}
+
+func TestTheWidthFollowsTheInputThatMovesTheNoise(t *testing.T) {
+	task, _ := fittest.Law(burst).Draw(1, 400)
+	m := fittest.MustFit(t, hybrid.Recipe, task, nil).Model
+	file, err := m.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err = models.Decode(file)
+	if err != nil || m.Format != models.Format {
+		t.Fatalf("the file is %.40s, and gives %v", file, err)
+	}
+
+	// One width would cover all of the quiet rows, and 65% of the others.
+	fresh, _ := fittest.Law(burst).Fresh()
+	for _, isLoud := range []bool{false, true} {
+		isElsewhere := func(r int) bool { return math.Abs(fresh.Raw.At(0, r)) < 0.5 != isLoud }
+		covered := fittest.Coverage(m, fresh.WithRows(slices.DeleteFunc(dense.Indices(len(fresh.Y)), isElsewhere)))
+		if covered < 0.83 || covered > 0.96 {
+			t.Errorf("where the noise is loud (%v) it covers %.3f", isLoud, covered)
+		}
+	}
+}
+
+func TestEvenNoiseSeldomGetsATermEvenWithLongTails(t *testing.T) {
+	const seeds = 40
+	withTerms := 0
+	law := fittest.Law(func(x []float64, rng *rand.Rand) (y, mean float64) {
+		return x[0] + distuv.StudentsT{Sigma: 1, Nu: 3, Src: rng}.Rand(), x[0]
+	})
+	for seed := range uint64(seeds) {
+		task, _ := law.Draw(seed, 150)
+		if fittest.MustFit(t, baseline.Linear, task, nil).Model.Interval.Terms != nil {
+			withTerms++
+		}
+	}
+	if withTerms > seeds/10 {
+		t.Errorf("%d of %d have terms", withTerms, seeds)
+	}
+}
+
+func TestACommonLevelHasItsOwnWidthAndARareOneDoesNot(t *testing.T) {
+	// The levels are quiet, loud, rare and wild, and rare and exact.
+	deviations := []float64{0.2, 1, 5, 0}
+	levels := slices.Concat(slices.Repeat([]float64{0, 1}, 100), []float64{2, 2, 3, 3})
+	task := fittest.Function(1, len(levels), 2, 1, func([]float64) float64 { return 0 })
+	task.Inputs[1] = fittest.Category("site", len(deviations))
+	for r, level := range levels {
+		task.Raw.Set(1, r, level)
+		task.Y[r] *= deviations[int(level)]
+	}
+	terms := fittest.MustFit(t, baseline.Linear, task, nil).Model.Interval.Terms
+	if len(terms) != 1 || terms[0].Input != 1 {
+		t.Fatalf("the terms are %+v", terms)
+	}
+	values := terms[0].Values
+	if math.Abs(values[1]-values[0]-math.Log(5)) > 0.4 || values[2] != values[3] {
+		t.Errorf("the levels add %.2f", values)
+	}
+}
+
+func TestADamagedTermIsRefused(t *testing.T) {
+	task, _ := fittest.Law(burst).Draw(1, 200)
+	m := fittest.MustFit(t, baseline.Linear, task, nil).Model
+	span := models.Span{Low: -1, High: 1}
+	for _, term := range []models.WidthTerm{
+		{Input: 3, Values: []float64{0, 1}, Span: span},
+		{Input: 0, Values: []float64{0}, Span: span},
+		{Input: 0, Values: []float64{0, 1}},
+	} {
+		m.Interval.Terms = []models.WidthTerm{term}
+		file, err := m.Encode()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := models.Decode(file); err == nil {
+			t.Errorf("it took %+v", term)
+		}
 	}
 }

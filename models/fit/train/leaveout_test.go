@@ -4,22 +4,29 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/likelihood"
 )
 
-// For a network that is linear in its weights, the estimate is exact.
-func TestLeftOutResidualsAreThoseOfRefits(t *testing.T) {
-	prior := NewPrior(0)
-	prior.NoisePrecision = 2 * maxFloat32Precision
-	refit := func(p Problem) models.Network {
+// refitUnder returns a function that fits a network which is linear in its weights.
+func refitUnder(t *testing.T, prior Prior) func(Problem) models.Network {
+	return func(p Problem) models.Network {
 		n := OutputLayer(dense.New(1, p.Features()), []float64{0})
 		if err := Refine(t.Context(), n, p, prior, 30); err != nil {
 			t.Fatal(err)
 		}
 		return n
 	}
+}
+
+// For a network that is linear in its weights, the estimate is exact.
+func TestLeftOutResidualsAreThoseOfRefits(t *testing.T) {
+	prior := NewPrior(0)
+	prior.NoisePrecision = 2 * maxFloat32Precision
+	refit := refitUnder(t, prior)
 	for name, p := range samplings(regression(36, 6, 0.5)) {
 		t.Run(name, func(t *testing.T) {
 			residuals, err := EstimateResiduals(t.Context(), refit(p), p, prior, nil)
@@ -33,6 +40,36 @@ func TestLeftOutResidualsAreThoseOfRefits(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Under a link it is one Newton step, which goes most of the way from the fitted score to the refit's.
+func TestLeftOutScoresUnderALinkAreNearThoseOfRefits(t *testing.T) {
+	prior := NewPrior(0)
+	refit := refitUnder(t, prior)
+	for _, l := range []likelihood.Likelihood{likelihood.Poisson, likelihood.Binomial} {
+		for name, p := range samplings(softLabels(l, 90, 5)) {
+			residuals, err := EstimateResiduals(t.Context(), refit(p), p, prior, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := make([]float64, p.Rows())
+			for r := range want {
+				want[r] = refit(without(p, r)).Evaluate(p.X).Data[r]
+			}
+			left := floats.Distance(ScoresOf(residuals).Data, want, 2) / floats.Distance(refit(p).Evaluate(p.X).Data, want, 2)
+			if left > 0.3 {
+				t.Errorf("%v, %s: %.2f of the way is left", l, name, left)
+			}
+		}
+	}
+}
+
+func TestAResidualKnowsItsRowThroughSamplesOfSamples(t *testing.T) {
+	p := regression(10, 2, 0.1).WithRows([]int{9, 7, 5, 3}).WithRows([]int{2, 0})
+	residuals := p.Residuals([]float64{0, 0})
+	if residuals[0].Row != 5 || residuals[1].Row != 9 {
+		t.Errorf("the residuals are %+v", residuals)
 	}
 }
 
