@@ -58,11 +58,6 @@ type Structure struct {
 	splitBy validate.Kind
 }
 
-// dominantShare is how much of the target's variance the shared errors of unlabelled blocks must
-// make up for the fit to allow for them. With no label to give a known block its own offset, that costs such a block
-// all that it has of its own. Where the inputs explain most of the target, that is likely the signal, as in a designed experiment.
-const dominantShare = 0.25
-
 // Find returns the table's structure. A fault in the user's choices is a [message.InputError].
 func (s *Search) Find(ctx context.Context) (*Structure, error) {
 	found := &Structure{splitBy: s.SplitBy}
@@ -104,7 +99,7 @@ func (s *Search) findGroups(ctx context.Context, found *Structure, inputs []samp
 		if err != nil {
 			return err
 		}
-		found.Groups, found.GroupStanding = groups, standingOfBlocks(shared)
+		found.Groups, found.GroupStanding = groups, standingOfBlocks(groups, shared)
 	}
 	if found.GroupStanding == Certain {
 		return nil
@@ -154,9 +149,16 @@ func (s *Search) findTime(ctx context.Context, found *Structure, inputs []sample
 	return err
 }
 
-func standingOfBlocks(sharedVariance float64) Standing {
+// With no label to give a known block its own offset, a fit that allows for blocks costs such a block all that it has of
+// its own. In a designed experiment that is the signal. So it is done only if the blocks' own errors make up dominantShare
+// of the target's variance, or largeShare where there are blocksPerInput for each constant input. With fewer, what a
+// block has of its own cannot be told from the effects of its inputs.
+const dominantShare, largeShare, blocksPerInput = 0.25, 0.1, 5
+
+func standingOfBlocks(blocks *Groups, sharedVariance float64) Standing {
+	areMany := blocks.Count >= blocksPerInput*len(blocks.Constant)
 	switch {
-	case sharedVariance > dominantShare:
+	case sharedVariance > dominantShare, sharedVariance > largeShare && areMany:
 		return Certain
 	case sharedVariance > 0:
 		return Likely

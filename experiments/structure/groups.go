@@ -106,7 +106,9 @@ func HoldsCodes(column *table.Column) bool {
 }
 
 func (s *Search) areSubjects(g *Groups, column *table.Column) bool {
-	if g.Count < leastSubjects || !repeatsEnough(len(s.Rows), g.Count) {
+	labels := dense.Present(dense.Pick(g.Labels.Of, s.Rows))
+	blocks := partitionBy(labels)
+	if 2*len(labels) < len(s.Rows) || blocks.blocks < leastSubjects || !repeatsEnough(len(s.Rows), g.Count) {
 		return false
 	}
 	name := words(column.Name)
@@ -114,12 +116,11 @@ func (s *Search) areSubjects(g *Groups, column *table.Column) bool {
 		return true
 	}
 	// Labels were dealt out by design, or the file is in their order. Counts and kinds are rarely either.
-	blocks := partitionBy(dense.Pick(g.Labels.Of, s.Rows))
 	looksDesigned := blocks.isContiguous() || blocks.isBalanced()
 	if unitName.MatchString(name) && looksDesigned {
 		return true
 	}
-	return g.Count >= leastGroups && (looksDesigned || column.Type == table.Category || identifierName.MatchString(name))
+	return blocks.blocks >= leastGroups && (looksDesigned || column.Type == table.Category || identifierName.MatchString(name))
 }
 
 func repeatsEnough(rows, groups int) bool { return float64(rows-groups) >= leastRepeats*float64(rows) }
@@ -157,16 +158,13 @@ func (s *Search) replicates(inputs []sampledInput) *Groups {
 	return g
 }
 
-// blocks returns the blocks of rows over which a measurement and some other input are both constant, or nil.
+// blocks returns the blocks of rows over which some measurement is constant by more than chance, or nil.
 // The finest are taken. If one of those inputs is only a code for the blocks, it labels them.
 func (s *Search) blocks(inputs []sampledInput) *Groups {
 	seeds := slices.DeleteFunc(slices.Clone(inputs), func(in sampledInput) bool { return !couldBeBlocks(in.blocks) })
 	for _, seed := range seeds[:min(len(seeds), mostSeeds)] {
 		together, blocks := constantWith(seed, inputs)
-		if len(together) < 2 || len(together) == len(inputs) || !slices.ContainsFunc(together, sampledInput.isMeasure) {
-			continue
-		}
-		if blocks.blocks < leastGroups || !couldBeBlocks(blocks) {
+		if len(together) == len(inputs) || !areBlocks(together, blocks) {
 			continue
 		}
 		g := s.blocksOf(together)
@@ -179,6 +177,23 @@ func (s *Search) blocks(inputs []sampledInput) *Groups {
 		return g
 	}
 	return nil
+}
+
+// areBlocks reports whether the inputs that are constant over some blocks show that the blocks are real. One measurement
+// repeats itself through rounding alone, so it takes a second input of many values, or else blocks that follow one
+// another in the file, though it is not sorted by that measurement.
+func areBlocks(constant []sampledInput, blocks partition) bool {
+	measure := slices.IndexFunc(constant, sampledInput.isMeasure)
+	if measure < 0 || blocks.blocks < leastGroups || !couldBeBlocks(blocks) {
+		return false
+	}
+	varied := 0
+	for _, in := range constant {
+		if in.blocks.blocks >= leastMeasures {
+			varied++
+		}
+	}
+	return varied > 1 || blocks.isContiguous() && !isNearlySorted(constant[measure].values)
 }
 
 func couldBeBlocks(p partition) bool {

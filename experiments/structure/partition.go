@@ -62,8 +62,13 @@ func (p partition) sizes() []int {
 	return sizes
 }
 
-// isContiguous reports whether the rows of each block follow one another.
-func (p partition) isContiguous() bool { return slices.IsSorted(p.of) }
+// isContiguous reports whether the rows of each block follow one another. A few may come in two parts, as when
+// two subjects have the same weight.
+func (p partition) isContiguous() bool {
+	const mostParts = 1.5 // for each block, on average
+	parts := len(slices.Compact(slices.Clone(p.of)))
+	return float64(parts) <= mostParts*float64(p.blocks) && 2*(parts-p.blocks) <= p.repeats()
+}
 
 // isBalanced reports whether the blocks are all of one size.
 func (p partition) isBalanced() bool {
