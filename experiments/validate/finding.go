@@ -36,7 +36,7 @@ type Evidence struct {
 const (
 	// findingLevel is stricter than usual, because folds that train on each other's test rows make the statistic
 	// vary more than a t does, and because a finding has several chances.
-	findingLevel = 0.01
+	findingLevel = 0.005
 	// leastCurveGain is the share of a line's squared error that a network must save to be worth its complexity.
 	leastCurveGain = 0.02
 	// exactShare, of the target's variance, is an error that only rounding leaves.

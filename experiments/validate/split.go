@@ -85,8 +85,8 @@ const (
 	// A table of up to fewRows gets more folds: its fits are quick, and they gain most from each row.
 	fewRows, usualFolds = 300, 5
 	// In time there are forwardFolds, and the first trains on firstShare of the rows. A fit to less would not
-	// resemble the one to all of them. Each then looks about a seventh of the table ahead.
-	forwardFolds, firstShare = 3, 0.55
+	// resemble the one to all of them. Each then looks a fifth of the table ahead, as a single split does.
+	forwardFolds, firstShare = 2, 0.6
 )
 
 // CrossValidation returns the splits by which a small table is validated.
