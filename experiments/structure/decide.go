@@ -151,14 +151,14 @@ func (s *Search) findTime(ctx context.Context, found *Structure, inputs []sample
 
 // With no label to give a known block its own offset, a fit that allows for blocks costs such a block all that it has of
 // its own. In a designed experiment that is the signal. So it is done only if the blocks' own errors make up dominantShare
-// of the target's variance, or largeShare where there are blocksPerInput for each constant input. With fewer, what a
-// block has of its own cannot be told from the effects of its inputs.
+// of the target's variance, or largeShare where they look like a sample of subjects: regular, and blocksPerInput for each
+// constant input. With fewer, what a block has of its own cannot be told from the effects of its inputs.
 const dominantShare, largeShare, blocksPerInput = 0.25, 0.1, 5
 
 func standingOfBlocks(blocks *Groups, sharedVariance float64) Standing {
-	areMany := blocks.Count >= blocksPerInput*len(blocks.Constant)
+	areSample := blocks.areRegular && blocks.Count >= blocksPerInput*len(blocks.Constant)
 	switch {
-	case sharedVariance > dominantShare, sharedVariance > largeShare && areMany:
+	case sharedVariance > dominantShare, sharedVariance > largeShare && areSample:
 		return Certain
 	case sharedVariance > 0:
 		return Likely

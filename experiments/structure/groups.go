@@ -22,6 +22,8 @@ type Groups struct {
 	Constant []string
 	// AreReplicates marks rows that are equal in all their inputs.
 	AreReplicates bool
+
+	areRegular bool
 }
 
 const (
@@ -115,8 +117,7 @@ func (s *Search) areSubjects(g *Groups, column *table.Column) bool {
 	if subjectName.MatchString(name) {
 		return true
 	}
-	// Labels were dealt out by design, or the file is in their order. Counts and kinds are rarely either.
-	looksDesigned := blocks.isContiguous() || blocks.isBalanced()
+	looksDesigned := blocks.isRegular()
 	if unitName.MatchString(name) && looksDesigned {
 		return true
 	}
@@ -238,6 +239,7 @@ func (s *Search) blocksOf(inputs []sampledInput) *Groups {
 		g.Of[r] = blocks.of[i]
 	}
 	g.Count = blocks.blocks
+	g.areRegular = blocks.isRegular()
 	return g
 }
 

@@ -70,10 +70,10 @@ func (p partition) isContiguous() bool {
 	return float64(parts) <= mostParts*float64(p.blocks) && 2*(parts-p.blocks) <= p.repeats()
 }
 
-// isBalanced reports whether the blocks are all of one size.
-func (p partition) isBalanced() bool {
+// isRegular reports whether the blocks are contiguous or all of one size, as subjects often are, and counts or kinds rarely.
+func (p partition) isRegular() bool {
 	sizes := p.sizes()
-	return slices.Min(sizes) == slices.Max(sizes)
+	return p.isContiguous() || slices.Min(sizes) == slices.Max(sizes)
 }
 
 // shuffled returns the values in an order that depends only on the given stream, to show what chance alone would do.
