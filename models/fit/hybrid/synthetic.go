@@ -11,6 +11,9 @@ import (
 // syntheticRows returns up to so many points between rows and their near
 // neighbours. On them the pruned network learns what the teacher does between the rows.
 func syntheticRows(p train.Problem, metric []float64, count int, rng *rand.Rand) dense.Matrix {
+	if p.Features() == 0 { // the teacher is a constant
+		return dense.New(0, 0)
+	}
 	count = min(count, max(maxSyntheticCells/p.Features(), fewestSyntheticRows))
 	rowsAreScarce := p.Rows() < scarceRowsPerFeature*p.Features()
 	neighbours := cluster.NewNeighbours(p.X, metric, rng)
