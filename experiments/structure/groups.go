@@ -79,7 +79,7 @@ func (s *Search) namedSubjects() *Groups {
 		if !subjectName.MatchString(name) && !unitName.MatchString(name) && !identifierName.MatchString(name) {
 			continue
 		}
-		if !HoldsCodes(column) {
+		if !s.mayLabel(column) {
 			continue
 		}
 		g := s.labelledBy(column)
@@ -88,6 +88,13 @@ func (s *Search) namedSubjects() *Groups {
 		}
 	}
 	return best
+}
+
+// mayLabel reports whether a column can be taken for a label: it holds codes, the user has not made it a number, and
+// some other input would be left.
+func (s *Search) mayLabel(column *table.Column) bool {
+	isOnlyInput := len(s.Task.Inputs) == 1 && s.Task.Inputs[0].Name == column.Name
+	return HoldsCodes(column) && s.Types[column] != table.Number && !isOnlyInput
 }
 
 // isBetterLabel prefers the coarser groups, as long as there are enough of them.
@@ -170,7 +177,7 @@ func (s *Search) blocks(inputs []sampledInput) *Groups {
 		}
 		g := s.blocksOf(together)
 		label := slices.IndexFunc(together, func(in sampledInput) bool { return in.labels(blocks) })
-		if label >= 0 {
+		if label >= 0 && s.mayLabel(s.Table.Find(together[label].Name)) {
 			labelled := s.labelledBy(s.Table.Find(together[label].Name))
 			labelled.Constant = slices.DeleteFunc(g.Constant, func(name string) bool { return name == labelled.Labels.Column })
 			return labelled

@@ -12,7 +12,7 @@ var (
 	subjectName = regexp.MustCompile(`^(subject|subj|sub|patient|pat|participant|person|individual|respondent|volunteer|` +
 		`proband|donor|animal|specimen|speaker|id|pid|sid|usubj)` + labelSuffix)
 	// unitName may also be a count or a kind, as "school" is years of schooling in many surveys.
-	unitName = regexp.MustCompile(`^(mouse|rat|chick|cow|pig|dog|cat|bird|fish|monkey|tree|plant|seed|plot|block|site|child|` +
+	unitName = regexp.MustCompile(`^(mouse|rat|chick|cow|pig|dog|bird|fish|monkey|tree|plant|seed|plot|block|site|child|` +
 		`student|pupil|worker|rater|athlete|player|user|customer|school|classroom|clinic|hospital|cent(re|er)|household|` +
 		`family|litter|nest|cage|tank|plate|batch|lot|cluster|firm|company|sample|device|machine|engine|unit)` + labelSuffix)
 	// identifierName is that of a key to something, which is a group if there are many of it.
