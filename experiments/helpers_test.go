@@ -106,7 +106,7 @@ var curveRows = examples.Find("curve").CSV()
 // fitCurve fits three sigmoids to curveRows, and returns the result with its normalised spec.
 func fitCurve(t *testing.T) (*experiments.Result, experiments.Spec) {
 	t.Helper()
-	spec, _, err := experiments.Spec{Target: "signal", Model: "mlp", Settings: fit.Settings{"units": 3}}.Normalise()
+	spec, _, err := experiments.Spec{Target: "signal", Model: "mlp", Settings: fit.Settings{"units": 3}, Holdout: new(0.2)}.Normalise()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -171,6 +171,7 @@ func (p *problem) evidence(ctx context.Context, m *models.Model, t tested, lines
 	e := validate.Evidence{
 		Scheme:     t.scheme,
 		Rows:       t.rows,
+		Splits:     t.trials.Splits(),
 		Actual:     targetKindOf(p.target).perfectPredictions(dense.Pick(p.y, t.rows)),
 		Constant:   t.trials.WithoutModels().Predict(ctx, table),
 		Model:      t.trials.Predict(ctx, table),

@@ -21,7 +21,9 @@ const (
 // for a number or one for each class.
 type Evidence struct {
 	Scheme Scheme
+	// Rows are the tested rows, and Splits those that tested them.
 	Rows   []int
+	Splits []Split
 	// Actual is the target, as a model that is always right would predict it.
 	Actual   dense.Matrix
 	Constant dense.Matrix
@@ -99,14 +101,19 @@ func (e Evidence) agree(a, b dense.Matrix) bool {
 	return e.Scheme.MeanOver(e.Rows, products).IsPositive(findingLevel)
 }
 
-// steps returns the change in each value from the row before it in time, which is 0 for the first.
+// steps returns the change in each value from the row before it in time. That is 0 for the first row of each
+// split, where the predictions come from another fit.
 func (e Evidence) steps(m dense.Matrix) dense.Matrix {
-	order := slices.Concat(mixed.Runs(dense.Pick(e.Scheme.Times, e.Rows))...)
 	steps := dense.New(m.Rows, m.Cols)
-	for class, values := range m.RowSlices() {
-		for i, r := range order[1:] {
-			steps.Set(class, r, values[r]-values[order[i]])
+	first := 0
+	for _, split := range e.Splits {
+		order := slices.Concat(mixed.Runs(dense.Pick(e.Scheme.Times, split.Test))...)
+		for class, values := range m.ColRange(first, first+len(order)).RowSlices() {
+			for i, r := range order[1:] {
+				steps.Set(class, first+r, values[r]-values[order[i]])
+			}
 		}
+		first += len(order)
 	}
 	return steps
 }
