@@ -28,7 +28,7 @@ func ratings() string {
 func TestAFoundGroupIsShownAndCanBeOverruled(t *testing.T) {
 	t.Parallel()
 	p, _ := openDataCheck(t, patients())
-	p.wantText("#found", `"patient"`)
+	p.wantText("#roles-found", `"patient"`)
 	p.wantText("#plan", "cross-validated on new patients")
 	p.wantText(".columns tr:has(.role)", "Not an input")
 	wantEqual(t, "the menu", p.text("#group :checked"), "automatic: patient")
