@@ -83,7 +83,9 @@ func TestFromUploadToAnOpenedShareLink(t *testing.T) {
 
 func TestASavedFileDrawsTheAuditOfItsSigmoids(t *testing.T) {
 	t.Parallel()
-	p, _ := openDataCheck(t, ripples(60))
+	const rows = 100 // These are enough to find the slope, without which no input would have a relevance.
+	lines := strings.Split(examples.Find("surface").CSV(), "\n")
+	p, _ := openDataCheck(t, strings.Join(lines[:1+rows], "\n"))
 	p.choose("#model", "mlp")
 	p.choose(`[name="setting:units"]`, "2")
 	p.click("#fit")
@@ -127,8 +129,18 @@ func TestLookingInsideAResult(t *testing.T) {
 	const sizeOne = 0.13 // how far across the plot of sizes the smallest network is
 	p.clickAt(`[data-plot="path"] svg`, sizeOne)
 	p.wantText("#verdict", "A network of 1 sigmoid predicts")
+	p.wantText("#verdict", "on new rows")
+	p.wantCount(`[name="all_rows"]`, 0) // A cross-validated model has them all.
+}
+
+func TestAFitThatHeldRowsOutIsTrainedOnThemAllInOneClick(t *testing.T) {
+	t.Parallel()
+	p, _ := openDataCheck(t, ripples(40))
+	p.choose("#holdout", "25")
+	p.click("#fit")
+	p.wantText("#verdict", "10 held-out rows")
 	p.click(`[name="all_rows"]`)
-	p.wantText("#verdict", "1000 training rows")
+	p.wantText("#verdict", "40 training rows")
 }
 
 func TestCancellingAndTheWorkspace(t *testing.T) {
