@@ -11,6 +11,7 @@ import (
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/fit"
 	"basislab/models/importer"
 	"basislab/models/privacy"
 	"basislab/models/table"
@@ -57,6 +58,21 @@ func Attach(network *importer.Import, t *table.Table, inputs []string, target st
 	}
 	m.HoldsRows = privacy.HoldsRows(m, p.raw)
 	return nil
+}
+
+// withAdmittedLink gives a task a model's link, as far as its targets allow. A model that was trained elsewhere may
+// meet values at its limits, which only the link's quasi-likelihood can fit, or beyond them, which no link can.
+func withAdmittedLink(task fit.Task, m *models.Model) fit.Task {
+	quasiFamilies := map[models.Link]models.Family{models.LogLink: models.Poisson, models.LogitLink: models.Binomial}
+	given := *m
+	for _, family := range []models.Family{m.Target.Family, quasiFamilies[m.Target.Link]} {
+		given.Target.Family = family
+		isRefused := func(y float64) bool { return !math.IsNaN(y) && !given.Target.Admits(y) }
+		if !slices.ContainsFunc(task.Y, isRefused) {
+			return task.WithLinkOf(&given)
+		}
+	}
+	return task.WithoutLink()
 }
 
 // typicalLength is the root mean square of the lengths of the columns of x.

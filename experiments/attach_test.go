@@ -12,6 +12,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/internal/message"
+	"basislab/models"
 	"basislab/models/importer"
 	"basislab/models/table"
 )
@@ -91,5 +92,28 @@ func TestAModelFileKeepsItsOwnReading(t *testing.T) {
 	second := attach(t, string(encode(t, first.Model)), withMissing("-1"), "")
 	if !slices.Equal(second.Model.Reading.Missing, []string{"-999"}) {
 		t.Errorf("got %v", second.Model.Reading)
+	}
+}
+
+func TestALinkedNetworkIsScoredOnValuesAtItsLimitsAndBeyond(t *testing.T) {
+	const file = `{"activation": "sigmoid", "inputs": ["x"], "target": "y", "link": "log",
+		"hidden_weights": [[0.1]], "hidden_bias": [-2], "output_weights": [[20]], "output_bias": [-10]}`
+	for least, want := range map[float64]models.Link{0.1: models.LogLink, 0: models.LogLink, -1: ""} {
+		rows := fmt.Sprintf("x,y\n10,%v\n", least)
+		for x := 11; x < 32; x++ {
+			rows += fmt.Sprintf("%d,%v\n", x, math.Exp(float64(x-20)/2))
+		}
+		network, err := importer.Read([]byte(file), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := experiments.Evaluate(t.Context(), network.Model, read(t, rows), experiments.Spec{}, nil, experiments.Options{})
+		if err != nil {
+			t.Fatal(least, err)
+		}
+		metrics := result.Summary.Metrics
+		if metrics.Linear == nil || metrics.LinearLink != want {
+			t.Errorf("with the value %v, the line has the link %q and the scores %+v", least, metrics.LinearLink, metrics.Linear)
+		}
 	}
 }

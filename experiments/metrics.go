@@ -149,7 +149,7 @@ func fitLines(ctx context.Context, table fit.Task, m *models.Model, trials valid
 	if validate.IsLinearBaseline(m) {
 		return nil, nil
 	}
-	tables := []fit.Task{table.WithLinkOf(m)}
+	tables := []fit.Task{withAdmittedLink(table, m)}
 	if m.Target.Link != "" {
 		tables = append(tables, table.WithoutLink())
 	}
