@@ -11,6 +11,7 @@ import (
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit"
+	"basislab/models/likelihood"
 	"basislab/models/privacy"
 	"basislab/models/sphere"
 )
@@ -97,16 +98,30 @@ func knowsNoRanges(m *models.Model) bool {
 // widen adds an independent error, in scores, to a model's interval, so that the squares of the two widths add up.
 // A known group gets all of that error too. The interval and the groups are copied, since the original shares them.
 func widen(m *models.Model, by float64) {
+	by *= widthPerScore(m)
 	interval := *m.Interval
 	width := math.Exp(interval.LogWidth)
 	widened := math.Hypot(width, by)
-	interval.LogWidth += math.Log(widened / width)
+	interval.LogWidth = math.Log(widened)
 	m.Interval = &interval
 	if m.Groups != nil {
 		groups := *m.Groups
 		groups.Narrowing = math.Hypot(groups.Narrowing*width, by) / widened
 		m.Groups = &groups
 	}
+}
+
+// widthPerScore takes an error in scores to the units of exp(LogWidth). Those are scores, but for
+// a target with a family they are Pearson residuals, and the factor is that of a middling score.
+func widthPerScore(m *models.Model) float64 {
+	const step = 1e-6 // for a forward difference
+	if m.Target.Family == "" || m.Interval.Scores == nil {
+		return 1
+	}
+	score := (m.Interval.Scores.Low + m.Interval.Scores.High) / 2
+	distribution := m.Target.Likelihood().(likelihood.WithInterval)
+	missPerScore := distribution.Miss(score, distribution.Target(score+step)) / step
+	return missPerScore / math.Exp(m.Interval.Slope*score)
 }
 
 // measure reports the difference from the original on the rows, before and after any fine-tuning, and returns the last.

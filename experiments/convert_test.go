@@ -43,13 +43,15 @@ func linkedModel(link models.Link) *models.Model {
 	x := models.Variable{Name: "x", Type: table.Number, Scale: 1, Low: -2, High: 2}
 	y := models.Variable{Name: "y", Type: table.Number, Mean: 0.5, Scale: 1.5, High: 100, Link: link, Floor: new(0.0)}
 	if link == models.LogitLink {
+		y.Family = models.Binomial
+		y.Mean, y.Scale = 0, 1
 		y.Ceiling = new(100.0)
 	}
 	block := unit.NewBlock(unit.Sigmoid, 2, 1, dense.From(2, 1, []float64{0.9, -0.7}), dense.From(2, 1, []float64{2.5, -2}))
 	return &models.Model{
 		Format: models.Format, Inputs: models.Inputs{{Variable: x}}, Target: y,
 		Network:  models.NewNetwork(1, 1).With(block, dense.FromRows([]float64{1, -3})),
-		Interval: &models.Interval{LogWidth: math.Log(0.05), Reach: []float64{0}},
+		Interval: &models.Interval{LogWidth: math.Log(0.05), Reach: []float64{0}, Scores: &models.Span{Low: -2, High: 2}},
 		Groups:   &models.Groups{Column: "id", Labels: []string{"a", "b"}, Offsets: [][]float64{{0.3, -0.3}}, Narrowing: 0.1},
 	}
 }
@@ -147,5 +149,26 @@ func TestAConversionsErrorWidensTheIntervalOfAKnownGroupInFull(t *testing.T) {
 	got := halfWidths(converted.Model)
 	if added < before[0]/10 || !floats.EqualApprox(got, want, 1e-9) {
 		t.Errorf("an error of %v takes the half-widths from %v to %v, want %v", added, before, got, want)
+	}
+}
+
+func TestAConversionsErrorWidensACountsIntervalInCounts(t *testing.T) {
+	const mean = 400
+	original := linkedModel(models.LogLink)
+	original.Target.Family = models.Poisson
+	original.Target.Mean, original.Target.Scale = 0, 1
+	original.Network.Bias = []float64{math.Log(mean) - original.Scores(dense.New(1, 1)).At(0, 0)}
+	original.Interval.LogWidth = math.Log(0.5)
+	original.Interval.Scores = &models.Span{Low: math.Log(mean / 2), High: math.Log(mean * 2)}
+	raw := dense.FromRows(numbersIn(t, groupedRows(), "x"))
+	converted, err := experiments.Convert(t.Context(), original, raw, sphere.Conversion{To: "gaussian"}, []int{1, 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, upper := converted.Model.Bounds(dense.New(1, 1), []float64{math.Log(mean)}, nil)
+	added := 1.645 * float64(converted.Report.Measured.RMS) * mean
+	want := math.Hypot(0.5*math.Sqrt(mean), added)
+	if added < 1 || math.Abs(upper[0]-mean-want) > 1e-3 {
+		t.Errorf("with %v added, the half-width is %v, want %v", added, upper[0]-mean, want)
 	}
 }
