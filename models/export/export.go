@@ -90,9 +90,6 @@ func WriteInOrder(m *models.Model, name string, unitOrder []int) (*Format, []byt
 	if !HasFormula(m) {
 		return nil, nil, message.Errorf("nearest neighbours are a search, not a formula, so they leave only as a model file")
 	}
-	if !m.IsAdditive() && m.Target.Link == "" && !m.Classifies() { // each format spells only a Link and the softmax
-		return nil, nil, message.Errorf("no export has the link of this kind of target, so it leaves only as a model file")
-	}
 	at := slices.IndexFunc(Formats, func(f *Format) bool { return f.Name == name })
 	if at < 0 {
 		return nil, nil, message.Errorf("a model exports as onnx, python, r or latex, not %s", message.Quote(name))
