@@ -14,6 +14,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/models"
+	"basislab/models/fit"
 	"basislab/models/importer"
 	"basislab/models/table"
 )
@@ -118,5 +119,31 @@ func TestValuesAtALimitLeaveEveryViewFinite(t *testing.T) {
 			before, _, _ := strings.Cut(string(text), "null")
 			t.Errorf("%s: a number is not finite after %s (%v)", name, before[max(len(before)-60, 0):], err)
 		}
+	}
+}
+
+func TestATargetThatWasFittedByItsLogarithmIsDrawnOnALogScaleWithItsSmallValues(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	text := "x,y\n"
+	for range 200 {
+		x := rng.Float64()
+		text += fmt.Sprintf("%v,%v\n", x, math.Exp(16*x-8+0.3*rng.NormFloat64()))
+	}
+	rows, err := table.Read(strings.NewReader(text), table.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec := experiments.Spec{Target: "y", Model: "linear", Link: fit.Log}.OnAllRows()
+	result, err := experiments.Run(t.Context(), rows, spec, experiments.Options{Detail: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	slice := mustSlice(t, WithData(result), Cut{})
+	least := math.Log(float64(slice.Answers[0][0]))
+	if !slice.Target.Log || !(slice.Target.Low > 0 && slice.Lower[0] > 0 && math.Abs(least+8) < 0.3) {
+		t.Errorf("on the axis %+v the curve starts at %v, above %v", slice.Target, slice.Answers[0][0], slice.Lower[0])
+	}
+	if mustSlice(t, linkedSource(t, "count"), Cut{}).Target.Log {
+		t.Error("counts, which may be 0, are on a log scale")
 	}
 }

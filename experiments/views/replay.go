@@ -65,7 +65,7 @@ func (s *Source) Replay(cut Cut) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	view := &Replay{Target: s.targetAxis(), Size: replayCurvePoints}
+	view := &Replay{Target: s.answerAxis(), Size: replayCurvePoints}
 	view.X, view.Y = plane.Axes(m.Inputs)
 	if plane.IsSurface() {
 		view.Size = replaySide
@@ -157,7 +157,7 @@ func (s *Source) stateOf(network models.Network, raw dense.Matrix, view *Replay)
 	if view.Y != nil && s.Model.Classifies() {
 		state.Classes = likelihood.Likeliest(predictions)
 	} else {
-		state.Answers = plot.RoundedRows(predictions)
+		state.Answers = view.Target.RoundedRows(predictions)
 	}
 	if network.Units() > maxReplayedUnits {
 		return state

@@ -98,7 +98,7 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	view := &Slice{
 		XName:      m.Inputs[plane.X].Name,
 		YName:      m.Inputs[plane.Y].Name,
-		Target:     s.targetAxis(),
+		Target:     s.answerAxis(),
 		Size:       curvePoints,
 		Leaves:     s.Regions().Nodes,
 		CurveLabel: s.curveLabel(),
@@ -115,8 +115,8 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 	s.addAnswers(view, scores)
 	if !plane.IsSurface() && m.Interval != nil && len(cut.Off) == 0 {
 		lower, upper := m.Bounds(raw, scores.Data, nil)
-		view.Lower = plot.Rounded(lower)
-		view.Upper = plot.Rounded(upper)
+		view.Lower = view.Target.Rounded(lower)
+		view.Upper = view.Target.Rounded(upper)
 	}
 	view.Territory = s.territory(onGrid, cut.Off)
 	s.addUnits(view, onGrid, cut.Off)
@@ -128,6 +128,20 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 		view.Points = plot.NewPoints(rows.Train, plane)
 	}
 	return view, nil
+}
+
+// answerAxis is logarithmic for a target that was fitted by its logarithm, whose largest values would flatten the rest.
+// Its range may be rounded down to 0, so the axis starts where the spread of the logarithms says.
+func (s *Source) answerAxis() plot.Axis {
+	const deviations = 2.5 // fewer than one normal value in a hundred lies so far below the mean
+	axis := s.targetAxis()
+	if s.Model.Interval == nil || s.Model.Interval.Median == nil {
+		return axis
+	}
+	logs := s.Model.Interval.Median
+	axis.Low = max(axis.Low, Float(math.Exp(logs.Mean-deviations*logs.Scale)))
+	axis.Log = true
+	return axis
 }
 
 // curveLabel is short, since it stands along a low plot.
@@ -173,7 +187,7 @@ func (s *Source) switchOff(numbers []int) models.Network {
 func (s *Source) addAnswers(view *Slice, scores dense.Matrix) {
 	predictions := s.Model.Interpret(scores)
 	if view.Y == nil || !s.Model.Classifies() {
-		view.Answers = plot.RoundedRows(predictions)
+		view.Answers = view.Target.RoundedRows(predictions)
 		return
 	}
 	view.Classes = likelihood.Likeliest(predictions)

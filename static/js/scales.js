@@ -143,7 +143,7 @@ export function logScale(label, values) {
  * @param {number} low
  * @param {number} high
  */
-function logTicks(low, high) {
+export function logTicks(low, high) {
   const decades = Math.log10(high / low);
   if (decades <= 1) {
     return d3.ticks(low, high, LOG_TICKS.even);
@@ -154,7 +154,7 @@ function logTicks(low, high) {
 }
 
 /** @param {number} tick */
-function logTickLabel(tick) {
+export function logTickLabel(tick) {
   if (tick < PLAIN_LOG_TICK.low || tick >= PLAIN_LOG_TICK.high) {
     return d3.format(".2~e")(tick);
   }
@@ -162,6 +162,26 @@ function logTickLabel(tick) {
     return d3.format(",.0f")(tick);
   }
   return d3.format(".3~g")(tick);
+}
+
+/**
+ * The value that lies a share of the way along an axis, as it is drawn.
+ * @param {Axis} axis
+ * @returns {(share: number) => number}
+ */
+export function alongAxis({ low, high, log }) {
+  const scale = log ? d3.scaleLog() : d3.scaleLinear();
+  return scale.domain([low, high]).invert;
+}
+
+/**
+ * The vertical scale of a target's values, from low to high.
+ * @param {Axis} target
+ * @param {number[]} domain
+ * @returns {ScaleOptions}
+ */
+export function targetScale({ label, log }, domain) {
+  return log ? { ...logScale(`${label}, on a log scale`, domain), grid: false } : { ...linearScale(label), domain };
 }
 
 /**

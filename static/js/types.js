@@ -1,7 +1,16 @@
 // The JSON that the server sends, as experiments/views defines it. A number that was not finite is null.
 
 /**
- * @typedef {{label: string, type: "number" | "date" | "category", low: number, high: number, levels?: string[]}} Axis
+ * @typedef {object} Axis
+ * @property {string} label
+ * @property {"number" | "date" | "category"} type
+ * @property {number} low
+ * @property {number} high
+ * @property {string[]} [levels]
+ * @property {boolean} [log] Whether it is drawn on a logarithmic scale.
+ */
+
+/**
  * @typedef {{number: number, label: string, family: string, radial: boolean, share: number}} UnitRef
  * @typedef {{rows: number, confusion?: number[][]}} Scores
  * @typedef {{member: number, round: number, units: Record<string, number>, error: number}} Step

@@ -20,6 +20,27 @@ type Axis struct {
 	Low    Float      `json:"low"`
 	High   Float      `json:"high"`
 	Levels []string   `json:"levels,omitempty"`
+	Log    bool       `json:"log,omitempty" doc:"Whether it is drawn on a logarithmic scale. Its values are still in the user's units."`
+}
+
+// Rounded is as the function of that name, but on a logarithmic axis it keeps five digits of each value.
+func (a Axis) Rounded(values []float64) []Float {
+	if !a.Log {
+		return Rounded(values)
+	}
+	rounded := make([]Float, len(values))
+	for i, v := range values {
+		rounded[i] = Rounded([]float64{v, 0})[0]
+	}
+	return rounded
+}
+
+// RoundedRows rounds each row of a matrix of values on the axis.
+func (a Axis) RoundedRows(m dense.Matrix) (rows [][]Float) {
+	for _, row := range m.RowSlices() {
+		rows = append(rows, a.Rounded(row))
+	}
+	return rows
 }
 
 // AxisOf spans a variable's range. Each level of a category gets a band of width 1 around its index.
@@ -62,15 +83,6 @@ func Rounded(values []float64) []Float {
 		}
 	}
 	return rounded
-}
-
-// RoundedRows rounds each row of a matrix by its own range.
-func RoundedRows(m dense.Matrix) [][]Float {
-	var rows [][]Float
-	for _, row := range m.RowSlices() {
-		rows = append(rows, Rounded(row))
-	}
-	return rows
 }
 
 // Linspace returns n evenly spaced values, the ends included.

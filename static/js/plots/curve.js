@@ -3,7 +3,7 @@
 import { runStarts } from "../arrays.js";
 import { classColour, classLegend, colour, predictionColour, unitColour } from "../colours.js";
 import { customMark, plot, tagWithUnit } from "../plot.js";
-import { axisMargin, columnScale, linearScale, userValue } from "../scales.js";
+import { axisMargin, columnScale, linearScale, targetScale, userValue } from "../scales.js";
 import { add, addBadge, setHeight, sizeOf } from "../svg.js";
 
 /** @import {Drawing, Points, Slice} from "../types.js" */
@@ -117,7 +117,11 @@ function fitPlot(frame, domain) {
     marginLeft,
     marginBottom: 4,
     x: { ...columnScale(slice.x, width), axis: null },
-    y: { ...linearScale(target.levels ? "probability" : target.label), domain, insetTop: 24, insetBottom: 8 },
+    y: {
+      ...targetScale(target.levels ? { ...target, label: "probability" } : target, domain),
+      insetTop: 24,
+      insetBottom: 8,
+    },
     marks: [regionShading(frame), regionNames(frame), interval, rows, predictions],
   });
 }
@@ -216,9 +220,11 @@ function legendOf({ target, lower }) {
  * @returns {Drawing}
  */
 export function curve(slice, width) {
-  const { target, answers } = slice;
+  const { target, answers, points } = slice;
   const x = d3.quantize(d3.interpolateNumber(slice.x.low, slice.x.high), slice.size);
-  const values = target.levels ? [CLASS_ROWS.bottom, 1] : [target.low, target.high, ...answers[0]];
+  const values = target.levels
+    ? [CLASS_ROWS.bottom, 1]
+    : [target.low, target.high, ...answers[0], ...(points?.target ?? [])];
   const low = Math.min(...values);
   const high = Math.max(...values);
   const marginLeft = EXTRA_MARGIN + axisMargin({ ...target, type: "number", low, high });

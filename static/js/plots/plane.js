@@ -4,7 +4,7 @@ import { clamp, gridValue } from "../arrays.js";
 import { classColour, classLegend, colour, ramp } from "../colours.js";
 import { tickFormat } from "../labels.js";
 import { customMark, MARGINS, plot } from "../plot.js";
-import { axisMargin, columnScale, userValue } from "../scales.js";
+import { axisMargin, columnScale, logTickLabel, logTicks, userValue } from "../scales.js";
 
 /** @import {Axis, Segments, Slice} from "../types.js" */
 
@@ -124,7 +124,8 @@ export function targetColours({ target }) {
   if (target.levels) {
     return classColour;
   }
-  return d3.scaleSequential([target.low, target.high], ramp()).clamp(true);
+  const scale = target.log ? d3.scaleSequentialLog : d3.scaleSequential;
+  return scale([target.low, target.high], ramp()).clamp(true);
 }
 
 /**
@@ -137,8 +138,8 @@ export function targetLegend(slice) {
     return classLegend(target);
   }
   const shade = targetColours(slice);
-  const amounts = d3.ticks(target.low, target.high, LEGEND_TICKS);
-  const format = tickFormat(amounts);
+  const amounts = target.log ? logTicks(target.low, target.high) : d3.ticks(target.low, target.high, LEGEND_TICKS);
+  const format = target.log ? logTickLabel : tickFormat(amounts);
   return amounts.map((amount) => ({ label: format(amount), colour: shade(amount) }));
 }
 

@@ -3,7 +3,16 @@
 import { gridValue, runStarts } from "../arrays.js";
 import { classLegend, colour, predictionColour, unitColour } from "../colours.js";
 import { MARGINS, plot } from "../plot.js";
-import { axisMargin, columnScale, LOG_MARGIN, linearScale, logScale, wholeNumbersOnly } from "../scales.js";
+import {
+  alongAxis,
+  axisMargin,
+  columnScale,
+  LOG_MARGIN,
+  linearScale,
+  logScale,
+  targetScale,
+  wholeNumbersOnly,
+} from "../scales.js";
 import { add, addText, CENTRED, halo } from "../svg.js";
 import { innermostPoint, plane, segmentLines, targetLegend } from "./plane.js";
 import { predictionLayer, rowDots } from "./surface.js";
@@ -126,9 +135,11 @@ function regionMarks(regions, along) {
 function stageAlongOneInput({ x, target, size, points }, { step, state, regions }, width) {
   const along = d3.range(size).map((i) => gridValue(x, i, size));
   const axis = target.levels ? { label: "probability", type: target.type, low: 0, high: 1 } : target;
-  const floor = axis.low - (axis.high - axis.low) / UNIT_STRIP.parts;
+  const valueAt = alongAxis(axis);
+  const floor = valueAt(-1 / UNIT_STRIP.parts);
+  const domain = [floor, axis.high];
   const units = state?.units.map((unit) => {
-    const y = unit.curve?.map((activation) => floor + UNIT_STRIP.filled * activation * (axis.low - floor));
+    const y = unit.curve?.map((activation) => valueAt((UNIT_STRIP.filled * activation - 1) / UNIT_STRIP.parts));
     return Plot.line(along, { x: along, y, stroke: unitColour(unit), clip: true });
   });
   const predictions = state?.answers?.map((y, output) =>
@@ -143,7 +154,7 @@ function stageAlongOneInput({ x, target, size, points }, { step, state, regions 
     height: CURVE.height,
     marginLeft: target.levels ? MARGINS.marginLeft : axisMargin(axis),
     x: columnScale(x, width),
-    y: { ...columnScale(axis, CURVE.yAxisLength), domain: [floor, axis.high] },
+    y: axis.log ? targetScale(axis, domain) : { ...columnScale(axis, CURVE.yAxisLength), domain },
     marks: [regionMarks(regions, along), rows, units, predictions, anchorMarks(step.anchors, "target")],
   });
   const table = () => along.map((value, i) => ({ [x.label]: value, prediction: state?.answers?.at(-1)?.[i] }));

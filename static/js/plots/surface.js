@@ -1,6 +1,7 @@
 // The model over two inputs, with each unit's outline: an ellipse for a Gaussian, a line for a sigmoid.
 
 import { colour, unitColour } from "../colours.js";
+import { alongAxis } from "../scales.js";
 import { add, addBadge } from "../svg.js";
 import { areaAbove, gridTable, labelledArea, plane, segmentLines, targetColours, targetLegend } from "./plane.js";
 
@@ -30,11 +31,12 @@ export function predictionLayer(slice) {
     };
   }
   const [predictions] = slice.answers;
-  const step = (target.high - target.low) / SHADES;
+  const valueAt = alongAxis(target);
   return (group, toPixels) => {
     add(group, "path", { ...areaAbove(toPixels, predictions, Number.NEGATIVE_INFINITY), fill: shade(target.low) });
-    for (const level of d3.range(target.low + step, target.high, step)) {
-      add(group, "path", { ...areaAbove(toPixels, predictions, level), fill: shade(level + step / 2) });
+    for (const step of d3.range(1, SHADES)) {
+      const area = areaAbove(toPixels, predictions, valueAt(step / SHADES));
+      add(group, "path", { ...area, fill: shade(valueAt((step + 1 / 2) / SHADES)) });
     }
   };
 }
