@@ -86,8 +86,14 @@ func toJSON(t *testing.T, value any) string {
 // and what a copy would store.
 func outputsOf(t *testing.T, s *views.Source) map[string]string {
 	t.Helper()
+	curve := views.Selection{Cut: views.Cut{X: "b", Y: "b"}}
+	withoutAUnit := views.Selection{Cut: views.Cut{X: "c", Off: []int{1}}}
+	return outputsAt(t, s, views.Selection{}, curve, withoutAUnit)
+}
+
+func outputsAt(t *testing.T, s *views.Source, selections ...views.Selection) map[string]string {
+	t.Helper()
 	outputs := map[string]string{"copy": toJSON(t, s.Portable())}
-	selections := []views.Selection{{}, {Cut: views.Cut{X: "b", Y: "b"}}, {Cut: views.Cut{X: "c", Off: []int{1}}}}
 	for _, view := range views.AllViews() {
 		for _, selection := range selections {
 			numbers, err := view.Numbers.Compute(s, selection)
