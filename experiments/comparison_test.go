@@ -1,11 +1,14 @@
 package experiments_test
 
 import (
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 )
 
 // describe gives each spec's recipe and split.
@@ -44,5 +47,42 @@ func TestWhatCannotBeComparedIsNamed(t *testing.T) {
 	} {
 		_, err := plan.Specs(read(t, curveRows))
 		wantError(t, err, want)
+	}
+}
+
+// subjectRows has three rows for each of twelve subjects.
+func subjectRows() string {
+	lines := []string{"subject,x,signal"}
+	for r := range 36 {
+		lines = append(lines, fmt.Sprintf("s%d,%.3f,%.3f", r/3, math.Sin(float64(r)), math.Cos(float64(r/3))+math.Sin(float64(7*r))))
+	}
+	return strings.Join(lines, " / ")
+}
+
+func TestEveryFitOfAComparisonHoldsOutTheSameKindOfRows(t *testing.T) {
+	for group, want := range map[string]validate.Kind{"": validate.ByGroups, experiments.NoColumn: validate.ByRows} {
+		spec := experiments.Spec{Target: "signal", Group: group, Time: experiments.NoColumn}
+		plan := experiments.Comparison{Spec: spec, Models: []string{"mlp", "linear"}, Seeds: 2}
+		specs, err := plan.Specs(read(t, subjectRows()))
+		if err != nil || len(specs) != 4 {
+			t.Fatalf("got %v and %v", specs, err)
+		}
+		for _, spec := range specs {
+			if spec.SplitBy != want || !spec.IsAutomatic() {
+				t.Errorf("with the group %q, a fit has %+v", group, spec)
+			}
+		}
+	}
+}
+
+func TestRunsThatChoseOtherRowsDoNotHoldOutAlike(t *testing.T) {
+	rows := &experiments.Validation{Kind: validate.ByRows, Folds: 1}
+	patients := &experiments.Validation{Kind: validate.ByGroups, Column: "patient", Folds: 1}
+	clinics := &experiments.Validation{Kind: validate.ByGroups, Column: "clinic", Folds: 1}
+	if !experiments.HoldOutAlike(nil, rows) || !experiments.HoldOutAlike(patients, new(*patients)) {
+		t.Error("runs on the same rows are told apart")
+	}
+	if experiments.HoldOutAlike(nil, patients) || experiments.HoldOutAlike(patients, clinics) {
+		t.Error("runs on other rows are taken to be alike")
 	}
 }

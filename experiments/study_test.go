@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/models"
 	"basislab/models/fit/recipes"
 	"basislab/models/importer"
@@ -43,5 +44,20 @@ func TestAnImportedNetworkIsRepeatedAsAnMLPOnItsOwnColumns(t *testing.T) {
 	want := map[string]table.Type{"a": experiments.Ignore, "b": table.Number, "c": table.Category}
 	if len(specs) != 10 || specs[0].Label() != "mlp units=4" || !maps.Equal(specs[0].Columns, want) {
 		t.Errorf("the first of %d specs is %+v", len(specs), specs[0])
+	}
+}
+
+func TestAStudyOfACrossValidatedRunHoldsOutItsGroupsOnce(t *testing.T) {
+	done := experiments.Summary{
+		Validation: &experiments.Validation{Kind: validate.ByGroups, Column: "subject", CrossValidated: true},
+		Metrics:    experiments.Metrics{Test: &experiments.Scores{}},
+	}
+	plan := experiments.StudyPlan{Kind: experiments.Stability}
+	specs, err := plan.Specs(read(t, subjectRows()), experiments.Spec{Target: "signal"}, done)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if specs[0].SplitBy != validate.ByGroups || specs[0].HeldOut() != experiments.DefaultHoldout {
+		t.Errorf("the first fit has %+v", specs[0])
 	}
 }

@@ -50,6 +50,18 @@ func PairedTTest(differences []float64, correlation float64) float64 {
 	return 2 * student.Survival(math.Abs(t))
 }
 
+// P returns the two-sided p-value for the hypothesis that the mean is zero, with its variance multiplied by a factor.
+func (m Mean) P(factor float64) float64 {
+	if m.Value == 0 {
+		return 1
+	}
+	if m.StandardError == 0 {
+		return unanimousSignTest((m.freedom + 1) / factor)
+	}
+	t := m.Value / (m.StandardError * math.Sqrt(factor))
+	return 2 * distuv.StudentsT{Sigma: 1, Nu: m.freedom}.Survival(math.Abs(t))
+}
+
 // unanimousSignTest returns the chance that so many fair coins all fall on the same side.
 func unanimousSignTest(count float64) float64 {
 	return min(2*math.Pow(0.5, count), 1)

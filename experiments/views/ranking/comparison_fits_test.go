@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
 	"basislab/experiments"
+	"basislab/experiments/validate"
 	"basislab/experiments/views/ranking"
 	"basislab/models/table"
 )
@@ -155,5 +157,65 @@ func TestModelsAreOpenedAgainOnlyForAnotherView(t *testing.T) {
 	overlay := compare(t, members, "side").Overlay
 	if overlay.Input != "side" || len(overlay.Curves[0]) != 2 {
 		t.Errorf("along a category of two levels, the overlay is %+v", overlay)
+	}
+}
+
+// pOf returns the p-value that ends a verdict.
+func pOf(t *testing.T, verdict string) float64 {
+	t.Helper()
+	p, err := strconv.ParseFloat(strings.TrimSuffix(verdict[strings.LastIndex(verdict, " ")+1:], ")."), 64)
+	if err != nil {
+		t.Fatal(verdict)
+	}
+	return p
+}
+
+func TestTheVerdictAllowsForTheNumberOfRecipes(t *testing.T) {
+	plan := experiments.Comparison{Spec: experiments.Spec{Target: "y"}, Models: twoRecipes}
+	members := fitAll(t, wave(60, 0.5), plan, new(int))
+	ofTwo := compare(t, members, "").Verdict
+	for _, name := range []string{"linear again", "linear once more"} {
+		again := members[0]
+		again.Group = name
+		members = append(members, again)
+	}
+	ofFour := compare(t, members, "").Verdict
+	const pairs, rounding = 6, 0.1
+	if math.Abs(pOf(t, ofFour)/pOf(t, ofTwo)/pairs-1) > rounding || !strings.Contains(ofFour, "picked from 4 recipes") {
+		t.Errorf("%s\n%s", ofTwo, ofFour)
+	}
+}
+
+func TestSeedsThatTestTheSameRowsAreNoNewEvidence(t *testing.T) {
+	for over, spec := range map[string]experiments.Spec{
+		"over 20 periods of time": {Target: "y", Time: "x", SplitBy: validate.ByTime},
+		"over 3 splits":           {Target: "y", Time: "x", SplitBy: validate.ByTime, Folds: 3},
+	} {
+		plan := experiments.Comparison{Spec: spec, Models: twoRecipes, Seeds: 3}
+		members := fitAll(t, wave(120, 1), plan, new(int))
+		ofThree := compare(t, members, "")
+		ofOne := compare(t, members[:len(members)/3], "")
+		if ofThree.Verdict != ofOne.Verdict || !strings.Contains(ofOne.Verdict, over) {
+			t.Errorf("%s\n%s", ofOne.Verdict, ofThree.Verdict)
+		}
+		if !strings.Contains(ofThree.Verdict, "on later values of x") || !strings.Contains(ofThree.Split, "random choices") {
+			t.Errorf("%s %s", ofThree.Split, ofThree.Verdict)
+		}
+	}
+}
+
+func TestRunsThatWereStoredWithoutAValidationAreCompared(t *testing.T) {
+	members := fitAll(t, wave(300, 1), experiments.Comparison{Spec: aFifth, Models: twoRecipes}, new(int))
+	want := compare(t, members, "").Verdict
+	for i, m := range members {
+		r, _ := m.Open()
+		r.Detail.HeldOut = nil
+		r.Summary.Validation = nil
+		r.Summary.Metrics.Baseline = nil
+		members[i].Cache = nil
+	}
+	got := compare(t, members, "")
+	if got.Verdict != want || got.Baseline != nil {
+		t.Errorf("got %q, want %q", got.Verdict, want)
 	}
 }

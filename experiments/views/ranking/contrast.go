@@ -8,6 +8,8 @@ import (
 
 	"basislab/experiments/validate"
 	"basislab/internal/message"
+	"basislab/models/dense"
+	"basislab/models/fit/mixed"
 )
 
 // Contrast sets one group's held-out errors against a rival's, on the splits and seeds that they share.
@@ -61,24 +63,10 @@ func meansBySplit(members []member, differences []float64) []float64 {
 		splits[i] = m.testedRows()
 	}
 	var means []float64
-	for _, own := range gather(splits, differences) {
-		means = append(means, stat.Mean(own, nil))
+	for _, alike := range mixed.Runs(splits) {
+		means = append(means, stat.Mean(dense.Pick(differences, alike), nil))
 	}
 	return means
-}
-
-// gather sorts values by their keys, in the order in which the keys first come.
-func gather[K comparable](keys []K, values []float64) [][]float64 {
-	places := map[K]int{}
-	var gathered [][]float64
-	for i, key := range keys {
-		if _, seen := places[key]; !seen {
-			places[key] = len(gathered)
-			gathered = append(gathered, nil)
-		}
-		gathered[places[key]] = append(gathered[places[key]], values[i])
-	}
-	return gathered
 }
 
 // testOnOneSplit pairs the held-out rows. Where the seeds of single fits disagree, a difference must stand out from their

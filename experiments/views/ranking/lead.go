@@ -42,8 +42,9 @@ func describeFindings(ranked []Entry, leaders []string, baseline *Baseline) (str
 	return display.Sentences(failure, lead), err
 }
 
-// describeFailure is empty if the best entry beats the baseline beyond noise. Any entry might have been the best by luck,
-// so the p-value is multiplied by their number.
+// describeFailure is empty if the best entry beats the baseline beyond noise. Most of its fits may have found a signal, by a
+// test that is both sharper and stricter than a contrast. Otherwise it is contrasted with the baseline, over all its splits.
+// Any entry might have been the best by luck, so that p-value is multiplied by their number.
 func describeFailure(ranked []Entry, baseline *Baseline) (string, error) {
 	if baseline == nil {
 		return "", nil
@@ -53,6 +54,9 @@ func describeFailure(ranked []Entry, baseline *Baseline) (string, error) {
 	if best.Error >= baseline.Error || validate.Tied(best.Error, baseline.Error) {
 		return fmt.Sprintf("No recipe beats %s, whose error is %s.", baseline.Name, baselineError), nil
 	}
+	if best.group.mostlyFindsSignal() {
+		return "", nil
+	}
 	contrast, err := newContrast(best.group, baseline.group)
 	p := bonferroni(contrast.P, len(ranked))
 	if err != nil || p < validate.Significance {
@@ -60,6 +64,16 @@ func describeFailure(ranked []Entry, baseline *Baseline) (string, error) {
 	}
 	return fmt.Sprintf("No recipe beats %s, whose error is %s, by more than chance could (p = %s).",
 		baseline.Name, baselineError, display.Number(p, pDigits)), nil
+}
+
+func (g *group) mostlyFindsSignal() bool {
+	found := 0
+	for _, m := range g.ranked {
+		if m.Summary.Finding == validate.Linear || m.Summary.Finding == validate.Nonlinear {
+			found++
+		}
+	}
+	return 2*found > len(g.ranked)
 }
 
 // describeLead tests the best entry against the second, unless they tie. The errors themselves chose those two, and might

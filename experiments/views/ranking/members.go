@@ -170,14 +170,3 @@ func (m member) testedRows() string {
 	}
 	return fmt.Sprint("fold ", m.Spec.Fold)
 }
-
-// testedPerTrained is the number of rows that were tested, over the number that trained each fit that was scored.
-func (m member) testedPerTrained() float64 {
-	metrics := m.Summary.Metrics
-	trained := float64(metrics.Train.Rows)
-	v := m.validation()
-	if v.CrossValidated {
-		trained *= 1 - 1/float64(max(v.Folds, 2))
-	}
-	return float64(metrics.Test.Rows) / trained
-}

@@ -7,6 +7,7 @@ import (
 	"basislab/experiments/validate"
 	"basislab/internal/message"
 	"basislab/models/dense"
+	"basislab/models/fit/mixed"
 )
 
 // rowTest is a paired test of two recipes' losses on the same held-out rows.
@@ -28,12 +29,12 @@ func testRows(ours, rival []member) (rowTest, error) {
 	if err != nil {
 		return rowTest{}, err
 	}
-	ratio := ours[0].testedPerTrained()
-	byUnit := gather(dense.Pick(first.Units, rows), differences)
-	test := testSums(byUnit, ratio, countUnits(ours[0].validation().Kind, len(byUnit), len(rows)))
-	if first.Groups != nil {
-		byGroup := gather(dense.Pick(first.Groups, rows), differences)
-		overGroups := testSums(byGroup, ratio, message.Count(len(byGroup), "group"))
+	kind := ours[0].validation().Kind
+	units := dense.Pick(first.Units, rows)
+	test := testOver(kind, units, differences, ours[0].varianceFactor())
+	if first.Groups != nil && kind != validate.ByGroups {
+		groups := numberLabels(dense.Pick(first.Groups, rows))
+		overGroups := testOver(validate.ByGroups, groups, differences, ours[0].varianceFactor())
 		if overGroups.p > test.p {
 			return overGroups, nil
 		}
@@ -41,34 +42,51 @@ func testRows(ours, rival []member) (rowTest, error) {
 	return test, nil
 }
 
-func countUnits(kind validate.Kind, units, rows int) string {
-	switch {
-	case units == rows:
-		return message.Count(units, "held-out row")
-	case kind == validate.ByTime:
-		return message.Count(units, "period") + " of time"
+func numberLabels(labels []string) []int {
+	numbers := make([]int, len(labels))
+	for number, rows := range mixed.Runs(labels) {
+		for _, r := range rows {
+			numbers[r] = number
+		}
 	}
-	return message.Count(units, "group")
+	return numbers
 }
 
-// testSums tests the sums of n units' differences. Student's test would compare these very fits, but the question is about
-// the recipes, and the luck of a fit's training rows is common to all that it predicts. So the variance of the mean is
-//
-//	(1 + tested/trained) · variance/n,
-//
-// which is Nadeau and Bengio's correction, with the variance taken from the units. For 5-fold cross-validation it is
-// 2.25 times Student's, where two recipes that fit only noise have twice.
-func testSums(units [][]float64, testedPerTrained float64, count string) rowTest {
-	sums := make([]float64, len(units))
-	for i, differences := range units {
-		sums[i] = floats.Sum(differences)
+// testOver tests the rows' differences, given each row's unit. Periods are numbered in the order of time.
+func testOver(kind validate.Kind, units []int, differences []float64, varianceFactor float64) rowTest {
+	count := len(mixed.Runs(units))
+	scheme := validate.Scheme{Kind: validate.ByGroups, Groups: units}
+	noun := message.Count(count, "group")
+	if kind == validate.ByTime {
+		scheme = validate.Scheme{Kind: kind, Times: make([]float64, len(units))}
+		for r, unit := range units {
+			scheme.Times[r] = float64(unit)
+		}
+		noun = message.Count(count, "period") + " of time"
+	} else if count == len(units) {
+		noun = message.Count(count, "held-out row")
 	}
-	correlation := testedPerTrained / (testedPerTrained + float64(len(sums)))
-	return rowTest{
-		name:  "corrected paired t-test over " + count,
-		p:     validate.PairedTTest(sums, correlation),
-		total: floats.Sum(sums),
+	test := rowTest{name: "corrected paired t-test over " + noun, p: 1, total: floats.Sum(differences)}
+	if count > 1 {
+		test.p = scheme.MeanOver(dense.Indices(len(units)), differences).P(varianceFactor)
 	}
+	return test
+}
+
+// crossValidationFactor is for folds that train on each other's test rows. The true factor runs from 1, where the inputs
+// decide the difference, to 2, where both recipes fit only noise. Over simulated tables of both sorts, 1.5 called equally
+// good recipes different under 5% of the time, and 2 halved the real leads that were found among 20 groups.
+const crossValidationFactor = 1.5
+
+// varianceFactor corrects the variance of a mean over held-out rows. As it stands, that compares these very fits. But the
+// question is about the recipes, and the luck of a fit's training rows is common to all that it predicts.
+//
+// Source: Nadeau and Bengio (2003), Inference for the generalization error, for 1 + test rows/training rows.
+func (m member) varianceFactor() float64 {
+	if m.validation().CrossValidated {
+		return crossValidationFactor
+	}
+	return 1 + float64(m.Summary.Metrics.Test.Rows)/float64(m.Summary.Metrics.Train.Rows)
 }
 
 // rowDifferences sums, over pairs of fits on the same rows, each row's loss under ours less that under the rival. rows
