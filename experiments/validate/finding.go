@@ -39,8 +39,8 @@ const (
 	// findingLevel is stricter than usual, because folds that train on each other's test rows make the statistic
 	// vary more than a t does, and because a finding has several chances.
 	findingLevel = 0.005
-	// leastCurveGain is the share of a line's squared error that a network must save to be worth its complexity.
-	leastCurveGain = 0.02
+	// leastCurveGain is the share of a line's squared error that a network must save: 2% of the typical error.
+	leastCurveGain = 0.04
 	// exactShare, of the target's variance, is an error that only rounding leaves.
 	exactShare = 1e-8
 )
@@ -83,22 +83,27 @@ func (e Evidence) beats(ours, rival dense.Matrix, leastGain float64) bool {
 	if rivalError < exactShare*constantError || ourError >= (1-leastGain)*rivalError {
 		return false
 	}
-	if e.agree(errors, departures) {
+	if e.Scheme.MeanOver(e.Rows, products(errors, departures)).IsPositive(findingLevel) {
 		return true
 	}
+	if e.Scheme.Kind != ByTime {
+		return false
+	}
 	// Two series that drift may go the same way for a long time by chance, but not step for step.
-	return e.Scheme.Kind == ByTime && e.agree(e.steps(errors), e.steps(departures))
+	// Their steps have no long memory, so the stretches of time count in full.
+	stepProducts := products(e.steps(errors), e.steps(departures))
+	return meanOver(e.Scheme.Units(e.Rows), stepProducts, false).IsPositive(findingLevel)
 }
 
-// agree reports whether the mean product of a and b is positive beyond noise.
-func (e Evidence) agree(a, b dense.Matrix) bool {
-	products := make([]float64, a.Cols)
+// products returns the dot product of each column of a with that of b.
+func products(a, b dense.Matrix) []float64 {
+	sums := make([]float64, a.Cols)
 	for class, values := range a.RowSlices() {
 		for r, value := range values {
-			products[r] += value * b.At(class, r)
+			sums[r] += value * b.At(class, r)
 		}
 	}
-	return e.Scheme.MeanOver(e.Rows, products).IsPositive(findingLevel)
+	return sums
 }
 
 // steps returns the change in each value from the row before it in time. That is 0 for the first row of each

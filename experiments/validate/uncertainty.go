@@ -23,8 +23,11 @@ type Mean struct {
 // the scheme's units, so it allows for whatever the rows of one unit share (Liang and Zeger 1986). Stretches of time are
 // not quite independent, and n of them whose neighbours correlate by r count as n·(1 − r)/(1 + r).
 func (s Scheme) MeanOver(rows []int, values []float64) Mean {
+	return meanOver(s.Units(rows), values, s.Kind == ByTime)
+}
+
+func meanOver(units []int, values []float64, areSerial bool) Mean {
 	m := Mean{Value: stat.Mean(values, nil), StandardError: math.Inf(1), freedom: 1}
-	units := s.Units(rows)
 	sums := make([]float64, slices.Max(units)+1)
 	for i, unit := range units {
 		sums[unit] += values[i] - m.Value
@@ -35,12 +38,12 @@ func (s Scheme) MeanOver(rows []int, values []float64) Mean {
 		return m
 	}
 	effective := count
-	if s.Kind == ByTime && squares > 0 {
+	if areSerial && squares > 0 {
 		r := max(floats.Dot(sums[1:], sums[:len(sums)-1])/squares, 0)
 		effective = max(count*(1-r)/(1+r), 2)
 	}
 	m.freedom = effective - 1
-	m.StandardError = math.Sqrt(squares*count/m.freedom) / float64(len(rows))
+	m.StandardError = math.Sqrt(squares*count/m.freedom) / float64(len(units))
 	return m
 }
 
