@@ -116,3 +116,45 @@ func TestASplitColumnIsFollowedOrItsFaultNamed(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// numberRows is so many rows of a target of numbers, under a scheme.
+func numberRows(n int, scheme validate.Scheme) validate.Rows {
+	return validate.Rows{Indices: dense.Indices(n), Y: make([]float64, n), Scheme: scheme}
+}
+
+func TestNoGroupIsOnBothSidesOfASplit(t *testing.T) {
+	var groups []int
+	for r := range 200 {
+		groups = append(groups, r*r%23) // twelve groups of two sizes, scattered
+	}
+	rows := numberRows(len(groups), validate.Scheme{Kind: validate.ByGroups, Groups: groups})
+	splits := slices.Concat(rows.CrossValidation(1), []validate.Split{rows.Holdout(0.3, 1), rows.Holdout(0.001, 1), rows.Holdout(0.9, 1)})
+	for _, split := range splits {
+		wantPartition(t, rows, split)
+		trained := dense.Pick(groups, split.Train)
+		isShared := slices.ContainsFunc(split.Test, func(r int) bool { return slices.Contains(trained, groups[r]) })
+		if isShared || len(split.Test) == 0 || len(split.Train) == 0 {
+			t.Errorf("the groups %v are tested on a fit to %v", dense.Pick(groups, split.Test), trained)
+		}
+	}
+	if len(rows.Folds(20, 1)) != 12 {
+		t.Errorf("twelve groups fill %d folds", len(rows.Folds(20, 1)))
+	}
+}
+
+func TestInTimeEveryTestRowIsLaterThanEveryTrainingRow(t *testing.T) {
+	var times []float64
+	for r := range 300 {
+		times = append(times, float64(r*7%100)) // each of 100 days three times, out of order
+	}
+	rows := numberRows(len(times), validate.Scheme{Kind: validate.ByTime, Times: times})
+	var windows [][3]float64
+	for _, split := range slices.Concat(rows.CrossValidation(1), rows.Folds(3, 1), []validate.Split{rows.Holdout(0.1, 1)}) {
+		tested := dense.Pick(times, split.Test)
+		windows = append(windows, [3]float64{slices.Max(dense.Pick(times, split.Train)), slices.Min(tested), slices.Max(tested)})
+	}
+	want := [][3]float64{{59, 60, 79}, {79, 80, 99}, {24, 25, 49}, {49, 50, 74}, {74, 75, 99}, {89, 90, 99}}
+	if !slices.Equal(windows, want) {
+		t.Errorf("the last trained, first tested and last tested days are %v", windows)
+	}
+}
