@@ -89,11 +89,13 @@ func TestAShareWithoutDataHasNoGroupsLabelOrOffset(t *testing.T) {
 	secrets := []string{labelMark, offset, `"by_group"`, `"by_time"`, `"held_out"`}
 
 	// With the data they are all there, so the search would find them.
+	ownPage := "/runs/" + path.Base(run)
 	whole := owner.want(201, "POST "+run+"/shares", object{"include_data": true})
 	wantContains(t, "the model with the data", reader.get(sharedPath(whole.json)+"/model").text, labelMark, offset)
-	wantContains(t, "the file with the data", reader.get("/s/"+whole.token()+"/report").text, labelMark, `"by_group"`, `"by_time"`)
-	wantContains(t, "the owner's export tab", owner.get("/runs/"+path.Base(run)+"?tab=export").text, "Holds each value of patient")
-	wantContains(t, "the share dialog", owner.get("/runs/"+path.Base(run)+"/shares").text, "none of its 15 values")
+	report := reader.get("/s/" + whole.token() + "/report").text
+	wantContains(t, "the file with the data", report, labelMark, `"by_group"`, `"by_time"`)
+	wantContains(t, "the owner's export tab", owner.get(ownPage+"?tab=export").text, "Holds each value of patient")
+	wantContains(t, "the share dialog", owner.get(ownPage+"/shares").text, "none of its 15 values")
 
 	link := owner.share(run)
 	copyID := reader.want(201, "POST "+sharedPath(link.json)+"/copies", nil).field("id")
@@ -101,7 +103,7 @@ func TestAShareWithoutDataHasNoGroupsLabelOrOffset(t *testing.T) {
 	const rows = "patient,day,dose\n" + labelMark + "0,2020-03-01,0.5\nsomeone new,2020-03-01,0.5\n"
 	for what, texts := range map[string]map[string]string{
 		"the share":   everythingAt(reader, "/s/"+link.token(), sharedPath(link.json)),
-		"the preview": everythingAt(owner, "/runs/"+path.Base(run)+"/preview", sharedPath(link.json)),
+		"the preview": everythingAt(owner, ownPage+"/preview", sharedPath(link.json)),
 		"the copy":    everythingAt(reader, "/runs/"+copyID, copied),
 		"the copy's":  {"run": reader.get(copied).text, "zip": unzipped(t, reader.get(copied+"/bundle").text)},
 	} {

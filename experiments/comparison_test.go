@@ -54,7 +54,8 @@ func TestWhatCannotBeComparedIsNamed(t *testing.T) {
 func subjectRows() string {
 	lines := []string{"subject,x,signal"}
 	for r := range 36 {
-		lines = append(lines, fmt.Sprintf("s%d,%.3f,%.3f", r/3, math.Sin(float64(r)), math.Cos(float64(r/3))+math.Sin(float64(7*r))))
+		signal := math.Cos(float64(r/3)) + math.Sin(float64(7*r))
+		lines = append(lines, fmt.Sprintf("s%d,%.3f,%.3f", r/3, math.Sin(float64(r)), signal))
 	}
 	return strings.Join(lines, " / ")
 }

@@ -28,7 +28,7 @@ const (
 	defaultRaceUnits  = 8
 )
 
-// StudyPlan says how to repeat a run. Each seed decides a split as well as a fit.
+// StudyPlan says how to repeat a run. Each seed decides a fit and, unless time or a column does, its split.
 type StudyPlan struct {
 	Kind  string `json:"kind" enum:"stability,race"`
 	Seeds int    `json:"seeds,omitempty" doc:"10 by default."`

@@ -24,7 +24,8 @@ func fitVisits(t *testing.T, spec experiments.Spec) *experiments.Result {
 		for visit := range 8 {
 			dose := rng.Float64()
 			y := 8*math.Sin(5*dose) + float64(patient) + 0.05*rng.NormFloat64()
-			lines = append(lines, fmt.Sprintf("Zebulon%02d,2020-01-%02d,%.4f,%.4f,%.4f", patient, 1+visit, dose, rng.Float64(), y))
+			line := fmt.Sprintf("Zebulon%02d,2020-01-%02d,%.4f,%.4f,%.4f", patient, 1+visit, dose, rng.Float64(), y)
+			lines = append(lines, line)
 		}
 	}
 	rows, err := table.Read(strings.NewReader(strings.Join(lines, "\n")), table.Options{})

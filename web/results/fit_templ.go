@@ -249,7 +249,7 @@ func errorFigures(p *Page, view views.Fit) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "Rows on the diagonal were classed correctly.")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "Each row is given its likeliest class. Those on the diagonal were classed correctly.")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -67,8 +67,8 @@ func (l *layout) describeSeeds(v experiments.Validation) string {
 		return ""
 	}
 	if v.CrossValidated && v.Kind != validate.ByTime {
-		return fmt.Sprintf("Seeds %d to %d deal the same rows into other folds, which steadies the errors but is no new evidence.",
-			first.Seed, last.Seed)
+		const text = "Seeds %d to %d deal the same rows into other folds, which steadies the errors but is no new evidence."
+		return fmt.Sprintf(text, first.Seed, last.Seed)
 	}
 	return fmt.Sprintf("Seeds %d to %d change only the fits’ random choices.", first.Seed, last.Seed)
 }

@@ -124,7 +124,8 @@ func TestGroupsAreTakenOutOfACopyOfTheModelAndEveryLaterReaderIsTold(t *testing.
 		stored.Model.Groups = &models.Groups{Column: "patient", Labels: []string{"Ada"}, Offsets: [][]float64{{1}}, Narrowing: 1}
 		shared := withoutData(t, stored)
 		copied := &experiments.Result{Model: shared.Model, Summary: shared.Summary, Detail: shared.Portable()}
-		for reader, r := range map[string]*Result{"share": shared, "copy": WithData(copied), "copy's share": withoutData(t, copied)} {
+		readers := map[string]*Result{"share": shared, "copy": WithData(copied), "copy's share": withoutData(t, copied)}
+		for reader, r := range readers {
 			told := strings.Count(strings.Join(r.Summary.Notes, " "), `as for a new value of "patient"`)
 			if r.Model.Groups != nil || told != 1 {
 				t.Errorf("the %s has the groups %v and the notes %q", reader, r.Model.Groups, r.Summary.Notes)
