@@ -36,6 +36,8 @@ type Interval struct {
 	Scores *Span `json:"scores,omitempty"`
 	// Median is for a model that was fitted to a logarithm. Its bounds lie about the median, and it predicts the mean.
 	Median *Median `json:"median,omitempty"`
+	// ZeroBelow is for a count. A prediction below it has the lower bound 0, and not a fraction that would leave 0 out.
+	ZeroBelow float64 `json:"zero_below,omitempty"`
 }
 
 // Median stands in for the target's Mean and Scale.
@@ -148,6 +150,9 @@ func (m *Model) Bounds(raw dense.Matrix, scores, known []float64) (lower, upper 
 		further := min(widening[r], mostWidening)
 		lower[r] = min(centred.Prediction(score-math.Sqrt(further+down*down)), prediction)
 		upper[r] = max(centred.Prediction(score+math.Sqrt(further+up*up)), prediction)
+		if 0 < prediction && prediction < m.Interval.ZeroBelow {
+			lower[r] = 0
+		}
 	}
 	return lower, upper
 }

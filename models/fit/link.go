@@ -25,7 +25,12 @@ const (
 )
 
 // WithLinkOf returns the task with the link and the limits of a finished model, which any recipe then keeps.
+// If that link cannot take one of the task's values, such as a 0 that the model never saw, it is [Task.WithoutLink].
 func (t Task) WithLinkOf(m *models.Model) Task {
+	isImpossible := func(y float64) bool { return !m.Target.Admits(y) }
+	if m.Target.Link != "" && slices.ContainsFunc(t.Y, isImpossible) {
+		return t.WithoutLink()
+	}
 	t.Target.Floor = m.Target.Floor
 	t.Target.Ceiling = m.Target.Ceiling
 	return t.withLink(m.Target.Link, m.Target.Family)
@@ -55,11 +60,7 @@ func (r *Recipe) fitWithLink(ctx context.Context, task Task, settings Settings) 
 	}
 	task = task.WithoutLink()
 	if task.Link == Log || task.Link == Logit {
-		linked, err := r.withAskedLink(ctx, task)
-		if err != nil {
-			return nil, err
-		}
-		return r.fitSettled(ctx, linked, settings)
+		return r.fitAskedLink(ctx, task, settings)
 	}
 
 	fitLink := r.fitSettled
@@ -84,6 +85,9 @@ func (r *Recipe) fitSettled(ctx context.Context, task Task, settings Settings) (
 	if r.Optimism != nil && m.Interval != nil && task.Link != Identity {
 		m.Interval.LogWidth += math.Log(r.Optimism(m.Network, len(task.Y)))
 	}
+	if m.Target.Family == models.Poisson && isCount(task.Y) {
+		m.Interval.ZeroBelow = 1 // a count of a lower mean is 0 more than a third of the time
+	}
 	if fitsLogarithm(m.Target) {
 		predictMean(m, task, fitted.residuals)
 	}
@@ -93,6 +97,21 @@ func (r *Recipe) fitSettled(ctx context.Context, task Task, settings Settings) (
 // fitsLogarithm reports whether a target is fitted by least squares on its logarithm.
 func fitsLogarithm(target models.Variable) bool {
 	return target.Link == models.LogLink && target.Family == ""
+}
+
+func (r *Recipe) fitAskedLink(ctx context.Context, task Task, settings Settings) (*Fitted, error) {
+	task, err := r.withAskedLink(ctx, task)
+	if err != nil {
+		return nil, err
+	}
+	fitted, err := r.fitSettled(ctx, task, settings)
+	if err != nil {
+		return nil, err
+	}
+	if task.Link == Logit && *task.Target.Ceiling == wholePercent {
+		fitted.Notes = append(fitted.Notes, message.Notef("The logit link takes the target for a percentage, from 0 to 100."))
+	}
+	return fitted, nil
 }
 
 // withAskedLink gives a task, which has its limits, the link that the user chose.

@@ -100,11 +100,16 @@ func (t trial) isDecisive(gain float64) bool {
 	return gain >= decisiveGain && t.typicalShare >= decisiveShare
 }
 
-// isSparseCount reports whether a target with a floor is whole numbers, mostly zeros, of a small mean.
-func isSparseCount(y []float64) bool {
+// isCount reports whether a target with a floor is whole numbers, of which some are 0.
+func isCount(y []float64) bool {
 	isFraction := func(v float64) bool { return v != math.Trunc(v) }
+	return slices.Contains(y, 0) && !slices.ContainsFunc(y, isFraction)
+}
+
+// isSparseCount reports whether it is mostly zeros, and has a small mean.
+func isSparseCount(y []float64) bool {
 	zeros := floats.Count(func(v float64) bool { return v == 0 }, y)
-	return 2*zeros > len(y) && stat.Mean(y, nil) <= mostSparseMean && !slices.ContainsFunc(y, isFraction)
+	return isCount(y) && 2*zeros > len(y) && stat.Mean(y, nil) <= mostSparseMean
 }
 
 // screenLinks returns the target under the link whose sketch is best, and its gain
@@ -132,10 +137,15 @@ func screenLinks(ctx context.Context, plain Task) (best *models.Variable, gain f
 // possibleLinks returns the task, which has a floor, under each link that its values can take.
 func (t Task) possibleLinks() []Task {
 	links := t.logLinks()
-	if t.Target.Ceiling != nil {
-		// Far below its ceiling the logit is the logarithm, and the binomial family is Poisson's.
-		links[0] = t.withLink(models.LogitLink, models.Binomial)
+	if t.Target.Ceiling == nil {
+		return links
 	}
+	logit := t.withLink(models.LogitLink, models.Binomial)
+	if floats.Max(t.Y) > *t.Target.Ceiling/2 { // a logarithm takes no notice of the ceiling
+		return []Task{logit}
+	}
+	// Far below its ceiling the binomial family is Poisson's, which it replaces.
+	links[0] = logit
 	return links
 }
 

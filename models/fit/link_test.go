@@ -148,6 +148,10 @@ func TestAnotherFitKeepsTheLinkAndLimitsOfAModelOrDropsTheLink(t *testing.T) {
 	if kept.Link != models.LogitLink || kept.Family != models.Binomial || *kept.Ceiling != 100 {
 		t.Errorf("the target is %+v", kept)
 	}
+	task.Y[0] = 101
+	if task.WithLinkOf(m).Target.Link != "" {
+		t.Error("the logit link was kept for a value above its ceiling")
+	}
 	task, _ = fittest.LogNormal(1).Draw(1, 100)
 	plain := fittest.MustFit(t, hybrid.Recipe, task.WithoutLink(), nil).Model.Target
 	if plain.Link != "" || plain.Floor == nil {
@@ -164,5 +168,25 @@ func TestProgressNeverMovesBackWhileLinksAreCompared(t *testing.T) {
 		if !slices.IsSorted(fractions) || slices.Max(fractions) < 0.8e6 {
 			t.Errorf("on %d rows the bar went through %v millionths", rows, fractions)
 		}
+	}
+}
+
+func TestTheIntervalOfARareEventHoldsEveryZero(t *testing.T) {
+	law := fittest.Counts(0.03)
+	task, _ := law.Draw(1, 300)
+	task.Y[0] = 2
+	m := fittest.MustFit(t, hybrid.Recipe, task, nil).Model
+	lower, _ := m.Bounds(task.Raw, m.Scores(task.Raw).Data, nil)
+	if slices.Max(lower) > 0 {
+		t.Errorf("a lower bound is %v", slices.Max(lower))
+	}
+}
+
+func TestZerosAloneDoNotMakeAnExactTargetNoisy(t *testing.T) {
+	hinge := func(x []float64) float64 { return max(x[0]-0.3, 0) }
+	m := fittest.MustFit(t, hybrid.Recipe, fittest.Function(1, 300, 2, 0, hinge), nil).Model
+	miss := fittest.RootMeanError(m, fittest.Function(2, 1000, 2, 0, hinge))
+	if miss > 0.005 {
+		t.Errorf("under the link %q it misses by %.4f", m.Target.Link, miss)
 	}
 }

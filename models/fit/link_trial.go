@@ -35,7 +35,7 @@ type trial struct {
 	task Task
 	// errors holds, by the task's row, each error of the predicted mean in the user's units.
 	errors map[int]float64
-	// typicalShare is the median of their sizes, each over its prediction.
+	// typicalShare is the median of their sizes, each over its prediction, on the rows that are not 0.
 	typicalShare float64
 	// logDensity is the mean over those rows, in the user's units, less a constant. The
 	// density is Laplace's, and its width follows the mean as the target's family has it.
@@ -60,7 +60,9 @@ func newTrial(task Task, trained models.Variable, residuals []train.Residual) tr
 			miss = trained.Scale * math.Abs(trained.Standardise(y)-residual.Score)
 			widths[i] = y // the Jacobian of the logarithm
 		}
-		shares = append(shares, math.Abs(prediction-y)/prediction)
+		if y > 0 { // a zero's share is always 1
+			shares = append(shares, math.Abs(prediction-y)/prediction)
+		}
 		misses = append(misses, miss)
 		logWidths = append(logWidths, math.Log(widths[i]))
 		weights = append(weights, task.Sampling.Weight(residual.Row))
@@ -75,7 +77,11 @@ func newTrial(task Task, trained models.Variable, residuals []train.Residual) tr
 	return t
 }
 
+// quantile is NaN if there are no values.
 func quantile(share float64, values []float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
 	return slices.Sorted(slices.Values(values))[int(share*float64(len(values)))]
 }
 
