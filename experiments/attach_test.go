@@ -107,7 +107,8 @@ func TestALinkedNetworkIsScoredOnValuesAtItsLimitsAndBeyond(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		result, err := experiments.Evaluate(t.Context(), network.Model, read(t, rows), experiments.Spec{}, nil, experiments.Options{})
+		spec := experiments.Spec{}.OnAllRows()
+		result, err := experiments.Evaluate(t.Context(), network.Model, read(t, rows), spec, nil, experiments.Options{})
 		if err != nil {
 			t.Fatal(least, err)
 		}

@@ -21,6 +21,9 @@ func DescribeConversion(target models.Variable, c *experiments.ConversionReport)
 		text = "Before fine-tuning, " + strings.ToLower(text[:1]) + text[1:]
 		text += ". After it, by " + describeDifference(target, c.FineTuned) + ", and the bound does not apply"
 	}
+	if target.Link == models.LogitLink {
+		text += ". Each factor is in the odds of " + target.Name
+	}
 	if len(c.Missed) > 0 {
 		missed := message.Count(len(c.Missed), "unit")
 		text += ". The Gaussians miss the tolerance for " + missed + " of the original, which the notes name"
@@ -44,12 +47,10 @@ func describeDifference(target models.Variable, d *experiments.Difference) strin
 }
 
 // describeChange writes a change on the scale of the target's link: an amount, or under a link a factor.
+// Under the logit that is a factor in the odds, which the caller must say.
 func describeChange(target models.Variable, change Float) string {
-	switch target.Link {
-	case models.LogLink:
+	if target.Link != "" {
 		return "a factor of " + describeFactor(change)
-	case models.LogitLink:
-		return "a factor of " + describeFactor(change) + " in the odds"
 	}
 	return display.Amount(target, change)
 }

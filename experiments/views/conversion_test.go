@@ -18,9 +18,9 @@ func TestAConversionsBoundIsAFactorUnderALink(t *testing.T) {
 		"": "more than 1.1 kg; on the table it differs by 0.0122 kg at most and 2e-07 kg typically.",
 		models.LogLink: "more than a factor of 3; on the table it differs by a factor of 1.012 at most " +
 			"and a factor of 1 + 2e-07 typically.",
-		models.LogitLink: "more than a factor of 3 in the odds; on the table it differs by a factor of 1.012 in the odds at most",
+		models.LogitLink: "a factor of 1 + 2e-07 typically. Each factor is in the odds of y.",
 	} {
-		got := DescribeConversion(models.Variable{Unit: "kg", Link: link}, report)
+		got := DescribeConversion(models.Variable{Name: "y", Unit: "kg", Link: link}, report)
 		if !strings.Contains(got, want) {
 			t.Errorf("%q lacks %q", got, want)
 		}

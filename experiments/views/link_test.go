@@ -68,7 +68,7 @@ func TestACardIsOnTheScaleOfTheLink(t *testing.T) {
 	for name, want := range map[string][2]string{
 		"amount":     {"adds to log of y", "Raises y by up to a factor of 54.6"},
 		"count":      {"adds to log of y", "Raises y by up to a factor of 54.6"},
-		"proportion": {"adds to log-odds of y", "Raises y by up to a factor of 54.6 in the odds"},
+		"proportion": {"adds to log-odds of y", "Raises the odds of y by up to a factor of 54.6"},
 	} {
 		card := linkedSource(t, name).Units(0).Cards[0]
 		if card.Profile.YLabel != want[0] || card.Effect != want[1] {

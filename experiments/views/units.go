@@ -9,6 +9,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/views/plot"
 	"basislab/experiments/views/redact"
+	"basislab/models"
 	"basislab/models/dense"
 )
 
@@ -138,8 +139,12 @@ func (s *Source) describeEffect(u plot.Unit) string {
 	if u.Weights[0] < 0 {
 		verb = "Lowers"
 	}
+	subject := target.Name
+	if target.Link == models.LogitLink {
+		subject = "the odds of " + subject
+	}
 	largestChange := Float(u.WeightNorm*target.Scale) * u.Swing
-	return fmt.Sprintf("%s %s by up to %s", verb, target.Name, describeChange(target, largestChange))
+	return fmt.Sprintf("%s %s by up to %s", verb, subject, describeChange(target, largestChange))
 }
 
 // unitProfile draws the unit's output over the coordinates at which the rows lie.

@@ -4,11 +4,11 @@ package mathml
 import (
 	"html"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/a-h/templ"
 
 	"basislab/experiments/views/display"
-	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/formula"
 	"basislab/models/unit"
@@ -26,7 +26,7 @@ func Prediction(target models.Variable, groups string) templ.Component {
 	term := subscript(identifier("a"), identifier("k")) + subscript(identifier("φ"), identifier("k")) + bracket(identifier("x"))
 	sum := subscript(identifier("a"), "<mn>0</mn>") + plus + subscript(sumSign, identifier("k")) + term
 	if groups != "" {
-		sum += plus + subscript(identifier("b"), text(groups))
+		sum += plus + subscript(identifier("b"), columnName(groups, "group"))
 	}
 	switch target.Link {
 	case models.LogLink:
@@ -37,7 +37,7 @@ func Prediction(target models.Variable, groups string) templ.Component {
 			sum = "<mn>" + display.Number(*target.Ceiling, maxDigits) + "</mn><mo>·</mo>" + sum
 		}
 	}
-	return templ.Raw("<math>" + text(target.Name) + "<mo>=</mo>" + sum + "</math>")
+	return templ.Raw("<math>" + columnName(target.Name, "prediction") + "<mo>=</mo>" + sum + "</math>")
 }
 
 const (
@@ -140,8 +140,13 @@ func constant(value float64) string {
 
 func identifier(name string) string { return "<mi>" + html.EscapeString(name) + "</mi>" }
 
-func text(words string) string {
-	return "<mtext>" + html.EscapeString(message.Shorten(words)) + "</mtext>"
+// columnName writes a user's name, or a word in place of one that is too long: an equation cannot wrap on a phone.
+func columnName(name, otherwise string) string {
+	const longest = 12
+	if utf8.RuneCountInString(name) > longest {
+		name = otherwise
+	}
+	return "<mtext>" + html.EscapeString(name) + "</mtext>"
 }
 
 func subscript(element, below string) string { return "<msub>" + element + below + "</msub>" }

@@ -2,8 +2,10 @@ package mathml
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
+	"basislab/models"
 	"basislab/models/formula"
 )
 
@@ -26,6 +28,25 @@ func TestBracketsStandOnlyWhereTheyAreNeeded(t *testing.T) {
 		got := tags.ReplaceAllString(typesetter{}.expression(e), "")
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAPredictionShowsItsLinkAndItsOffsetWithNamesAsText(t *testing.T) {
+	tags := regexp.MustCompile("<[^>]*>")
+	for want, c := range map[string]struct {
+		target models.Variable
+		groups string
+	}{
+		"days=exp(a0+∑kakφk(x))":               {models.Variable{Name: "days", Link: models.LogLink}, ""},
+		"&lt;b&gt;=100·σ(a0+∑kakφk(x)+b&amp;)": {models.Variable{Name: "<b>", Link: models.LogitLink, Ceiling: new(100.0)}, "&"},
+		"prediction=a0+∑kakφk(x)+bid":          {models.Variable{Name: "a very long name indeed"}, "id"},
+	} {
+		var page strings.Builder
+		err := Prediction(c.target, c.groups).Render(t.Context(), &page)
+		got := tags.ReplaceAllString(page.String(), "")
+		if err != nil || got != want {
+			t.Errorf("got %s and %v, want %s", got, err, want)
 		}
 	}
 }
