@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
 from dependent import DEVELOPMENT, UNSEEN, Family
 from timing import run
 

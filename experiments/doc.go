@@ -5,9 +5,11 @@
 //
 //   - spec.go says what to fit, and checks it.
 //   - problem.go reads the table's columns as inputs and a target.
-//   - split.go chooses the training and test rows, with package validate.
-//   - run.go calls the recipe, and makes a [Result] of its model.
-//   - metrics.go scores the model. target.go and classes.go have all that differs there between numbers and classes.
+//   - split.go finds groups and time with package structure, and chooses the test rows with package validate.
+//   - run.go takes the remaining steps, and makes a [Result].
+//   - trials.go fits the model, and the others that cross-validate it. validation.go says what they were tested on.
+//   - metrics.go scores them beside the mean and the line, and states the finding.
+//     target.go and classes.go have all that differs there between numbers and classes.
 //   - detail.go and audit.go keep what the plots need. digest.go is the part of that which holds no rows.
 //
 // A model that exists already takes another way in. attach.go and assign.go match an imported network to a table's

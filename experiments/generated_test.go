@@ -84,8 +84,8 @@ func walkRows(seed uint64, rows int) string {
 }
 
 // datedRows is y = 2a + an error that keeps some share of itself from one day to the next.
-func datedRows(seed uint64, days int, persistence float64) string {
-	rng := newRand(seed)
+func datedRows(days int, persistence float64) string {
+	rng := newRand(1)
 	drift := 0.0
 	return generate("date,a,y", days, func(r int) []any {
 		drift = persistence*drift + 0.5*rng.NormFloat64()

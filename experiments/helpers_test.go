@@ -11,7 +11,6 @@ import (
 	"basislab/experiments/examples"
 	"basislab/internal/testenv"
 	"basislab/models"
-	"basislab/models/fit"
 	"basislab/models/table"
 )
 
@@ -106,7 +105,7 @@ var curveRows = examples.Find("curve").CSV()
 // fitCurve fits three sigmoids to curveRows, and returns the result with its normalised spec.
 func fitCurve(t *testing.T) (*experiments.Result, experiments.Spec) {
 	t.Helper()
-	spec, _, err := experiments.Spec{Target: "signal", Model: "mlp", Settings: fit.Settings{"units": 3}, Holdout: new(0.2)}.Normalise()
+	spec, _, err := experiments.Spec{Target: "signal", Model: "mlp", Holdout: new(0.2)}.With("units", 3).Normalise()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -110,7 +110,8 @@ func (p *problem) judge(ctx context.Context, r *Result, j *judgement, spec Spec)
 	metrics.Train = p.scoreOn(ctx, r.Model, p.train)
 	r.Summary.Validation = new(p.validation(j.quoted, spec))
 	for _, other := range j.others {
-		metrics.Others = append(metrics.Others, OtherScores{Validation: p.validation(other, spec), Test: p.scoreHeldOut(ctx, other)})
+		scores := OtherScores{Validation: p.validation(other, spec), Test: p.scoreHeldOut(ctx, other)}
+		metrics.Others = append(metrics.Others, scores)
 	}
 
 	table := p.table(spec.Seed)

@@ -207,8 +207,8 @@ func (p *problem) readInputs(columns []*table.Column, chosen map[*table.Column]t
 }
 
 func (p *problem) errNoInputs() error {
-	return message.Errorf("no column is left to predict %s from: the others are ignored, constant, or name the rows or their groups",
-		message.Quote(p.target.Name))
+	const text = "no column is left to predict %s from: the others are ignored, constant, or name the rows or their groups"
+	return message.Errorf(text, message.Quote(p.target.Name))
 }
 
 // trimInputs leaves out the groups' label, and the inputs and levels that no training row has.

@@ -26,7 +26,7 @@ const MaxFolds = 20
 // maxHoldout leaves a tenth of the rows to train on.
 const maxHoldout = 0.9
 
-// NoColumn, as a spec's group or time, says that the rows have none. A column of that very name takes precedence.
+// NoColumn is a spec's group or time if the rows have none. A column of that very name takes precedence.
 const NoColumn = "none"
 
 // Ignore stands in place of a type, and leaves a column out.

@@ -20,7 +20,8 @@ const leastTrainingRows = 2
 
 // newSearch reads what a spec says of groups and time. With a split column, only the training rows are searched.
 func (p *problem) newSearch(t *table.Table, spec Spec) (*structure.Search, error) {
-	s := &structure.Search{Table: t, Rows: presentRows(p.y), Columns: without(t.Columns, t.Find(p.target.Name)), SplitBy: spec.SplitBy}
+	s := &structure.Search{Table: t, Rows: presentRows(p.y), SplitBy: spec.SplitBy}
+	s.Columns = without(t.Columns, t.Find(p.target.Name))
 	if spec.SplitColumn != "" {
 		split, err := splitByColumn(p.splittable(s.Rows), t, spec)
 		if err != nil {
@@ -130,7 +131,8 @@ func (p *problem) chooseSplit(rows validate.Rows, t *table.Table, spec Spec) (va
 func chooseFold(rows validate.Rows, spec Spec) (validate.Split, error) {
 	splits := rows.Folds(spec.Folds, spec.Seed)
 	if len(splits) < spec.Folds {
-		return validate.Split{}, message.Errorf("split by %s, the rows fill only %d of %d folds", rows.Kind, len(splits), spec.Folds)
+		const text = "split by %s, the rows fill only %d of %d folds"
+		return validate.Split{}, message.Errorf(text, rows.Kind, len(splits), spec.Folds)
 	}
 	return splits[spec.Fold], nil
 }

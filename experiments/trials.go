@@ -166,7 +166,8 @@ func (f *fitter) try(ctx context.Context, m *models.Model, kind validate.Kind) (
 	if err != nil {
 		return tested{}, err
 	}
-	return tested{scheme: f.structure.Scheme(kind), trials: trials, rows: trials.Tested(), predictions: trials.Predict(ctx, table)}, nil
+	predictions := trials.Predict(ctx, table)
+	return tested{scheme: f.structure.Scheme(kind), trials: trials, rows: trials.Tested(), predictions: predictions}, nil
 }
 
 // advance reports that so many more of the validating fits have ended.

@@ -114,7 +114,7 @@ func TestACurveWithinSubjectsIsFoundAndAKnownSubjectGetsItsOwnLevel(t *testing.T
 	}
 	rmse, held := onFreshRows(t, decoded, rows)
 	if *known.RMSE > 1.3 || rmse > 1.1 || held < 0.85 || held > 0.99 {
-		t.Errorf("known subjects are missed by %.2f when held out and %.2f in training, where %.2f are held", *known.RMSE, rmse, held)
+		t.Errorf("known subjects: error %.2f held out, %.2f in training, with %.2f held", *known.RMSE, rmse, held)
 	}
 }
 
@@ -135,14 +135,15 @@ func TestUnrelatedRandomWalksGiveNothingOnLaterRows(t *testing.T) {
 }
 
 func TestADateIsQuotedOnlyWhereTimeMatters(t *testing.T) {
-	wantVerdict(t, run(t, datedRows(1, 300, 0.9), automatic), validate.Linear, "on the next 60 days")
-	wantVerdict(t, run(t, datedRows(1, 300, 0), automatic), validate.Linear, "on new rows", "On the next 60 days")
+	wantVerdict(t, run(t, datedRows(300, 0.9), automatic), validate.Linear, "on the next 60 days")
+	wantVerdict(t, run(t, datedRows(300, 0), automatic), validate.Linear, "on new rows", "On the next 60 days")
 	asked := experiments.Spec{Target: "y", Time: "date", Holdout: new(0.1)}
-	wantVerdict(t, run(t, datedRows(1, 300, 0), asked), validate.Linear, "on the last 30 days")
+	wantVerdict(t, run(t, datedRows(300, 0), asked), validate.Linear, "on the last 30 days")
 }
 
 func TestAGivenModelIsScoredOnTheRowsThatItsFitHeldOut(t *testing.T) {
-	for _, rows := range []string{visitRows(1, 20, "subject", noEffect), replicatedRows(1, 60), walkRows(1, 200), datedRows(1, 100, 0)} {
+	tables := []string{visitRows(1, 20, "subject", noEffect), replicatedRows(1, 60), walkRows(1, 200), datedRows(100, 0)}
+	for _, rows := range tables {
 		spec := experiments.Spec{Target: "y", Model: "linear", Holdout: new(0.3), Seed: 4}
 		fitted := run(t, rows, spec)
 		same := spec.AsValidated(fitted.Summary.Validation)
@@ -150,7 +151,8 @@ func TestAGivenModelIsScoredOnTheRowsThatItsFitHeldOut(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if fitted.Summary.Validation.Kind == validate.ByRows || !reflect.DeepEqual(r.Summary.Metrics.Test, fitted.Summary.Metrics.Test) {
+		scoresAlike := reflect.DeepEqual(r.Summary.Metrics.Test, fitted.Summary.Metrics.Test)
+		if fitted.Summary.Validation.Kind == validate.ByRows || !scoresAlike {
 			t.Errorf("%+v was scored again as %+v", fitted.Summary.Validation, r.Summary.Validation)
 		}
 	}
@@ -170,14 +172,16 @@ func TestThreadsChangeNothingAndProgressReachesTheEnd(t *testing.T) {
 		}
 		results = append(results, r)
 	}
-	if !reflect.DeepEqual(results[0].Summary, results[1].Summary) || !slices.Equal(encode(t, results[0].Model), encode(t, results[1].Model)) {
+	sameModel := slices.Equal(encode(t, results[0].Model), encode(t, results[1].Model))
+	if !sameModel || !reflect.DeepEqual(results[0].Summary, results[1].Summary) {
 		t.Errorf("one thread gives %+v, and four %+v", results[0].Summary, results[1].Summary)
 	}
 }
 
 func TestARecipeThatCannotTakeEveryRowGetsAHoldout(t *testing.T) {
 	rows := independentRows(1, 2001, math.Max)
-	r, err := experiments.Run(t.Context(), read(t, rows), experiments.Spec{Target: "y", Model: "spline"}, experiments.Options{Threads: 2})
+	spec := experiments.Spec{Target: "y", Model: "spline"}
+	r, err := experiments.Run(t.Context(), read(t, rows), spec, experiments.Options{Threads: 2})
 	if err != nil || r.Summary.Validation.CrossValidated || r.Summary.Metrics.Test.Rows != 400 {
 		t.Errorf("got %+v, %v", r, err)
 	}

@@ -152,7 +152,12 @@ func Preview(t *table.Table, spec Spec) (Plan, error) {
 		}
 		planned.rows = planned.trials.Tested()
 	}
-	plan := Plan{Task: models.Regression, FewIntegers: p.fewIntegers, Validation: p.validation(planned, spec), Found: p.structure.Describe()}
+	plan := Plan{
+		Task:        models.Regression,
+		FewIntegers: p.fewIntegers,
+		Validation:  p.validation(planned, spec),
+		Found:       p.structure.Describe(),
+	}
 	if p.target.Type == table.Category {
 		plan.Task = models.Classification
 	}

@@ -46,7 +46,7 @@ func TestTheUsualStructuresAreFound(t *testing.T) {
 		"subjects with no label":      {subjects, ignoring("x"), validate.ByGroups, ""},
 		"subjects with one covariate": {subjects, ignoring("x", "age"), validate.ByGroups, ""},
 		"repeated measurements":       {replicatedRows(1, 50), experiments.Spec{}, validate.ByGroups, ""},
-		"dates":                       {datedRows(1, 50, 0), experiments.Spec{}, validate.ByTime, "date"},
+		"dates":                       {datedRows(50, 0), experiments.Spec{}, validate.ByTime, "date"},
 		"years":                       {withColumn("Year", inSixes), experiments.Spec{}, validate.ByTime, "Year"},
 		"drift":                       {walkRows(1, 100), experiments.Spec{}, validate.ByTime, ""},
 	}
@@ -70,17 +70,17 @@ func TestIndependentRowsAreLeftAlone(t *testing.T) {
 	rng := newRand(1)
 	noise := rng.NormFloat64
 	tables := map[string]string{
-		"a curve along its axis": generate("time,y", 200, func(r int) []any { return []any{r, math.Sin(float64(r) / 5)} }),
-		"a sorted input":         generate("x,z,y", 200, func(r int) []any { return []any{r, noise(), math.Sin(float64(r) / 5)} }),
-		"a sorted target":        generate("x,y", 200, func(r int) []any { return []any{noise(), r * r} }),
-		"sorted classes":         generate("x,y", 200, func(r int) []any { return []any{noise(), "abc"[r/70 : r/70+1]} }),
-		"a grid":                 generate("u,v,y", 400, func(r int) []any { return []any{r / 20, r % 20, r / 20 * (r % 20)} }),
-		"a factorial design":     generate("u,v,y", 120, func(r int) []any { return []any{r % 4, r % 3, float64(r%12) + noise()} }),
-		"only a label":           generate("plant,y", 60, func(r int) []any { return []any{"abcdef"[r/10 : r/10+1], noise()} }),
-		"years of schooling":     withColumn("school", func(int) any { return 6 + rng.IntN(14) }),
-		"a few treatments":       withColumn("group", func(r int) any { return r / 20 }),
-		"dates of birth":         strings.Replace(datedRows(1, 100, 0), "date", "birth date", 1),
-		"mostly empty labels":    withColumn("family", func(r int) any { return []string{"", "", "", "", "p", "q"}[r%6] }),
+		"a lone curve":     generate("time,y", 200, func(r int) []any { return []any{r, math.Sin(float64(r) / 5)} }),
+		"a sorted input":   generate("x,z,y", 200, func(r int) []any { return []any{r, noise(), math.Sin(float64(r) / 5)} }),
+		"a sorted target":  generate("x,y", 200, func(r int) []any { return []any{noise(), r * r} }),
+		"sorted classes":   generate("x,y", 200, func(r int) []any { return []any{noise(), "abc"[r/70 : r/70+1]} }),
+		"a grid":           generate("u,v,y", 400, func(r int) []any { return []any{r / 20, r % 20, r / 20 * (r % 20)} }),
+		"a factorial":      generate("u,v,y", 120, func(r int) []any { return []any{r % 4, r % 3, float64(r%12) + noise()} }),
+		"only a label":     generate("plant,y", 60, func(r int) []any { return []any{"abcdef"[r/10 : r/10+1], noise()} }),
+		"schooling":        withColumn("school", func(int) any { return 6 + rng.IntN(14) }),
+		"a few treatments": withColumn("group", func(r int) any { return r / 20 }),
+		"dates of birth":   strings.Replace(datedRows(100, 0), "date", "birth date", 1),
+		"mostly empty":     withColumn("family", func(r int) any { return []string{"", "", "", "", "p", "q"}[r%6] }),
 	}
 	for name, rows := range tables {
 		plan := preview(t, rows, experiments.Spec{})
@@ -93,7 +93,8 @@ func TestIndependentRowsAreLeftAlone(t *testing.T) {
 func TestTheUserOverrulesWhatIsFound(t *testing.T) {
 	subjects := visitRows(1, 12, "subject", noEffect)
 	none := run(t, subjects, experiments.Spec{Target: "y", Model: "linear"}.AsPublished())
-	if none.Summary.Validation.Kind != validate.ByRows || !slices.Contains(none.Summary.Inputs, "subject") || none.Model.Groups != nil {
+	isInput := slices.Contains(none.Summary.Inputs, "subject")
+	if none.Summary.Validation.Kind != validate.ByRows || !isInput || none.Model.Groups != nil {
 		t.Errorf("without groups: %+v", none.Summary)
 	}
 	byMeasure := run(t, subjects, experiments.Spec{Target: "y", Model: "linear", Group: "bmi"})

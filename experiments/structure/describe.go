@@ -26,7 +26,7 @@ func (g *Groups) describe() string {
 		return fmt.Sprintf("Column %s sorts the rows into %s, so it is taken for a label and not for an input.",
 			message.Quote(g.Labels.Column), groups)
 	case g.AreReplicates:
-		return fmt.Sprintf("Rows with equal inputs share much of their error, so they are taken for %s of repeated measurements.", groups)
+		return fmt.Sprintf("Rows with equal inputs share an error, so they are taken for %s of repeated measurements.", groups)
 	}
 	return fmt.Sprintf("The rows fall into %s within which %s never change.", groups, message.QuoteList(g.Constant))
 }

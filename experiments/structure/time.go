@@ -32,7 +32,8 @@ func (s *Search) timeOf(column *table.Column) (t *Time, moments int, err error) 
 		as = column.Type
 	}
 	if as == table.Category {
-		return nil, 0, message.Errorf("column %s cannot be the time, since it holds neither dates nor numbers", message.Quote(column.Name))
+		const text = "column %s cannot be the time, since it holds neither dates nor numbers"
+		return nil, 0, message.Errorf(text, message.Quote(column.Name))
 	}
 	values, err := column.Values(as)
 	if err != nil {

@@ -128,7 +128,7 @@ func TestNoGroupIsOnBothSidesOfASplit(t *testing.T) {
 		groups = append(groups, r*r%23) // twelve groups of two sizes, scattered
 	}
 	rows := numberRows(len(groups), validate.Scheme{Kind: validate.ByGroups, Groups: groups})
-	splits := slices.Concat(rows.CrossValidation(1), []validate.Split{rows.Holdout(0.3, 1), rows.Holdout(0.001, 1), rows.Holdout(0.9, 1)})
+	splits := append(rows.CrossValidation(1), rows.Holdout(0.3, 1), rows.Holdout(0.001, 1), rows.Holdout(0.9, 1))
 	for _, split := range splits {
 		wantPartition(t, rows, split)
 		trained := dense.Pick(groups, split.Train)

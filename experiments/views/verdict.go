@@ -38,11 +38,12 @@ func Verdict(target models.Variable, s experiments.Summary) string {
 }
 
 func describeFinding(target models.Variable, s experiments.Summary) string {
+	nothing := fmt.Sprintf("Nothing was found: the inputs do not clearly predict %s better than ", target.Name)
 	switch {
 	case s.Finding == validate.Nothing && target.Levels != nil:
-		return fmt.Sprintf("Nothing was found: the inputs do not clearly predict %s better than the classes’ shares do.", target.Name)
+		return nothing + "the classes’ shares do."
 	case s.Finding == validate.Nothing:
-		return fmt.Sprintf("Nothing was found: the inputs do not clearly predict %s better than its mean does.", target.Name)
+		return nothing + "its mean does."
 	case s.Finding != validate.Linear || s.Metrics.Linear == nil:
 		return ""
 	case s.Metrics.LinearLink != "":
@@ -65,7 +66,7 @@ func describeError(target models.Variable, s experiments.Summary) string {
 	scores := s.Metrics.Headline()
 	text := fmt.Sprintf(" predicts %s with a typical error of %s", target.Name, display.Amount(target, *scores.RMSE))
 	if scores.Range != nil && dense.IsFinite(float64(scores.Range[1])) {
-		text += fmt.Sprintf(" (90%% confidence: %s to %s)", display.Number(scores.Range[0], 3), display.Number(scores.Range[1], 3))
+		text += describeRange(display.Number(scores.Range[0], 3), display.Number(scores.Range[1], 3))
 	}
 	text += " on " + DescribeValidation(s)
 	var rivals []string
@@ -82,7 +83,7 @@ func describeAccuracy(target models.Variable, s experiments.Summary) string {
 	scores := s.Metrics.Headline()
 	text := fmt.Sprintf(" gets %s right for %s", target.Name, display.Percent(*scores.Accuracy))
 	if scores.Range != nil && dense.IsFinite(float64(scores.Range[1])) {
-		text += fmt.Sprintf(" (90%% confidence: %s to %s)", display.Percent(scores.Range[0]), display.Percent(scores.Range[1]))
+		text += describeRange(display.Percent(scores.Range[0]), display.Percent(scores.Range[1]))
 	}
 	text += " of " + describeRows(s)
 	var rivals []string
@@ -94,6 +95,8 @@ func describeAccuracy(target models.Variable, s experiments.Summary) string {
 	}
 	return withRivals(text, rivals)
 }
+
+func describeRange(low, high string) string { return fmt.Sprintf(" (90%% confidence: %s to %s)", low, high) }
 
 func withRivals(text string, rivals []string) string {
 	if len(rivals) == 0 {
@@ -126,7 +129,8 @@ func describeRecall(scores *experiments.Scores) string {
 	if lowest == 0 {
 		caught = "none"
 	}
-	text := fmt.Sprintf("It catches %s of %s: its balanced accuracy is %s", caught, class, display.Percent(*scores.BalancedAccuracy))
+	balanced := display.Percent(*scores.BalancedAccuracy)
+	text := fmt.Sprintf("It catches %s of %s: its balanced accuracy is %s", caught, class, balanced)
 	if scores.AUC != nil {
 		text += ", and its AUC " + display.Number(*scores.AUC, 2)
 	}

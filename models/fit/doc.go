@@ -4,8 +4,10 @@
 //  1. Check the settings (settings.go).
 //  2. Scale the rows into a train.Problem (package features).
 //  3. Hand the recipe a [Job], and get an [Outcome] back (job.go). With several starts, average the networks (starts.go).
+//     Where rows share errors, do so on rows that are weighted or decorrelated (shared.go, package mixed).
 //  4. Size the prediction interval from left-out residuals (package interval).
 //  5. Measure whether the model gives back rows, and for the default recipe mend that (clearance.go).
+//  6. Give each labelled group its own offset (offsets.go).
 //
 // Around steps 2 to 5, link.go settles the target's limits (link_limits.go) and its link. The default recipe
 // searches for one (link_search.go, link_trial.go), and a fit to a logarithm is made to predict the mean (link_smearing.go).

@@ -48,7 +48,8 @@ const (
 // learnOffsets returns the intercept of each labelled group, given a network's scores on the rows of p. It returns nil
 // if there are too many groups, or if they do not differ.
 func learnOffsets(labels *Labels, p train.Problem, scores dense.Matrix) *models.Groups {
-	labelled := slices.DeleteFunc(dense.Indices(p.Rows()), func(r int) bool { return math.IsNaN(labels.Of[r]) || labels.Of[r] < 0 })
+	lacksLabel := func(r int) bool { return math.IsNaN(labels.Of[r]) || labels.Of[r] < 0 }
+	labelled := slices.DeleteFunc(dense.Indices(p.Rows()), lacksLabel)
 	p = p.WithFeatures(nil).WithRows(labelled)
 	p.Groups = make([]int, len(labelled))
 	for i, r := range labelled {
