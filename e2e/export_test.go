@@ -137,7 +137,7 @@ func TestAReaderPrintsAndCopiesAShare(t *testing.T) {
 	p.visit(share.field("url"))
 	verdict := p.text("#verdict")
 	p.click("#print")
-	p.wantText("#method", "were held out")
+	p.wantText("#method", "cross-validation")
 	p.until(`[...document.querySelectorAll("[data-plot]")].every(figure => figure.querySelector(".canvas > svg"))`)
 
 	p.visit(share.field("url"))

@@ -17,7 +17,7 @@ func (s *Source) explainFinding() string {
 	switch {
 	case s.FoundNothing():
 		return "The model does not beat " + baseline + " by more than chance could. " +
-			"That does not show that the inputs have no effect: it may be too small for these rows to reveal."
+			"That does not show that the inputs have no effect: one may be too small for these rows to reveal."
 	case s.Summary.Finding == "":
 		return ""
 	case validate.IsLinearBaseline(s.Model):

@@ -217,5 +217,6 @@ func (r *Result) DescribeWithheld() string {
 		return ""
 	}
 	return "This model predicts as for a new value of " + message.Quote(r.WithheldGroups) +
-		". The values in the table, and the offset of each, are data and were left out."
+		". The values in the table, and the offset of each, are data and were left out, " +
+		"so a score on known values does not apply to it."
 }
