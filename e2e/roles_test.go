@@ -125,8 +125,8 @@ func TestRolesAndALinkGiveOneModelInTheAPITheCommandLineAndAZip(t *testing.T) {
 	run := c.fit(patients(), object{
 		"target": "response", "model": "linear", "group": "patient", "time": "dose", "split_by": "time", "link": "log",
 	})
-	summary := executeJSON(t, "fit", table, "--json",
-		"--target", "response", "--model", "linear", "--group", "patient", "--time", "dose", "--split-by", "time", "--link", "log")
+	summary := executeJSON(t, "fit", table, "--json", "--target", "response", "--model", "linear",
+		"--group", "patient", "--time", "dose", "--split-by", "time", "--link", "log")
 	if !reflect.DeepEqual(c.summary(run), summary) {
 		t.Errorf("the summaries differ: %v and %v", c.summary(run), summary)
 	}
@@ -150,7 +150,8 @@ func TestAWrongRoleOrLinkIsExplained(t *testing.T) {
 		flag := "--" + strings.ReplaceAll(wrong.field, "_", "-")
 		mustFail(t, wrong.want, "fit", table, "--target", "response", flag, wrong.value)
 		mustFail(t, wrong.want, "compare", table, "--target", "response", "--models", "linear,knn", flag, wrong.value)
-		c.wantProblem("POST /api/v1/runs", object{"dataset_id": dataset, "target": "response", wrong.field: wrong.value}, wrong.want)
+		run := object{"dataset_id": dataset, "target": "response", wrong.field: wrong.value}
+		c.wantProblem("POST /api/v1/runs", run, wrong.want)
 		comparison := object{"target": "response", "models": []string{"linear", "knn"}, wrong.field: wrong.value}
 		c.wantProblem("POST /api/v1/datasets/"+dataset+"/comparisons", comparison, wrong.want)
 	}
@@ -164,7 +165,9 @@ func TestARunOfTheFirstReleaseIsRepeatedOnItsOwnRows(t *testing.T) {
 		run := "/api/v1/runs/" + listed["id"].(string)
 		again := c.await(c.submit(run+"/refits", object{}), "done")
 		spec := objectAt(again.json, "spec")
-		wantEqual(t, "the group, the time and the link", fmt.Sprint(spec["group"], " ", spec["time"], " ", spec["link"]), "none none identity")
+		for field, want := range map[string]any{"group": "none", "time": "none", "link": "identity"} {
+			wantEqual(t, "the "+field, spec[field], want)
+		}
 		want := objectAt(listed, "summary", "metrics", "train")["rows"]
 		wantEqual(t, "the training rows", objectAt(again.json, "summary", "metrics", "train")["rows"], want)
 	}

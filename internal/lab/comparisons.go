@@ -77,7 +77,8 @@ func checkComparable(first, run Run) error {
 			first.Spec.Split(), run.Spec.Split())
 	}
 	if !experiments.HoldOutAlike(first.Summary.Validation, run.Summary.Validation) {
-		return message.Errorf("%s was tested on %s, and %s on %s; start a comparison from the table, which tests every recipe alike",
+		return message.Errorf("%s was tested on %s, and %s on %s; "+
+			"start a comparison from the table, which tests every recipe alike",
 			message.Quote(first.Name), views.DescribeValidation(*first.Summary),
 			message.Quote(run.Name), views.DescribeValidation(*run.Summary))
 	}

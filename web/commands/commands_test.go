@@ -34,7 +34,8 @@ func TestBothCommandsCarryTheRolesAndTheLinkAndLeaveValidationAutomatic(t *testi
 	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	const wantBody = `'{"dataset_id":"d","target":"y","model":"mlp","group":"patient no","time":"none","split_by":"rows","link":"log"}'`
+	const wantBody = `'{"dataset_id":"d","target":"y","model":"mlp",` +
+		`"group":"patient no","time":"none","split_by":"rows","link":"log"}'`
 	got = Curl(run, "")
 	if !strings.HasSuffix(got, wantBody) {
 		t.Errorf("got %s\nwant the body %s", got, wantBody)
