@@ -178,4 +178,5 @@ func TestWithNothingFoundThePagesRankNoInput(t *testing.T) {
 	p.wantCount(`[data-plot="relevance"]`, 0)
 	p.openTab("units")
 	p.wantText(".noise", "describe noise")
+	p.wantCount(`[data-plot="usage"]`, 0)
 }

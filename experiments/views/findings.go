@@ -26,5 +26,6 @@ func (s *Source) explainFinding() string {
 		return "The inputs carry a signal, but these rows do not show that it takes more than a line. " +
 			"Read no meaning into the bends of the network’s curves."
 	}
-	return "The inputs carry a signal that a line misses: the network beats the linear model by more than chance could."
+	return "The inputs carry a signal that a line misses: " +
+		"where the network departs from the line, the held-out rows follow it by more than chance could."
 }
