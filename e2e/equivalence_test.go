@@ -103,7 +103,8 @@ func TestImportAndConvertFromBothInterfaces(t *testing.T) {
 func TestFineTuningBringsAConversionCloser(t *testing.T) {
 	t.Parallel()
 	c := startServer(t).newClient()
-	run := c.queue(examples.Find("surface").CSV(), object{"target": "height", "model": "mlp", "settings": object{"units": 5}})
+	spec := object{"target": "height", "model": "mlp", "holdout": 0.2, "settings": object{"units": 5}}
+	run := c.queue(examples.Find("surface").CSV(), spec)
 	original := c.summary(run)
 	converted := c.summary(c.submit(run+"/conversions", object{"to": "gaussian", "fine_tune": true}))
 	before := objectAt(converted, "conversion", "measured")["rms"].(float64)
