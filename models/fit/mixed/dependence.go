@@ -59,7 +59,7 @@ func (d Dependence) sets() [][]int {
 // Runs lists the positions of each distinct key, in the order of the keys.
 func Runs[K cmp.Ordered](keys []K) [][]int {
 	order := dense.Indices(len(keys))
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a], keys[b]), a-b) })
 	var runs [][]int
 	from := 0
 	for to := 1; to <= len(order); to++ {
