@@ -1,6 +1,6 @@
-"""Set the default fit's verdicts beside the truth, on the generated families of dependent.py.
+"""Set the default fit's verdicts beside the truth, on the families of dependent.py and dependent_real.py.
 
-    python verdicts.py PROGRAM development|unseen [--seeds 20] [--only WORD] [-- FLAGS FOR fit]
+    python verdicts.py PROGRAM development|unseen|real [--seeds 20] [--only WORD] [-- FLAGS FOR fit]
 
 For each family it prints how often the verdict names the right kind of validation and the right finding; the stated error over
 the true one on fresh rows, as the ratio of their root mean squares over the seeds and as the median seed's; the true error over
@@ -19,9 +19,11 @@ import numpy as np
 import pandas as pd
 
 from dependent import DEVELOPMENT, UNSEEN, Family
+from dependent_real import REAL
 from timing import run
 
 CLASSES = "classification"
+FAMILIES = {"development": DEVELOPMENT, "unseen": UNSEEN, "real": REAL}
 
 
 def measure(program: str, table: pd.DataFrame, fresh: pd.DataFrame, flags: list[str]) -> dict[str, float | str]:
@@ -62,12 +64,12 @@ def main() -> None:
     arguments, _, flags = " ".join(sys.argv[1:]).partition(" -- ")
     parser = argparse.ArgumentParser()
     parser.add_argument("program")
-    parser.add_argument("families", choices=["development", "unseen"])
+    parser.add_argument("families", choices=FAMILIES)
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--only", default="")
     options = parser.parse_args(arguments.split())
     print(f"{'family':28}{'kind':>13}{'truth':>10}{'no/li/cu':>10}{'ratio':>8}{'median':>8}{'÷ mean':>8}{'held':>7}{'CPU s':>7}")
-    for name, family in (DEVELOPMENT if options.families == "development" else UNSEEN).items():
+    for name, family in FAMILIES[options.families].items():
         if options.only not in name:
             continue
         tables = (family.make(np.random.default_rng(seed)) for seed in range(options.seeds))
