@@ -76,6 +76,7 @@ func TestIndependentRowsAreLeftAlone(t *testing.T) {
 		"sorted classes":   generate("x,y", 200, func(r int) []any { return []any{noise(), "abc"[r/70 : r/70+1]} }),
 		"a grid":           generate("u,v,y", 400, func(r int) []any { return []any{r / 20, r % 20, r / 20 * (r % 20)} }),
 		"a factorial":      generate("u,v,y", 120, func(r int) []any { return []any{r % 4, r % 3, float64(r%12) + noise()} }),
+		"sorted in cells":  generate("u,v,y", 120, func(r int) []any { return []any{r / 30, r / 5 % 6, r%5 + r/5*7%6} }),
 		"only a label":     generate("plant,y", 60, func(r int) []any { return []any{"abcdef"[r/10 : r/10+1], noise()} }),
 		"schooling":        withColumn("school", func(int) any { return 6 + rng.IntN(14) }),
 		"a few treatments": withColumn("group", func(r int) any { return r / 20 }),

@@ -136,14 +136,11 @@ func repeatsEnough(rows, groups int) bool { return float64(rows-groups) >= least
 // replicates returns the rows with equal inputs as groups, or nil if they are few or could well be equal by design or chance.
 func (s *Search) replicates(inputs []sampledInput) *Groups {
 	// The sample is in order of falling variety, so rows that differ are told apart at once.
-	var columns, byChance [][]float64
-	for _, in := range inputs {
-		columns = append(columns, in.values)
-	}
-	equal := partitionByAll(columns)
+	equal := partitionByAll(valuesOf(inputs))
 	if equal.blocks < leastGroups || equal.repeats() == 0 {
 		return nil
 	}
+	var byChance [][]float64
 	mostValues := 0
 	for i, in := range inputs {
 		byChance = append(byChance, shuffled(in.values, i))
@@ -272,6 +269,14 @@ func (s *Search) sampleInputs() []sampledInput {
 		return cmp.Or(cmp.Compare(b.blocks.blocks, a.blocks.blocks), cmp.Compare(a.Name, b.Name))
 	})
 	return inputs
+}
+
+func valuesOf(inputs []sampledInput) [][]float64 {
+	columns := make([][]float64, len(inputs))
+	for i, in := range inputs {
+		columns[i] = in.values
+	}
+	return columns
 }
 
 func (in sampledInput) isMeasure() bool {

@@ -126,7 +126,15 @@ func (s *Search) mayDrift(inputs []sampledInput) bool {
 	if !(stat.Correlation(y[1:], y[:len(y)-1], nil) > least) { // NaN is no drift
 		return false
 	}
-	return !slices.ContainsFunc(inputs, func(in sampledInput) bool { return in.isMeasure() && isNearlySorted(in.values) })
+	return !isSortedByInputs(inputs)
+}
+
+// isSortedByInputs reports whether the rows are in the order of a measurement or, if there is none, of a design's cells.
+func isSortedByInputs(inputs []sampledInput) bool {
+	if slices.ContainsFunc(inputs, sampledInput.isMeasure) {
+		return slices.ContainsFunc(inputs, func(in sampledInput) bool { return in.isMeasure() && isNearlySorted(in.values) })
+	}
+	return partitionByAll(valuesOf(inputs)).isContiguous()
 }
 
 func (s *Search) isSortedTarget(y []float64) bool {

@@ -96,7 +96,9 @@ func describeAccuracy(target models.Variable, s experiments.Summary) string {
 	return withRivals(text, rivals)
 }
 
-func describeRange(low, high string) string { return fmt.Sprintf(" (90%% confidence: %s to %s)", low, high) }
+func describeRange(low, high string) string {
+	return fmt.Sprintf(" (90%% confidence: %s to %s)", low, high)
+}
 
 func withRivals(text string, rivals []string) string {
 	if len(rivals) == 0 {
