@@ -61,12 +61,11 @@ type offsetFit struct {
 func (f *offsetFit) step() {
 	p := f.problem
 	predictions := p.Predictions(f.scores)
-	precision := p.Likelihood.NoisePrecision(p.Loss(predictions), max(p.TotalWeight()-f.freedom, 1))
-	dispersion := max(1/precision, likelihood.LeastNoiseVariance)
-	ridge := dispersion / f.variance
 	curvatures := p.Curvatures(predictions)
 	var gradient dense.Matrix
 	p.Gradient(&gradient, predictions)
+	dispersion := f.dispersion(gradient, curvatures)
+	ridge := dispersion / f.variance
 	// The curvature is the mean over the classes. This many times that is more than any one class's own.
 	caution := max(float64(p.Classes())/2, 1)
 
@@ -89,4 +88,14 @@ func (f *offsetFit) step() {
 	noise := dispersion / stat.Mean(curvatures, nil)
 	doubt := f.variance * (1 - f.freedom/float64(len(f.groups)))
 	f.narrowing = math.Sqrt((noise + doubt) / (noise + f.variance))
+}
+
+// dispersion is the noise's variance, from Pearson's statistic. The deviance would understate that of sparse counts.
+func (f *offsetFit) dispersion(gradient dense.Matrix, curvatures []float64) float64 {
+	pearson := 0.0
+	for r, square := range gradient.ColumnSquares() {
+		pearson += square / curvatures[r]
+	}
+	freedom := max(f.problem.TotalWeight()-f.freedom, 1)
+	return max(1/f.problem.Likelihood.NoisePrecision(pearson/2, freedom), likelihood.LeastNoiseVariance)
 }
