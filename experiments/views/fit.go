@@ -49,7 +49,8 @@ type Answers struct {
 	Actual    []Float `json:"actual"`
 	Predicted []Float `json:"predicted"`
 	// The first Training rows were trained on, and the rest held out.
-	Training int `json:"training"`
+	Training int  `json:"training"`
+	Log      bool `json:"log,omitempty" doc:"Whether they are drawn on logarithmic scales. They are still in the user's units."`
 }
 
 // Fit returns the numbers of the Fit tab.
@@ -110,10 +111,15 @@ func (s *Source) newAnswers(rows *redact.Rows) *Answers {
 		train = rows.Train
 		fitted = m.Interpret(m.Scores(rows.Sample.Raw)).Data
 	}
+	actual := slices.Concat(train.Target, held.Actual)
+	predicted := slices.Concat(fitted, experiments.Cast[float64](held.Predicted[0]))
+	axis := s.answerAxis()
+	axis.Log = axis.Log && slices.Min(actual) > 0 && slices.Min(predicted) > 0
 	return &Answers{
 		Lines:     slices.Concat(train.Lines, held.Lines),
-		Actual:    slices.Concat(train.Target, held.Actual),
-		Predicted: plot.Rounded(slices.Concat(fitted, experiments.Cast[float64](held.Predicted[0]))),
+		Actual:    actual,
+		Predicted: axis.Rounded(predicted),
 		Training:  len(train.Lines),
+		Log:       axis.Log,
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"basislab/experiments"
 	"basislab/experiments/validate"
 	"basislab/experiments/views"
+	"basislab/models/fit"
 	"basislab/models/table"
 )
 
@@ -137,5 +138,25 @@ func TestARunThatWasStoredWithoutAValidationShowsItsTestRows(t *testing.T) {
 	view := views.WithData(result).Fit()
 	if view.Answers.Training != 72 || len(view.Answers.Lines) != 96 || view.Meaning != "" || len(view.Relevance) == 0 {
 		t.Errorf("the view is %+v", view)
+	}
+}
+
+func TestALongTailedTargetIsDrawnOnLogarithmicScales(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 3))
+	lines := []string{"x,y"}
+	for range 100 {
+		x := rng.NormFloat64()
+		lines = append(lines, fmt.Sprintf("%.4f,%.5g", x, math.Exp(3*x+rng.NormFloat64())))
+	}
+	rows, err := table.Read(strings.NewReader(strings.Join(lines, "\n")), table.Options{})
+	must(t, err)
+	for link, want := range map[fit.LinkChoice]bool{"": true, fit.Identity: false} {
+		spec := experiments.Spec{Target: "y", Link: link, Holdout: new(0.2)}
+		result, err := experiments.Run(t.Context(), rows, spec, experiments.Options{Detail: true})
+		must(t, err)
+		answers := views.WithData(result).Fit().Answers
+		if answers.Log != want || want && slices.Min(answers.Predicted) <= 0 {
+			t.Errorf("with the link %q, log is %v and the least prediction %v", link, answers.Log, slices.Min(answers.Predicted))
+		}
 	}
 }

@@ -23,7 +23,7 @@
  * @property {Axis} target
  * @property {{input: string, share: number}[]} relevance
  * @property {{units: number, train: number, test: number | null}[]} path
- * @property {{lines: number[], actual: number[], predicted: number[], training: number}} answers
+ * @property {{lines: number[], actual: number[], predicted: number[], training: number, log?: boolean}} answers
  * @property {Residuals} residuals
  *
  * @typedef {object} Residuals

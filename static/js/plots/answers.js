@@ -2,16 +2,16 @@
 
 import { colour } from "../colours.js";
 import { plot } from "../plot.js";
-import { axisMargin, linearScale } from "../scales.js";
+import { axisMargin, LOG_MARGIN, linearScale, logScale } from "../scales.js";
 
-/** @import {Markish} from "@observablehq/plot" */
+/** @import {Markish, ScaleOptions} from "@observablehq/plot" */
 /** @import {Drawing, Fit} from "../types.js" */
 
 /**
  * @typedef {{line: number, set: string, actual: number, predicted: number, residual: number}} Row
  *
  * @typedef {object} Layout What sets the two plots apart.
- * @property {"actual" | "residual"} y
+ * @property {"actual" | "residual" | ((row: Row) => number)} y
  * @property {string} yLabel
  * @property {number[]} yDomain
  * @property {number[]} [xDomain]
@@ -19,6 +19,8 @@ import { axisMargin, linearScale } from "../scales.js";
  */
 
 const MAX_HEIGHT = 340;
+/** A long-tailed target’s ticks, such as 100,000, need so many more pixels than an error’s. */
+const WIDE_TICKS = 10;
 /** Among more rows than `crowd`, the dots are smaller. */
 const DOT = { radius: 2.4, crowdedRadius: 1.8, crowd: 1500 };
 
@@ -71,13 +73,16 @@ function dotStyle(set) {
 }
 
 /**
- * @param {Fit["target"]} target
+ * @param {Fit} fit
  * @param {Row[]} rows
  * @param {number} width
  * @param {Layout} layout
  * @returns {Drawing}
  */
-function scatter(target, rows, width, { y, yLabel, yDomain, xDomain, guide }) {
+function scatter({ target, answers: { log } }, rows, width, { y, yLabel, yDomain, xDomain, guide }) {
+  /** @type {(label: string, domain?: number[]) => ScaleOptions} */
+  const scale = (label, domain) =>
+    log ? logScale(label, domain ?? rows.map((row) => row.predicted)) : { ...linearScale(label), domain };
   const sets = setsOf(rows);
   const r = dotRadius(rows.length);
   const dots = sets.map((set) => Plot.dot(set.members, { x: "predicted", y, r, ...dotStyle(set) }));
@@ -91,11 +96,11 @@ function scatter(target, rows, width, { y, yLabel, yDomain, xDomain, guide }) {
   const svg = plot({
     width,
     height: Math.min(MAX_HEIGHT, width),
-    marginLeft: axisMargin({ ...target, low: yDomain[0], high: yDomain[1] }),
+    marginLeft: log ? LOG_MARGIN + WIDE_TICKS : axisMargin({ ...target, low: yDomain[0], high: yDomain[1] }),
     grid: true,
     inset: 6,
-    x: { ...linearScale(`predicted ${target.label}`), domain: xDomain },
-    y: { ...linearScale(yLabel), domain: yDomain },
+    x: scale(`predicted ${target.label}`, xDomain),
+    y: scale(yLabel, yDomain),
     marks: [guide, dots, Plot.tip(rows, tooltip)],
   });
   return { svg, legend: sets, table: () => rows };
@@ -109,7 +114,7 @@ export function answers(fit, width) {
   const rows = rowsOf(fit);
   const values = rows.flatMap((row) => [row.actual, row.predicted]);
   const domain = [d3.min(values) ?? 0, d3.max(values) ?? 1];
-  return scatter(fit.target, rows, width, {
+  return scatter(fit, rows, width, {
     y: "actual",
     yLabel: `actual ${fit.target.label}`,
     yDomain: domain,
@@ -124,8 +129,13 @@ export function answers(fit, width) {
  */
 export function residuals(fit, width) {
   const rows = rowsOf(fit);
+  if (fit.answers.log) {
+    const ratio = (/** @type {Row} */ row) => row.actual / row.predicted;
+    const yDomain = [1, ...rows.map(ratio)];
+    return scatter(fit, rows, width, { y: ratio, yLabel: "actual ÷ predicted", yDomain, guide: Plot.ruleY([1]) });
+  }
   const largest = d3.max(rows, (row) => Math.abs(row.residual)) || 1;
-  return scatter(fit.target, rows, width, {
+  return scatter(fit, rows, width, {
     y: "residual",
     yLabel: "residual",
     yDomain: [-largest, largest],
