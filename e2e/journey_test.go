@@ -83,9 +83,7 @@ func TestFromUploadToAnOpenedShareLink(t *testing.T) {
 
 func TestASavedFileDrawsTheAuditOfItsSigmoids(t *testing.T) {
 	t.Parallel()
-	const rows = 100 // These are enough to find the slope, without which no input would have a relevance.
-	lines := strings.Split(examples.Find("surface").CSV(), "\n")
-	p, _ := openDataCheck(t, strings.Join(lines[:1+rows], "\n"))
+	p, _ := openDataCheck(t, examples.Find("penguins").CSV()) // With nothing found, no input would have a relevance.
 	p.choose("#model", "mlp")
 	p.choose(`[name="setting:units"]`, "2")
 	p.click("#fit")
