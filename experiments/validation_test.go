@@ -69,6 +69,7 @@ func ignoring(columns ...string) experiments.Spec {
 func TestIndependentRowsAreLeftAlone(t *testing.T) {
 	rng := newRand(1)
 	noise := rng.NormFloat64
+	sparseLabels := []string{"", "", "", "", "p", "q"}
 	tables := map[string]string{
 		"a lone curve":     generate("time,y", 200, func(r int) []any { return []any{r, math.Sin(float64(r) / 5)} }),
 		"a sorted input":   generate("x,z,y", 200, func(r int) []any { return []any{r, noise(), math.Sin(float64(r) / 5)} }),
@@ -81,7 +82,7 @@ func TestIndependentRowsAreLeftAlone(t *testing.T) {
 		"schooling":        withColumn("school", func(int) any { return 6 + rng.IntN(14) }),
 		"a few treatments": withColumn("group", func(r int) any { return r / 20 }),
 		"dates of birth":   strings.Replace(datedRows(100, 0), "date", "birth date", 1),
-		"mostly empty":     withColumn("family", func(r int) any { return []string{"", "", "", "", "p", "q"}[r%6] }),
+		"mostly empty":     withColumn("family", func(r int) any { return sparseLabels[r%len(sparseLabels)] }),
 	}
 	for name, rows := range tables {
 		plan := preview(t, rows, experiments.Spec{})

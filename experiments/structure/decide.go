@@ -72,7 +72,8 @@ func (s *Search) Find(ctx context.Context) (*Structure, error) {
 		return nil, message.Errorf("there are no groups to split by; name the column that labels them as the group")
 	}
 	if s.SplitBy == validate.ByTime && found.Time == nil {
-		found.Time, found.TimeStanding = s.rowOrder(), Likely
+		found.Time = s.rowOrder()
+		found.TimeStanding = Likely
 	}
 	return found, nil
 }
@@ -99,7 +100,8 @@ func (s *Search) findGroups(ctx context.Context, found *Structure, inputs []samp
 		if err != nil {
 			return err
 		}
-		found.Groups, found.GroupStanding = groups, standingOfBlocks(groups, shared)
+		found.Groups = groups
+		found.GroupStanding = standingOfBlocks(groups, shared)
 	}
 	if found.GroupStanding == Certain {
 		return nil

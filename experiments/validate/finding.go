@@ -1,6 +1,8 @@
 package validate
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/models/dense"
 	"basislab/models/fit/mixed"
 	"math"
@@ -71,7 +73,8 @@ func (e Evidence) beats(ours, rival dense.Matrix, leastGain float64) bool {
 	var ourError, rivalError, constantError float64
 	for class, actual := range e.Actual.RowSlices() {
 		for r, y := range actual {
-			own, other := ours.At(class, r), rival.At(class, r)
+			own := ours.At(class, r)
+			other := rival.At(class, r)
 			weight := e.weight(own, other, e.Constant.At(class, r))
 			errors.Set(class, r, math.Sqrt(weight)*(y-other))
 			departures.Set(class, r, math.Sqrt(weight)*(own-other))
@@ -83,16 +86,28 @@ func (e Evidence) beats(ours, rival dense.Matrix, leastGain float64) bool {
 	if rivalError < exactShare*constantError || ourError >= (1-leastGain)*rivalError {
 		return false
 	}
-	if e.Scheme.MeanOver(e.Rows, products(errors, departures)).IsPositive(findingLevel) {
+	if e.Scheme.Kind == ByTime {
+		return e.agreeInTime(errors, departures)
+	}
+	return e.Scheme.MeanOver(e.Rows, products(errors, departures)).IsPositive(findingLevel)
+}
+
+// agreeInTime tests the rival's errors against our departures from it, and failing that their steps from row to row.
+// Two series that drift may go the same way for a long time by chance, but not step for step.
+func (e Evidence) agreeInTime(errors, departures dense.Matrix) bool {
+	units := e.Scheme.Units(e.Rows)
+	agreement := products(errors, departures)
+	// Where our own errors keep their sign for long, so may our luck.
+	r := persistence(units, deviations(agreement))
+	for class, rivals := range errors.RowSlices() {
+		own := floats.SubTo(make([]float64, len(rivals)), rivals, departures.Row(class))
+		r = max(r, persistence(units, own))
+	}
+	if meanOver(units, agreement, r).IsPositive(findingLevel) {
 		return true
 	}
-	if e.Scheme.Kind != ByTime {
-		return false
-	}
-	// Two series that drift may go the same way for a long time by chance, but not step for step.
-	// Their steps have no long memory, so the stretches of time count in full.
-	stepProducts := products(e.steps(errors), e.steps(departures))
-	return meanOver(e.Scheme.Units(e.Rows), stepProducts, false).IsPositive(findingLevel)
+	// The steps have no long memory, so the stretches of time count in full.
+	return meanOver(units, products(e.steps(errors), e.steps(departures)), 0).IsPositive(findingLevel)
 }
 
 // products returns the dot product of each column of a with that of b.

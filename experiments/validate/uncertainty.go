@@ -23,28 +23,49 @@ type Mean struct {
 // the scheme's units, so it allows for whatever the rows of one unit share (Liang and Zeger 1986). Stretches of time are
 // not quite independent, and n of them whose neighbours correlate by r count as n·(1 − r)/(1 + r).
 func (s Scheme) MeanOver(rows []int, values []float64) Mean {
-	return meanOver(s.Units(rows), values, s.Kind == ByTime)
+	units := s.Units(rows)
+	if s.Kind != ByTime {
+		return meanOver(units, values, 0)
+	}
+	return meanOver(units, values, persistence(units, deviations(values)))
 }
 
-func meanOver(units []int, values []float64, areSerial bool) Mean {
+// meanOver takes the correlation r of neighbouring units as given.
+func meanOver(units []int, values []float64, r float64) Mean {
 	m := Mean{Value: stat.Mean(values, nil), StandardError: math.Inf(1), freedom: 1}
-	sums := make([]float64, slices.Max(units)+1)
-	for i, unit := range units {
-		sums[unit] += values[i] - m.Value
-	}
+	sums := sumsOver(units, deviations(values))
 	count := float64(len(sums))
-	squares := floats.Dot(sums, sums)
 	if count < 2 {
 		return m
 	}
-	effective := count
-	if areSerial && squares > 0 {
-		r := max(floats.Dot(sums[1:], sums[:len(sums)-1])/squares, 0)
-		effective = max(count*(1-r)/(1+r), 2)
-	}
+	effective := max(count*(1-r)/(1+r), 2)
 	m.freedom = effective - 1
-	m.StandardError = math.Sqrt(squares*count/m.freedom) / float64(len(units))
+	m.StandardError = math.Sqrt(floats.Dot(sums, sums)*count/m.freedom) / float64(len(units))
 	return m
+}
+
+// persistence is the correlation, about 0, of the values' sums over neighbouring units. It is never negative.
+func persistence(units []int, values []float64) float64 {
+	sums := sumsOver(units, values)
+	squares := floats.Dot(sums, sums)
+	if squares == 0 {
+		return 0
+	}
+	return max(floats.Dot(sums[1:], sums[:len(sums)-1])/squares, 0)
+}
+
+func sumsOver(units []int, values []float64) []float64 {
+	sums := make([]float64, slices.Max(units)+1)
+	for i, unit := range units {
+		sums[unit] += values[i]
+	}
+	return sums
+}
+
+func deviations(values []float64) []float64 {
+	centred := slices.Clone(values)
+	floats.AddConst(-stat.Mean(values, nil), centred)
+	return centred
 }
 
 // quantile is that of Student's t.

@@ -38,7 +38,7 @@ func Verdict(target models.Variable, s experiments.Summary) string {
 }
 
 func describeFinding(target models.Variable, s experiments.Summary) string {
-	nothing := fmt.Sprintf("Nothing was found: the inputs do not clearly predict %s better than ", target.Name)
+	nothing := fmt.Sprintf("Nothing was found: no model that was tried clearly predicts %s better than ", target.Name)
 	switch {
 	case s.Finding == validate.Nothing && target.Levels != nil:
 		return nothing + "the classes’ shares do."
