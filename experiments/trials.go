@@ -157,11 +157,11 @@ func (f *fitter) crossValidate(ctx context.Context, m *models.Model) (*judgement
 
 // try fits a model like m on each split of some kind. They keep m's link, which is too small a choice to flatter them.
 func (f *fitter) try(ctx context.Context, m *models.Model, kind validate.Kind) (tested, error) {
-	table := f.table(f.spec.Seed).WithLinkOf(m)
+	table := f.table(f.spec.Seed)
 	f.advance(0)
 	trials, err := validate.FitTrials(ctx, table, f.splits[kind], func(task fit.Task) (*fit.Fitted, error) {
 		defer f.advance(1)
-		return f.recipe.Fit(ctx, task, f.spec.Settings)
+		return f.recipe.Fit(ctx, task.WithLinkOf(m), f.spec.Settings)
 	})
 	if err != nil {
 		return tested{}, err

@@ -194,3 +194,16 @@ func TestAFoldThatLacksTheOnlyEventIsStillScored(t *testing.T) {
 		t.Errorf("the confusion is %v", test.Confusion)
 	}
 }
+
+func TestARowWithoutATargetChangesNoScore(t *testing.T) {
+	rng := newRand(1)
+	rows := generate("a,y", 100, func(int) []any {
+		a := rng.NormFloat64()
+		return []any{a, math.Exp(1.5*a + 0.4*rng.NormFloat64())}
+	})
+	whole := run(t, rows, automatic).Summary.Metrics
+	gapped := run(t, rows+" / 0.5,", automatic).Summary.Metrics
+	if whole.LinearLink != models.LogLink || !reflect.DeepEqual(whole, gapped) {
+		t.Errorf("with the link %q, the error %v became %v", whole.LinearLink, *whole.Test.RMSE, *gapped.Test.RMSE)
+	}
+}

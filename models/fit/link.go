@@ -9,6 +9,7 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/fit/interval"
 	"basislab/models/fit/train"
 	"basislab/models/table"
@@ -27,7 +28,7 @@ const (
 // WithLinkOf returns the task with the link and the limits of a finished model, which any recipe then keeps.
 // If that link cannot take one of the task's values, such as a 0 that the model never saw, it is [Task.WithoutLink].
 func (t Task) WithLinkOf(m *models.Model) Task {
-	isImpossible := func(y float64) bool { return !m.Target.Admits(y) }
+	isImpossible := func(y float64) bool { return !math.IsNaN(y) && !m.Target.Admits(y) }
 	if m.Target.Link != "" && slices.ContainsFunc(t.Y, isImpossible) {
 		return t.WithoutLink()
 	}
@@ -41,7 +42,7 @@ func (t Task) WithoutLink() Task {
 	t.Target.Floor = nil
 	t.Target.Ceiling = nil
 	if t.Link != Identity {
-		t.Target = withLimits(t.Target, t.Y)
+		t.Target = withLimits(t.Target, dense.Present(t.Y))
 	}
 	return t.withLink("", "")
 }
