@@ -80,7 +80,11 @@ func (p *problem) splittable(rows []int) validate.Rows {
 
 // split sorts the rows that have a target into training and test rows.
 func (p *problem) split(t *table.Table, spec Spec) error {
-	p.scheme = p.structure.Scheme(p.structure.Only())
+	kind := p.structure.Only()
+	if spec.SplitColumn != "" && kind == validate.ByGroups && p.labels == nil { // they were sought in the training rows alone
+		kind = validate.ByRows
+	}
+	p.scheme = p.structure.Scheme(kind)
 	rows := p.splittable(presentRows(p.y))
 	missing := len(p.y) - len(rows.Indices)
 	if missing > 0 {

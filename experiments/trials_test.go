@@ -207,3 +207,32 @@ func TestARowWithoutATargetChangesNoScore(t *testing.T) {
 		t.Errorf("with the link %q, the error %v became %v", whole.LinearLink, *whole.Test.RMSE, *gapped.Test.RMSE)
 	}
 }
+
+func TestAStrongEffectIsFoundHoweverTheRowsAreHeldOut(t *testing.T) {
+	rng := newRand(1)
+	var x []float64
+	marked := generate("split,a,y", 150, func(r int) []any {
+		if r%3 == 0 {
+			x = normals(rng, 2)
+		}
+		part := "train"
+		if r >= 120 {
+			part = "test"
+		}
+		return []any{part, x[0], 3*x[0] + x[1]}
+	})
+	largeCounts := generate("a,y", 40, func(r int) []any {
+		a := math.Pow(1.2, float64(r*7%40))
+		return []any{a, math.Round(a + math.Sqrt(a)*rng.NormFloat64())}
+	})
+	cases := map[string]experiments.Spec{
+		visitRows(1, 6, "subject", func(dose float64) float64 { return 3 * dose }): {Holdout: new(0.2)},
+		marked:      {SplitColumn: "split"},
+		largeCounts: {},
+	}
+	for rows, spec := range cases {
+		spec.Target = "y"
+		spec.Model = "linear"
+		wantVerdict(t, run(t, rows, spec), validate.Linear)
+	}
+}

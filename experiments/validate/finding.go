@@ -86,10 +86,63 @@ func (e Evidence) beats(ours, rival dense.Matrix, leastGain float64) bool {
 	if rivalError < exactShare*constantError || ourError >= (1-leastGain)*rivalError {
 		return false
 	}
-	if e.Scheme.Kind == ByTime {
-		return e.agreeInTime(errors, departures)
+	switch e.Scheme.Kind {
+	case ByTime:
+		return e.agreeInTime(errors, departures) || e.isPlainInEachSplit(errors, departures)
+	case ByGroups:
+		return e.agreeInGroups(errors, departures, rivalError/ourError)
 	}
-	return e.Scheme.MeanOver(e.Rows, products(errors, departures)).IsPositive(findingLevel)
+	isPlain := len(e.Rows) >= fewUnits && rivalError > plainGain*ourError
+	return isPlain || e.Scheme.MeanOver(e.Rows, products(errors, departures)).IsPositive(findingLevel)
+}
+
+// A t-test has little power where a few rows hold most of the error, as the largest of some counts do. Luck does not
+// divide the squared error of fewUnits or more by plainGain, nor by plainGainInTime in two windows running.
+const fewUnits, plainGain, plainGainInTime = 10, 3, 5
+
+// agreeInGroups tests the rival's errors against our departures from it, with each group as one observation.
+// Too few groups can show nothing that way, but may still show an effect within them.
+func (e Evidence) agreeInGroups(errors, departures dense.Matrix, gain float64) bool {
+	units := e.Scheme.Units(e.Rows)
+	if meanOver(units, products(errors, departures), 0).IsPositive(findingLevel) {
+		return true
+	}
+	groups := mixed.Runs(units)
+	if len(groups) >= fewUnits {
+		return gain > plainGain
+	}
+	within := products(withinGroups(errors, groups), withinGroups(departures, groups))
+	return meanOver(dense.Indices(len(within)), within, 0).IsPositive(findingLevel)
+}
+
+// withinGroups returns each value less the mean of its group.
+func withinGroups(m dense.Matrix, groups [][]int) dense.Matrix {
+	within := dense.New(m.Rows, m.Cols)
+	for class, values := range m.RowSlices() {
+		for _, group := range groups {
+			for i, deviation := range deviations(dense.Pick(values, group)) {
+				within.Set(class, group[i], deviation)
+			}
+		}
+	}
+	return within
+}
+
+// isPlainInEachSplit reports whether there are several windows of time, and the gain is plain in every one.
+func (e Evidence) isPlainInEachSplit(errors, departures dense.Matrix) bool {
+	ours := errors.Clone()
+	floats.Sub(ours.Data, departures.Data)
+	ourSquares := ours.ColumnSquares()
+	rivalSquares := errors.ColumnSquares()
+	from := 0
+	for _, split := range e.Splits {
+		to := from + len(split.Test)
+		if floats.Sum(rivalSquares[from:to]) <= plainGainInTime*floats.Sum(ourSquares[from:to]) {
+			return false
+		}
+		from = to
+	}
+	return len(e.Splits) > 1 && len(e.Rows) >= fewUnits
 }
 
 // agreeInTime tests the rival's errors against our departures from it, and failing that their steps from row to row.

@@ -38,9 +38,15 @@ func meanOver(units []int, values []float64, r float64) Mean {
 	if count < 2 {
 		return m
 	}
+	// A unit that has most of the rows sets the mean, and so lies near it. The jackknife undoes that, and
+	// such a unit leaves fewer that count: Kish's 1/Σshare².
+	shares := sumsOver(units, slices.Repeat([]float64{1 / float64(len(units))}, len(units)))
+	for unit, share := range shares {
+		sums[unit] *= (1 - 1/count) / (1 - share)
+	}
 	effective := max(count*(1-r)/(1+r), 2)
-	m.freedom = effective - 1
-	m.StandardError = math.Sqrt(floats.Dot(sums, sums)*count/m.freedom) / float64(len(units))
+	m.StandardError = math.Sqrt(floats.Dot(sums, sums)*count/(effective-1)) / float64(len(units))
+	m.freedom = max(min(effective, 1/floats.Dot(shares, shares))-1, 1)
 	return m
 }
 
