@@ -33,6 +33,7 @@ func withColumn(name string, cell func(r int) any) string {
 
 func TestTheUsualStructuresAreFound(t *testing.T) {
 	inSixes := func(r int) any { return 300 + r/6 }
+	inTwoPasses := func(r int) any { return r % 70 / 7 }
 	subjects := visitRows(1, 30, "x", noEffect)
 	cases := map[string]struct {
 		rows   string
@@ -41,6 +42,7 @@ func TestTheUsualStructuresAreFound(t *testing.T) {
 		column string
 	}{
 		"numbered subjects":           {withColumn("Subject", inSixes), experiments.Spec{}, validate.ByGroups, "Subject"},
+		"subjects in two passes":      {withColumn("Dog", inTwoPasses), experiments.Spec{}, validate.ByGroups, "Dog"},
 		"a name in camel case":        {withColumn("PatientID", inSixes), experiments.Spec{}, validate.ByGroups, "PatientID"},
 		"a label of any name":         {subjects, experiments.Spec{}, validate.ByGroups, "x"},
 		"subjects with no label":      {subjects, ignoring("x"), validate.ByGroups, ""},
@@ -98,6 +100,12 @@ func TestTheUserOverrulesWhatIsFound(t *testing.T) {
 	isInput := slices.Contains(none.Summary.Inputs, "subject")
 	if none.Summary.Validation.Kind != validate.ByRows || !isInput || none.Model.Groups != nil {
 		t.Errorf("without groups: %+v", none.Summary)
+	}
+	if preview(t, subjects, experiments.Spec{Group: experiments.NoColumn}).Validation.Kind != validate.ByRows {
+		t.Error("the groups came back as time")
+	}
+	if run(t, subjects, experiments.Spec{Target: "y", Model: "linear", Columns: ignoring("subject").Columns}).Model.Groups != nil {
+		t.Error("the model has the labels of a column that was left out")
 	}
 	byMeasure := run(t, subjects, experiments.Spec{Target: "y", Model: "linear", Group: "bmi"})
 	if byMeasure.Summary.Validation.Column != "bmi" || !slices.Contains(byMeasure.Summary.Inputs, "bmi") {

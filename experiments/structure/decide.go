@@ -7,6 +7,7 @@ import (
 
 	"basislab/experiments/validate"
 	"basislab/internal/message"
+	"basislab/models"
 	"basislab/models/fit"
 	"basislab/models/fit/mixed"
 	"basislab/models/table"
@@ -133,7 +134,7 @@ func (s *Search) findTime(ctx context.Context, found *Structure, inputs []sample
 	}
 	time := s.namedTime()
 	isCalendar := time != nil && time.isCalendar
-	if found.Groups != nil && !isCalendar { // then neighbouring rows are alike because they are of one group
+	if !isCalendar && (found.Groups != nil || s.overrulesGroups(inputs)) { // neighbours are alike because they are of one group
 		return nil
 	}
 	if time == nil && s.mayDrift(inputs) {
@@ -168,9 +169,16 @@ func standingOfBlocks(blocks *Groups, sharedVariance float64) Standing {
 	return Possible
 }
 
+// overrulesGroups reports whether the user has said that there are no groups, where some could be found.
+func (s *Search) overrulesGroups(inputs []sampledInput) bool {
+	return s.Group.IsNone && (s.namedSubjects() != nil || s.blocks(inputs) != nil || s.replicates(inputs) != nil)
+}
+
 func (s *Search) sharedVariance(ctx context.Context, d mixed.Dependence) (float64, error) {
 	task := s.Task
 	task.Dependence = d
+	// A given model's target has a link and limits, which the search that its own fit made did not have.
+	task.Target = models.Variable{Name: task.Target.Name, Type: task.Target.Type, Levels: task.Target.Levels}
 	sample := d.Pick(s.Rows).Sample()
 	for i, at := range sample {
 		sample[i] = s.Rows[at]

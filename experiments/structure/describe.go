@@ -3,6 +3,8 @@ package structure
 import (
 	"fmt"
 
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/internal/message"
 )
 
@@ -22,6 +24,10 @@ func (s *Structure) Describe() []string {
 func (g *Groups) describe() string {
 	groups := message.Count(g.Count, "group")
 	switch {
+	case g.Labels != nil && floats.HasNaN(g.Labels.Of):
+		const text = "Column %s sorts the rows into %s, so it is taken for a label and not for an input. " +
+			"Each row that lacks a label counts as a group of its own."
+		return fmt.Sprintf(text, message.Quote(g.Labels.Column), message.Count(len(g.Labels.Names), "group"))
 	case g.Labels != nil:
 		return fmt.Sprintf("Column %s sorts the rows into %s, so it is taken for a label and not for an input.",
 			message.Quote(g.Labels.Column), groups)

@@ -91,10 +91,11 @@ func (s *Search) namedSubjects() *Groups {
 }
 
 // mayLabel reports whether a column can be taken for a label: it holds codes, the user has not made it a number, and
-// some other input would be left.
+// some other input would be left. One that the user left out must not reach the model file as labels either.
 func (s *Search) mayLabel(column *table.Column) bool {
 	isOnlyInput := len(s.Task.Inputs) == 1 && s.Task.Inputs[0].Name == column.Name
-	return HoldsCodes(column) && s.Types[column] != table.Number && !isOnlyInput
+	mayBeCategory := s.Types[column] == "" || s.Types[column] == table.Category
+	return HoldsCodes(column) && mayBeCategory && !isOnlyInput
 }
 
 // isBetterLabel prefers the coarser groups, as long as there are enough of them.
@@ -124,7 +125,7 @@ func (s *Search) areSubjects(g *Groups, column *table.Column) bool {
 	if subjectName.MatchString(name) {
 		return true
 	}
-	looksDesigned := blocks.isRegular()
+	looksDesigned := blocks.isRegular() || areClustered(labels)
 	if unitName.MatchString(name) && looksDesigned {
 		return true
 	}

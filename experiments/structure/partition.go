@@ -76,6 +76,13 @@ func (p partition) isRegular() bool {
 	return p.isContiguous() || slices.Min(sizes) == slices.Max(sizes)
 }
 
+// areClustered reports whether equal values follow one another far more often than they would by chance.
+func areClustered(values []float64) bool {
+	const mostShareOfChance = 0.6
+	runsByChance := len(slices.Compact(shuffled(values, 0)))
+	return float64(len(slices.Compact(slices.Clone(values)))) <= mostShareOfChance*float64(runsByChance)
+}
+
 // shuffled returns the values in an order that depends only on the given stream, to show what chance alone would do.
 func shuffled(values []float64, stream int) []float64 {
 	rng := rand.New(rand.NewPCG(1, uint64(stream))) //nolint:gosec // repeatable by design

@@ -129,12 +129,23 @@ func (s *Search) mayDrift(inputs []sampledInput) bool {
 	return !isSortedByInputs(inputs)
 }
 
-// isSortedByInputs reports whether the rows are in the order of a measurement or, if there is none, of a design's cells.
+// isSortedByInputs reports whether the rows are in the order of a measurement, or of the cells of a design.
+// A clock that starts again each day is no such measurement, unless it is the only input.
 func isSortedByInputs(inputs []sampledInput) bool {
-	if slices.ContainsFunc(inputs, sampledInput.isMeasure) {
-		return slices.ContainsFunc(inputs, func(in sampledInput) bool { return in.isMeasure() && isNearlySorted(in.values) })
+	var factors []sampledInput
+	for _, in := range inputs {
+		isClock := len(inputs) > 1 && clockName.MatchString(words(in.Name))
+		if !in.isMeasure() {
+			factors = append(factors, in)
+		} else if !isClock && isNearlySorted(in.values) {
+			return true
+		}
 	}
-	return partitionByAll(valuesOf(inputs)).isContiguous()
+	if !slices.ContainsFunc(factors, func(in sampledInput) bool { return in.blocks.isContiguous() }) {
+		return false
+	}
+	cells := partitionByAll(valuesOf(factors))
+	return cells.isContiguous() && (len(factors) == len(inputs) || cells.blocks >= leastGroups)
 }
 
 func (s *Search) isSortedTarget(y []float64) bool {
