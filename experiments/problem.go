@@ -37,7 +37,6 @@ type problem struct {
 	crossValidates bool
 	// synthetic marks rows that were drawn at random, to stand in for a table.
 	synthetic bool
-	threads   int // that the work may use
 }
 
 // Check reports the fault, if there is one, that would keep a spec from
@@ -78,7 +77,7 @@ func (p *problem) memory() int {
 	squares := max(rowSquares*rowSide*rowSide, featureSquares*featureSide*featureSide)
 	fitsAtOnce := 1
 	if p.crossValidates {
-		fitsAtOnce = min(max(p.threads, 1), validate.MostFolds)
+		fitsAtOnce = validate.FitsAtOnce
 	}
 	return fitsAtOnce * bytesPerNumber * ((tableCopies*len(p.y)+workingRows)*width + squares)
 }

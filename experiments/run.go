@@ -88,7 +88,6 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 	if err != nil {
 		return nil, err
 	}
-	p.threads = options.Threads
 	if err := options.reserve(p); err != nil {
 		return nil, err
 	}

@@ -78,12 +78,9 @@ func (rows Rows) Folds(folds int, seed uint64) []Split {
 // larger one is known to a few percent.
 const MostCrossValidated = 5000
 
-// MostFolds is the number in the cross-validation of a very small table.
-const MostFolds = 10
-
 const (
 	// A table of up to fewRows gets more folds: its fits are quick, and they gain most from each row.
-	fewRows, usualFolds = 300, 5
+	fewRows, manyFolds, usualFolds = 300, 10, 5
 	// In time there are forwardFolds, and the first trains on firstShare of the rows. A fit to less would not
 	// resemble the one to all of them. Each then looks a fifth of the table ahead, as a single split does.
 	forwardFolds, firstShare = 2, 0.6
@@ -95,7 +92,7 @@ func (rows Rows) CrossValidation(seed uint64) []Split {
 	case rows.Kind == ByTime:
 		return rows.forward(firstShare, forwardFolds)
 	case len(rows.Indices) <= fewRows:
-		return rows.Folds(MostFolds, seed)
+		return rows.Folds(manyFolds, seed)
 	}
 	return rows.Folds(usualFolds, seed)
 }

@@ -25,13 +25,16 @@ type Trial struct {
 // Trials are the fits whose test rows, one after another, make a score. Their methods take the task of the whole table.
 type Trials []Trial
 
+// FitsAtOnce bounds the memory of a cross-validation. Any further threads work within those fits.
+const FitsAtOnce = 2
+
 // FitTrials fits a model to the training rows of each split, on ctx's threads.
 func FitTrials(
 	ctx context.Context, table fit.Task, splits []Split, train func(fit.Task) (*fit.Fitted, error),
 ) (Trials, error) {
 	trials := make(Trials, len(splits))
 	errs := make([]error, len(splits))
-	parallel.Each(ctx, len(splits), func(i int) {
+	fitOne := func(i int) {
 		trials[i].Split = splits[i]
 		task := table.WithRows(splits[i].Train)
 		if !dense.Varies(task.Y) {
@@ -41,6 +44,12 @@ func FitTrials(
 		fitted, errs[i] = train(task)
 		if errs[i] == nil {
 			trials[i].Model = fitted.Model
+		}
+	}
+	var taken atomic.Int64
+	parallel.Each(ctx, FitsAtOnce, func(int) {
+		for i := int(taken.Add(1)) - 1; i < len(splits); i = int(taken.Add(1)) - 1 {
+			fitOne(i)
 		}
 	})
 	return trials, cmp.Or(errs...)
