@@ -104,9 +104,13 @@ func TestACurveWithinSubjectsIsFoundAndAKnownSubjectGetsItsOwnLevel(t *testing.T
 	effect := func(dose float64) float64 { return 3 * math.Sin(dose) }
 	rows := visitRows(1, 30, "code", effect)
 	r := run(t, rows, automatic)
-	wantVerdict(t, r, validate.Nonlinear, "on new code groups")
+	wantVerdict(t, r, validate.Nonlinear, "on new groups (column code)")
 	wantHonest(t, r, visitRows(2, 300, "code", effect), math.Hypot(4, 1))
 
+	_, notes := predictWithNotes(t, r.Model, "code,age,bmi,dose / S1-3,50,26,5 / s99,50,26,5")
+	if notes[0] != "" || !strings.Contains(notes[1], "code is new") {
+		t.Errorf("the notes are %q", notes)
+	}
 	known := r.Summary.Metrics.Others[0].Test
 	decoded, err := models.Decode(encode(t, r.Model))
 	if err != nil {

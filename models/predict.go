@@ -76,6 +76,11 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 		p.Lower, p.Upper = m.Bounds(raw, scores.Data, known)
 	}
 	p.noteInputs(m.Inputs, t, raw)
+	for r, label := range known {
+		if label == NewLevel {
+			p.Notes[r] = joinNotes(p.Notes[r], m.Groups.Column+" is new, so it has no offset of its own")
+		}
+	}
 	if m.Sphere != nil {
 		p.noteRowsOffSphere(m, raw)
 	}

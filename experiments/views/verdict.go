@@ -40,6 +40,9 @@ func Verdict(target models.Variable, s experiments.Summary) string {
 func describeFinding(target models.Variable, s experiments.Summary) string {
 	nothing := fmt.Sprintf("Nothing was found: no model that was tried clearly predicts %s better than ", target.Name)
 	switch {
+	case s.Finding == validate.Nothing && looksBetterThanTheMean(s.Metrics):
+		return fmt.Sprintf("Nothing was found beyond doubt: %s is predicted better than by its mean, but on so little "+
+			"independent data that could be luck.", target.Name)
 	case s.Finding == validate.Nothing && target.Levels != nil:
 		return nothing + "the classes’ shares do."
 	case s.Finding == validate.Nothing:
@@ -50,6 +53,15 @@ func describeFinding(target models.Variable, s experiments.Summary) string {
 		return fmt.Sprintf("A line does as well%s, on the %s scale.", orBetter(s.Metrics), s.Metrics.LinearLink)
 	}
 	return fmt.Sprintf("A line does as well%s.", orBetter(s.Metrics))
+}
+
+// looksBetterThanTheMean reports whether a reader would see a real gain in the errors that the verdict quotes.
+func looksBetterThanTheMean(m experiments.Metrics) bool {
+	const visibleShare = 0.8
+	isBetter := func(s *experiments.Scores) bool {
+		return s != nil && s.RMSE != nil && *s.RMSE < visibleShare**m.Baseline.RMSE
+	}
+	return m.Baseline != nil && (isBetter(m.Test) || isBetter(m.Linear))
 }
 
 // orBetter tells of a line whose score lies beyond the uncertainty of the network's.
@@ -160,6 +172,9 @@ func describeRows(s experiments.Summary) string {
 	return DescribeValidation(s)
 }
 
+// fewGroups is the number below which a score on them is mostly luck.
+const fewGroups = 10
+
 // DescribeValidation says what the headline scores were measured on, such as "new patients" or "the last 60 days".
 func DescribeValidation(s experiments.Summary) string {
 	rows := s.Metrics.Headline().Rows
@@ -169,6 +184,8 @@ func DescribeValidation(s experiments.Summary) string {
 		return message.Count(rows, "row") + ", which it may have been trained on"
 	case s.Metrics.Test == nil:
 		return message.Count(rows, "training row")
+	case v != nil && !v.CrossValidated && v.Kind == validate.ByGroups && v.Groups < fewGroups:
+		return fmt.Sprintf("%s, of which only %d could be held out", DescribeHeldOut(*v), v.Groups)
 	case v != nil && (v.CrossValidated || v.Kind == validate.ByGroups || v.Kind == validate.ByTime):
 		return DescribeHeldOut(*v)
 	}
@@ -211,7 +228,7 @@ func describeGroups(column string) string {
 	case column == "":
 		return "groups"
 	case plural == "":
-		return column + " groups"
+		return "groups (column " + column + ")"
 	}
 	return plural
 }
