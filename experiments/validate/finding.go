@@ -104,13 +104,14 @@ const fewUnits, plainGain, plainGainInTime = 10, 3, 5
 // Too few groups can show nothing that way, but may still show an effect within them.
 func (e Evidence) agreeInGroups(errors, departures dense.Matrix, gain float64) bool {
 	units := e.Scheme.Units(e.Rows)
-	if meanOver(units, products(errors, departures), 0).IsPositive(findingLevel) {
+	agreement := meanOver(units, products(errors, departures), 0)
+	if agreement.IsPositive(findingLevel) {
 		return true
 	}
-	groups := mixed.Runs(units)
-	if len(groups) >= fewUnits {
+	if math.Round(agreement.freedom+1) >= fewUnits { // one huge group leaves few that count
 		return gain > plainGain
 	}
+	groups := mixed.Runs(units)
 	within := products(withinGroups(errors, groups), withinGroups(departures, groups))
 	return meanOver(dense.Indices(len(within)), within, 0).IsPositive(findingLevel)
 }
