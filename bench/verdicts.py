@@ -1,6 +1,6 @@
 """Set the default fit's verdicts beside the truth, on the families of dependent.py and dependent_real.py.
 
-    python verdicts.py PROGRAM development|unseen|real [--seeds 20] [--only WORD] [-- FLAGS FOR fit]
+    python verdicts.py PROGRAM development|unseen|real [--seeds 20] [--first-seed 0] [--only WORD] [-- FLAGS FOR fit]
 
 For each family it prints how often the verdict names the right kind of validation and the right finding; the stated error over
 the true one on fresh rows, as the ratio of their root mean squares over the seeds and as the median seed's; the true error over
@@ -66,13 +66,15 @@ def main() -> None:
     parser.add_argument("program")
     parser.add_argument("families", choices=FAMILIES)
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--only", default="")
     options = parser.parse_args(arguments.split())
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
     print(f"{'family':28}{'kind':>13}{'truth':>10}{'no/li/cu':>10}{'ratio':>8}{'median':>8}{'÷ mean':>8}{'held':>7}{'CPU s':>7}")
     for name, family in FAMILIES[options.families].items():
         if options.only not in name:
             continue
-        tables = (family.make(np.random.default_rng(seed)) for seed in range(options.seeds))
+        tables = (family.make(np.random.default_rng(seed)) for seed in seeds)
         fits = pd.DataFrame([measure(options.program, *pair, flags.split()) for pair in tables])
         print(f"{name:28}{describe(family, fits)}", flush=True)
 
