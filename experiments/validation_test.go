@@ -104,7 +104,8 @@ func TestTheUserOverrulesWhatIsFound(t *testing.T) {
 	if preview(t, subjects, experiments.Spec{Group: experiments.NoColumn}).Validation.Kind != validate.ByRows {
 		t.Error("the groups came back as time")
 	}
-	if run(t, subjects, experiments.Spec{Target: "y", Model: "linear", Columns: ignoring("subject").Columns}).Model.Groups != nil {
+	leftOut := experiments.Spec{Target: "y", Model: "linear", Columns: ignoring("subject").Columns}
+	if run(t, subjects, leftOut).Model.Groups != nil {
 		t.Error("the model has the labels of a column that was left out")
 	}
 	byMeasure := run(t, subjects, experiments.Spec{Target: "y", Model: "linear", Group: "bmi"})

@@ -78,7 +78,7 @@ func settingFields(f Form) templ.Component {
 			}
 		}
 		if !f.predictsClasses() {
-			templ_7745c5c3_Err = choiceMenu("link", "Link", linkChoices, f.typed.Get("link"), "Automatic lets the data choose. The prediction is the mean.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choiceMenu("link", "Link", linkChoices, f.typed.Get("link"), "By default the data choose. It predicts the mean.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
