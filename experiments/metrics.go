@@ -2,6 +2,7 @@ package experiments
 
 import (
 	"context"
+	"math"
 
 	"basislab/experiments/validate"
 	"basislab/models"
@@ -79,13 +80,14 @@ func (p *problem) scoreOn(ctx context.Context, m *models.Model, rows []int) *Sco
 		return nil
 	}
 	trials := validate.Trials{{Split: validate.Split{Test: rows}, Model: m}}
-	return p.score(ctx, trials, trials.Predict(ctx, p.table(0)))
+	return p.score(ctx, trials)
 }
 
-// score scores the predictions of some trials on their test rows.
-func (p *problem) score(ctx context.Context, trials validate.Trials, predictions dense.Matrix) *Scores {
+// score scores some trials on their test rows.
+func (p *problem) score(ctx context.Context, trials validate.Trials) *Scores {
+	predictions, coverage := trials.PredictAndCover(ctx, p.table(0))
 	scores := targetKindOf(p.target).scores(predictions, dense.Pick(p.y, trials.Tested()))
-	if coverage, ok := trials.Coverage(ctx, p.table(0)); ok {
+	if !math.IsNaN(coverage) {
 		scores.Coverage = new(Float(coverage))
 	}
 	return scores
@@ -93,7 +95,7 @@ func (p *problem) score(ctx context.Context, trials validate.Trials, predictions
 
 // scoreHeldOut is score with the uncertainty of the error, for rows that a scheme held out.
 func (p *problem) scoreHeldOut(ctx context.Context, t tested) *Scores {
-	scores := p.score(ctx, t.trials, t.predictions)
+	scores := p.score(ctx, t.trials)
 	loss := t.scheme.MeanOver(t.rows, targetKindOf(p.target).losses(t.predictions, dense.Pick(p.y, t.rows)))
 	low, high := loss.RootRange()
 	if scores.Accuracy != nil {
@@ -120,14 +122,14 @@ func (p *problem) judge(ctx context.Context, r *Result, j *judgement, spec Spec)
 		trials = p.onTrainingRows(r.Model)
 	}
 	means := trials.WithoutModels()
-	metrics.Baseline = p.score(ctx, means, means.Predict(ctx, table))
+	metrics.Baseline = p.score(ctx, means)
 	metrics.Baseline.markAsGuessing()
 	lines, err := fitLines(ctx, table, r.Model, trials)
 	if err != nil {
 		return err
 	}
 	for _, line := range lines {
-		scores := p.score(ctx, line.trials, line.trials.Predict(ctx, table))
+		scores := p.score(ctx, line.trials)
 		if metrics.Linear == nil || *scores.MSE < *metrics.Linear.MSE { // only a number has a second line
 			metrics.Linear, metrics.LinearLink = scores, line.link
 		}

@@ -84,6 +84,24 @@ func (trials Trials) WithoutModels() Trials {
 
 // Predict returns each trial's predictions for its test rows, side by side, as [models.Model.Interpret] gives them.
 func (trials Trials) Predict(ctx context.Context, table fit.Task) dense.Matrix {
+	return trials.predict(ctx, table, func(*models.Model, chunk) {})
+}
+
+// PredictAndCover also returns the share of the test rows that lie within their model's interval, or NaN if none has one.
+func (trials Trials) PredictAndCover(ctx context.Context, table fit.Task) (predictions dense.Matrix, coverage float64) {
+	var within, bounded atomic.Int64
+	predictions = trials.predict(ctx, table, func(m *models.Model, c chunk) {
+		if m.Interval != nil {
+			lower, upper := m.Bounds(c.Raw, c.scores.Data, c.known)
+			within.Add(countWithin(c.Y, lower, upper))
+			bounded.Add(int64(len(c.Y)))
+		}
+	})
+	return predictions, float64(within.Load()) / float64(bounded.Load())
+}
+
+// predict passes each chunk to visit on its way, perhaps several at once.
+func (trials Trials) predict(ctx context.Context, table fit.Task, visit func(*models.Model, chunk)) dense.Matrix {
 	predictions := dense.New(max(len(table.Target.Levels), 1), len(trials.Tested()))
 	from := 0
 	for _, trial := range trials {
@@ -94,6 +112,7 @@ func (trials Trials) Predict(ctx context.Context, table fit.Task) dense.Matrix {
 			continue
 		}
 		trial.eachChunk(ctx, table, func(first int, c chunk) {
+			visit(trial.Model, c)
 			own.ColRange(first, first+len(c.Y)).Copy(trial.Model.Interpret(c.scores))
 		})
 	}
@@ -139,23 +158,6 @@ func (t Trial) eachChunk(ctx context.Context, table fit.Task, use func(first int
 	})
 }
 
-// Coverage returns the share of the test rows that lie within their model's interval. It reports false if there is none.
-func (trials Trials) Coverage(ctx context.Context, table fit.Task) (float64, bool) {
-	var within atomic.Int64
-	rows := 0
-	for _, trial := range trials {
-		if trial.Model == nil || trial.Model.Interval == nil {
-			continue
-		}
-		rows += len(trial.Test)
-		trial.eachChunk(ctx, table, func(_ int, c chunk) {
-			lower, upper := trial.Model.Bounds(c.Raw, c.scores.Data, c.known)
-			within.Add(countWithin(c.Y, lower, upper))
-		})
-	}
-	return float64(within.Load()) / float64(rows), rows > 0
-}
-
 func countWithin(y, lower, upper []float64) (count int64) {
 	for r, actual := range y {
 		if lower[r] <= actual && actual <= upper[r] {
@@ -170,8 +172,8 @@ func countWithin(y, lower, upper []float64) (count int64) {
 func (trials Trials) Widening(ctx context.Context, table fit.Task) float64 {
 	const most, halvings = 1000.0, 8 // which fixes the factor to 3%
 	holds := func(factor float64) bool {
-		coverage, hasInterval := trials.widened(factor).Coverage(ctx, table)
-		return !hasInterval || coverage >= models.Coverage
+		_, coverage := trials.widened(factor).PredictAndCover(ctx, table)
+		return math.IsNaN(coverage) || coverage >= models.Coverage
 	}
 	if holds(1) {
 		return 1
