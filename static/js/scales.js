@@ -148,9 +148,10 @@ export function logTicks(low, high) {
   if (decades <= 1) {
     return d3.ticks(low, high, LOG_TICKS.even);
   }
-  const firstDigit = decades > LOG_TICKS.manyDecades ? /^1/ : /^[125]/;
+  // Over little more than a decade d3 spaces its ticks evenly, so it takes the whole digit to tell 10 from 11.
+  const roundNumber = decades > LOG_TICKS.manyDecades ? /^1\.00e/ : /^[125]\.00e/;
   const candidates = d3.scaleLog([low, high], [0, 1]).ticks(LOG_TICKS.candidates);
-  return candidates.filter((tick) => firstDigit.test(tick.toExponential()));
+  return candidates.filter((tick) => roundNumber.test(tick.toExponential(2)));
 }
 
 /** @param {number} tick */
