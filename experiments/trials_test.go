@@ -122,6 +122,18 @@ func TestACurveWithinSubjectsIsFoundAndAKnownSubjectGetsItsOwnLevel(t *testing.T
 	}
 }
 
+func TestAnEffectWithinSubjectsIsFoundHoweverMuchTheyDiffer(t *testing.T) {
+	for seed := range uint64(5) {
+		rows := visitRows(seed, 30, "patient", func(dose float64) float64 { return dose / 4 })
+		r := run(t, rows, experiments.Spec{Target: "y", Model: "linear"})
+		wantVerdict(t, r, validate.Linear)
+		explains := strings.Contains(views.Verdict(r.Model.Target, r.Summary), "differences within patients")
+		if explains != (*r.Summary.Metrics.Test.RMSE >= *r.Summary.Metrics.Baseline.RMSE) {
+			t.Errorf("the verdict does not suit its errors: %s", views.Verdict(r.Model.Target, r.Summary))
+		}
+	}
+}
+
 func TestEveryKindOfRecipeAllowsForGroups(t *testing.T) {
 	for _, recipe := range []string{"mlp", "grbf", "gp", "linear"} {
 		t.Run(recipe, func(t *testing.T) {

@@ -1,12 +1,10 @@
 package validate
 
 import (
-	"gonum.org/v1/gonum/floats"
-
-	"basislab/models/dense"
-	"basislab/models/fit/mixed"
 	"math"
 	"slices"
+
+	"basislab/models/dense"
 )
 
 // Finding is what the held-out rows show about the target and the inputs.
@@ -68,128 +66,41 @@ func (e Evidence) Finding() Finding {
 //
 // Source: Clark and West (2007), Approximately normal tests for equal predictive accuracy in nested models.
 func (e Evidence) beats(ours, rival dense.Matrix, leastGain float64) bool {
-	errors := dense.New(e.Actual.Rows, len(e.Rows))
-	departures := dense.New(e.Actual.Rows, len(e.Rows))
-	var ourError, rivalError, constantError float64
+	c := e.contest(ours, rival)
+	switch e.Scheme.Kind {
+	case ByTime:
+		steps := c.after(e.steps)
+		return c.saves(leastGain) && e.isClearInTime(c) || steps.saves(leastGain) && e.isClearInSteps(steps)
+	case ByGroups:
+		within := c.after(e.withinGroups)
+		return c.saves(leastGain) && e.isClearInGroups(c) || within.saves(leastGain) && e.isClearWithinGroups(within)
+	}
+	return c.saves(leastGain) && e.isClearInRows(c)
+}
+
+// contest gives each row its weight.
+func (e Evidence) contest(ours, rival dense.Matrix) contest {
+	c := contest{errors: dense.New(e.Actual.Rows, len(e.Rows)), departures: dense.New(e.Actual.Rows, len(e.Rows))}
 	for class, actual := range e.Actual.RowSlices() {
 		for r, y := range actual {
 			own := ours.At(class, r)
 			other := rival.At(class, r)
 			weight := e.weight(own, other, e.Constant.At(class, r))
-			errors.Set(class, r, math.Sqrt(weight)*(y-other))
-			departures.Set(class, r, math.Sqrt(weight)*(own-other))
-			ourError += weight * (y - own) * (y - own)
-			rivalError += weight * (y - other) * (y - other)
-			constantError += weight * math.Pow(y-e.Constant.At(class, r), 2)
+			c.errors.Set(class, r, math.Sqrt(weight)*(y-other))
+			c.departures.Set(class, r, math.Sqrt(weight)*(own-other))
+			c.rounding += exactShare * weight * math.Pow(y-e.Constant.At(class, r), 2)
 		}
 	}
-	if rivalError < exactShare*constantError || ourError >= (1-leastGain)*rivalError {
-		return false
-	}
-	switch e.Scheme.Kind {
-	case ByTime:
-		return e.agreeInTime(errors, departures) || e.isPlainInEachSplit(errors, departures)
-	case ByGroups:
-		return e.agreeInGroups(errors, departures, rivalError/ourError)
-	}
-	isPlain := len(e.Rows) >= fewUnits && rivalError > plainGain*ourError
-	return isPlain || e.Scheme.MeanOver(e.Rows, products(errors, departures)).IsPositive(findingLevel)
+	return c
 }
 
-// A t-test has little power where a few rows hold most of the error, as the largest of some counts do. Luck does not
-// divide the squared error of fewUnits or more by plainGain, nor by plainGainInTime in two windows running.
-const fewUnits, plainGain, plainGainInTime = 10, 3, 5
+// A t-test has little power where a few rows hold most of the error, as the largest of some counts do.
+// Luck does not divide the squared error of fewUnits or more by plainGain.
+const fewUnits, plainGain = 10, 3
 
-// agreeInGroups tests the rival's errors against our departures from it, with each group as one observation.
-// Too few groups can show nothing that way, but may still show an effect within them.
-func (e Evidence) agreeInGroups(errors, departures dense.Matrix, gain float64) bool {
-	units := e.Scheme.Units(e.Rows)
-	agreement := meanOver(units, products(errors, departures), 0)
-	if agreement.IsPositive(findingLevel) {
-		return true
-	}
-	if math.Round(agreement.freedom+1) >= fewUnits { // one huge group leaves few that count
-		return gain > plainGain
-	}
-	groups := mixed.Runs(units)
-	within := products(withinGroups(errors, groups), withinGroups(departures, groups))
-	return meanOver(dense.Indices(len(within)), within, 0).IsPositive(findingLevel)
-}
-
-// withinGroups returns each value less the mean of its group.
-func withinGroups(m dense.Matrix, groups [][]int) dense.Matrix {
-	within := dense.New(m.Rows, m.Cols)
-	for class, values := range m.RowSlices() {
-		for _, group := range groups {
-			for i, deviation := range deviations(dense.Pick(values, group)) {
-				within.Set(class, group[i], deviation)
-			}
-		}
-	}
-	return within
-}
-
-// isPlainInEachSplit reports whether there are several windows of time, and the gain is plain in every one.
-func (e Evidence) isPlainInEachSplit(errors, departures dense.Matrix) bool {
-	ours := errors.Clone()
-	floats.Sub(ours.Data, departures.Data)
-	ourSquares := ours.ColumnSquares()
-	rivalSquares := errors.ColumnSquares()
-	from := 0
-	for _, split := range e.Splits {
-		to := from + len(split.Test)
-		if floats.Sum(rivalSquares[from:to]) <= plainGainInTime*floats.Sum(ourSquares[from:to]) {
-			return false
-		}
-		from = to
-	}
-	return len(e.Splits) > 1 && len(e.Rows) >= fewUnits
-}
-
-// agreeInTime tests the rival's errors against our departures from it, and failing that their steps from row to row.
-// Two series that drift may go the same way for a long time by chance, but not step for step.
-func (e Evidence) agreeInTime(errors, departures dense.Matrix) bool {
-	units := e.Scheme.Units(e.Rows)
-	agreement := products(errors, departures)
-	// Where our own errors keep their sign for long, so may our luck.
-	r := persistence(units, deviations(agreement))
-	for class, rivals := range errors.RowSlices() {
-		own := floats.SubTo(make([]float64, len(rivals)), rivals, departures.Row(class))
-		r = max(r, persistence(units, own))
-	}
-	if meanOver(units, agreement, r).IsPositive(findingLevel) {
-		return true
-	}
-	// The steps have no long memory, so the stretches of time count in full.
-	return meanOver(units, products(e.steps(errors), e.steps(departures)), 0).IsPositive(findingLevel)
-}
-
-// products returns the dot product of each column of a with that of b.
-func products(a, b dense.Matrix) []float64 {
-	sums := make([]float64, a.Cols)
-	for class, values := range a.RowSlices() {
-		for r, value := range values {
-			sums[r] += value * b.At(class, r)
-		}
-	}
-	return sums
-}
-
-// steps returns the change in each value from the row before it in time. That is 0 for the first row of each
-// split, where the predictions come from another fit.
-func (e Evidence) steps(m dense.Matrix) dense.Matrix {
-	steps := dense.New(m.Rows, m.Cols)
-	first := 0
-	for _, split := range e.Splits {
-		order := slices.Concat(mixed.Runs(dense.Pick(e.Scheme.Times, split.Test))...)
-		for class, values := range m.ColRange(first, first+len(order)).RowSlices() {
-			for i, r := range order[1:] {
-				steps.Set(class, first+r, values[r]-values[order[i]])
-			}
-		}
-		first += len(order)
-	}
-	return steps
+func (e Evidence) isClearInRows(c contest) bool {
+	isPlain := len(e.Rows) >= fewUnits && c.isPlain(plainGain)
+	return isPlain || e.Scheme.MeanOver(e.Rows, c.agreement()).IsPositive(findingLevel)
 }
 
 // weight is about 1/variance of a row's target, given two predictions of it. It does not look at the target itself,

@@ -25,7 +25,7 @@ func Verdict(target models.Variable, s experiments.Summary) string {
 	if s.Metrics.Linear == nil { // only the baseline itself has none
 		subject = "The linear model"
 	}
-	sentences := []string{describeFinding(target, s)}
+	sentences := []string{describeFinding(target, s), describeHiddenGain(s)}
 	if s.Metrics.Headline().Accuracy != nil {
 		sentences = append(sentences, subject+describeAccuracy(target, s), describeRecall(s.Metrics.Headline()))
 	} else {
@@ -55,11 +55,33 @@ func describeFinding(target models.Variable, s experiments.Summary) string {
 	return fmt.Sprintf("A line does as well%s.", orBetter(s.Metrics))
 }
 
+// describeHiddenGain explains a finding that the quoted error does not show.
+func describeHiddenGain(s experiments.Summary) string {
+	m := s.Metrics
+	wasFound := s.Finding == validate.Linear || s.Finding == validate.Nonlinear
+	if !wasFound || m.Test.RMSE == nil || hasShareOfTheMeansError(m, 1) {
+		return ""
+	}
+	switch s.Validation.Kind {
+	case validate.ByGroups:
+		return fmt.Sprintf("The inputs explain differences within %s, but not the level of a new one.",
+			describeGroups(s.Validation.Column))
+	case validate.ByTime:
+		return "The inputs explain changes from one row to the next, but not the level of later rows."
+	}
+	return ""
+}
+
 // looksBetterThanTheMean reports whether a reader would see a real gain in the errors that the verdict quotes.
 func looksBetterThanTheMean(m experiments.Metrics) bool {
 	const visibleShare = 0.8
+	return hasShareOfTheMeansError(m, visibleShare)
+}
+
+// hasShareOfTheMeansError reports whether the model or the line has less than some share of it.
+func hasShareOfTheMeansError(m experiments.Metrics, share experiments.Float) bool {
 	isBetter := func(s *experiments.Scores) bool {
-		return s != nil && s.RMSE != nil && *s.RMSE < visibleShare**m.Baseline.RMSE
+		return s != nil && s.RMSE != nil && *s.RMSE < share**m.Baseline.RMSE
 	}
 	return m.Baseline != nil && (isBetter(m.Test) || isBetter(m.Linear))
 }
