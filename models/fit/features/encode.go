@@ -10,6 +10,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"basislab/internal/message"
 	"basislab/internal/parallel"
 	"basislab/models"
@@ -40,9 +42,10 @@ func Encode(ctx context.Context, model *models.Model, rows Rows, scaling Scaling
 	model.Target = learnTarget(rows.Target, rows.Y, scaling)
 	y := encodeTarget(model.Target, rows.Y)
 
+	scores := targetScores(model.Target, rows.Y, y)
 	model.Inputs = make(models.Inputs, len(rows.Inputs))
 	parallel.Each(ctx, len(rows.Inputs), func(i int) {
-		model.Inputs[i] = learnInput(rows.Inputs[i], rows.Raw.Row(i), y, scaling)
+		model.Inputs[i] = learnInput(rows.Inputs[i], rows.Raw.Row(i), scores, scaling)
 	})
 	scales := featureScales(model.Inputs)
 	if len(scales)*len(rows.Y) > maxCells {
@@ -97,6 +100,23 @@ func encodeTarget(target models.Variable, raw []float64) dense.Matrix {
 	}
 	quantise(y.Data)
 	return y
+}
+
+// averageShare is how far a count or a proportion is moved towards their average, so that the link of a 0 is finite.
+const averageShare = 0.1
+
+// targetScores returns the targets on the scale on which the units add up. A count is encoded as it is,
+// but one that is proportional to an input needs that input's logarithm, and would grow exponentially without it.
+func targetScores(target models.Variable, raw []float64, encoded dense.Matrix) dense.Matrix {
+	if target.Family == "" {
+		return encoded
+	}
+	average := stat.Mean(raw, nil)
+	scores := dense.New(1, len(raw))
+	for r, y := range raw {
+		scores.Data[r] = target.Standardise((1-averageShare)*y + averageShare*average)
+	}
+	return scores
 }
 
 // featureScales returns each feature's deviation in the user's units, or 0 for an indicator.

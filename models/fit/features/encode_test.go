@@ -76,6 +76,33 @@ func TestALongTailIsWarpedUnlessTheTargetFollowsIt(t *testing.T) {
 	}
 }
 
+// Under a log link, a count that is proportional to an exposure is a line in the exposure's logarithm.
+func TestAWarpIsJudgedOnTheScaleOfTheLink(t *testing.T) {
+	count := number
+	count.Link, count.Family = models.LogLink, models.Poisson
+	for name, c := range map[string]struct {
+		mean   func(x float64) float64
+		warped bool
+	}{
+		"proportional": {func(x float64) float64 { return 3 * x }, true},
+		"exponential":  {func(x float64) float64 { return math.Exp(x / 4) }, false},
+	} {
+		var x, y []float64
+		for _, z := range normals(500) {
+			x = append(x, math.Exp(z))
+			y = append(y, math.Floor(c.mean(math.Exp(z))))
+		}
+		var model models.Model
+		rows := Rows{Inputs: []models.Variable{number}, Target: count, Raw: dense.FromRows(x), Y: y}
+		if _, err := Encode(t.Context(), &model, rows, Warped); err != nil {
+			t.Fatal(err)
+		}
+		if warp := model.Inputs[0].Warp; (warp != nil) != c.warped {
+			t.Errorf("the input of the %s count has the warp %v", name, warp)
+		}
+	}
+}
+
 func TestAnyTwoLevelsLieTwoApart(t *testing.T) {
 	for _, levels := range [][]string{{"a", "b"}, {"a", "b", "c", "d"}} {
 		category := models.Variable{Name: "c", Type: table.Category, Levels: levels}

@@ -55,7 +55,7 @@ func linkedMoments(target models.Variable, raw []float64) (mean, deviation float
 // hundred rows. A handful cannot show what a gap means.
 const leastFlaggedGaps, leastFlaggedPercent = 5, 1
 
-// learnInput learns the scaling of one input. y is the encoded target.
+// learnInput learns the scaling of one input. y is the target, on the scale of the scores.
 func learnInput(v models.Variable, raw []float64, y dense.Matrix, scaling Scaling) models.Input {
 	present := raw
 	if floats.HasNaN(raw) {
