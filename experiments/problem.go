@@ -35,6 +35,8 @@ type problem struct {
 	// scheme is how the test rows were chosen. If crossValidates, there are none, and other fits are scored.
 	scheme         validate.Scheme
 	crossValidates bool
+	// smallTable is the table itself if crossValidates, for a recipe that refuses so many rows. Otherwise it is nil.
+	smallTable *table.Table
 	// synthetic marks rows that were drawn at random, to stand in for a table.
 	synthetic bool
 }

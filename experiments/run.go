@@ -91,15 +91,13 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 	if err := options.reserve(p); err != nil {
 		return nil, err
 	}
+	// This is the table's last use, so that a large one's text can be freed during the fit.
 	reading := t.Conventions()
-	if !p.crossValidates {
-		t = nil // so that its text can be freed during the fit
-	}
 	f := newFitter(p, recipe, spec, options.Report)
 	fitted, err := f.fitDelivered(ctx)
-	if t != nil && errors.As(err, new(fit.LimitError)) { // the recipe may still take four fifths of the rows
+	if p.crossValidates && errors.As(err, new(fit.LimitError)) { // the recipe may still take four fifths of the rows
 		spec.Holdout = new(DefaultHoldout)
-		return Run(ctx, t, spec, options)
+		return Run(ctx, p.smallTable, spec, options)
 	}
 	if err != nil {
 		return nil, err

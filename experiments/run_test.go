@@ -3,13 +3,17 @@ package experiments_test
 import (
 	"encoding/json"
 	"math"
+	"runtime"
 	"strings"
+	"sync"
 	"testing"
+	"weak"
 
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/models/fit"
 	"basislab/models/fit/recipes"
 )
 
@@ -102,5 +106,26 @@ func TestPublishedTables(t *testing.T) {
 				t.Errorf("the test error is %v, want at most %v", got, most)
 			}
 		})
+	}
+}
+
+// The text of a large table takes more memory than its numbers do.
+func TestALargeTableIsFreedDuringItsFit(t *testing.T) {
+	rows := read(t, independentRows(1, 6000, math.Hypot))
+	held := weak.Make(rows)
+	var check sync.Once
+	isFreed := false
+	report := func(fit.Progress) {
+		check.Do(func() {
+			runtime.GC()
+			isFreed = held.Value() == nil
+		})
+	}
+	_, err := experiments.Run(t.Context(), rows, experiments.Spec{Target: "y"}, experiments.Options{Threads: 1, Report: report})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !isFreed {
+		t.Error("the table was still held when the fit began")
 	}
 }

@@ -125,6 +125,7 @@ func (p *problem) chooseSplit(rows validate.Rows, t *table.Table, spec Spec) (va
 		return validate.Split{Train: rows.Indices}, nil
 	case spec.IsAutomatic() && count <= validate.MostCrossValidated:
 		p.crossValidates = true
+		p.smallTable = t
 		return validate.Split{Train: rows.Indices}, nil
 	case spec.IsAutomatic():
 		return rows.Holdout(DefaultHoldout, spec.Seed), nil
