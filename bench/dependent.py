@@ -3,7 +3,7 @@
 A family takes a source of random numbers, and returns a table with fresh rows of the kind that a verdict should name: new
 rows, new subjects, or the next fifth of the days. The target is `y`. The coefficients only define the problem.
 
-The lab's rules were set on `DEVELOPMENT`. `UNSEEN` was written afterwards, and only measures them.
+The lab's rules were set on `DEVELOPMENT`. `UNSEEN` measures them. Its first ten seeds led to a few changes, so quote later ones.
 """
 
 from collections.abc import Callable
