@@ -37,4 +37,7 @@ linters:
         linters: [gosec]
         text: "G(204|302|304|404|702|703)"
 formatters:
-  enable: [gofmt]
+  enable: [gofmt, gci]
+  settings:
+    gci:
+      sections: [standard, default, localmodule]

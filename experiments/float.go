@@ -1,9 +1,10 @@
 package experiments
 
 import (
-	"basislab/models/dense"
 	"math"
 	"strconv"
+
+	"basislab/models/dense"
 )
 
 // Float is a number that JSON can always hold: NaN and the infinities are null.

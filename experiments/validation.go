@@ -1,14 +1,15 @@
 package experiments
 
 import (
+	"context"
+	"math"
+	"slices"
+
 	"basislab/experiments/validate"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit/mixed"
 	"basislab/models/table"
-	"context"
-	"math"
-	"slices"
 )
 
 // Validation says what a model was tested on. It holds no cell of the table.

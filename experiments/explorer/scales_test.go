@@ -6,11 +6,10 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/integrate"
 
 	"basislab/experiments"
 	"basislab/experiments/views/plot"
-
-	"gonum.org/v1/gonum/integrate"
 )
 
 func TestThePartsAndTheResidualAddUpToTheProfile(t *testing.T) {

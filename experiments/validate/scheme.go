@@ -1,9 +1,10 @@
 package validate
 
 import (
+	"slices"
+
 	"basislab/models/dense"
 	"basislab/models/fit/mixed"
-	"slices"
 )
 
 // Kind says what is held out, and so which claim a score makes.

@@ -1,11 +1,12 @@
 package privacy
 
 import (
-	"basislab/models/dense"
 	"math/rand/v2"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"basislab/models/dense"
 )
 
 func TestClearedCentresCannotBeSolvedForTheirRows(t *testing.T) {

@@ -1,10 +1,11 @@
 package sphere
 
 import (
-	"basislab/models/dense"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"basislab/models/dense"
 )
 
 // Gaussian is Height·exp(−Scale·|x − Centre|²).

@@ -1,12 +1,13 @@
 package sphere
 
 import (
-	"basislab/models/dense"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"basislab/models/dense"
 )
 
 const (

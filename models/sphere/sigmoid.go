@@ -1,11 +1,12 @@
 package sphere
 
 import (
-	"basislab/models/dense"
 	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"basislab/models/dense"
 )
 
 // ErrNoCentre is the error for a unit that is constant on the sphere.

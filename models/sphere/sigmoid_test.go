@@ -1,7 +1,6 @@
 package sphere
 
 import (
-	"basislab/models/dense"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -9,6 +8,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"basislab/models/dense"
 )
 
 func randomDirection(rng *rand.Rand, dimensions int) []float64 {

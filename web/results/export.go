@@ -1,8 +1,9 @@
 package results
 
 import (
-	"basislab/models/export"
 	"strings"
+
+	"basislab/models/export"
 )
 
 // NeedsDataName reports whether the page shows the commands that repeat the fit, which name the table's file.

@@ -1,10 +1,11 @@
 package hybrid
 
 import (
+	"math"
+
 	"basislab/models"
 	"basislab/models/fit"
 	"basislab/models/fit/train"
-	"math"
 )
 
 // finish returns the residuals to expect of the pruned network n. On a table larger
