@@ -97,7 +97,8 @@ func TestAWarpIsJudgedOnTheScaleOfTheLink(t *testing.T) {
 		if _, err := Encode(t.Context(), &model, rows, Warped); err != nil {
 			t.Fatal(err)
 		}
-		if warp := model.Inputs[0].Warp; (warp != nil) != c.warped {
+		warp := model.Inputs[0].Warp
+		if (warp != nil) != c.warped {
 			t.Errorf("the input of the %s count has the warp %v", name, warp)
 		}
 	}
