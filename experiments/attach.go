@@ -67,8 +67,7 @@ func withAdmittedLink(task fit.Task, m *models.Model) fit.Task {
 	given := *m
 	for _, family := range []models.Family{m.Target.Family, quasiFamilies[m.Target.Link]} {
 		given.Target.Family = family
-		isRefused := func(y float64) bool { return !math.IsNaN(y) && !given.Target.Admits(y) }
-		if !slices.ContainsFunc(task.Y, isRefused) {
+		if given.Target.Admits(task.Y) {
 			return task.WithLinkOf(&given)
 		}
 	}

@@ -2,6 +2,7 @@ package models
 
 import (
 	"math"
+	"slices"
 
 	"basislab/models/dense"
 	"basislab/models/likelihood"
@@ -32,8 +33,13 @@ const (
 	Binomial Family = "binomial"
 )
 
-// Admits reports whether a finite raw value could train a model of this target.
-func (v Variable) Admits(y float64) bool {
+// Admits reports whether finite raw values could all train a model of this target. Missing ones do not count.
+func (v Variable) Admits(y []float64) bool {
+	isRefused := func(value float64) bool { return !math.IsNaN(value) && !v.admitsValue(value) }
+	return !slices.ContainsFunc(y, isRefused)
+}
+
+func (v Variable) admitsValue(y float64) bool {
 	switch {
 	case v.Type == table.Category:
 		return y >= 0 && y < float64(len(v.Levels))

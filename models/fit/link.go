@@ -28,8 +28,7 @@ const (
 // WithLinkOf returns the task with the link and the limits of a finished model, which any recipe then keeps.
 // If that link cannot take one of the task's values, such as a 0 that the model never saw, it is [Task.WithoutLink].
 func (t Task) WithLinkOf(m *models.Model) Task {
-	isImpossible := func(y float64) bool { return !math.IsNaN(y) && !m.Target.Admits(y) }
-	if m.Target.Link != "" && slices.ContainsFunc(t.Y, isImpossible) {
+	if m.Target.Link != "" && !m.Target.Admits(t.Y) {
 		return t.WithoutLink()
 	}
 	t.Target.Floor = m.Target.Floor

@@ -66,7 +66,6 @@ func Encode(ctx context.Context, model *models.Model, rows Rows, scaling Scaling
 func (r Rows) check() error {
 	isInfinite := func(v float64) bool { return math.IsInf(v, 0) } // NaN is a gap, which an input may have
 	isNoWeight := func(w float64) bool { return !dense.IsFinite(w) || w <= 0 }
-	isImpossible := func(y float64) bool { return !r.Target.Admits(y) }
 	switch {
 	case len(r.Y) < 2:
 		return message.Errorf("a fit needs at least 2 training rows")
@@ -74,7 +73,7 @@ func (r Rows) check() error {
 		return message.Errorf("there is no input column to predict from")
 	case !dense.AllFinite(r.Y) || slices.ContainsFunc(r.Raw.Data, isInfinite):
 		return message.Errorf("the rows hold a value that is not finite")
-	case slices.ContainsFunc(r.Y, isImpossible):
+	case !r.Target.Admits(r.Y):
 		return message.Errorf("the target %s has a value that its kind cannot take", message.Quote(r.Target.Name))
 	case slices.ContainsFunc(r.Sampling.Weights, isNoWeight):
 		return message.Errorf("every row's weight must be a positive number")
