@@ -22,15 +22,14 @@ func (s *Structure) Describe() []string {
 }
 
 func (g *Groups) describe() string {
+	const labelled = "Column %s sorts the rows into %s, so it is taken for a label and not for an input."
 	groups := message.Count(g.Count, "group")
 	switch {
 	case g.Labels != nil && floats.HasNaN(g.Labels.Of):
-		const text = "Column %s sorts the rows into %s, so it is taken for a label and not for an input. " +
-			"Each row that lacks a label counts as a group of its own."
+		const text = labelled + " Each row that lacks a label counts as a group of its own."
 		return fmt.Sprintf(text, message.Quote(g.Labels.Column), message.Count(len(g.Labels.Names), "group"))
 	case g.Labels != nil:
-		return fmt.Sprintf("Column %s sorts the rows into %s, so it is taken for a label and not for an input.",
-			message.Quote(g.Labels.Column), groups)
+		return fmt.Sprintf(labelled, message.Quote(g.Labels.Column), groups)
 	case g.AreReplicates:
 		return fmt.Sprintf("Rows with equal inputs share an error, so they are taken for %s of repeated measurements.", groups)
 	}
