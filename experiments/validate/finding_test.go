@@ -34,20 +34,12 @@ func laterRows(y []float64, forecast func(known []float64, row int) float64) val
 	return e
 }
 
-func noise(rng *rand.Rand, n int) []float64 {
-	values := make([]float64, n)
-	for i := range values {
-		values[i] = rng.NormFloat64()
-	}
-	return values
-}
-
 func TestARandomWalkNearItsLatestLevelIsSeldomAFinding(t *testing.T) {
 	const walks = 400
 	rng := rand.New(rand.NewPCG(1, 1))
 	findings := 0
 	for range walks {
-		walk := floats.CumSum(make([]float64, 300), noise(rng, 300))
+		walk := floats.CumSum(make([]float64, 300), correlatedNormals(rng, 300, 0))
 		latest := func(known []float64, _ int) float64 { return known[len(known)-1] }
 		if laterRows(walk, latest).Finding() != validate.Nothing {
 			findings++
@@ -62,7 +54,7 @@ func TestATrendInNoiseIsAFinding(t *testing.T) {
 	const slope = 1.0 / 30
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 20 {
-		y := noise(rng, 300)
+		y := correlatedNormals(rng, 300, 0)
 		for row := range y {
 			y[row] += slope * float64(row)
 		}
