@@ -32,14 +32,16 @@ type problem struct {
 
 	structure *structure.Structure
 	labels    *fit.Labels
-	// scheme is how the test rows were chosen. If crossValidates, there are none, and other fits are scored.
-	scheme         validate.Scheme
-	crossValidates bool
-	// smallTable is the table itself if crossValidates, for a recipe that refuses so many rows. Otherwise it is nil.
+	// scheme is how the test rows were chosen.
+	scheme validate.Scheme
+	// smallTable is the table itself if it is cross-validated, kept for a recipe that refuses so many rows. Otherwise it is nil.
 	smallTable *table.Table
 	// synthetic marks rows that were drawn at random, to stand in for a table.
 	synthetic bool
 }
+
+// crossValidates reports whether every row trains the model, and other fits are scored.
+func (p *problem) crossValidates() bool { return p.smallTable != nil }
 
 // Check reports the fault, if there is one, that would keep a spec from
 // running on a table. It returns about how many bytes the fit will take.
@@ -78,7 +80,7 @@ func (p *problem) memory() int {
 	featureSide := min(width, rowSide)
 	squares := max(rowSquares*rowSide*rowSide, featureSquares*featureSide*featureSide)
 	fitsAtOnce := 1
-	if p.crossValidates {
+	if p.crossValidates() {
 		fitsAtOnce = validate.FitsAtOnce
 	}
 	return fitsAtOnce * bytesPerNumber * ((tableCopies*len(p.y)+workingRows)*width + squares)

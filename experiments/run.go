@@ -95,7 +95,7 @@ func Run(ctx context.Context, t *table.Table, spec Spec, options Options) (*Resu
 	reading := t.Conventions()
 	f := newFitter(p, recipe, spec, options.Report)
 	fitted, err := f.fitDelivered(ctx)
-	if p.crossValidates && errors.As(err, new(fit.LimitError)) { // the recipe may still take four fifths of the rows
+	if p.crossValidates() && errors.As(err, new(fit.LimitError)) { // the recipe may still take four fifths of the rows
 		spec.Holdout = new(DefaultHoldout)
 		return Run(ctx, p.smallTable, spec, options)
 	}

@@ -99,7 +99,7 @@ func (p *problem) split(t *table.Table, spec Spec) error {
 		return message.Errorf("a fit needs at least %d training rows, and the split leaves %d", leastTrainingRows, len(p.train))
 	}
 	wantsTestRows := spec.Holdout == nil || *spec.Holdout > 0
-	if wantsTestRows && rows.Classes > 0 && !p.crossValidates {
+	if wantsTestRows && rows.Classes > 0 && !p.crossValidates() {
 		p.noteOneSidedClasses(rows)
 	}
 	return nil
@@ -124,7 +124,6 @@ func (p *problem) chooseSplit(rows validate.Rows, t *table.Table, spec Spec) (va
 		p.note("With only %d rows, none is held out: the scores are on the training rows.", count)
 		return validate.Split{Train: rows.Indices}, nil
 	case spec.IsAutomatic() && count <= validate.MostCrossValidated:
-		p.crossValidates = true
 		p.smallTable = t
 		return validate.Split{Train: rows.Indices}, nil
 	case spec.IsAutomatic():

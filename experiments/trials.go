@@ -72,7 +72,7 @@ const calibrationShare = 0.25
 func newFitter(p *problem, recipe *fit.Recipe, spec Spec, report func(fit.Progress)) *fitter {
 	f := &fitter{problem: p, recipe: recipe, spec: spec, report: report, splits: map[validate.Kind][]validate.Split{}}
 	rows := p.splittable(p.train)
-	if p.crossValidates {
+	if p.crossValidates() {
 		first, rivals, others := p.structure.Trials()
 		for _, kind := range slices.Concat([]validate.Kind{first}, rivals, others) {
 			rows.Scheme = p.structure.Scheme(kind)
@@ -118,7 +118,7 @@ func (f *fitter) fitDelivered(ctx context.Context) (*fit.Fitted, error) {
 
 // validate scores the delivered model, or others that are fitted like it. It widens m's interval where those call for it.
 func (f *fitter) validate(ctx context.Context, m *models.Model) (*judgement, error) {
-	if f.crossValidates {
+	if f.crossValidates() {
 		return f.crossValidate(ctx, m)
 	}
 	if f.planned > 0 {
@@ -179,7 +179,7 @@ func (f *fitter) advance(fits int) {
 		return
 	}
 	stage := "Measuring the interval on held-out rows"
-	if f.crossValidates {
+	if f.crossValidates() {
 		stage = fmt.Sprintf("Cross-validating: %d of %d fits done", f.finished, f.planned)
 	}
 	f.report(fit.Progress{Stage: stage, Fraction: float64(1+f.finished) / float64(1+f.planned), Steps: f.steps})

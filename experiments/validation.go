@@ -44,7 +44,7 @@ type HeldOut struct {
 
 // validation describes how some rows were tested.
 func (p *problem) validation(t tested, spec Spec) Validation {
-	v := Validation{Kind: t.scheme.Kind, Folds: max(len(t.trials), spec.Folds), CrossValidated: p.crossValidates}
+	v := Validation{Kind: t.scheme.Kind, Folds: max(len(t.trials), spec.Folds), CrossValidated: p.crossValidates()}
 	switch {
 	case spec.SplitColumn != "":
 		v.Kind, v.Column = validate.ByColumn, spec.SplitColumn
@@ -147,7 +147,7 @@ func Preview(t *table.Table, spec Spec) (Plan, error) {
 		return Plan{}, err
 	}
 	planned := p.heldOutOnce(nil)
-	if p.crossValidates {
+	if p.crossValidates() {
 		for _, split := range p.splittable(p.train).CrossValidation(spec.Seed) {
 			planned.trials = append(planned.trials, validate.Trial{Split: split})
 		}
