@@ -31,7 +31,12 @@ var files embed.FS
 var (
 	Styles = []string{
 		"css/base.css",
-		"css/pages.css",
+		"css/home.css",
+		"css/datacheck.css",
+		"css/progress.css",
+		"css/workspace.css",
+		"css/share.css",
+		"css/reference.css",
 		"css/result.css",
 		"css/classes.css",
 		"css/explorer.css",
