@@ -118,11 +118,28 @@ func (c *Cholesky) inverseFactor() Matrix {
 	return inverse
 }
 
-// Inverse returns A⁻¹ = L⁻ᵀ·L⁻¹.
+// Inverse returns A⁻¹ = L⁻ᵀ·L⁻¹. It works out the lower triangle a tile at a time, without the zeros of L⁻¹, and mirrors it.
+//
+// Cost: n³ in all.
 func (c *Cholesky) Inverse() Matrix {
+	const tile = 4 * simd.ProductColumns
 	half := c.inverseFactor()
-	inverse := New(half.Rows, half.Rows)
-	inverse.AddTransposedProduct(1, half, half)
+	n := half.Rows
+	inverse := New(n, n)
+	for top := 0; top < n; top += tile {
+		bottom := min(top+tile, n)
+		below := half.RowRange(top, n)
+		for left := 0; left < bottom; left += tile {
+			right := min(left+tile, n)
+			part := inverse.RowRange(top, bottom).ColRange(left, right)
+			part.AddTransposedProduct(1, below.ColRange(top, bottom), below.ColRange(left, right))
+		}
+	}
+	for i := range n {
+		for j, value := range inverse.Row(i)[:i] {
+			inverse.Data[j*n+i] = value
+		}
+	}
 	return inverse
 }
 

@@ -19,7 +19,7 @@ func randomMatrix(rng *rand.Rand, rows, cols int) Matrix {
 
 func TestCholeskyMatchesGonum(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for _, n := range []int{1, 2, 4, 5, 8, 13, 37} {
+	for _, n := range []int{1, 2, 4, 5, 8, 13, 37, 150} {
 		root := randomMatrix(rng, n, n+2)
 		a := New(n, n)
 		a.AddDots(1, root, root)

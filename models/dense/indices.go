@@ -1,8 +1,10 @@
 package dense
 
 import (
+	"cmp"
 	"iter"
 	"math/rand/v2"
+	"slices"
 )
 
 // BlockSize is how many table rows are worked on at once: few enough to stay
@@ -61,4 +63,13 @@ func Spaced(total, n int) []int {
 		indices[i] = i * total / len(indices)
 	}
 	return indices
+}
+
+// Largest lists, ascending, the places of at most so many of the largest values. Of equal ones it takes the first.
+func Largest(values []float64, count int) []int {
+	order := Indices(len(values))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
+	largest := order[:min(count, len(order))]
+	slices.Sort(largest)
+	return largest
 }
