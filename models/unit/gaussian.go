@@ -2,6 +2,7 @@ package unit
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -70,7 +71,10 @@ func (*gaussian) AddGradient(dst, b Block, x, values, scale dense.Matrix) {
 	for k := range b.Units {
 		formula.ChainExp(scale.Row(k), values.Row(k))
 	}
-	s1, s2 := moments(scale, x)
+	sums := momentBuffers.Get().(*moments)
+	defer momentBuffers.Put(sums)
+	sums.take(scale, x)
+	s1, s2 := sums.first.Data, sums.second.Data
 	m := b.Field(0).Data
 	t := b.Field(1).Data
 	byMetric := dst.Field(0).Data
@@ -84,15 +88,26 @@ func (*gaussian) AddGradient(dst, b Block, x, values, scale dense.Matrix) {
 	}
 }
 
-// moments returns Σ_r weights_kr·x_jr and Σ_r weights_kr·x_jr², by unit k and then input j.
-func moments(weights, x dense.Matrix) (first, second []float64) {
-	squares := dense.New(x.Rows, x.Cols)
+// moments holds Σ_r weights_kr·x_jr and Σ_r weights_kr·x_jr², by unit k and then input j.
+type moments struct {
+	first, second dense.Matrix
+	squares       dense.Matrix // of x
+}
+
+// momentBuffers spares the garbage collector, since a training takes thousands of gradients.
+var momentBuffers = sync.Pool{New: func() any { return new(moments) }}
+
+func (m *moments) take(weights, x dense.Matrix) {
+	m.squares.Resize(x.Rows, x.Cols)
 	for j := range x.Rows {
-		simd.AddSquare(squares.Row(j), x.Row(j), 1, 0)
+		simd.MulAffine(m.squares.Row(j), x.Row(j), x.Row(j), 1, 0)
 	}
-	ofInputs := dense.New(weights.Rows, x.Rows)
-	ofInputs.AddDots(1, weights, x)
-	ofSquares := dense.New(weights.Rows, x.Rows)
-	ofSquares.AddDots(1, weights, squares)
-	return ofInputs.Data, ofSquares.Data
+	writeDots(&m.first, weights, x)
+	writeDots(&m.second, weights, m.squares)
+}
+
+func writeDots(dst *dense.Matrix, a, b dense.Matrix) {
+	dst.Resize(a.Rows, b.Rows)
+	dst.Fill(nil)
+	dst.AddDots(1, a, b)
 }
