@@ -99,6 +99,16 @@ func (n Network) Remap(from []int) Network {
 	return out
 }
 
+// Embed turns a network over the listed inputs into one over so many in all, which ignores the rest.
+func (n Network) Embed(inputs []int, all int) Network {
+	const ignored = -1
+	from := slices.Repeat([]int{ignored}, all)
+	for j, input := range inputs {
+		from[input] = j
+	}
+	return n.Remap(from)
+}
+
 // UsedInputs lists the inputs to which some unit responds.
 func (n Network) UsedInputs() []int {
 	used := make([]bool, n.Inputs)

@@ -3,6 +3,8 @@ package models
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/models/unit"
 )
 
@@ -35,8 +37,10 @@ func (n Network) LiveSize() (size int) {
 	return size
 }
 
-// NeededSize is LiveSize without the inputs that no unit uses.
-func (n Network) NeededSize() int { return n.Remap(n.UsedInputs()).LiveSize() }
+// NeededSize counts the parameters that are not zero, without those of the inputs that no unit uses.
+func (n Network) NeededSize() int {
+	return floats.Count(func(v float64) bool { return v != 0 }, n.Remap(n.UsedInputs()).Params())
+}
 
 // Params returns a copy of the parameters.
 func (n Network) Params() []float64 { return slices.Concat(n.storage()...) }
@@ -68,4 +72,21 @@ func (n Network) Slots() []Slot {
 	}
 	slots = append(slots, slices.Repeat([]Slot{{Role: unit.OutputWeight}}, len(n.Weights.Data))...)
 	return append(slots, slices.Repeat([]Slot{{Role: unit.OutputBias}}, len(n.Bias))...)
+}
+
+// Rescaled returns the network whose answer at x is n's at factors ⊙ x.
+// Its units must be ridges, or have a metric for each input.
+func (n Network) Rescaled(factors []float64) Network {
+	params := n.Params()
+	for i, slot := range n.Slots() {
+		switch slot.Role { //nolint:exhaustive // no other role has the units of an input
+		case unit.Sensitivity:
+			params[i] *= factors[slot.Input]
+		case unit.Position:
+			params[i] /= factors[slot.Input]
+		}
+	}
+	rescaled := n.Clone()
+	rescaled.SetParams(params)
+	return rescaled
 }
