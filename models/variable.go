@@ -54,9 +54,15 @@ func (v Variable) Standardise(x float64) float64 {
 	return (v.Warp.Apply(v.applyLink(x)) - v.Mean) / v.Scale
 }
 
+// mostLogRatio bounds the logarithm of a prediction over a typical one. A line would overflow at an absurd input.
+const mostLogRatio = 200
+
 // Restore undoes [Variable.Standardise].
 func (v Variable) Restore(z float64) float64 {
 	x := v.Mean + v.Scale*z
+	if v.Link == LogLink {
+		x = min(x, v.Mean+mostLogRatio)
+	}
 	if v.Warp != nil {
 		return v.Warp.Centre + v.Warp.Width*math.Sinh(x)
 	}
