@@ -15,5 +15,7 @@ var (
 	distances              func(int, int, *float64, *float64, int, *float64, *float64)
 	dot                    func(int, *float64, *float64, *float64)
 	narrow                 func(int, *float32, *float64)
-	single3x4              func(int, *float32, *float32, *float64, int)
+
+	adam      func(n int, params, means, squares, gradient, slopes *float64, perRow, trace, meanPace, squarePace, meanFactor, rate, floor float64)
+	single3x4 func(int, *float32, *float32, *float64, int)
 )

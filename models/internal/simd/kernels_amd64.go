@@ -41,6 +41,9 @@ func dot(n int, a *float64, b *float64, sum *float64)
 func distances(panels int, depth int, dst *float64, x *float64, xRow int, m *float64, t *float64)
 
 //go:noescape
+func adam(n int, params *float64, means *float64, squares *float64, gradient *float64, slopes *float64, perRow float64, trace float64, meanPace float64, squarePace float64, meanFactor float64, rate float64, floor float64)
+
+//go:noescape
 func narrow(n int, dst *float32, x *float64)
 
 //go:noescape

@@ -901,6 +901,97 @@ skip:
 	VZEROUPPER
 	RET
 
+// func adam(n int, params *float64, means *float64, squares *float64, gradient *float64, slopes *float64, perRow float64, trace float64, meanPace float64, squarePace float64, meanFactor float64, rate float64, floor float64)
+// Requires: AVX, FMA3
+TEXT ·adam(SB), NOSPLIT, $0-104
+	MOVQ         params+8(FP), AX
+	MOVQ         means+16(FP), CX
+	MOVQ         squares+24(FP), DX
+	MOVQ         gradient+32(FP), BX
+	MOVQ         slopes+40(FP), SI
+	VBROADCASTSD perRow+48(FP), Y0
+	VBROADCASTSD trace+56(FP), Y1
+	VBROADCASTSD meanPace+64(FP), Y2
+	VBROADCASTSD squarePace+72(FP), Y3
+	VBROADCASTSD meanFactor+80(FP), Y4
+	VBROADCASTSD rate+88(FP), Y5
+	VBROADCASTSD floor+96(FP), Y6
+	VXORPD       Y7, Y7, Y7
+	XORQ         DI, DI
+	MOVQ         n+0(FP), R8
+	SUBQ         $0x04, R8
+	JL           tail
+
+loop:
+	VMOVUPD      (BX)(DI*8), Y8
+	VFMADD213PD  Y1, Y0, Y8
+	VMOVUPD      (CX)(DI*8), Y10
+	VSUBPD       Y10, Y8, Y9
+	VFMADD231PD  Y9, Y2, Y10
+	VMOVUPD      Y10, (CX)(DI*8)
+	VMOVUPD      (DX)(DI*8), Y9
+	VFMSUB213PD  Y9, Y8, Y8
+	VFMADD231PD  Y8, Y3, Y9
+	VMOVUPD      Y9, (DX)(DI*8)
+	VSQRTPD      Y9, Y8
+	VADDPD       Y6, Y8, Y8
+	VDIVPD       Y8, Y5, Y8
+	VMOVUPD      (AX)(DI*8), Y9
+	VMULPD       Y4, Y10, Y10
+	VFNMADD231PD Y8, Y10, Y9
+	VMOVUPD      (SI)(DI*8), Y10
+	VMULPD       Y8, Y10, Y10
+	VSUBPD       Y10, Y7, Y8
+	VMAXPD       Y9, Y8, Y8
+	VMINPD       Y10, Y8, Y8
+	VSUBPD       Y8, Y9, Y9
+	VMOVUPD      Y9, (AX)(DI*8)
+	ADDQ         $0x04, DI
+	SUBQ         $0x04, R8
+	JGE          loop
+
+tail:
+	NEGQ         R8
+	CMPQ         R8, $0x04
+	JE           swept
+	LEAQ         masks<>+0(SB), R9
+	LEAQ         (R9)(R8*8), R9
+	VMOVUPD      (R9), Y8
+	VMASKMOVPD   (BX)(DI*8), Y8, Y8
+	VFMADD213PD  Y1, Y0, Y8
+	VMOVUPD      (R9), Y1
+	VMASKMOVPD   (CX)(DI*8), Y1, Y1
+	VSUBPD       Y1, Y8, Y0
+	VFMADD231PD  Y0, Y2, Y1
+	VMOVUPD      (R9), Y0
+	VMASKMOVPD   Y1, Y0, (CX)(DI*8)
+	VMOVUPD      (R9), Y0
+	VMASKMOVPD   (DX)(DI*8), Y0, Y0
+	VFMSUB213PD  Y0, Y8, Y8
+	VFMADD231PD  Y8, Y3, Y0
+	VMOVUPD      (R9), Y2
+	VMASKMOVPD   Y0, Y2, (DX)(DI*8)
+	VSQRTPD      Y0, Y0
+	VADDPD       Y6, Y0, Y0
+	VDIVPD       Y0, Y5, Y0
+	VMOVUPD      (R9), Y2
+	VMASKMOVPD   (AX)(DI*8), Y2, Y2
+	VMULPD       Y4, Y1, Y1
+	VFNMADD231PD Y0, Y1, Y2
+	VMOVUPD      (R9), Y1
+	VMASKMOVPD   (SI)(DI*8), Y1, Y1
+	VMULPD       Y0, Y1, Y1
+	VSUBPD       Y1, Y7, Y0
+	VMAXPD       Y2, Y0, Y0
+	VMINPD       Y1, Y0, Y0
+	VSUBPD       Y0, Y2, Y2
+	VMOVUPD      (R9), Y0
+	VMASKMOVPD   Y2, Y0, (AX)(DI*8)
+
+swept:
+	VZEROUPPER
+	RET
+
 DATA narrowTable<>+0(SB)/8, $0x39b4484bfeebc2a0
 GLOBL narrowTable<>(SB), RODATA|NOPTR, $8
 

@@ -8,6 +8,7 @@
 //	exp.go      exp and the logistic function
 //	vectors.go  the other vector kernels
 //	float32.go  the Gram matrix in float32
+//	adam.go     a step of Adam
 package main
 
 import (
@@ -31,6 +32,7 @@ func main() {
 	mulAffine()
 	dot()
 	distances()
+	adam()
 	narrow()
 	float32Tile()
 	Generate()
