@@ -11,7 +11,7 @@ import (
 	"basislab/models/unit"
 )
 
-// Format is the latest version of the model file, and plainFormat the one before links, limits and groups.
+// Format is the latest version of the model file, and plainFormat the one before links, limits, groups and cycles.
 const (
 	Format      = 2
 	plainFormat = 1
@@ -32,6 +32,9 @@ func (m *Model) earliestFormat() int {
 		return Format
 	}
 	if m.Interval != nil && m.Interval.Terms != nil {
+		return Format
+	}
+	if slices.ContainsFunc(m.Inputs, func(in Input) bool { return in.Cycles != nil }) {
 		return Format
 	}
 	return plainFormat

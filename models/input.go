@@ -10,13 +10,15 @@ import (
 )
 
 // Input is a variable with the features that it gives the network. A number
-// gives one. A category gives (indicator − share)/Scale for each level, or for
+// gives one, and a date two more for each of its cycles. A category gives (indicator − share)/Scale for each level, or for
 // the second alone if it has two. A gap or a new level sets them all to 0, the
 // training mean.
 type Input struct {
 	Variable
 	// Shares holds each level's share of the training rows.
 	Shares []float64 `json:"shares,omitempty"`
+	// Cycles lists those whose sine and cosine follow a date's own feature.
+	Cycles []Cycle `json:"cycles,omitempty"`
 	// FlagsGaps adds a last feature that is 1 where the value is missing.
 	FlagsGaps bool `json:"flags_gaps,omitempty"`
 }
@@ -31,7 +33,7 @@ func (in Input) FeatureLevels() []int {
 
 // Width returns the number of features.
 func (in Input) Width() int {
-	width := 1
+	width := 1 + 2*len(in.Cycles)
 	if in.Type == table.Category {
 		width = len(in.FeatureLevels())
 	}
@@ -66,6 +68,9 @@ func (in *Input) encode(dst dense.Matrix, raw []float64) {
 		}
 	} else {
 		in.encodeNumber(dst.Row(0), raw)
+	}
+	for w, wave := range in.Waves() {
+		wave.encode(dst.Row(1+w), raw)
 	}
 	if in.FlagsGaps {
 		flagGaps(dst.Row(dst.Rows-1), raw)

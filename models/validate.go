@@ -50,6 +50,11 @@ func (in Input) validate() error {
 	if err := in.Variable.validate(); err != nil {
 		return err
 	}
+	for _, cycle := range in.Cycles {
+		if in.Type != table.Date || !slices.Contains(Cycles, cycle) {
+			return fmt.Errorf("input %s cannot have a cycle of %v days", message.Quote(in.Name), cycle)
+		}
+	}
 	if len(in.Shares) != len(in.Levels) {
 		return fmt.Errorf("input %s needs a share for each level", message.Quote(in.Name))
 	}

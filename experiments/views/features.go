@@ -31,7 +31,7 @@ func (s *Source) features() []feature {
 	return features
 }
 
-// featuresOf lists the features that encode one input: its number or its levels, and then its gaps.
+// featuresOf lists the features that encode one input: its number and waves, or its levels, and then its gaps.
 func featuresOf(input int, in models.Input) []feature {
 	indicator := func(label string, zero, step float64) feature {
 		return feature{Input: in, input: input, label: label, indicator: true, zero: zero, step: step}
@@ -39,6 +39,10 @@ func featuresOf(input int, in models.Input) []feature {
 	var features []feature
 	if in.Type != table.Category {
 		features = append(features, feature{Input: in, input: input, label: in.Label()})
+	}
+	for _, wave := range in.Waves() {
+		number := models.Input{Variable: models.Variable{Type: table.Number, Scale: models.WaveScale}}
+		features = append(features, feature{Input: number, input: input, label: in.Name + ", " + wave.Name()})
 	}
 	for _, level := range in.FeatureLevels() {
 		features = append(features, indicator(in.Name+" = "+in.Levels[level], in.Shares[level], in.Scale))

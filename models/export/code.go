@@ -9,6 +9,7 @@ import (
 	"strings"
 	"text/template"
 
+	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/formula"
 	"basislab/models/unit"
@@ -106,6 +107,7 @@ func (d dialect) write(r request) ([]byte, error) {
 		"asCategory":        asCategory,
 		"offsetsByLabel":    offsetsByLabel,
 		"largestExactLevel": func() string { return number(largestExactLevel) },
+		"periods":           periods,
 		"isNumbered":        isNumbered,
 		"looseKeys":         looseKeys,
 		"numberPattern":     func() string { return numberPattern },
@@ -118,6 +120,14 @@ func (d dialect) write(r request) ([]byte, error) {
 	var code bytes.Buffer
 	err = page.Execute(&code, r.Model)
 	return code.Bytes(), err
+}
+
+func periods(cycles []models.Cycle) []float64 {
+	days := make([]float64, len(cycles))
+	for i, cycle := range cycles {
+		days[i] = float64(cycle)
+	}
+	return days
 }
 
 func (d dialect) writeBoolean(b bool) string {

@@ -75,6 +75,7 @@ func (q *equations) features(i int, in models.Input) []sum {
 	} else {
 		features = q.levelFeatures(i, in)
 	}
+	features = append(features, q.waveFeatures(i, in)...)
 	if in.FlagsGaps {
 		neverMissing := func([]float64) float64 { return 0 } // the formula is checked on rows without gaps
 		features = append(features, symbolic("["+upright(in.Name+" is missing")+"]", neverMissing))
@@ -91,6 +92,24 @@ func (q *equations) numberFeature(i int, in models.Input) sum {
 	}
 	q.remark("A missing %s counts as $%s$.", typeset(in.Name), q.number(in.Restore(0)))
 	return value.standardised(in.Mean, in.Scale)
+}
+
+func (q *equations) waveFeatures(i int, in models.Input) []sum {
+	var features []sum
+	for _, wave := range in.Waves() {
+		name := `\sin`
+		if wave.IsCosine {
+			name = `\cos`
+		}
+		// The period is written in full, since its rounding would add up over the decades.
+		text := fmt.Sprintf(`%s(2\pi\,%s/%v)`, name, upright(in.Name), wave.Cycle)
+		value := symbolic(text, func(raw []float64) float64 { return wave.At(raw[i]) })
+		features = append(features, value.standardised(0, models.WaveScale))
+	}
+	if features != nil {
+		q.remark("If %s is missing, its sines and cosines are 0.", typeset(in.Name))
+	}
+	return features
 }
 
 func (q *equations) levelFeatures(i int, in models.Input) []sum {

@@ -37,7 +37,7 @@ func TestAFormulaIsInTheUsersUnitsWithEnoughDigits(t *testing.T) {
 }
 
 func TestFormulasKeepTextAsTextAndNeedFewDigits(t *testing.T) {
-	ours := strings.Fields(`allowdisplaybreaks begin end text phi eta sigma exp sin ln max operatorname bigl bigr qquad
+	ours := strings.Fields(`allowdisplaybreaks begin end text phi eta sigma pi exp sin cos ln max operatorname bigl bigr qquad
 		times ldots cdot sum usepackage providecommand unicodeor ifdefined else fi`)
 	fourteenDigits := regexp.MustCompile(`[1-9]\d{13}`)
 	for name, m := range allModels() {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,6 +17,7 @@ import (
 	"basislab/models/export"
 	"basislab/models/fit"
 	"basislab/models/fit/recipes"
+	"basislab/models/fit/train"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
@@ -53,7 +55,7 @@ const groupColumn = `farm "a" \ {é} %`
 
 var groupLabels = []string{"Hill", hostileLevel, "7", "Vale", ""}
 
-const doseColumn, soilColumn, inputColumns = 0, 3, 5
+const doseColumn, dayColumn, soilColumn, inputColumns = 0, 2, 3, 5
 
 func randomRow(rng *rand.Rand, day int) []string {
 	soils := []string{"clay", hostileLevel, "loam"}
@@ -96,6 +98,7 @@ var allModels = sync.OnceValue(func() map[string]*models.Model {
 	const midRadius = 2.5 // some rows lie within it, and some beyond
 	all["clamped-rescale"] = withSphere(mlp, models.Sphere{Map: models.Rescale, Radius: midRadius, Clamp: true})
 	all["clamped-lift"] = withSphere(all["lifted"], models.Sphere{Map: models.Lift, Radius: midRadius, Clamp: true})
+	all["cyclic"] = withCycles(mlp)
 	maps.Copy(all, linkedModels(mlp))
 	for _, name := range []string{"floor", "log", "two", "three"} {
 		all["grouped-"+name] = withGroups(all[name], groupColumn, groupLabels[:3])
@@ -113,6 +116,18 @@ func linkedModels(m *models.Model) map[string]*models.Model {
 		"proportion":  withLink(m, models.LogitLink, new(0.0), new(1.0)),
 		"percentage":  withLink(m, models.LogitLink, new(0.0), new(100.0)),
 	}
+}
+
+// withCycles gives the date every cycle, and the model new sigmoids that weigh every feature.
+func withCycles(m *models.Model) *models.Model {
+	changed := *m
+	changed.Interval = nil
+	changed.Inputs = slices.Clone(m.Inputs)
+	changed.Inputs[dayColumn].Cycles = models.Cycles
+	x := changed.Inputs.Features(changed.Inputs.SyntheticRows(50))
+	changed.Network = models.NewNetwork(x.Rows, 1, train.RandomSigmoids(x, 3, rand.New(rand.NewPCG(1, 1))))
+	changed.Network.Weights.Fill([]float64{1})
+	return &changed
 }
 
 // withGroups gives each label and output an offset of its own.

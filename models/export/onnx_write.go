@@ -1,6 +1,7 @@
 package export
 
 import (
+	"math"
 	"strings"
 
 	"basislab/models"
@@ -95,10 +96,22 @@ func (g *graph) features(m *models.Model, in models.Input) []string {
 	}
 	standardised := g.standardise(g.warp(in.Warp, raw), in.Mean, in.Scale)
 	parts := []string{g.Op("Where", present, standardised, g.Scalar(0))}
+	for _, wave := range in.Waves() {
+		parts = append(parts, g.Op("Where", present, g.waveFeature(wave, raw), g.Scalar(0)))
+	}
 	if in.FlagsGaps {
 		parts = append(parts, g.Op("Where", present, g.Scalar(0), g.Scalar(1)))
 	}
 	return parts
+}
+
+// waveFeature takes a cosine as the sine of a quarter turn more, since only Sin has long been there in double precision.
+func (g *graph) waveFeature(wave models.Wave, days string) string {
+	angle := g.Op("Mul", days, g.Scalar(2*math.Pi/float64(wave.Cycle)))
+	if wave.IsCosine {
+		angle = g.Op("Add", angle, g.Scalar(math.Pi/2))
+	}
+	return g.Op("Div", g.Op("Sin", angle), g.Scalar(models.WaveScale))
 }
 
 // standardise is (x − centre)/scale.
