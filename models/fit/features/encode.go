@@ -2,7 +2,7 @@
 // fits, and learns the scaling with which the model will do the same for new rows.
 //
 // encode.go has the steps and their checks, scaling.go the scaling of numbers,
-// categories and gaps, and warp.go the choice of a warp for a long tail.
+// categories and gaps, warp.go the choice of a warp for a long tail, and cycles.go that of a date's cycles.
 package features
 
 import (
@@ -60,7 +60,8 @@ func Encode(ctx context.Context, model *models.Model, rows Rows, scaling Scaling
 	if quasi, ok := distribution.(likelihood.Quasi); ok {
 		distribution = quasi.ForTargets(y.Data)
 	}
-	return train.Problem{X: x, Y: y, Likelihood: distribution, Sampling: rows.Sampling, Scales: scales}, nil
+	owners := model.Inputs.Owners()
+	return train.Problem{X: x, Y: y, Likelihood: distribution, Sampling: rows.Sampling, Scales: scales, Owners: owners}, nil
 }
 
 func (r Rows) check() error {
@@ -125,6 +126,9 @@ func featureScales(inputs models.Inputs) []float64 {
 		ofInput := make([]float64, in.Width())
 		if in.Type != table.Category {
 			ofInput[0] = in.Restore(0.5) - in.Restore(-0.5)
+		}
+		for w := range in.Waves() {
+			ofInput[1+w] = models.WaveScale
 		}
 		scales = append(scales, ofInput...)
 	}

@@ -21,6 +21,8 @@ const (
 	Standardised Scaling = iota
 	// Warped numbers are standardised too, after a warp if they have a long tail.
 	Warped
+	// Cyclic is Warped, and a date also offers its cycles. It suits a recipe that can ignore a feature.
+	Cyclic
 	// Boxed numbers lie within [−1, 1], and are untouched if they lie there already. The target keeps its zero.
 	Boxed
 )
@@ -69,14 +71,18 @@ func learnInput(v models.Variable, raw []float64, y dense.Matrix, scaling Scalin
 		v.Scale = indicatorScale(len(v.Levels))
 		return models.Input{Variable: v, Shares: levelShares(len(v.Levels), present), FlagsGaps: flagsGaps}
 	}
-	if scaling == Warped && v.Type == table.Number {
+	if (scaling == Warped || scaling == Cyclic) && v.Type == table.Number {
 		v.Warp = chooseWarp(raw, y)
 	}
 	v = standardised(v, present)
 	if scaling == Boxed && v.HasRange() {
 		v = boxed(v, present)
 	}
-	return models.Input{Variable: v, FlagsGaps: flagsGaps}
+	in := models.Input{Variable: v, FlagsGaps: flagsGaps}
+	if scaling == Cyclic && v.Type == table.Date {
+		in.Cycles = visibleCycles(present)
+	}
+	return in
 }
 
 // indicatorScale puts any two levels 2 apart, as two typical values of a number are.

@@ -23,6 +23,8 @@ type Problem struct {
 	// Scales holds each feature's deviation in the user's units, or 0 for an
 	// indicator. It is nil if the features are not the table's own.
 	Scales []float64
+	// Owners holds the input that each feature comes from. It is nil where Scales is.
+	Owners []int
 
 	// origins holds each row's place in the whole problem. It is nil in that one.
 	origins []int
@@ -89,6 +91,7 @@ func (p Problem) WithFeatures(features []int) Problem {
 	p.X = p.X.PickRows(features)
 	if p.Scales != nil {
 		p.Scales = dense.Pick(p.Scales, features)
+		p.Owners = dense.Pick(p.Owners, features)
 	}
 	return p
 }
@@ -97,6 +100,7 @@ func (p Problem) WithFeatures(features []int) Problem {
 func (p Problem) WithX(x dense.Matrix) Problem {
 	p.X = x
 	p.Scales = nil
+	p.Owners = nil
 	return p
 }
 
