@@ -4,6 +4,7 @@ package baseline
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 
 	"basislab/models"
 	"basislab/models/dense"
@@ -42,26 +43,31 @@ type linearFit struct {
 func fitLinear(job *fit.Job) (*fit.Outcome, error) {
 	job.Progress.Advance("Fitting the weights", 0)
 	p := job.Problem
-	var line linearFit
-	var err error
+	if p.Likelihood.IsLeastSquares() && p.Features() <= maxDirectSize && p.Rows() >= leastRowsPerFeature*p.Features() {
+		return outcomeOf(fitPlain(job.Context, p))
+	}
+	return Ridge(job.Context, p, maxDirectSize, job.Stream(fit.FoldStream))
+}
+
+// Ridge fits a line under a ridge that the rows choose. It solves no system with a side longer than mostDirect.
+func Ridge(ctx context.Context, p train.Problem, mostDirect int, rng *rand.Rand) (*fit.Outcome, error) {
 	switch {
 	case !p.Likelihood.IsLeastSquares():
-		line, err = fitByEvidence(job.Context, p)
-	case min(p.Rows(), p.Features()) > maxDirectSize:
-		line, err = fitByDescent(job)
-	case p.Rows() < leastRowsPerFeature*p.Features():
-		line, err = fitWide(job.Context, p)
-	default:
-		line, err = fitPlain(job.Context, p)
+		return outcomeOf(fitByEvidence(ctx, p))
+	case min(p.Rows(), p.Features()) > mostDirect:
+		return outcomeOf(fitByDescent(ctx, p, rng))
 	}
+	return outcomeOf(fitWide(ctx, p))
+}
+
+// outcomeOf makes each output one linear unit, so that the pages can show it.
+func outcomeOf(line linearFit, err error) (*fit.Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-
-	// Each output is one linear unit, so that the pages can show it.
-	outputs := p.Outputs()
-	units := unit.NewBlock(unit.Linear, outputs, p.Features(), line.weights, dense.From(outputs, 1, line.bias))
-	network := models.Network{Inputs: p.Features(), Blocks: []unit.Block{units}, Weights: dense.Identity(outputs)}
+	outputs, features := line.weights.Rows, line.weights.Cols
+	units := unit.NewBlock(unit.Linear, outputs, features, line.weights, dense.From(outputs, 1, line.bias))
+	network := models.Network{Inputs: features, Blocks: []unit.Block{units}, Weights: dense.Identity(outputs)}
 	return &fit.Outcome{Network: network, Residuals: line.residuals}, nil
 }
 
@@ -111,15 +117,14 @@ var descentRidges = []float64{100, 10, 1, 0.1, 0.01, 1e-4}
 
 // fitByDescent is ridge regression by L-BFGS. It weakens the ridge for as long
 // as held-out rows gain, and then trains on all the rows.
-func fitByDescent(job *fit.Job) (linearFit, error) {
-	p := job.Problem
+func fitByDescent(ctx context.Context, p train.Problem, rng *rand.Rand) (linearFit, error) {
 	descend := func(n models.Network, rows train.Problem, ridge float64) error {
 		prior := train.NewPrior(0)
 		prior.Role[unit.OutputWeight] = ridge
-		return train.Descent{Steps: descentSteps, Penalties: prior.Penalties(n)}.Run(job.Context, n, rows)
+		return train.Descent{Steps: descentSteps, Penalties: prior.Penalties(n)}.Run(ctx, n, rows)
 	}
 
-	fold := p.HoldOutFifth(job.Stream(fit.FoldStream))
+	fold := p.HoldOutFifth(rng)
 	n := train.OutputLayer(dense.New(p.Outputs(), p.Features()), p.ConstantScores())
 	best := n.Clone()
 	bestRidge := 0.0
