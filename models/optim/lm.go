@@ -188,7 +188,7 @@ func (s *Solver) adaptDamping(decrease, predicted float64) {
 func (s *Solver) updateDampingScale() {
 	for i := range s.dampingScale {
 		if s.ScaleDamping {
-			s.dampingScale[i] = max(s.dampingScale[i], s.curvature(i))
+			s.dampingScale[i] = max(s.dampingScale[i], s.Curvature(i))
 		} else {
 			s.dampingScale[i] = 1
 		}
@@ -199,12 +199,13 @@ func (s *Solver) updateDampingScale() {
 func (s *Solver) meanScaledCurvature() float64 {
 	mean := 0.0
 	for i, scale := range s.dampingScale {
-		mean += s.curvature(i) / scale / float64(len(s.dampingScale))
+		mean += s.Curvature(i) / scale / float64(len(s.dampingScale))
 	}
 	return mean
 }
 
-func (s *Solver) curvature(i int) float64 { return max(s.normal.diagonal[i], leastCurvature) }
+// Curvature returns a parameter's entry on the diagonal of JᵀJ, at the latest linearisation.
+func (s *Solver) Curvature(i int) float64 { return max(s.normal.diagonal[i], leastCurvature) }
 
 // penaltyAt returns ½Σ Penalty·param².
 func (s *Solver) penaltyAt(params []float64) float64 {

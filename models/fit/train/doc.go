@@ -8,6 +8,7 @@
 //	prior.go      the Gaussian prior on the weights
 //	refine.go     training under a fixed prior, by Levenberg-Marquardt
 //	descent.go    the same by L-BFGS, for a large network
+//	adam.go       the same by Adam, for a wide or a sparse one
 //	trainer.go    training the weights and the prior together
 //	evidence.go   Laplace's evidence, MacKay's update and the estimated risk
 //	outputs.go    training output weights alone

@@ -48,3 +48,16 @@ func Explained(x []float64, y dense.Matrix) float64 {
 	}
 	return sum
 }
+
+// LeadingFeatures lists, ascending, at most so many rows of x: those that alone explain the most of y.
+func LeadingFeatures(x, y dense.Matrix, count int) []int {
+	order := dense.Indices(x.Rows)
+	if x.Rows <= count {
+		return order
+	}
+	explained := make([]float64, x.Rows)
+	for j, feature := range x.RowSlices() {
+		explained[j] = Explained(feature, y)
+	}
+	return dense.Largest(explained, count)
+}
