@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models"
@@ -51,19 +53,28 @@ func moveCentre(n models.Network, exposure privacy.Exposure) {
 	copy(centres.Row(at), exposure.ClearedCentre)
 }
 
-// compensate changes n's output weights, in place, so that it follows the
-// network that it was before on the columns of x.
+// compensate changes n's output weights, in place, so that it follows the network
+// that it was before on the columns of x. A weight of 0 stays so, or a sparse network would fill up.
 func compensate(n, before models.Network, x dense.Matrix) {
 	values := n.Values(x)
 	lost := before.Evaluate(x)
 	floats.Sub(lost.Data, n.OutputsFrom(values).Data)
-	ridges := dense.Scaled(train.TotalVariance(values), compensationRidges)
-	correction := train.Ridge(values, lost, train.Sampling{}, ridges...)
-	if !correction.Solved() {
-		return
+	for output, weights := range n.Weights.RowSlices() {
+		units := slices.DeleteFunc(dense.Indices(n.Units()), func(k int) bool { return weights[k] == 0 })
+		if len(units) == 0 {
+			continue
+		}
+		read := values.PickRows(units)
+		ridges := dense.Scaled(train.TotalVariance(read), compensationRidges)
+		correction := train.Ridge(read, lost.RowRange(output, output+1), train.Sampling{}, ridges...)
+		if !correction.Solved() {
+			continue
+		}
+		for i, k := range units {
+			weights[k] += correction.Weights.Data[i]
+		}
+		n.Bias[output] += correction.Bias[0]
 	}
-	floats.Add(n.Weights.Data, correction.Weights.Data)
-	floats.Add(n.Bias, correction.Bias)
 }
 
 // isNoiseFree reports whether a regression predicts new rows all but exactly.
