@@ -7,6 +7,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/fit"
+	"basislab/models/fit/kernel"
 	"basislab/models/fit/train"
 	"basislab/models/unit"
 )
@@ -34,6 +35,9 @@ func trainFixedSize(job *fit.Job, member int, p train.Problem, n models.Network)
 	}
 	n.Weights, n.Bias = outputs.Network.Weights, outputs.Network.Bias
 	t := &train.Trainer{Network: n, Problem: p, Prior: priorAround(n, outputs.Prior.NoisePrecision)}
+	if curve, ok := kernel.CleanCurve(job.Context, p); ok {
+		t.KnownNoisePrecision = 1 / curve.Noise
+	}
 
 	reportAs := func(text string) reporter {
 		return func(n models.Network, done float64) {

@@ -89,7 +89,7 @@ func (t *Trainer) updatePrior(slots []models.Slot, variances []float64) {
 	residualFreedom := max(t.Problem.TotalWeight()-t.DegreesOfFreedom, 1)
 	t.measureUnderstatement()
 	wanted := t.Problem.Likelihood.NoisePrecision(t.solver.Cost()*(1+t.understatement), residualFreedom)
-	t.Prior.NoisePrecision = noisePrecisions.move(t.Prior.NoisePrecision, wanted)
+	t.Prior.NoisePrecision = noisePrecisions.move(t.Prior.NoisePrecision, max(wanted, t.KnownNoisePrecision))
 }
 
 func (t *Trainer) measureUnderstatement() {
@@ -107,10 +107,13 @@ func (t *Trainer) measureUnderstatement() {
 const selectionCharge = 1.4
 
 // Risk estimates the negative log likelihood of as many new rows as there are
-// training rows: generalised cross-validation for a number, and Akaike's criterion for classes.
+// training rows: generalised cross-validation for a number, and Akaike's criterion for classes or a known noise.
 func (t *Trainer) Risk() float64 {
 	rows := t.Problem.TotalWeight()
 	charge := selectionCharge * (1 + t.understatement) // a degree of freedom gains in proportion to the noise
+	if t.KnownNoisePrecision > 0 {
+		return t.KnownNoisePrecision*t.Loss + charge*t.DegreesOfFreedom
+	}
 	optimism := t.Problem.Likelihood.Optimism(charge*t.DegreesOfFreedom, rows)
 	return optimism - t.Problem.Likelihood.LogLikelihood(t.Loss, rows)
 }

@@ -16,6 +16,8 @@ type Trainer struct {
 	Network models.Network
 	Prior   Prior
 	Problem Problem
+	// KnownNoisePrecision, unless it is 0, has been measured in another way. The prior's does not fall below it.
+	KnownNoisePrecision float64
 	// Damping is the solver's λ, which one training hands to the next. Zero lets the solver choose.
 	Damping float64
 
