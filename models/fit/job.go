@@ -35,7 +35,9 @@ type Outcome struct {
 	Residuals []train.Residual
 	// HoldsRows marks a method that puts its units on rows by design. Every other model is measured.
 	HoldsRows bool
-	Notes     []message.Note
+	// Interpolates marks such a network that has found no noise. Its interval is narrow at its centres, and wide between them.
+	Interpolates bool
+	Notes        []message.Note
 }
 
 // OutcomeOf returns that of a ridge fit. judged is the rows for which its LeftOut predicts.

@@ -1,6 +1,6 @@
 // Package interval learns a model's 90% prediction interval. interval.go sizes
 // it from left-out residuals, terms.go lets that size follow the inputs, and
-// cover.go finds the holes among the training rows, in which it widens.
+// cover.go finds the holes among the training rows, in which it widens. runs.go serves a table without noise.
 package interval
 
 import (
@@ -42,6 +42,8 @@ type Training struct {
 	Residuals []train.Residual
 	// FollowsInputs allows the width its [models.WidthTerm]s.
 	FollowsInputs bool
+	// Interpolated marks a network that passes through the rows, with one unit on each.
+	Interpolated bool
 }
 
 // Learn returns the interval of a finished model, whose likelihood must have one. The logarithm of a
@@ -73,6 +75,9 @@ func Learn(ctx context.Context, model *models.Model, t Training, rng *rand.Rand)
 	rows := dense.Sample(rng, t.Raw.Cols, reachRows)
 	interval.Reach = model.ShuffleChanges(ctx, t.Raw.PickCols(rows), rng.Perm(len(rows)))
 	floats.AddConst(leastReach*math.Exp(2*interval.LogWidth), interval.Reach)
+	if t.Interpolated {
+		return betweenRuns(model, t, interval)
+	}
 	interval.Cover = coverOf(model.Inputs, t.Raw, interval.Reach, rng)
 	return interval
 }

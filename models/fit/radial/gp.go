@@ -4,13 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/fit/features"
+	"basislab/models/fit/kernel"
 	"basislab/models/fit/train"
-	"basislab/models/optim"
 	"basislab/models/unit"
 )
 
@@ -18,7 +16,7 @@ import (
 var GaussianProcess = &fit.Recipe{
 	Name:    "gp",
 	Summary: "A Gaussian process with a length scale for each input, set by the marginal likelihood.",
-	Scaling: features.Warped,
+	Scaling: features.Cyclic,
 	Limit:   limitUnitOnEachRow(maxKernelRows),
 
 	UnitOnEachRow: true,
@@ -26,107 +24,59 @@ var GaussianProcess = &fit.Recipe{
 }
 
 const (
-	// The hyperparameters are learned on at most hyperparameterRows, in hyperparameterSteps of n³ each.
-	hyperparameterRows, hyperparameterSteps = 1000, 60
-	// startingNoiseRatio is the first guess at the noise's variance over the signal's.
-	startingNoiseRatio = 0.1
-	// leastNoiseRatio keeps the kernel matrix positive definite in float64.
-	leastNoiseRatio = 1e-8
-	// maxLogarithm keeps a wild step of the line search from overflowing.
-	maxLogarithm = 10
+	// The kernel is learned on at most kernelRows, in kernelSteps of n³ each.
+	kernelRows, kernelSteps = 1000, 60
+	// startingRidge is the first guess at the noise's variance over the signal's.
+	startingRidge = 0.1
+	// leastRidge keeps the covariance of a few hundred rows positive definite in float64.
+	// Where that of more rows is not, the ridge grows by ridgeGrowth, up to ridgeTries times.
+	leastRidge, ridgeGrowth, ridgeTries = 1e-14, 10, 12
 )
-
-// hyperparameters holds ln(1/length) for each input, then ln(noise variance/signal variance).
-type hyperparameters []float64
-
-// units returns the kernel's Gaussian on each column of x.
-func (h hyperparameters) units(x dense.Matrix) unit.Block {
-	units := unitsAt(unit.MetricGaussian, x.Transposed(), 0)
-	metric := units.Field(scaleField).Data
-	for j := range metric {
-		metric[j] = math.Exp(min(h[j], maxLogarithm))
-	}
-	return units
-}
-
-func (h hyperparameters) ridge() float64 {
-	return math.Exp(min(h[len(h)-1], maxLogarithm)) + leastNoiseRatio
-}
 
 func fitProcess(job *fit.Job) (*fit.Outcome, error) {
 	job.Progress.Advance("Learning the length scales", 0)
-	sample := job.Problem.Sample(job.Stream(fit.FoldStream), hyperparameterRows)
-	y, _ := train.Centred(sample.Labels(), nil)
-	startingLength := typicalDistance(sample.X) / 2
-	h := hyperparameters(slices.Repeat([]float64{-math.Log(startingLength)}, sample.Features()))
-	h = append(h, math.Log(startingNoiseRatio))
-
-	search := optim.LBFGS{
-		CostGradient: func(gradient, h []float64) float64 { return marginalLoss(gradient, h, sample.X, y) },
-		Steps:        hyperparameterSteps,
-		Scale:        slices.Repeat([]float64{1}, len(h)),
+	interpolant, err := WithoutNoise(job)
+	if interpolant != nil || err != nil {
+		return interpolant, err
 	}
-	if err := search.Run(job.Context, h); err != nil {
+	sample := job.Problem.Sample(job.Stream(fit.FoldStream), kernelRows)
+	search := kernel.Search{Start: roundKernel(sample.X, startingRidge), Steps: kernelSteps, LeastRidge: leastRidge}
+	learned, err := search.Learn(job.Context, sample)
+	if err != nil {
 		return nil, err
 	}
-
-	s := sitesOf(job.Problem)
-	units := h.units(s.x)
-	best := s.solve(units, units.Values(s.x), h.ridge())
+	best := posteriorMean(sitesOf(job.Problem), learned.Kernel)
 	if !best.Solved() {
 		return nil, fit.ErrOverflow
 	}
 	return outcomeOnRows(best, job.Problem)
 }
 
-// marginalLoss returns the negative log marginal likelihood of y, with the signal
-// variance at its best value, and writes its gradient. For each output that is
-//
-//	(n/2)·ln(yᵀA⁻¹y) + ½ ln det A,  where A = K + ridge·I.
-//
-// Its derivative is ½ Σ M ⊙ ∂A, with M = A⁻¹ − n·ααᵀ/(yᵀα) and α = A⁻¹y.
-//
-// Cost: O(n³).
-func marginalLoss(gradient []float64, h hyperparameters, x, y dense.Matrix) float64 {
-	clear(gradient)
-	units := h.units(x)
-	kernel := units.Values(x)
-	ridge := h.ridge()
-	var factor dense.Cholesky
-	if !factor.Factor(kernel, slices.Repeat([]float64{ridge}, x.Cols)) {
-		return math.Inf(1)
-	}
-	alpha := y.Clone()
-	for _, row := range alpha.RowSlices() {
-		factor.Solve(row)
-	}
-	n := float64(x.Cols)
-	misfit := floats.Dot(alpha.Data, y.Data)
-	m := factor.Inverse()
-	m.AddTransposedProduct(-n/misfit, alpha, alpha)
-
-	// ∂A/∂ln(noise ratio) is that ratio times I.
-	for r := range m.Rows {
-		gradient[x.Rows] += m.At(r, r) * (ridge - leastNoiseRatio) / 2
-	}
-	// ∂A_ab/∂ln(scale_j) is −scale_j²·(x_aj − x_bj)²·K_ab.
-	floats.Mul(m.Data, kernel.Data)
-	subtractScaleTerms(gradient, units.Field(scaleField).Data, m, x)
-
-	outputs := float64(y.Rows)
-	floats.Scale(outputs, gradient)
-	return outputs * (n*math.Log(misfit) + factor.LogDet()) / 2
+// roundKernel returns the smooth kernel whose length, along every feature, is half the typical distance in x.
+func roundKernel(x dense.Matrix, ridge float64) kernel.Kernel {
+	return kernel.Kernel{Shape: kernel.Smooth, Metric: slices.Repeat([]float64{2 / typicalDistance(x)}, x.Rows), Ridge: ridge}
 }
 
-// subtractScaleTerms takes scale_j²·½ Σ_ab M_ab·(x_aj − x_bj)² from each gradient_j.
-// M is symmetric, so that sum is Σ_a x_aj·(x_aj·Σ_b M_ab − (xM)_aj), which needs no pairs.
-func subtractScaleTerms(gradient, scales []float64, m, x dense.Matrix) {
-	mixed := dense.New(x.Rows, x.Cols)
-	mixed.AddProduct(1, x, m)
-	for a, row := range m.RowSlices() {
-		rowSum := floats.Sum(row)
-		for j, value := range x.Col(a) {
-			gradient[j] -= scales[j] * scales[j] * value * (value*rowSum - mixed.At(j, a))
+// posteriorMean returns that under a smooth kernel, as a Gaussian on each site.
+func posteriorMean(s sites, k kernel.Kernel) train.RidgeFit {
+	units := s.units(unit.MetricGaussian, 0)
+	copy(units.Field(scaleField).Data, k.Metric)
+	values := units.Values(s.x)
+	ridge := k.Ridge
+	for range ridgeTries {
+		f := s.solveExactly(units, values, ridge)
+		if f.Solved() && roundingIsSlight(f) {
+			return f
 		}
+		ridge *= ridgeGrowth
 	}
+	return train.Unsolved()
+}
+
+// roundingIsSlight reports whether the most that rounding can add to a prediction is below the fit's own error.
+// A smooth function without noise is best fitted by wide units, whose weights are far larger than [maxWeightSum].
+func roundingIsSlight(f train.RidgeFit) bool {
+	const unitRoundoff = 0x1p-53
+	weightSum := largestWeightSum(f)
+	return weightSum <= maxWeightSum || unitRoundoff*weightSum <= math.Sqrt(f.Risk/float64(f.LeftOut.Cols))
 }

@@ -84,11 +84,27 @@ const (
 	leastInverseDiagonal = 1e-10
 )
 
-// solve finds the weights c from A·c = y, where A = K + ridge/counts and K holds the
+// solve is [sites.solveExactly], but fails if the weights are so large that their rounding would show.
+func (s sites) solve(units unit.Block, kernel dense.Matrix, ridge float64) train.RidgeFit {
+	f := s.solveExactly(units, kernel, ridge)
+	if f.Solved() && largestWeightSum(f) > maxWeightSum {
+		return train.Unsolved()
+	}
+	return f
+}
+
+func largestWeightSum(f train.RidgeFit) (largest float64) {
+	for _, weights := range f.Weights.RowSlices() {
+		largest = max(largest, floats.Norm(weights, 1))
+	}
+	return largest
+}
+
+// solveExactly finds the weights c from A·c = y, where A = K + ridge/counts and K holds the
 // units' values at the sites. By Rippa's identity the residual of a site left out is c_i/(A⁻¹)_ii.
 //
 // Cost: O(sites³).
-func (s sites) solve(units unit.Block, kernel dense.Matrix, ridge float64) train.RidgeFit {
+func (s sites) solveExactly(units unit.Block, kernel dense.Matrix, ridge float64) train.RidgeFit {
 	var factor dense.Cholesky
 	if !factor.Factor(s.system(kernel, ridge), nil) {
 		return train.Unsolved()
@@ -100,9 +116,6 @@ func (s sites) solve(units unit.Block, kernel dense.Matrix, ridge float64) train
 	leftOut := s.y.Clone()
 	for output, weights := range f.Weights.RowSlices() {
 		factor.Solve(weights)
-		if floats.Norm(weights, 1) > maxWeightSum {
-			return train.Unsolved()
-		}
 		for site, c := range weights {
 			residual := s.y.At(output, site)
 			if inverseDiagonal[site] > leastInverseDiagonal {
