@@ -52,7 +52,7 @@ type Frame struct {
 	Rows *Rows `json:"rows,omitempty"`
 }
 
-// PathPoint is a network of one size on the way from the merged one down.
+// PathPoint is a network of one size on the way from the largest down.
 type PathPoint struct {
 	Units int   `json:"units"`
 	Train Float `json:"train"`

@@ -29,7 +29,7 @@ var cfa = &Reproduction{
 		"Points are evenly spaced and free of noise, and the error is on those same points, with ten seeds. " +
 			"The slides’ caption says mean squared error, and their f3 has a factor that cancels.",
 		"The slides give four units for f1 alone. " +
-			"Here every recipe that takes a size has four, and hybrid prunes 16 networks to that.",
+			"Here every recipe that takes a size has four, and hybrid learns from 16 networks of each family.",
 		"Not so small: the ensemble has three such MLPs, two-stage has its Gaussians too, and knn and gp keep every point.",
 	},
 	key:  cfaKey,

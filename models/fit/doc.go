@@ -16,7 +16,7 @@
 //
 // The recipes are in the folders below, by family, and package recipes lists them:
 //
-//	hybrid      the default: sigmoids and Gaussians that are grown, merged and pruned
+//	hybrid      the default: a small network of sigmoids and Gaussians that imitates a stack
 //	prbfn       Cohen and Intrator's network
 //	ridge       units of a projection: the MLP, projection pursuit and their kin
 //	radial      units of a distance: RBF networks, splines and the Gaussian process
@@ -26,6 +26,10 @@
 //
 //	train       the problem, priors, the evidence, ridge regression and Optimal Brain Surgeon
 //	cluster     k-means, LVQ and neighbours
+//	stack       the default's teacher, a weighted sum of several families of models
+//	grow        building a network unit by unit
+//	boost       gradient boosting of trees
+//	kernel      Gaussian process regression, and its marginal likelihood
 //	sizesearch  training a network of one kind of unit at several sizes
 //
 // To add a recipe, declare a [Recipe] in a file of its family, and list it in recipes/recipes.go.

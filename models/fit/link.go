@@ -2,7 +2,6 @@ package fit
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -64,7 +63,7 @@ func (r *Recipe) fitWithLink(ctx context.Context, task Task, settings Settings) 
 	}
 
 	fitLink := r.fitSettled
-	if r.ChoosesLink {
+	if r.Sketch != nil {
 		fitLink = r.fitBestLink
 	}
 	fitted, err := fitLink(ctx, task, settings)
@@ -82,9 +81,6 @@ func (r *Recipe) fitSettled(ctx context.Context, task Task, settings Settings) (
 		return nil, err
 	}
 	m := fitted.Model
-	if r.Optimism != nil && m.Interval != nil && task.Link != Identity {
-		m.Interval.LogWidth += math.Log(r.Optimism(m.Network, len(task.Y)))
-	}
 	if m.Target.Family == models.Poisson && isCount(task.Y) {
 		m.Interval.ZeroBelow = 1 // a count of a lower mean is 0 more than a third of the time
 	}
@@ -128,7 +124,7 @@ func (r *Recipe) withAskedLink(ctx context.Context, task Task) (Task, error) {
 		return withLogit(task)
 	case slices.Contains(task.Y, 0):
 		return task.withLink(models.LogLink, models.Poisson), nil
-	case r.ChoosesLink:
+	case r.Sketch != nil:
 		return withBestLogLink(ctx, task), nil
 	}
 	return task.withLink(models.LogLink, ""), nil

@@ -16,7 +16,7 @@ import (
 )
 
 // A link is chosen by how well it explains left-out rows, in the mean and in the scatter. A quick model, the sketch,
-// screens the links. Only where it leaves a doubt is the recipe fitted both with the best of them and with none.
+// screens the links. Only where it leaves a doubt is the recipe's own, closer sketch fitted with the best of them and with none.
 
 const (
 	// leastSearchRows is what it takes to tell one link from another.
@@ -31,9 +31,11 @@ const (
 	// prediction. On such a target a fit with no link spends its units on the largest values, and its
 	// leave-one-out errors flatter it. With less noise the gain may be one of shape alone.
 	decisiveGain, decisiveShare = 0.25, 0.15
+	// Up to mostSparseRuns of a simulator may look that noisy, because they are far apart. Only the fit with no link can tell.
+	mostSparseRuns = 120
 	// mostSparseMean bounds the mean of a sparse count.
 	mostSparseMean = 2
-	// A table of more than train.SearchRows has its links compared on comparisonRows.
+	// comparisonRows bounds the sample on which the recipe compares links.
 	comparisonRows = train.SearchRows / 2
 )
 
@@ -43,44 +45,44 @@ func (r *Recipe) fitBestLink(ctx context.Context, plain Task, settings Settings)
 		// So few events can rarely prove a link, and least squares would give each a unit of its own.
 		return r.fitSettled(ctx, plain.possibleLinks()[0], settings)
 	}
-	best, sketchGain := screenLinks(ctx, plain)
+	best, screenedGain := screenLinks(ctx, plain)
 	if best == nil {
 		return r.fitSettled(ctx, plain, settings)
 	}
-	linked := plain.withLink(best.Link, best.Family)
-	if len(plain.Y) <= train.SearchRows {
-		return r.fitBetter(ctx, plain, linked, sketchGain, settings)
-	}
-
-	const comparisonShare = 0.4 // of the progress bar
+	const comparisonShare = 0.2 // of the progress bar
 	sample := plain.sample(comparisonRows).reporting(0, comparisonShare)
-	better, err := r.fitBetter(ctx, sample, sample.withLink(best.Link, best.Family), sketchGain, settings)
+	isBetter, err := r.linkIsBetter(ctx, sample, sample.withLink(best.Link, best.Family), screenedGain, settings)
 	if err != nil {
 		return nil, err
 	}
-	return r.fitSettled(ctx, plain.WithLinkOf(better.Model).reporting(comparisonShare, 1), settings)
+	chosen := plain
+	if isBetter {
+		chosen = plain.withLink(best.Link, best.Family)
+	}
+	return r.fitSettled(ctx, chosen.reporting(comparisonShare, 1), settings)
 }
 
-// fitBetter returns the fit of the linked task if that is clearly the better one, and else that of the plain task.
-func (r *Recipe) fitBetter(ctx context.Context, plain, linked Task, sketchGain float64, settings Settings) (*Fitted, error) {
+// linkIsBetter reports whether the recipe's sketch of the linked task is clearly better than that of the plain one.
+func (r *Recipe) linkIsBetter(ctx context.Context, plain, linked Task, screenedGain float64, settings Settings) (bool, error) {
 	const half = 0.5
-	withLink, err := r.fitSettled(ctx, linked.reporting(0, half), settings)
+	quick := &Recipe{Name: r.Name, Scaling: r.Scaling, Train: r.Sketch}
+	withLink, err := quick.fitSettled(ctx, linked.reporting(0, half), settings)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
 	linkedTrial := newTrial(linked, withLink.Model.TrainedTarget(), withLink.residuals)
-	if linkedTrial.isDecisive(sketchGain) {
-		return withLink, nil
+	isDecisive := linkedTrial.isDecisive(screenedGain)
+	if isDecisive && len(plain.Y) > mostSparseRuns {
+		return true, nil
 	}
-
-	without, err := r.fitSettled(ctx, plain.reporting(half, 1), settings)
+	without, err := quick.fitSettled(ctx, plain.reporting(half, 1), settings)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	if linkedTrial.beats(newTrial(plain, without.Model.Target, without.residuals)) {
-		return withLink, nil
+	if isDecisive && !without.interpolates {
+		return true, nil
 	}
-	return without, nil
+	return linkedTrial.beats(newTrial(plain, without.Model.Target, without.residuals)), nil
 }
 
 // beats reports whether a link's trial is clearly better than that of the identity.

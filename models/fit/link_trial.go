@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -120,7 +119,8 @@ func sketch(ctx context.Context, task Task) (trial, error) {
 	if err != nil {
 		return trial{}, err
 	}
-	x := leadingFeatures(p.X.PickRows(sortFeatures(p.X)), p.Y)
+	x := p.X.PickRows(sortFeatures(p.X))
+	x = x.PickRows(train.LeadingFeatures(x, p.Y, sketchFeatures))
 	if train.TotalVariance(x) > likelihood.LeastNoiseVariance {
 		units := min(p.Rows()/rowsPerSketchUnit, sketchUnits)
 		x = x.Above(train.RandomSigmoids(x, units, task.linkStream()).Values(x))
@@ -134,18 +134,4 @@ func sketch(ctx context.Context, task Task) (trial, error) {
 		return trial{}, err
 	}
 	return newTrial(task, model.Target, residuals), nil
-}
-
-// leadingFeatures returns at most sketchFeatures rows of x.
-func leadingFeatures(x, y dense.Matrix) dense.Matrix {
-	if x.Rows <= sketchFeatures {
-		return x
-	}
-	explained := make([]float64, x.Rows)
-	for j, feature := range x.RowSlices() {
-		explained[j] = train.Explained(feature, y)
-	}
-	order := dense.Indices(x.Rows)
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(explained[b], explained[a]) })
-	return x.PickRows(order[:sketchFeatures])
 }

@@ -32,10 +32,9 @@ type Recipe struct {
 	ClearsRows bool `json:"-"`
 	// UnitOnEachRow marks a recipe whose formulas have no place for weights or groups.
 	UnitOnEachRow bool `json:"-"`
-	// ChoosesLink lets the rows choose a link. A textbook method takes one only when it is asked to.
-	ChoosesLink bool `json:"-"`
-	// Optimism, if not nil, is the factor by which the errors on new rows exceed a network's left-out residuals.
-	Optimism func(n models.Network, rows int) float64 `json:"-"`
+	// Sketch, if not nil, lets the rows choose a link. It is a quick stand-in for Train, by whose
+	// residuals links are compared. A textbook method has none, and takes a link only when it is asked to.
+	Sketch func(*Job) (*Outcome, error) `json:"-"`
 }
 
 // Task is the training rows and how to work on them.
@@ -85,8 +84,9 @@ type Fitted struct {
 	Replay []Frame
 	Notes  []message.Note
 
-	// residuals are the outcome's, by which links are compared.
-	residuals []train.Residual
+	// These are the outcome's, by which links are compared.
+	residuals    []train.Residual
+	interpolates bool
 }
 
 // ErrOverflow is the error of a fit whose weights are not finite.
@@ -132,10 +132,11 @@ func (r *Recipe) fitOnce(ctx context.Context, task Task, settings Settings) (*Fi
 
 	if hasInterval(job.Problem) {
 		training := task.intervalTraining(job.Problem, outcome.Residuals)
+		training.Interpolated = outcome.Interpolates
 		model.Interval = interval.Learn(ctx, model, training, job.Stream(IntervalStream))
 		outcome.Notes = append(outcome.Notes, interval.Notes(len(outcome.Residuals))...)
 	}
-	if r.ClearsRows && !isNoiseFree(outcome.Residuals) {
+	if r.ClearsRows && !outcome.HoldsRows && !isNoiseFree(outcome.Residuals) {
 		model.HoldsRows = clearCentres(job, model, task.Raw)
 	} else {
 		model.HoldsRows = outcome.HoldsRows || privacy.HoldsRows(model, task.Raw)
@@ -153,7 +154,8 @@ func (r *Recipe) fitOnce(ctx context.Context, task Task, settings Settings) (*Fi
 		Replay: job.Replay.remapped(restore),
 		Notes:  outcome.Notes,
 
-		residuals: outcome.Residuals,
+		residuals:    outcome.Residuals,
+		interpolates: outcome.Interpolates,
 	}, nil
 }
 

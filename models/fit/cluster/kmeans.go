@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"basislab/models/dense"
 	"basislab/models/fit/train"
@@ -24,6 +25,15 @@ const lloydSteps = 6
 
 // Euclidean returns the metric that weighs so many features alike.
 func Euclidean(features int) []float64 { return slices.Repeat([]float64{1}, features) }
+
+// Normalised returns the metric scaled so that a typical column of x lies at distance 1 from the mean.
+func Normalised(x dense.Matrix, metric []float64) []float64 {
+	squaredDistance := 1e-12 // the columns may all be equal
+	for j, weight := range metric {
+		squaredDistance += weight * weight * stat.PopVariance(x.Row(j), nil)
+	}
+	return dense.Scaled(1/math.Sqrt(squaredDistance), metric)
+}
 
 // KMeans returns up to k centres of the columns of x: k-means++ seeds (Arthur
 // and Vassilvitskii 2007), then Lloyd's steps. There are fewer if x has fewer different columns.

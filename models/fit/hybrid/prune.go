@@ -1,88 +1,53 @@
 package hybrid
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"basislab/models"
-	"basislab/models/fit"
-	"basislab/models/fit/train"
 )
 
-// prune returns a path of networks from the teacher down to one unit, and the
-// place in it of the one to deliver. wantedUnits is 0 if the fit is to choose.
-func prune(job *fit.Job, t *teacher, p train.Problem, wantedUnits int) (path []models.Network, chosen int, err error) {
-	d := newDistiller(job, t, p)
-	path, distances, err := walkDown(d, t, wantedUnits)
-	if err != nil {
-		return nil, 0, err
-	}
-	if wantedUnits == 0 {
-		return path, cheapest(path, distances, t), nil
-	}
-	if wantedUnits >= t.network.Units() {
-		return path, 0, nil
-	}
-	chosen = slices.IndexFunc(path, func(n models.Network) bool { return n.Units() == wantedUnits })
-	path[chosen], err = trainFixedSize(job, d, path[chosen], t.members)
-	return path, chosen, err
-}
-
-// walkDown returns the teacher and ever smaller networks, each with its distance from the teacher.
-func walkDown(d *distiller, t *teacher, wantedUnits int) (path []models.Network, distances []float64, err error) {
-	maxPolishedUnits := max(polishedMembers*t.members[0].Units(), leastPolishedUnits, wantedUnits)
-	n := t.network
-	path = []models.Network{n}
-	distances = []float64{0}
-
-	var ongoing *surgery
-	for n.Units() > 1 {
-		if ongoing == nil {
-			ongoing = d.startSurgery(n)
+// prune returns a path of networks from n down to one unit.
+func (l *lesson) prune(n models.Network) []models.Network {
+	path := []models.Network{n}
+	cost := l.cost(n)
+	leastCost := cost
+	for n.Units() > 1 && l.ctx.Err() == nil {
+		effort := 1.0
+		if cost > leastCost+hopelessCost {
+			effort = hopelessEffort
 		}
-		n = ongoing.shrinkTo(nextSize(n.Units(), wantedUnits))
-		distance := d.distance(n)
-
-		canPolish := n.Units() <= maxPolishedUnits && train.StepWork(n, d.training) < maxPolishWork
-		if canPolish && distance > polishShare*t.tolerance {
-			if err := d.refine(n, polishSteps); err != nil {
-				return nil, nil, err
-			}
-			distance = d.distance(n)
-			ongoing = nil // the units have moved, so the surgeon's Hessian is out of date
+		kept := min(n.Units()-1, int(math.Ceil(keptShare*float64(n.Units()))))
+		smaller := l.prunedTo(n, kept, effort)
+		// A leap in the cost means that a unit which the function needs has gone. The step may have passed its true size.
+		for cost == leastCost && l.cost(smaller) > cost+leapCost && kept < n.Units()-1 {
+			kept = (kept + n.Units()) / 2
+			smaller = l.prunedTo(n, kept, effort)
 		}
-		if err := d.ctx.Err(); err != nil {
-			return nil, nil, err
-		}
+		n = smaller
 		path = append(path, n)
-		distances = append(distances, distance)
+		cost = l.cost(n)
+		leastCost = min(leastCost, cost)
 	}
-	return path, distances, nil
+	return path
 }
 
-// nextSize is the next on the path. It does not skip the wanted size.
-func nextSize(units, wantedUnits int) int {
-	next := min(units-1, int(math.Ceil(keptShare*float64(units))))
-	if units > wantedUnits {
-		return max(next, wantedUnits)
+// prunedTo returns n with so many units at most, polished if that has left it far from the teacher.
+func (l *lesson) prunedTo(n models.Network, units int, effort float64) models.Network {
+	n = l.bestUnits(n, n.Evaluate(l.sample.X), units)
+	if l.distance(n) > polishShare*l.expectedError {
+		n = l.cheaper(n, l.polished(n, effort))
 	}
-	return next
+	return n
 }
 
-// cheapest returns the place of the network with the least
-//
-//	max(distance, tolerance) + unitPrice·units,
-//
-// and of equal ones the smallest. That is the smallest within the tolerance, or
-// one beyond it whose missing units were not worth their price.
-func cheapest(path []models.Network, distances []float64, t *teacher) int {
-	chosen := 0
-	leastCost := math.Inf(1)
-	for i, n := range path {
-		cost := max(distances[i], t.tolerance) + t.unitPrice*float64(n.Units())
-		if cost <= leastCost {
-			chosen, leastCost = i, cost
-		}
+// improve gives the chosen network its last training. The grown network that
+// is nearest the teacher is its rival, since growth often needs fewer units than pruning leaves.
+func (l *lesson) improve(n models.Network) models.Network {
+	if l.grown != nil {
+		nearest := slices.MinFunc(l.grown, func(a, b models.Network) int { return cmp.Compare(l.distance(a), l.distance(b)) })
+		n = l.cheapest([]models.Network{n, nearest, l.polished(nearest, rivalEffort)})
 	}
-	return chosen
+	return tidied(l.cheaper(n, l.polished(n, lastEffort)))
 }

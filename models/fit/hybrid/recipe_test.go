@@ -37,7 +37,7 @@ func TestItFindsAnInteractionAmongIdleInputs(t *testing.T) {
 }
 
 func TestALargeTableIsUsedWhole(t *testing.T) {
-	const rows, noise = 10 * maxMemberRows, 0.5
+	const rows, noise = 100_000, 0.5
 	miss := missOf(t, fittest.Function(1, rows, 2, noise, fittest.StepAndBump), fittest.StepAndBump)
 	// Ten parameters from all rows miss by about noise·√(10/rows); from one member's, by three times that.
 	if miss > 2*noise*math.Sqrt(10.0/rows) {

@@ -10,11 +10,11 @@ import (
 	"basislab/models/optim"
 )
 
-// Descent is training by L-BFGS, on the loss plus ½Σ penalty·(weight − anchor)².
+// Descent is training by L-BFGS, on the loss plus ½Σ penalty·weight².
 type Descent struct {
 	Steps int
-	// Penalties and Anchor have an entry for each parameter. Nil is all zeros.
-	Penalties, Anchor []float64
+	// Penalties has an entry for each parameter. Nil is all zeros.
+	Penalties []float64
 	// Continue, if not nil, is asked after each step, when the network holds that step's weights.
 	Continue func(step int) bool
 }
@@ -24,17 +24,13 @@ func (d Descent) Run(ctx context.Context, n models.Network, p Problem) error {
 	if d.Penalties == nil {
 		d.Penalties = make([]float64, n.Size())
 	}
-	if d.Anchor == nil {
-		d.Anchor = make([]float64, n.Size())
-	}
 	objective := NewObjective(ctx, n, p)
 	search := optim.LBFGS{Steps: d.Steps, Scale: naturalSteps(n, p, d.Penalties)}
 	search.CostGradient = func(gradient, params []float64) float64 {
 		cost := objective.CostGradient(gradient, params)
 		for i, weight := range params {
-			offset := weight - d.Anchor[i]
-			gradient[i] += d.Penalties[i] * offset
-			cost += d.Penalties[i] * offset * offset / 2
+			gradient[i] += d.Penalties[i] * weight
+			cost += d.Penalties[i] * weight * weight / 2
 		}
 		return cost
 	}
@@ -77,6 +73,12 @@ func naturalSteps(n models.Network, p Problem, penalties []float64) []float64 {
 		steps[i] = 1 / math.Sqrt(overAllRows+penalties[i]+leastStepCurvature)
 	}
 	return steps
+}
+
+// MeanCurvatures estimates the second derivative of one row's loss by each parameter.
+func MeanCurvatures(n models.Network, p Problem) []float64 {
+	curvatures, weight := sampledCurvatures(n, p)
+	return dense.Scaled(1/weight, curvatures)
 }
 
 // sampledCurvatures returns the diagonal of JᵀJ over some of the rows, and the weight of those rows.

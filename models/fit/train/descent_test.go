@@ -29,14 +29,14 @@ func TestDescentAndNewtonsStepsReachOneMinimum(t *testing.T) {
 	}
 }
 
-func TestAStrongPenaltyHoldsAWeightAtItsAnchor(t *testing.T) {
+func TestAStrongPenaltyHoldsAWeightAtZero(t *testing.T) {
 	p := regression(100, 2, 0.1)
-	n := OutputLayer(dense.New(1, 2), []float64{0})
-	descent := Descent{Steps: 50, Penalties: []float64{1e9, 0, 0}, Anchor: []float64{-3, 0, 0}}
+	n := OutputLayer(dense.FromRows([]float64{-3, 0}), []float64{0})
+	descent := Descent{Steps: 50, Penalties: []float64{1e9, 0, 0}}
 	if err := descent.Run(t.Context(), n, p); err != nil {
 		t.Fatal(err)
 	}
-	if !floats.EqualApprox(n.Weights.Data[:1], []float64{-3}, 1e-5) {
+	if !floats.EqualApprox(n.Weights.Data[:1], []float64{0}, 1e-5) {
 		t.Errorf("the weights are %v", n.Weights.Data)
 	}
 }

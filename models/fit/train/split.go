@@ -76,7 +76,7 @@ func (p Problem) StratifiedSplits(rng *rand.Rand, parts, count int) []Split {
 	dealt := 0
 	for _, groups := range byClass {
 		order := rng.Perm(len(groups))
-		if len(groups) < leastDealtGroups {
+		if p.Classes() > 0 && len(groups) < leastDealtGroups {
 			continue
 		}
 		for _, group := range order {

@@ -1,4 +1,4 @@
-package hybrid
+package grow
 
 import (
 	"context"
@@ -14,19 +14,19 @@ import (
 
 // addUnit takes the most promising proposal of each kind, trains it beside the
 // present units, and keeps the one with the higher evidence.
-func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
+func (g *Grower) addUnit(ctx context.Context, rng *rand.Rand) error {
 	r := residualsOf(g.Network, g.Problem)
 	g.stackTrialFeatures(r.unitValues)
 
 	var best *train.Trainer
-	g.trialScores = nil
+	g.TrialScores = nil
 	for _, proposals := range propose(r, g.Prior.Metric(), rng) {
 		trial, err := g.try(ctx, g.mostPromising(proposals, r))
 		if err != nil {
 			return err
 		}
 		kind := proposals.Kind
-		g.trialScores = append(g.trialScores, fit.Score{Label: kind.Label(), Family: kind.Family(), Value: trial.LogEvidence})
+		g.TrialScores = append(g.TrialScores, fit.Score{Label: kind.Label(), Family: kind.Family(), Value: trial.LogEvidence})
 		if best == nil || trial.LogEvidence > best.LogEvidence {
 			best = trial
 		}
@@ -41,7 +41,7 @@ func (g *grower) addUnit(ctx context.Context, rng *rand.Rand) error {
 }
 
 // mostPromising returns the proposal with the largest gain, less part of what the prior charges for its input weights.
-func (g *grower) mostPromising(proposals unit.Block, r residuals) unit.Block {
+func (g *Grower) mostPromising(proposals unit.Block, r residuals) unit.Block {
 	values := proposals.ValuesIn(&g.candidateValues, g.Problem.X)
 	gains := r.gains(values, r.unitValues, g.Prior.OutputRidge())
 	inputWeights := proposals.Field(0)
@@ -56,7 +56,7 @@ func (g *grower) mostPromising(proposals unit.Block, r residuals) unit.Block {
 // stackTrialFeatures fills the matrix on which units are tried. From the top it has the
 // active features, the values of the present units, and a row for those of the unit on trial.
 // The present units are thus computed once, and stay fixed in every trial.
-func (g *grower) stackTrialFeatures(unitValues dense.Matrix) {
+func (g *Grower) stackTrialFeatures(unitValues dense.Matrix) {
 	features := len(g.active)
 	g.trialFeatures.Resize(features+unitValues.Rows+1, g.Problem.Rows())
 	g.trialFeatures.RowRange(0, features).Copy(g.Problem.X)
@@ -66,7 +66,7 @@ func (g *grower) stackTrialFeatures(unitValues dense.Matrix) {
 // try trains one new unit, and all the output weights. The present units must not move,
 // so the trial sees their values as further features, which train.GivenUnits passes
 // straight to the outputs. Its network has two blocks: those, and the new unit.
-func (g *grower) try(ctx context.Context, candidate unit.Block) (*train.Trainer, error) {
+func (g *Grower) try(ctx context.Context, candidate unit.Block) (*train.Trainer, error) {
 	features := len(g.active)
 	present := g.Network.Units()
 	candidateRow := features + present

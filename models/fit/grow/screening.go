@@ -1,4 +1,4 @@
-package hybrid
+package grow
 
 import (
 	"cmp"
@@ -23,7 +23,7 @@ const (
 // screenIdleInputs ranks the features that are not active by a score test: how much
 // of the residuals each would explain, straight or bent, alone or times an active
 // input or a unit. It also counts those that chance would not explain; they come first.
-func (g *grower) screenIdleInputs() (ranked []int, significant int) {
+func (g *Grower) screenIdleInputs() (ranked []int, significant int) {
 	isActive := func(feature int) bool { return slices.Contains(g.active, feature) }
 	idle := slices.DeleteFunc(dense.Indices(g.all.Features()), isActive)
 	if len(idle) == 0 {
@@ -36,7 +36,7 @@ func (g *grower) screenIdleInputs() (ranked []int, significant int) {
 }
 
 // scoreOverThreshold returns, for each idle feature, the largest ratio of one of its test statistics to that test's threshold.
-func (g *grower) scoreOverThreshold(idle []int) []float64 {
+func (g *Grower) scoreOverThreshold(idle []int) []float64 {
 	r := residualsOf(g.Network, g.Problem)
 	probes := g.probesOf(idle)
 	partners := g.partners(r, len(idle))
@@ -67,7 +67,7 @@ func (g *grower) scoreOverThreshold(idle []int) []float64 {
 
 // partners returns what an idle input may interact with: the first units and the
 // active inputs or, before there are any, every input, if they are few enough.
-func (g *grower) partners(r residuals, idle int) [][]float64 {
+func (g *Grower) partners(r residuals, idle int) [][]float64 {
 	if len(g.active) == 0 && idle <= maxActive {
 		return g.all.X.RowSlices()
 	}
@@ -76,7 +76,7 @@ func (g *grower) partners(r residuals, idle int) [][]float64 {
 }
 
 // probesOf returns, in a buffer, the straight probe of each listed feature, then the even ones, then the odd ones.
-func (g *grower) probesOf(features []int) dense.Matrix {
+func (g *Grower) probesOf(features []int) dense.Matrix {
 	if g.probes.Rows == 0 {
 		g.probes = allProbes(g.all.X)
 	}

@@ -1,4 +1,4 @@
-package hybrid
+package grow
 
 import (
 	"math"
@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/models"
 	"basislab/models/fit/internal/fittest"
 )
 
@@ -19,7 +20,11 @@ func TestASparseStartTakesTheInputsThatMatterInAnyWay(t *testing.T) {
 	} {
 		p := problemOf(fittest.Function(1, 400, 30, 0.3, f))
 		floats.AddConst(-stat.Mean(p.Y.Data, nil), p.Y.Data)
-		active := newGrower(p, true).active
+		g := &Grower{all: p}
+		g.Network = models.NewNetwork(0, 1)
+		g.Problem = p.WithFeatures(nil)
+		ranked, significant := g.screenIdleInputs()
+		active := ranked[:significant]
 		// The thresholds let about one idle input through by chance.
 		if !slices.Contains(active, 3) || !slices.Contains(active, 17) || len(active) > 4 {
 			t.Errorf("%s: the active inputs are %v", name, active)

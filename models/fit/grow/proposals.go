@@ -1,4 +1,4 @@
-package hybrid
+package grow
 
 import (
 	"math"
@@ -6,16 +6,22 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/fit/cluster"
+	"basislab/models/fit/train"
 	"basislab/models/regions"
 	"basislab/models/unit"
 )
 
+// Proposals returns units that might explain what n leaves of a problem. metric is each input's typical weight.
+func Proposals(n models.Network, p train.Problem, metric []float64, rng *rand.Rand) []unit.Block {
+	return propose(residualsOf(n, p), metric, rng)
+}
+
 // propose returns a block of candidate sigmoids and one of candidate Gaussians.
 // It splits the residuals into regions, as Cohen and Intrator split the target.
 // A region's anchors are its rows with the highest and the lowest residual.
-// metric is each input's typical weight.
 func propose(r residuals, metric []float64, rng *rand.Rand) []unit.Block {
 	sampleSize := min(max(r.x.Cols*2/3, leastAnchorRows), mostAnchorRows)
 	rows := dense.Sample(rng, r.x.Cols, sampleSize)

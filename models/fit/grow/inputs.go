@@ -1,4 +1,4 @@
-package hybrid
+package grow
 
 import (
 	"slices"
@@ -13,18 +13,15 @@ import (
 // of their number. It drops those that the rows do not determine, and screens
 // the idle ones for a way back in.
 
-// activateFirstInputs starts with the inputs that pass the screening if sparse, and else with as many as the rows allow.
-func (g *grower) activateFirstInputs(sparse bool) {
+// activateFirstInputs starts with those that pass the screening. With more, a few rows could not tell which of them matter.
+func (g *Grower) activateFirstInputs() {
 	ranked, significant := g.screenIdleInputs()
-	count := max(g.all.Rows()/rowsPerInput, leastFullInputs)
-	if sparse {
-		count = max(significant, leastSparseInputs)
-	}
+	count := max(significant, leastFirstInputs)
 	g.activate(ranked[:min(count, len(ranked), maxActive)])
 }
 
 // reviseInputs drops the inputs that the prior has switched off, and admits those that the residuals call for.
-func (g *grower) reviseInputs() {
+func (g *Grower) reviseInputs() {
 	next := g.determinedInputs()
 	ranked, significant := g.screenIdleInputs()
 	room := maxActive - len(next)
@@ -35,7 +32,7 @@ func (g *grower) reviseInputs() {
 }
 
 // determinedInputs lists the active features whose weights the rows determine, and always the best of them.
-func (g *grower) determinedInputs() []int {
+func (g *Grower) determinedInputs() []int {
 	freedoms := g.InputDegreesOfFreedom
 	if freedoms == nil { // no training has measured them
 		return slices.Clone(g.active)
@@ -51,7 +48,7 @@ func (g *grower) determinedInputs() []int {
 }
 
 // activate makes the listed features the active ones. Those that were active keep their weights and their prior.
-func (g *grower) activate(features []int) {
+func (g *Grower) activate(features []int) {
 	slices.Sort(features)
 	from := make([]int, len(features))
 	precisions := make([]float64, len(features))

@@ -1,4 +1,4 @@
-package hybrid
+package grow
 
 import (
 	"math"
