@@ -51,7 +51,6 @@ type spooledBody struct {
 func (b *spooledBody) Read(p []byte) (int, error) {
 	if b.unchecked >= spoolStep {
 		if !b.hasRoom() {
-			_, _ = io.Copy(io.Discard, b.ReadCloser) // A browser that is still sending would show no answer.
 			return 0, ErrFull
 		}
 		b.unchecked = 0

@@ -1,10 +1,12 @@
 package server
 
 import (
+	"io"
 	"net/http"
 	"strings"
 	"time"
 
+	"github.com/go-chi/chi/v5/middleware"
 	"golang.org/x/sync/semaphore"
 
 	"basislab/internal/lab"
@@ -83,9 +85,16 @@ func leaseMemory(l *lab.Lab) wrapper {
 func guardSpool(l *lab.Lab) wrapper {
 	return around(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		contentType := strings.ToLower(r.Header.Get("Content-Type"))
-		if strings.HasPrefix(contentType, "multipart/") {
-			r.Body = l.Spooled(r.Context(), r.Body)
+		if !strings.HasPrefix(contentType, "multipart/") {
+			next.ServeHTTP(w, r)
+			return
 		}
-		next.ServeHTTP(w, r)
+		body := r.Body
+		r.Body = l.Spooled(r.Context(), body)
+		recorded := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+		next.ServeHTTP(recorded, r)
+		if recorded.Status() == http.StatusInsufficientStorage {
+			_, _ = io.Copy(io.Discard, body) // A client that is still sending would get a reset, and not the answer.
+		}
 	})
 }
