@@ -261,5 +261,5 @@ func DescribeUnits(kinds map[string]int) string {
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(kinds))) {
 		parts = append(parts, message.Count(kinds[kind], unit.KindNamed(kind).Label()))
 	}
-	return strings.Join(parts, " and ")
+	return message.ListInWords(parts)
 }

@@ -53,8 +53,8 @@ func Count(n int, noun string) string {
 // ListInWords writes "a, b and c". It needs at least one part.
 func ListInWords(parts []string) string {
 	last := len(parts) - 1
-	if last == 0 {
-		return parts[0]
+	if last < 1 {
+		return strings.Join(parts, "")
 	}
 	return strings.Join(parts[:last], ", ") + " and " + parts[last]
 }
