@@ -438,7 +438,7 @@ func unitsFound(steps []fit.Step) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<section class=\"panel\"><h2>The units found so far</h2><p class=\"caption\">Each <b class=\"sigmoid\">sigmoid</b> and <b class=\"gaussian\">Gaussian</b> of each network. They will be merged, then pruned.</p><div id=\"found\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<section class=\"panel\"><h2>The units found so far</h2><p class=\"caption\">Each <b class=\"sigmoid\">sigmoid</b> and <b class=\"gaussian\">Gaussian</b> of each network. One small network will then learn to give the answers of them all.</p><div id=\"found\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
