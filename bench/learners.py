@@ -1,4 +1,4 @@
-"""The peer learners of peers.py. Each is tuned on the training rows, by three folds or, above 2,000 rows, by one."""
+"""The peer learners of the benchmarks. Those with a grid are tuned on the training rows, by three folds or, above 2,000, one."""
 
 import subprocess
 import tempfile
@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import catboost
 import lightgbm
 import numpy as np
 import pandas as pd
@@ -15,8 +16,8 @@ from sklearn import ensemble, gaussian_process, linear_model, metrics, neural_ne
 from sklearn.base import BaseEstimator
 from sklearn.model_selection import GridSearchCV
 
-NAMES = ["linear", "ridge", "lightgbm", "random_forest", "earth", "svm_rbf", "nnet", "mlp_lbfgs", "mlp_adam", "gp_ard"]
 NEURAL = ["nnet", "mlp_lbfgs", "mlp_adam"]
+NAMES = ["linear", "ridge", "lightgbm", "catboost", "random_forest", "earth", "svm_rbf", *NEURAL, "gp_ard"]
 IN_R = ["nnet", "earth"]
 
 FOLDS = 3
@@ -30,6 +31,9 @@ MOST_ROWS_FOR_EARTH = 10_000
 MOST_ROWS_FOR_GP = 1100
 MOST_TRAINING_ROWS_IN_A_FOLD = 3500
 MOST_VALIDATION_ROWS_IN_A_FOLD = 2000
+
+# Beyond so many classes × inputs, CatBoost takes minutes.
+MOST_CATBOOST_WIDTH = 1000
 
 # scikit-learn would fit one Gaussian process for each of several classes.
 MOST_CLASSES_FOR_GP = 2
@@ -107,6 +111,8 @@ def applies(peer: str, task: Task) -> bool:
             return task.classes == 0
         case "earth":
             return task.rows <= MOST_ROWS_FOR_EARTH
+        case "catboost":
+            return task.classes * task.inputs <= MOST_CATBOOST_WIDTH
         case "gp_ard":
             return task.rows <= MOST_ROWS_FOR_GP and task.classes <= MOST_CLASSES_FOR_GP
     return True
@@ -136,6 +142,11 @@ def ridge(task: Task) -> BaseEstimator:
 def boosted_trees(task: Task) -> BaseEstimator:
     kind = lightgbm.LGBMClassifier if task.classes else lightgbm.LGBMRegressor
     return kind(n_jobs=1, verbose=-1, random_state=0)
+
+
+def oblivious_trees(task: Task) -> BaseEstimator:
+    kind = catboost.CatBoostClassifier if task.classes else catboost.CatBoostRegressor
+    return kind(thread_count=1, verbose=0, allow_writing_files=False)
 
 
 def random_forest(task: Task) -> BaseEstimator:
@@ -201,6 +212,7 @@ ESTIMATORS: dict[str, Callable[[Task], BaseEstimator]] = {
     "linear": linear,
     "ridge": ridge,
     "lightgbm": boosted_trees,
+    "catboost": oblivious_trees,
     "random_forest": random_forest,
     "svm_rbf": svm_rbf,
     "mlp_lbfgs": mlp_lbfgs,
@@ -225,18 +237,23 @@ def measure_in_r(peer: str, task: Task) -> dict[str, float]:
 def score_of(predictions: np.ndarray, task: Task) -> float:
     """Return the accuracy on the test rows, or their MSE over their variance."""
     if task.classes:
-        return np.mean(predictions == task.test_y)
+        return np.mean(predictions.ravel() == task.test_y)
     return np.mean((predictions - task.test_y) ** 2) / task.test_y.var()
+
+
+def fit_timed(peer: str, task: Task) -> tuple[BaseEstimator, float]:
+    """Return the fitted model, and the CPU seconds of fitting and tuning it."""
+    started = time.process_time()
+    model = ESTIMATORS[peer](task).fit(task.x, task.y)
+    return model, time.process_time() - started
 
 
 def measure(peer: str, task: Task) -> dict[str, float]:
     """Return the test score, and the CPU seconds of fitting and tuning alone."""
     if peer in IN_R:
         return measure_in_r(peer, task)
-    started = time.process_time()
-    model = ESTIMATORS[peer](task).fit(task.x, task.y)
-    figures = {"seconds": time.process_time() - started}
-    figures["score"] = score_of(model.predict(task.test_x), task)
+    model, seconds = fit_timed(peer, task)
+    figures = {"seconds": seconds, "score": score_of(model.predict(task.test_x), task)}
     if task.classes and peer in NEURAL:
         figures["log_loss"] = metrics.log_loss(task.test_y, model.predict_proba(task.test_x), labels=model.classes_)
     if peer == "gp_ard":

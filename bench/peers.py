@@ -1,10 +1,10 @@
-"""Fit the default recipe and ten peers side by side, on one thread each, and print Markdown.
+"""Fit the default recipe and eleven peers side by side, on one thread each, and print Markdown.
 
     python bench/peers.py ./basislab TABLE.csv...
 
 A table starts with a `split` column and ends with its target. One named pumadyn* has no split: its first 4,096 rows
-are cut into training sets of four sizes, and the rest are the test rows. It needs numpy, scipy, pandas, scikit-learn
-and lightgbm, and R with nnet and earth.
+are cut into training sets of four sizes, and the rest are the test rows. It needs numpy, scipy, pandas, scikit-learn,
+lightgbm and catboost, and R with nnet and earth.
 """
 
 import os
@@ -33,7 +33,7 @@ PUMADYN_SIZES = (64, 128, 512, 1024)
 PUMADYN_MOST_SETS = 8
 
 # The peers whose time is reported, with their headings.
-TIMED_PEERS = {"gp_ard": "GP", "mlp_lbfgs": "MLP, L-BFGS", "mlp_adam": "MLP, Adam", "nnet": "nnet"}
+TIMED_PEERS = {"gp_ard": "GP", "catboost": "CatBoost", "mlp_lbfgs": "MLP, L-BFGS", "mlp_adam": "MLP, Adam", "nnet": "nnet"}
 # Speeds are compared from this many rows on.
 FEWEST_ROWS_FOR_SPEED = 500
 
@@ -145,6 +145,7 @@ def report_classification(means: pd.DataFrame) -> None:
         "MLP, L-BFGS": means.log_loss.mlp_lbfgs,
         "MLP, Adam": means.log_loss.mlp_adam,
         "CPU s": ours.seconds,
+        "CatBoost": means.seconds.catboost,
         "SVM": means.seconds.svm_rbf,
     }
     mean_row = ["Mean", "", *(column.mean() for column in columns.values())]
