@@ -40,7 +40,8 @@ const (
 	wideSteps, wideStepsRows, leastWideRows = 800, 1000, 300
 	// A copy is cooled in coolingSteps of the steps so far.
 	coolingSteps = 0.25
-	// A later stage is kept even if its error is stageSlack times the least, since an average of networks overfits later than one.
+	// A later stage is kept even if its error is stageSlack times the least,
+	// since an average of networks overfits later than one.
 	// Training ends at stagePatience times the steps of the stage that is kept.
 	stageSlack, stagePatience = 1.03, 3
 	// That stage then trains on all the rows, for allRowsSteps of its steps, from allRowsRate of the rate.
