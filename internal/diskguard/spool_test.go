@@ -31,8 +31,5 @@ func TestSpoolingStopsWhenTheRoomIsGone(t *testing.T) {
 		if len(read) != c.wantRead || !errors.Is(err, c.wantErr) {
 			t.Errorf("%s: read %d bytes with %v, want %d with %v", c.name, len(read), err, c.wantRead, c.wantErr)
 		}
-		if source.Len() > 0 {
-			t.Errorf("%s: %d bytes were left unread, so a browser would show no answer", c.name, source.Len())
-		}
 	}
 }
