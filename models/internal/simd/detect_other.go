@@ -4,6 +4,8 @@ package simd
 
 var accelerated = false
 
+var hasAVX512 = false
+
 // These stand in for the assembly, which is never called here.
 var (
 	product4, product1     func(int, int, float64, *float64, int, int, *float64, int, *float64, int)
@@ -18,4 +20,9 @@ var (
 
 	adam      func(n int, params, means, squares, gradient, slopes *float64, perRow, trace, meanPace, squarePace, meanFactor, rate, floor float64)
 	single3x4 func(int, *float32, *float32, *float64, int)
+
+	addWideExp func(n int, dst, x *float64, height, scale, shift float64)
+	extremes   func(n int, x, dst *float64)
+
+	packed6x16, packed12x32 func(depth int, a, b, ahead *float32, c *float64, cRow int)
 )

@@ -6,6 +6,9 @@
 //	vectors.go   elementwise kernels, distances and the dot product
 //	products.go  matrix products, cut into tiles
 //	gram32.go    the Gram matrix in float32
+//	packed.go    the product of packed factors in float32, which also has an AVX-512 form
+//	shifted_exp.go  a sum with an exponential
+//	gelu.go      the GELU, from a table
 //	gen/         the program that writes kernels_amd64.s, with a comment on each kernel
 package simd
 

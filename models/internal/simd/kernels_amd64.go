@@ -26,6 +26,12 @@ func exp(n int, x *float64, scale float64)
 func logistic(n int, x *float64, scale float64)
 
 //go:noescape
+func addWideExp(n int, dst *float64, x *float64, height float64, scale float64, shift float64)
+
+//go:noescape
+func extremes(n int, x *float64, dst *float64)
+
+//go:noescape
 func addScaled(n int, dst *float64, x *float64, scale float64)
 
 //go:noescape
@@ -48,3 +54,9 @@ func narrow(n int, dst *float32, x *float64)
 
 //go:noescape
 func single3x4(n int, a *float32, b *float32, c *float64, cRow int)
+
+//go:noescape
+func packed6x16(depth int, a *float32, b *float32, ahead *float32, c *float64, cRow int)
+
+//go:noescape
+func packed12x32(depth int, a *float32, b *float32, ahead *float32, c *float64, cRow int)

@@ -123,3 +123,26 @@ func Dot(a, b []float64) float64 {
 	}
 	return floats.Dot(a, b)
 }
+
+// Extremes returns the least and the greatest of some values, of which there is at least one and none is NaN.
+func Extremes(x []float64) (low, high float64) {
+	const lanes = 4
+	low, high = x[0], x[0]
+	done := len(x) / (2 * lanes) * (2 * lanes)
+	if accelerated && done > 0 {
+		var found [2 * lanes]float64
+		extremes(done, &x[0], &found[0])
+		low = min(found[0], found[1], found[2], found[3])
+		high = max(found[4], found[5], found[6], found[7])
+		x = x[done:]
+	}
+	for _, v := range x {
+		if v < low {
+			low = v
+		}
+		if v > high {
+			high = v
+		}
+	}
+	return low, high
+}

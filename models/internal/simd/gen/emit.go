@@ -55,12 +55,14 @@ func stride(param string) reg.Register {
 
 // broadcast loads an argument into every lane, straight from memory. avo's Load
 // would use a legacy SSE move, which after AVX code stalls some processors for 100 ns.
-func broadcast(param string) reg.VecVirtual {
+func broadcast(param string) reg.VecVirtual { return broadcastFrom(addressOf(param)) }
+
+func addressOf(param string) Mem {
 	argument, err := Param(param).Resolve()
 	if err != nil {
 		panic(err)
 	}
-	return broadcastFrom(argument.Addr)
+	return argument.Addr
 }
 
 func broadcastFrom(address Mem) reg.VecVirtual {

@@ -65,14 +65,23 @@ func exponential(name string, logistic bool) {
 	scale := broadcast("scale")
 	lowest := loadVector(expTable.lowest)
 	highest := loadVector(expTable.highest)
-	roundToExponent := loadVector(expTable.roundToExponent)
+	constants := expConstants{
+		newRegister:     YMM,
+		log2e:           expTable.log2e,
+		ln2High:         expTable.ln2High,
+		ln2Low:          expTable.ln2Low,
+		roundToExponent: loadVector(expTable.roundToExponent),
+	}
+	for k, address := range expTable.inverseFactorial {
+		constants.inverseFactorial[k] = address
+	}
 	one := loadVector(expTable.inverseFactorial[0])
 	eachGroup(func(g group) {
 		x := g.load(base)
 		VMULPD(scale, x, x)
 		keep := clamp(x, lowest, highest)
-		power := reduceArgument(x, roundToExponent)
-		result := taylorExp(x)
+		power := constants.reduceArgument(x)
+		result := constants.taylorExp(x)
 		VMULPD(power, result, result)
 		VANDPD(keep, result, result)
 		if logistic {
@@ -93,25 +102,33 @@ func clamp(x, lowest, highest reg.VecVirtual) reg.VecVirtual {
 	return keep
 }
 
+// expConstants are those of expTable, in memory or in registers of one width.
+type expConstants struct {
+	newRegister            func() reg.VecVirtual
+	log2e, ln2High, ln2Low Op
+	roundToExponent        Op
+	inverseFactorial       [expDegree + 1]Op
+}
+
 // reduceArgument replaces x with r, and returns 2ᵏ.
-func reduceArgument(x, roundToExponent reg.VecVirtual) reg.VecVirtual {
-	k := YMM()
-	power := YMM()
-	VMOVAPD(roundToExponent, k)
-	VFMADD231PD(expTable.log2e, x, k)
+func (c expConstants) reduceArgument(x reg.VecVirtual) reg.VecVirtual {
+	k := c.newRegister()
+	power := c.newRegister()
+	VMOVAPD(c.roundToExponent, k)
+	VFMADD231PD(c.log2e, x, k)
 	VPSLLQ(U8(mantissaBits), k, power)
-	VSUBPD(roundToExponent, k, k)
-	VFNMADD231PD(expTable.ln2High, k, x)
-	VFNMADD231PD(expTable.ln2Low, k, x)
+	VSUBPD(c.roundToExponent, k, k)
+	VFNMADD231PD(c.ln2High, k, x)
+	VFNMADD231PD(c.ln2Low, k, x)
 	return power
 }
 
 // taylorExp returns eʳ by Horner's rule. The even and odd terms run as two chains, which halves the latency.
-func taylorExp(r reg.VecVirtual) reg.VecVirtual {
-	coefficients := expTable.inverseFactorial
-	square := YMM()
-	even := YMM()
-	odd := YMM()
+func (c expConstants) taylorExp(r reg.VecVirtual) reg.VecVirtual {
+	coefficients := c.inverseFactorial
+	square := c.newRegister()
+	even := c.newRegister()
+	odd := c.newRegister()
 	VMULPD(r, r, square)
 	VMOVUPD(coefficients[expDegree], odd)
 	VMOVUPD(coefficients[expDegree-1], even)

@@ -6,8 +6,10 @@
 //	emit.go     arguments, registers, and the loop over a vector with its masked tail
 //	tiles.go    matrix products
 //	exp.go      exp and the logistic function
+//	wide_exp.go a sum with an exponential, in AVX-512
 //	vectors.go  the other vector kernels
 //	float32.go  the Gram matrix in float32
+//	packed.go   the product of packed factors in float32, for AVX-512 too
 //	adam.go     a step of Adam
 package main
 
@@ -27,6 +29,8 @@ func main() {
 	dotTile("dot1x1", 1, 1)
 	exponential("exp", false)
 	exponential("logistic", true)
+	addWideExp()
+	extremes()
 	addScaled()
 	addSquare()
 	mulAffine()
@@ -35,5 +39,7 @@ func main() {
 	adam()
 	narrow()
 	float32Tile()
+	packedTile("packed6x16", avx2, 6)
+	packedTile("packed12x32", avx512, 12)
 	Generate()
 }

@@ -144,3 +144,32 @@ func addSquaresOfRow(sums []reg.VecVirtual, row reg.Register, metric, centre Mem
 		VFMADD231PD(v, v, sum)
 	}
 }
+
+// extremes emits, lane by lane, the least and the greatest of n elements, a positive multiple of eight.
+// It writes four of each to dst. Two pairs of registers take turns, which hides the latency.
+func extremes() {
+	beginKernel("extremes", "func(n int, x, dst *float64)")
+	n := integer("n")
+	x := integer("x")
+	var lows, highs []reg.VecVirtual
+	for range 2 {
+		lows = append(lows, loadVector(Mem{Base: x}))
+		highs = append(highs, loadVector(Mem{Base: x}))
+	}
+	Label("loop")
+	for i := range lows {
+		v := loadVector(Mem{Base: x, Disp: i * registerBytes})
+		VMINPD(lows[i], v, lows[i])
+		VMAXPD(highs[i], v, highs[i])
+	}
+	ADDQ(U8(2*registerBytes), x)
+	SUBQ(U8(2*lanes), n)
+	JG(LabelRef("loop"))
+
+	dst := integer("dst")
+	VMINPD(lows[1], lows[0], lows[0])
+	VMAXPD(highs[1], highs[0], highs[0])
+	VMOVUPD(lows[0], Mem{Base: dst})
+	VMOVUPD(highs[0], Mem{Base: dst, Disp: registerBytes})
+	endKernel()
+}
