@@ -6,6 +6,7 @@
 // over the data runs along memory.
 //
 //	matrix.go    the matrix, its views and its copies
+//	float32.go, multiplier.go  large products, in single precision
 //	products.go  products and distances, through the kernels of internal/simd
 //	cholesky.go  the Cholesky factor, and what it solves
 //	indices.go   lists and blocks of row indices

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
 )
 
 // Matrix is a view of row-major storage. Copies share that storage.
@@ -126,11 +127,19 @@ func (m Matrix) Clone() Matrix {
 	return out
 }
 
-// Beside returns a new matrix with other's columns after m's.
-func (m Matrix) Beside(other Matrix) Matrix {
-	out := New(m.Rows, m.Cols+other.Cols)
+// Beside returns a new matrix with the others' columns after m's.
+func (m Matrix) Beside(others ...Matrix) Matrix {
+	cols := m.Cols
+	for _, other := range others {
+		cols += other.Cols
+	}
+	out := New(m.Rows, cols)
 	out.ColRange(0, m.Cols).Copy(m)
-	out.ColRange(m.Cols, out.Cols).Copy(other)
+	first := m.Cols
+	for _, other := range others {
+		out.ColRange(first, first+other.Cols).Copy(other)
+		first += other.Cols
+	}
 	return out
 }
 
@@ -156,6 +165,40 @@ func (m Matrix) Fill(values []float64) {
 			filled += copy(row[filled:], row[:filled])
 		}
 	}
+}
+
+// AddToRows adds values[i] to each element of row i. Nil adds nothing.
+func (m Matrix) AddToRows(values []float64) {
+	for i, value := range values {
+		floats.AddConst(value, m.Row(i))
+	}
+}
+
+// ColumnMeans returns the mean of each column.
+func (m Matrix) ColumnMeans() []float64 {
+	means := make([]float64, m.Cols)
+	for i := range m.Rows {
+		floats.AddScaled(means, 1/float64(m.Rows), m.Row(i))
+	}
+	return means
+}
+
+// CentreColumns subtracts from each column its mean.
+func (m Matrix) CentreColumns() {
+	means := m.ColumnMeans()
+	for i := range m.Rows {
+		floats.Sub(m.Row(i), means)
+	}
+}
+
+// IsIdentity reports whether m is an identity matrix.
+func (m Matrix) IsIdentity() bool {
+	for i := range m.Rows {
+		if m.Rows != m.Cols || m.At(i, i) != 1 || CountNonZero(m.Row(i)) != 1 {
+			return false
+		}
+	}
+	return true
 }
 
 // Resize gives a buffer a new shape, reusing its storage. Its contents are undefined.

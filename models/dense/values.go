@@ -40,3 +40,8 @@ func AllFinite(values []float64) bool {
 	}
 	return true
 }
+
+// CountNonZero counts the values that are not 0.
+func CountNonZero(values []float64) int {
+	return floats.Count(func(v float64) bool { return v != 0 }, values)
+}
