@@ -10,6 +10,7 @@
 //
 //	expr.go       the tree and its constructors
 //	functions.go  the functions of one argument, each beside its derivative
+//	activations.go  those that other programs' networks have
 //	tape.go       a formula compiled for a block of rows
 //	forward.go    its values
 //	backward.go   its derivatives, in reverse mode

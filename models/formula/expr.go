@@ -25,6 +25,13 @@ const (
 	OpLogistic
 	OpLog
 	OpSine
+	OpRectify
+	OpELU
+	OpGELU
+	OpGELUTanh
+	OpSiLU
+	OpSoftplus
+	OpTanh
 	OpMix
 	OpShare
 	OpNone

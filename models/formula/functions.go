@@ -29,7 +29,7 @@ var functions = [opCount]function{
 		chain:      func(gradient, _, values []float64) { ChainExp(gradient, values) },
 	},
 	OpLogistic: {
-		at:         func(z float64) float64 { return 1 / (1 + math.Exp(-z)) },
+		at:         logistic,
 		vectorised: simd.Logistic,
 		chain:      func(gradient, _, values []float64) { ChainLogistic(gradient, values) },
 	},
@@ -42,6 +42,14 @@ var functions = [opCount]function{
 		chain: chainSine,
 	},
 	OpShare: {at: math.Exp},
+
+	OpRectify:  rectifier,
+	OpELU:      elu,
+	OpGELU:     gelu,
+	OpGELUTanh: geluTanh,
+	OpSiLU:     silu,
+	OpSoftplus: softplus,
+	OpTanh:     hyperbolicTangent,
 }
 
 // At applies an operation of one argument to a number. For [OpShare] it gives the numerator.
