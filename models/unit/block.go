@@ -18,6 +18,7 @@ type Block struct {
 // It panics if one has the wrong shape.
 func NewBlock(kind Kind, units, inputs int, fields ...dense.Matrix) Block {
 	b := Block{Kind: kind, Units: units, Inputs: inputs}
+	b.Params = slices.Grow(b.Params, b.fieldStart(len(fields)))
 	for i, f := range kind.Fields() {
 		rows, cols := b.FieldSize(f)
 		if fields[i].Rows != rows || fields[i].Cols != cols {
@@ -124,13 +125,19 @@ func (b Block) CanJoin(other Block) bool {
 	return b.Kind == other.Kind && !slices.ContainsFunc(b.Kind.Fields(), isShared)
 }
 
-// Join returns one block with the units of b, then those of other.
-func (b Block) Join(other Block) Block {
-	var fields []dense.Matrix
-	for i := range b.Kind.Fields() {
-		fields = append(fields, b.Field(i).Above(other.Field(i)))
+// Join returns a new block with the units of b, then those of the others.
+func (b Block) Join(others ...Block) Block {
+	parts := append([]Block{b}, others...)
+	joined := Block{Kind: b.Kind, Inputs: b.Inputs}
+	for _, part := range parts {
+		joined.Units += part.Units
 	}
-	return NewBlock(b.Kind, b.Units+other.Units, b.Inputs, fields...)
+	for i := range b.Kind.Fields() {
+		for _, part := range parts {
+			joined.Params = append(joined.Params, part.Field(i).Data...)
+		}
+	}
+	return joined
 }
 
 // Values returns each unit's value at each column of x.

@@ -166,8 +166,7 @@ func checkShape(t *testing.T, _ *rand.Rand, b Block, x dense.Matrix) {
 	}
 }
 
-// checkFamily holds a kind to what conversions assume of its family. The radial
-// sigmoids rest on the identities of models/sphere, and are checked there.
+// checkFamily holds a kind to what conversions assume of its family.
 func checkFamily(t *testing.T, rng *rand.Rand, b Block, _ dense.Matrix) {
 	shape := b.Kind.Shape(b, 0)
 	z := 2 * rng.Float64()
@@ -177,12 +176,23 @@ func checkFamily(t *testing.T, rng *rand.Rand, b Block, _ dense.Matrix) {
 			t.Error("it is no Gaussian along the inputs' axes")
 		}
 	case SigmoidFamily:
+		checkRidges(t, rng, b)
 		if !shape.Radial() && (shape.exact != nil || !agree(shape.Profile(z), 1/(1+math.Exp(-z)))) {
 			t.Error("it is no sigmoid of a projection")
 		}
+	case RidgeFamily:
+		checkRidges(t, rng, b)
 	case OtherFamily:
 	default:
 		t.Errorf("the family %q is not known", b.Kind.Family())
+	}
+}
+
+func checkRidges(t *testing.T, rng *rand.Rand, b Block) {
+	x := rowsOnSphere(rng, b.Inputs, 9)
+	ridges, ok := b.Ridges()
+	if !ok || !floats.EqualApprox(ridges.Block().Values(x).Data, b.Values(x).Data, 1e-12) {
+		t.Error("its ridge form gives other values")
 	}
 }
 

@@ -7,7 +7,9 @@
 //	kind.go, block.go, shape.go  those three types
 //	registry.go                  the list of kinds
 //	derived.go, coordinates.go   kinds that are given by a formula alone
-//	activation.go                the last step of the kinds that are written by hand
+//	last_step.go                 the last step of the kinds that are written by hand
+//	activation.go, activated.go  ReLU, GELU and their like, and the four kinds that each makes
+//	ridges.go                    any of those, or a sigmoid, as an activation and its arguments
 //
 // Every other file holds one kind, or a few that are closely related. The
 // default fit uses those of ridge.go and gaussian.go.

@@ -33,7 +33,7 @@ type Description interface {
 	Name() string
 	// Label is its name in prose: a noun whose plural adds an s, such as "linear unit".
 	Label() string
-	// Family is [SigmoidFamily], [GaussianFamily] or [OtherFamily].
+	// Family is [SigmoidFamily], [GaussianFamily], [RidgeFamily] or [OtherFamily].
 	Family() string
 	// Fields lists the groups of its parameters, in the order in which a block stores them.
 	Fields() []Field
@@ -59,6 +59,8 @@ const (
 	SigmoidFamily = "sigmoid"
 	// GaussianFamily holds the kinds that equal exp(−½|Weights ⊙ (x − Centre)|²) there, in the terms of their [Shape].
 	GaussianFamily = "gaussian"
+	// RidgeFamily holds the other kinds of an [Activation], whether they are written as ridges or as radial units.
+	RidgeFamily = "ridge"
 	// OtherFamily holds the rest.
 	OtherFamily = "other"
 )

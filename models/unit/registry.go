@@ -1,7 +1,9 @@
 package unit
 
+import "slices"
+
 // Kinds lists every kind that a model file may name.
-var Kinds = []Kind{
+var Kinds = withActivated([]Kind{
 	Sigmoid,
 	Gaussian,
 	Linear,
@@ -26,6 +28,19 @@ var Kinds = []Kind{
 	RatioScales,
 	Parzen,
 	Neighbour,
+	GatedGaussian,
+})
+
+// withActivated adds the kinds of each activation that are not yet listed.
+func withActivated(kinds []Kind) []Kind {
+	for _, activation := range Activations {
+		for _, kind := range activation.Kinds() {
+			if !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+	return kinds
 }
 
 // KindNamed returns the kind of a name, or nil.

@@ -41,7 +41,7 @@ var Exponential Kind = &ridge{
 // ridge is a kind g(w·x + θ), written by hand so that a whole block is one matrix product.
 type ridge struct {
 	description
-	activation activation
+	activation lastStep
 }
 
 func (r *ridge) Shape(b Block, unit int) Shape {

@@ -13,7 +13,7 @@ type Shape struct {
 	Centre, Weights []float64
 	Offset          float64
 	Profile         func(coordinate float64) float64
-	// Relative marks a unit whose value also depends on the others, so that Profile only suggests it.
+	// Relative marks a unit whose value also depends on the others, or on a second factor, so that Profile only suggests it.
 	Relative bool
 
 	// exact, if not nil, gives the projection or the squared distance, which the fields above then only approximate.

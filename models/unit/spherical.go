@@ -2,6 +2,7 @@ package unit
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -85,9 +86,33 @@ func sphericalGaussian(name, label string, centre Field) *spherical {
 	}
 }
 
+// GatedGaussian is the unit exp(−μ²D)·(v·x + η), which stands in for a gated unit.
+var GatedGaussian Kind = &gatedGaussian{derived{description: description{
+	name: "gated-gaussian", label: "gated Gaussian", family: OtherFamily,
+	fields:  slices.Concat(SphericalGaussian.Fields(), upProjectionArgument.fields),
+	formula: formula.Mul(SphericalGaussian.Formula(), upProjectionArgument.formula),
+}}}
+
+// gatedGaussian has the fields of a [SphericalGaussian] first, so that kind serves for its gate.
+type gatedGaussian struct{ derived }
+
+func (*gatedGaussian) Values(dst dense.Matrix, b Block, x dense.Matrix) {
+	SphericalGaussian.Values(dst, b, x)
+	multiplyByProjections(dst, upProjectionArgument.projectionsIn(b), x)
+}
+
+func (*gatedGaussian) Shape(b Block, unit int) Shape {
+	shape := SphericalGaussian.Shape(b, unit)
+	shape.Relative = true
+	return shape
+}
+
 // sphereDistance is D.
-func sphereDistance() formula.Expr {
-	t := formula.Param("t")
+func sphereDistance() formula.Expr { return sphereDistanceFrom(centreField.Name) }
+
+// sphereDistanceFrom is D for the centre that a field holds.
+func sphereDistanceFrom(centre string) formula.Expr {
+	t := formula.Param(centre)
 	lengths := formula.Add(formula.Constant(1), squaredNorm(t))
 	product := formula.Sum(formula.Mul(t, formula.Feature))
 	return formula.Sub(lengths, formula.Scale(2, product))
@@ -96,7 +121,7 @@ func sphereDistance() formula.Expr {
 // spherical is a kind g(offset − rate·D). Its fields are the centre, and then one or two with a number for each unit.
 type spherical struct {
 	description
-	activation activation
+	activation lastStep
 	argument   func(b Block, unit int) sphericalArgument
 }
 
@@ -124,10 +149,15 @@ func writeSphereDistances(dst []float64, x dense.Matrix, centre []float64, facto
 
 func (s *spherical) Values(dst dense.Matrix, b Block, x dense.Matrix) {
 	centres := b.Field(0)
+	products := dense.New(centres.Rows, x.Cols)
+	products.AddProduct(1, centres, x)
 	for k := range b.Units {
 		z := s.argument(b, k)
-		writeSphereDistances(dst.Row(k), x, centres.BroadcastRow(k), -z.rate, z.offset)
-		s.activation.apply(dst.Row(k))
+		centre := centres.BroadcastRow(k)
+		row := dst.Row(k)
+		dense.RowVector(row).Fill([]float64{z.offset - z.rate*(1+floats.Dot(centre, centre))})
+		simd.AddScaled(row, products.BroadcastRow(k), 2*z.rate)
+		s.activation.apply(row)
 	}
 }
 
