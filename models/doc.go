@@ -1,13 +1,15 @@
 // Package models holds networks with one hidden layer, and the models that
-// apply them to a user's rows.
+// apply one of them, or several in turn, to a user's rows.
 //
 // A row goes from a table's cells to raw values, to features, through the
-// [Network] to scores, and to a prediction in the target's units.
+// [Network] of each [Layer] to scores, and to a prediction in the target's units.
 //
 //	model.go       Model, which ties those steps together
 //	variable.go    a column as a model knows it, and its scaling
 //	likelihoods.go which likelihood a target gets
 //	input.go       raw values to features
+//	image.go       the inputs that are the pixels of a picture
+//	layer.go       Layer: a network with its normalisation and its skip connection
 //	sphere.go      features onto the unit sphere, for the models that need it
 //	network.go     Network: its units, and ways to select and combine them
 //	params.go      its parameters as one vector

@@ -11,7 +11,7 @@ import (
 	"basislab/models/unit"
 )
 
-// Format is the latest version of the model file, and plainFormat the one before links, limits, groups and cycles.
+// Format is the latest version of the model file, and plainFormat the one before links, limits, groups, cycles and layers.
 const (
 	Format      = 2
 	plainFormat = 1
@@ -35,6 +35,9 @@ func (m *Model) earliestFormat() int {
 		return Format
 	}
 	if slices.ContainsFunc(m.Inputs, func(in Input) bool { return in.Cycles != nil }) {
+		return Format
+	}
+	if !m.IsShallow() || m.Sphere != nil && m.Sphere.Epsilon != 0 {
 		return Format
 	}
 	return plainFormat

@@ -92,7 +92,7 @@ func TestDecodeNamesTheFault(t *testing.T) {
 		{"x,y\n1,2\n", "not a Basis Lab model"},
 		{good[:len(good)/2], "cut short"},
 		{strings.Replace(good, `"format": 1`, `"format": 99`, 1), "upgrade"},
-		{strings.Replace(good, `"gaussian"`, `"relu"`, 1), `"relu" is not known`},
+		{strings.Replace(good, `"gaussian"`, `"maxout"`, 1), `"maxout" is not known`},
 		{strings.Replace(good, "[[2, 1, -1]]", "[[2, 1]]", 1), "wrong size"},
 		{strings.Replace(good, "[[1.5, -2]]", "[[1.5]]", 1), "output weights"},
 		{strings.Replace(good, `"flags_gaps": true`, `"flags_gaps": false`, 1), "does not match the columns"},

@@ -30,9 +30,9 @@ func BenchmarkScores(b *testing.B) {
 	sigmoids := unit.ZeroBlock(unit.Sigmoid, 16, 8)
 	gaussians := unit.ZeroBlock(unit.Gaussian, 16, 8)
 	m := &Model{
-		Inputs:  slices.Repeat(Inputs{{Variable: number}}, 8),
-		Target:  number,
-		Network: NewNetwork(8, 1, sigmoids, gaussians),
+		Inputs: slices.Repeat(Inputs{{Variable: number}}, 8),
+		Target: number,
+		Layer:  Layer{Network: NewNetwork(8, 1, sigmoids, gaussians)},
 	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	params := m.Network.Params()

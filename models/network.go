@@ -112,29 +112,70 @@ func (n Network) Embed(inputs []int, all int) Network {
 // UsedInputs lists the inputs to which some unit responds.
 func (n Network) UsedInputs() []int {
 	used := make([]bool, n.Inputs)
+	markUsed := func(weights []float64) {
+		for j, w := range weights {
+			used[j] = used[j] || w != 0
+		}
+	}
 	for k := range n.Units() {
 		b, at := n.Unit(k)
-		for j, w := range b.Kind.Shape(b, at).Weights {
-			used[j] = used[j] || w != 0
+		markUsed(b.Kind.Shape(b, at).Weights)
+	}
+	for _, b := range n.Blocks {
+		for _, weights := range b.UpWeights().RowSlices() {
+			markUsed(weights)
 		}
 	}
 	return slices.DeleteFunc(dense.Indices(n.Inputs), func(j int) bool { return !used[j] })
 }
 
 // Blend returns the network Σ shares_i·networks_i: a longer list of units.
+// Those of one kind join one block, as in [Network.With].
+//
+// Cost: O(parameters), however many networks there are.
 func Blend(networks []Network, shares []float64) Network {
 	sum := NewNetwork(networks[0].Inputs, networks[0].Outputs())
+	var groups []blockGroup
 	for i, n := range networks {
 		weights := n.Weights.Clone()
 		floats.Scale(shares[i], weights.Data)
 		first := 0
 		for _, b := range n.Blocks {
-			sum = sum.With(b, weights.ColRange(first, first+b.Units))
+			groups = addToGroup(groups, b, weights.ColRange(first, first+b.Units))
 			first += b.Units
 		}
 		if n.Bias != nil {
 			floats.AddScaled(sum.Bias, shares[i], n.Bias)
 		}
 	}
+	weights := []dense.Matrix{}
+	for _, group := range groups {
+		sum.Blocks = append(sum.Blocks, group.blocks[0].Join(group.blocks[1:]...))
+		weights = append(weights, group.weights...)
+	}
+	sum.Weights = sum.Weights.Beside(weights...)
 	return sum
+}
+
+// blockGroup is some blocks that can join, with their output weights.
+type blockGroup struct {
+	blocks  []unit.Block
+	weights []dense.Matrix
+}
+
+func addToGroup(groups []blockGroup, b unit.Block, weights dense.Matrix) []blockGroup {
+	if b.Units == 0 {
+		return groups
+	}
+	home := -1
+	if b.CanJoin(b) {
+		home = slices.IndexFunc(groups, func(g blockGroup) bool { return g.blocks[0].Kind == b.Kind })
+	}
+	if home < 0 {
+		home = len(groups)
+		groups = append(groups, blockGroup{})
+	}
+	groups[home].blocks = append(groups[home].blocks, b)
+	groups[home].weights = append(groups[home].weights, weights)
+	return groups
 }

@@ -3,8 +3,7 @@ package models
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"basislab/models/dense"
 	"basislab/models/unit"
 )
 
@@ -39,7 +38,7 @@ func (n Network) LiveSize() (size int) {
 
 // NeededSize counts the parameters that are not zero, without those of the inputs that no unit uses.
 func (n Network) NeededSize() int {
-	return floats.Count(func(v float64) bool { return v != 0 }, n.Remap(n.UsedInputs()).Params())
+	return dense.CountNonZero(n.Remap(n.UsedInputs()).Params())
 }
 
 // Params returns a copy of the parameters.

@@ -3,6 +3,7 @@ package models
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"basislab/internal/message"
@@ -81,7 +82,7 @@ func (m *Model) Predict(t *table.Table) (*Predictions, error) {
 			p.Notes[r] = joinNotes(p.Notes[r], m.Groups.Column+" is new, so it has no offset of its own")
 		}
 	}
-	if m.Sphere != nil {
+	if slices.ContainsFunc(m.Layers(), Layer.canExclude) {
 		p.noteRowsOffSphere(m, raw)
 	}
 	return p, nil
@@ -149,9 +150,8 @@ func joinNotes(note, remark string) string {
 
 func (p *Predictions) noteRowsOffSphere(m *Model, raw dense.Matrix) {
 	for from, to := range dense.Blocks(raw.Cols) {
-		features := m.Inputs.Features(raw.ColRange(from, to))
-		for r, square := range features.ColumnSquares() {
-			if m.Sphere.excludes(square) {
+		for r, isOff := range offSphere(m.Layers(), m.Inputs.Features(raw.ColRange(from, to))) {
+			if isOff {
 				p.Notes[from+r] = joinNotes(p.Notes[from+r], "the row is off the model's sphere")
 			}
 		}

@@ -17,7 +17,7 @@ func lineModel() *Model {
 		Inputs:  Inputs{number("x", "kg"), number("z", "")},
 		Target:  Variable{Name: "y", Type: table.Number, Scale: 1},
 		Reading: table.Conventions{Decimal: "comma", Missing: []string{"-999"}},
-		Network: NewNetwork(2, 1),
+		Layer:   Layer{Network: NewNetwork(2, 1)},
 	}
 }
 
@@ -59,7 +59,7 @@ func TestARowWhoseNameStartsLikeACommentIsAnswered(t *testing.T) {
 
 func TestARowsNoteNamesTenInputsAtMost(t *testing.T) {
 	const inputs = 13
-	m := &Model{Target: Variable{Type: table.Number, Scale: 1}, Network: NewNetwork(inputs, 1)}
+	m := &Model{Target: Variable{Type: table.Number, Scale: 1}, Layer: Layer{Network: NewNetwork(inputs, 1)}}
 	var names []string
 	for i := range inputs {
 		names = append(names, fmt.Sprint("x", i))

@@ -18,11 +18,11 @@ import (
 // Cost: a prediction of every row, for each input that is used.
 func (m *Model) ShuffleChanges(ctx context.Context, raw dense.Matrix, order []int) []float64 {
 	owners := m.Inputs.Owners()
-	network, used := m.reducedNetwork(len(owners))
+	layers, used := m.reducedLayers(len(owners))
 	usedOwners := dense.Pick(owners, used)
 	x := m.Inputs.Features(raw).PickRows(used)
 	predict := func() []float64 {
-		scores := network.Evaluate(m.Sphere.Apply(x))
+		scores := Through(layers, x)
 		if m.Classifies() {
 			return m.Interpret(scores).Data
 		}
@@ -51,14 +51,14 @@ func (m *Model) ShuffleChanges(ctx context.Context, raw dense.Matrix, order []in
 	return changes
 }
 
-// reducedNetwork returns the network over only the features that it uses, and lists those.
-// On a sphere every feature moves every coordinate, so all are used.
-func (m *Model) reducedNetwork(features int) (network Network, used []int) {
-	if m.Sphere != nil {
-		return m.Network, dense.Indices(features)
+// reducedLayers returns the model's layers over only the features that it uses, and lists those.
+// On a sphere every feature moves every coordinate, so all are used, and a deep model is taken to use all too.
+func (m *Model) reducedLayers(features int) (layers []Layer, used []int) {
+	if m.Sphere != nil || !m.IsShallow() {
+		return m.Layers(), dense.Indices(features)
 	}
 	used = m.Network.UsedInputs()
-	return m.Network.Remap(used), used
+	return []Layer{{Network: m.Network.Remap(used)}}, used
 }
 
 // CentredWeights returns unit k's output weights. Among classes their mean is

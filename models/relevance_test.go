@@ -15,9 +15,9 @@ func TestShufflingChangesALineByItsSlopeSquared(t *testing.T) {
 	number := Variable{Type: table.Number, Scale: 1}
 	line := unit.NewBlock(unit.Linear, 1, 3, dense.FromRows([]float64{2, 0, 3}), dense.New(1, 1))
 	m := &Model{
-		Inputs:  slices.Repeat(Inputs{{Variable: number}}, 3),
-		Target:  number,
-		Network: NewNetwork(3, 1).With(line, dense.Identity(1)),
+		Inputs: slices.Repeat(Inputs{{Variable: number}}, 3),
+		Target: number,
+		Layer:  Layer{Network: NewNetwork(3, 1).With(line, dense.Identity(1))},
 	}
 	raw := dense.FromRows([]float64{0, 1}, []float64{0, 1}, []float64{0, 2})
 	got := m.ShuffleChanges(t.Context(), raw, []int{1, 0})

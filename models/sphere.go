@@ -9,15 +9,17 @@ import (
 	"basislab/models/dense"
 )
 
-// Sphere maps features onto the unit sphere, where every ridge unit is radial.
+// Sphere maps features onto the unit sphere, where every ridge unit is radial. A network's own normalisation is such a map.
 // A nil Sphere leaves them as they are.
 type Sphere struct {
 	Map SphereMap `json:"map"`
-	// Radius divides the features. Under Normalise it is only their typical length.
+	// Radius divides the features. Under a normalisation it is only their typical length.
 	Radius float64 `json:"radius"`
 	// Clamp divides features that are longer than Radius by their own length, which
 	// draws the row in to the sphere. Gaussians that stand in for sigmoids need it: beyond the sphere they soar.
 	Clamp bool `json:"clamp,omitempty"`
+	// Epsilon keeps a normalisation from dividing by zero.
+	Epsilon float64 `json:"epsilon,omitempty"`
 }
 
 // SphereMap is a way onto the sphere.
@@ -29,9 +31,19 @@ const (
 	Lift SphereMap = "lift"
 	// Rescale gives x/Radius, for features that all have that length.
 	Rescale SphereMap = "rescale"
-	// Normalise gives x/|x|, and leaves 0 as it is.
+	// Normalise gives x/max(|x|, Epsilon), and leaves 0 as it is.
 	Normalise SphereMap = "normalise"
+	// RMSNorm gives x/√(|x|² + Epsilon). For d features, that is
+	// PyTorch's RMSNorm before its gain and over √d, with d times its eps as Epsilon.
+	RMSNorm SphereMap = "rms-norm"
+	// LayerNorm takes each row's own mean off its features, and then is RMSNorm.
+	LayerNorm SphereMap = "layer-norm"
 )
+
+// Normalises reports whether the map divides each row by its own length, so that every row has a place on the sphere.
+func (s *Sphere) Normalises() bool {
+	return s != nil && (s.Map == Normalise || s.Map == RMSNorm || s.Map == LayerNorm)
+}
 
 // Width returns the number of coordinates that so many features get.
 func (s *Sphere) Width(features int) int {
@@ -47,6 +59,11 @@ func (s *Sphere) Apply(x dense.Matrix) dense.Matrix {
 		return x
 	}
 	y := dense.New(s.Width(x.Rows), x.Cols)
+	if s.Map == LayerNorm {
+		y.Copy(x)
+		y.CentreColumns()
+		x = y
+	}
 	divisors := make([]float64, x.Cols)
 	for r, square := range x.ColumnSquares() {
 		divisors[r] = s.divisor(square)
@@ -62,9 +79,12 @@ func (s *Sphere) Apply(x dense.Matrix) dense.Matrix {
 
 // divisor returns the number by which features of this squared length are divided.
 func (s *Sphere) divisor(square float64) float64 {
-	normalised := s.Map == Normalise && square > 0
-	clamped := s.Clamp && square > s.Radius*s.Radius
-	if normalised || clamped {
+	switch {
+	case s.Map == Normalise && square > 0:
+		return max(math.Sqrt(square), s.Epsilon)
+	case s.Normalises() && square > 0:
+		return math.Sqrt(square + s.Epsilon)
+	case s.Clamp && square > s.Radius*s.Radius:
 		return math.Sqrt(square)
 	}
 	return s.Radius
@@ -72,7 +92,7 @@ func (s *Sphere) divisor(square float64) float64 {
 
 // excludes reports whether features of this squared length have no place on the sphere.
 func (s *Sphere) excludes(square float64) bool {
-	if s.Map == Normalise {
+	if s == nil || s.Normalises() {
 		return false
 	}
 	length := math.Sqrt(square) / s.Radius

@@ -16,11 +16,11 @@ func (m *Model) validate() error {
 			return err
 		}
 	}
-	features := len(m.Inputs.Owners())
+	hasBadSphere := func(l Layer) bool { return l.Sphere != nil && !l.Sphere.isValid() }
 	switch {
-	case !m.networkFits(features):
+	case !m.layersFit():
 		return errors.New("the network does not match the columns")
-	case m.Sphere != nil && !m.Sphere.isValid():
+	case slices.ContainsFunc(m.Layers(), hasBadSphere):
 		return errors.New("the sphere map is not valid")
 	case m.Classifies() && (len(m.Target.Levels) < 2 || m.Interval != nil):
 		return errors.New("a classifier has two classes or more, and no interval")
@@ -28,22 +28,31 @@ func (m *Model) validate() error {
 		return errors.New("the interval does not match the inputs")
 	case !m.Groups.fits(m.Network.Outputs()):
 		return errors.New("the offsets do not match the groups")
+	case !m.Image.fits(len(m.Inputs)):
+		return errors.New("the image does not match the inputs")
 	case !m.Target.linkIsValid():
 		return errors.New("the target has no valid link and limits")
 	}
 	return m.Target.validate()
 }
 
-func (m *Model) networkFits(features int) bool {
+func (m *Model) layersFit() bool {
+	width := len(m.Inputs.Owners())
+	for _, layer := range m.Layers() {
+		if !layer.accepts(width) {
+			return false
+		}
+		width = layer.Network.Outputs()
+	}
 	outputs := 1 // Two classes need one score, as a number does.
 	if len(m.Target.Levels) > 2 {
 		outputs = len(m.Target.Levels)
 	}
-	return len(m.Inputs) > 0 && m.Network.Inputs == m.Sphere.Width(features) && m.Network.Outputs() == outputs
+	return len(m.Inputs) > 0 && width == outputs && m.Skip == nil
 }
 
 func (s *Sphere) isValid() bool {
-	return s.Radius > 0 && slices.Contains([]SphereMap{Lift, Rescale, Normalise}, s.Map)
+	return s.Radius > 0 && s.Epsilon >= 0 && (s.Map == Lift || s.Map == Rescale || s.Normalises())
 }
 
 func (in Input) validate() error {

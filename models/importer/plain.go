@@ -176,7 +176,7 @@ func (p *plain) model() (*Import, error) {
 			return nil, err
 		}
 	}
-	m := &models.Model{Format: models.Format, Recipe: Imported, Inputs: p.inputs(), Network: p.network()}
+	m := &models.Model{Format: models.Format, Recipe: Imported, Inputs: p.inputs(), Layer: models.Layer{Network: p.network()}}
 	m.Target = models.Variable{Type: table.Number, Mean: p.OutputMean, Scale: p.OutputScale}
 	m.Target.Link = p.Link
 	m.Target.Floor = p.Floor
