@@ -18,7 +18,7 @@ const (
 
 // Exposure is a point of the model that lies on a row.
 type Exposure struct {
-	// Unit is the unit that states the point, or NoUnit for a ball of the interval.
+	// Unit is the unit that states the point, or NoUnit for a ball of the interval or a row of a projection.
 	Unit int
 	// ClearedCentre is a centre nearby that does not expose the row, in standardised features. It is nil for a direction.
 	ClearedCentre []float64

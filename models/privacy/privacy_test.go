@@ -25,7 +25,7 @@ func normalRows(rng *rand.Rand, inputs, rows int) dense.Matrix {
 
 // modelOf has inputs that are their own features.
 func modelOf(inputs int, units ...unit.Block) *models.Model {
-	m := &models.Model{Network: models.NewNetwork(units[0].Inputs, 1, units...)}
+	m := &models.Model{Layer: models.Layer{Network: models.NewNetwork(units[0].Inputs, 1, units...)}}
 	for j := range inputs {
 		variable := models.Variable{Name: fmt.Sprint("x", j), Type: table.Number, Scale: 1}
 		m.Inputs = append(m.Inputs, models.Input{Variable: variable})

@@ -33,11 +33,16 @@ type probe struct {
 	levelsAreSafe bool
 }
 
-// unitProbes returns the units' centres, and their directions from both sides.
+// unitProbes returns the centres of the first layer's units, and their directions from both sides.
+// Later layers state no point among the features.
 func unitProbes(m *models.Model) (centres, directions []probe) {
 	owners := m.Inputs.Owners()
-	for k := range m.Network.Units() {
-		block, at := m.Network.Unit(k)
+	first := m.Layers()[0]
+	if first.Projection != nil {
+		return nil, projectedProbes(first, len(m.Inputs))
+	}
+	for k := range first.Network.Units() {
+		block, at := first.Network.Unit(k)
 		shape := block.Kind.Shape(block, at)
 		// Cutting the vectors to len(owners) drops a sphere's lifted coordinate, which follows from the others.
 		if !shape.Radial() {
@@ -45,14 +50,34 @@ func unitProbes(m *models.Model) (centres, directions []probe) {
 			continue
 		}
 		centre := slices.Clone(shape.Centre[:len(owners)])
-		if m.Sphere != nil {
+		if first.Sphere != nil {
 			// On a sphere the length of a centre is a spare parameter, so its direction may still be a row's.
 			directions = append(directions, directionProbes(k, centre, len(m.Inputs))...)
-			floats.Scale(m.Sphere.Radius, centre)
+			floats.Scale(first.Sphere.Radius, centre)
 		}
 		centres = append(centres, unitCentreProbes(k, centre, owners, len(m.Inputs))...)
 	}
 	return centres, directions
+}
+
+// projectedProbes returns the directions of a layer's projection, and those of its units through that projection.
+func projectedProbes(layer models.Layer, inputs int) (directions []probe) {
+	projection := layer.Projection.Weights
+	for _, weights := range projection.RowSlices() {
+		directions = append(directions, directionProbes(NoUnit, weights, inputs)...)
+	}
+	for k := range layer.Network.Units() {
+		block, at := layer.Network.Unit(k)
+		shape := block.Kind.Shape(block, at)
+		vector := shape.Weights
+		if shape.Radial() {
+			vector = shape.Centre
+		}
+		through := dense.New(1, projection.Cols)
+		through.AddProduct(1, dense.RowVector(vector[:projection.Rows]), projection)
+		directions = append(directions, directionProbes(k, through.Data, inputs)...)
+	}
+	return directions
 }
 
 // unitCentreProbes compares a unit's centre on all the features and, where that differs, on those that it states.
