@@ -34,6 +34,8 @@ type Import struct {
 	FillsGaps []bool
 	// Unlabelled says why a network that names no class was taken for a classifier. It is empty for any other.
 	Unlabelled string
+	// ImageShape is the height and the width, if the file declares its input as a one-channel image. The inputs go row by row.
+	ImageShape []int
 	Notes      []message.Note
 }
 
@@ -47,8 +49,8 @@ func ReadFrom(from io.Reader, reserve func(bytes int) error) (*Import, error) {
 	return Read(file, reserve)
 }
 
-// Read reads a network with one hidden layer of sigmoid or tanh units, from
-// ONNX or plain JSON, or one of our own model files. Any fault is a [message.InputError].
+// Read reads a network of dense layers from ONNX or plain JSON,
+// or one of our own model files. Any fault is a [message.InputError].
 // reserve, if not nil, is told of the memory that reading is about to take.
 func Read(file []byte, reserve func(bytes int) error) (*Import, error) {
 	if reserve == nil {
@@ -65,7 +67,7 @@ func Read(file []byte, reserve func(bytes int) error) (*Import, error) {
 		if err := reserve(memoryForONNX(file)); err != nil {
 			return nil, err
 		}
-		return readONNX(file)
+		return readONNX(file, reserve)
 	}
 	if err := checkJSON(text); err != nil {
 		return nil, err
@@ -76,7 +78,7 @@ func Read(file []byte, reserve func(bytes int) error) (*Import, error) {
 	if isModelFile(text) {
 		return readModelFile(text)
 	}
-	return readPlain(text)
+	return readPlain(text, reserve)
 }
 
 // isPickle knows a pickle by its first bytes, bare or packed by zip, gzip or zlib.

@@ -3,6 +3,7 @@ package importer
 import (
 	"bytes"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,9 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/dense"
 	"basislab/models/table"
+	"basislab/models/unit"
 )
 
 func readFile(t testing.TB, path string) []byte {
@@ -77,7 +80,8 @@ func checkAnswers(t *testing.T, path string, tolerance float64) {
 }
 
 func TestONNXNetworksAnswerAsTheirFrameworksDo(t *testing.T) {
-	names := []string{"reg", "reg_std", "reg_l2", "reg_tanh", "multi", "minmax", "double", "binary", "torch", "torch_scores"}
+	names := []string{"reg", "reg_std", "reg_l2", "reg_tanh", "multi", "minmax", "double", "binary",
+		"torch", "torch_scores", "relu", "deep", "torch_deep"}
 	for _, name := range names {
 		checkAnswers(t, "testdata/"+name+".onnx", 1e-5)
 	}
@@ -86,17 +90,42 @@ func TestONNXNetworksAnswerAsTheirFrameworksDo(t *testing.T) {
 const smallNetwork = `{"activation": "tanh", "hidden_weights": [[1, 2]], "hidden_bias": [0],
 	"output_weights": [[3]], "output_bias": [0]}`
 
+const deepNetwork = `{"activation": "tanh", "output_weights": [[3]], "output_bias": [1], "hidden_layers": [
+	{"weights": [[1, 2], [-1, 0]], "bias": [0, 0.5]},
+	{"activation": "leaky_relu", "alpha": 0.2, "weights": [[-1, 2]], "bias": [0]}]}`
+
+func scoreOf(t *testing.T, file string, at ...float64) float64 {
+	t.Helper()
+	imported, err := Read([]byte(file), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return throughItsFile(t, imported.Model).Scores(dense.From(len(at), 1, at)).At(0, 0)
+}
+
+func TestThePlainFormHasEveryActivationAndSeveralLayers(t *testing.T) {
+	for _, activation := range unit.Activations {
+		got := scoreOf(t, strings.Replace(smallNetwork, "tanh", activation.Name, 1), 0.5, -1)
+		want := 3 * activation.At(-1.5, defaultAlphas[activation])
+		if !(math.Abs(got-want) < 1e-12) {
+			t.Errorf("%s: got %v, want %v", activation.Name, got, want)
+		}
+	}
+	got := scoreOf(t, deepNetwork, 1, 0.5)
+	want := 1 + 3*0.2*(2*math.Tanh(-0.5)-math.Tanh(2))
+	if !(math.Abs(got-want) < 1e-12) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestRefusalsGiveTheReason(t *testing.T) {
 	onnx := func(name string) string { return string(readFile(t, "testdata/"+name+".onnx")) }
 	for _, c := range []struct{ file, want string }{
-		{onnx("relu"), `units are "Relu"`},
-		{onnx("deep"), "more than one hidden layer"},
-		{onnx("torch_deep"), "more than one hidden layer"},
 		{onnx("reg")[:300], "cut short"},
 		{"\x80\x04\x95", "pickle"},
 		{"PK\x03\x04", "pickle"},
 		{"a,b\n1,2\n", "not a network"},
-		{strings.Replace(smallNetwork, "tanh", "relu", 1), `units are "relu"`},
+		{strings.Replace(smallNetwork, "tanh", "mish", 1), `units are "mish"`},
 		{strings.Replace(smallNetwork, "[[3]]", "[[3, 4]]", 1), "sizes disagree"},
 		{strings.Replace(smallNetwork, "hidden_bias", "bias", 1), `unknown field "bias"`},
 		{strings.Replace(smallNetwork, "{", `{"inputs": ["a", "a"], `, 1), "a name of its own"},
@@ -105,6 +134,10 @@ func TestRefusalsGiveTheReason(t *testing.T) {
 		{strings.Replace(smallNetwork, "{", `{"output_scale": 0, `, 1), "must be positive"},
 		{strings.Replace(smallNetwork, "[[1, 2]]", "[[1, null]]", 1), "a null"},
 		{strings.Replace(smallNetwork, "[[1, 2]]", "[1, 2]", 1), `"hidden_weights" has a value of the wrong type`},
+		{strings.Replace(deepNetwork, "[[-1, 2]]", "[[-1]]", 1), "hidden layer 2 has 2 inputs"},
+		{strings.Replace(deepNetwork, "[[-1, 2]]", "[]", 1), "a row for each unit"},
+		{strings.Replace(deepNetwork, "0.2", "1e200", 1), "beyond 1e100"},
+		{strings.Replace(deepNetwork, "{", `{"hidden_bias": [0], `, 1), "cannot have hidden_weights"},
 		{smallNetwork + smallNetwork, "more text"},
 	} {
 		wantRefusal(t, c.want, []byte(c.file), c.want)
@@ -113,7 +146,9 @@ func TestRefusalsGiveTheReason(t *testing.T) {
 
 func FuzzNetworksAreReadOrRefused(f *testing.F) {
 	f.Add([]byte(smallNetwork))
-	seeds := []string{"multi", "reg_l2", "binary", "torch", "float16", "exporters/frame_imputer", "exporters/torch_new_normalize"}
+	f.Add([]byte(deepNetwork))
+	seeds := []string{"multi", "reg_l2", "binary", "torch", "float16", "exporters/frame_imputer", "exporters/torch_new_normalize",
+		"dense/llama_old13", "dense/post_norm_old17", "dense/split_gates_new20", "dense/concatenated_old17"}
 	for _, name := range seeds {
 		f.Add(readFile(f, "testdata/"+name+".onnx"))
 	}

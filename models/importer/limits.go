@@ -9,20 +9,38 @@ import (
 	"basislab/models/table/limits"
 )
 
-// MaxNetworkBytes bounds a network's file.
-const MaxNetworkBytes = 50 << 20
+// MaxNetworkBytes bounds a network's file. A model file takes five times the bytes of the ONNX that it came from.
+const MaxNetworkBytes = 200 << 20
 
 // The limits on a network from another program.
 const (
-	maxHiddenUnits = 2000
+	// maxHiddenUnits is for one layer.
+	maxHiddenUnits = 4096
 	maxOutputs     = 200
+	maxLayers      = 100
+	// maxNonlinearities allows each layer a normalisation and an activation.
+	maxNonlinearities = 2 * maxLayers
+	// maxLayerNumbers bounds all the layers' matrices, with the identities that join one layer to the next.
+	maxLayerNumbers = 30_000_000
 )
+
+var errTooDeep = message.Errorf("the network is too large to import; the limits are %d layers and %d million numbers in them, "+
+	"where a hidden layer of n units that feeds another counts for n² more", maxLayers, maxLayerNumbers/1_000_000)
+
+// reserveLayers checks the size of a network's layers, and asks for the memory to build them.
+func reserveLayers(layers, numbers int, reserve func(bytes int) error) error {
+	const copies, bytesPerNumber = 2, 8 // A matrix is read, and then copied into its block.
+	if layers > maxLayers || numbers > maxLayerNumbers {
+		return errTooDeep
+	}
+	return reserve(copies * bytesPerNumber * numbers)
+}
 
 // The limits on a model file that is imported. The recipe with the most units is
 // additive, with 40,000 for 200 features and 200 classes; they take 17 million numbers.
 const (
 	maxModelUnits = 50_000
-	// maxModelWeights bounds units × features, since the plots spell out a weight that many units share.
+	// maxModelWeights bounds units × features, over all layers, since the plots spell out a weight that many units share.
 	maxModelWeights = 30_000_000
 
 	// These bound the values of a JSON document, so that decoding it cannot fill the memory.
@@ -34,7 +52,7 @@ const (
 )
 
 var errModelTooLarge = message.Errorf("the network is too large to import; "+
-	"the limits are %d units for a model file and %d for other files, "+
+	"the limits are %d units for a model file and %d a layer for other files, "+
 	"%d inputs, %d features and %d million numbers",
 	maxModelUnits, maxHiddenUnits, limits.MaxColumns, maxModelUnits, maxJSONNumbers/1_000_000)
 
@@ -52,7 +70,7 @@ func memoryForJSON(text []byte) int {
 
 func checkLayerSizes(inputs, units, outputs int) error {
 	if inputs > limits.MaxColumns || units > maxHiddenUnits || outputs > maxOutputs {
-		return message.Errorf("the network has %s, %s and %s; the limits are %d, %d and %d",
+		return message.Errorf("the network has %s, a layer of %s and %s; the limits are %d, %d and %d",
 			message.Count(inputs, "input"), message.Count(units, "unit"), message.Count(outputs, "output"),
 			limits.MaxColumns, maxHiddenUnits, maxOutputs)
 	}
@@ -61,8 +79,16 @@ func checkLayerSizes(inputs, units, outputs int) error {
 
 // checkModelSize refuses a model that took little memory to decode, but would take a great deal to draw.
 func checkModelSize(m *models.Model) error {
-	n := m.Network
-	if len(m.Inputs) > limits.MaxColumns || n.Inputs > maxModelUnits || n.Units()*n.Inputs > maxModelWeights {
+	if len(m.Earlier) > maxLayers { // The last may be a head that an import added.
+		return errTooDeep
+	}
+	units, weights, widest := 0, 0, 0
+	for _, layer := range m.Layers() {
+		units += layer.Network.Units()
+		weights += layer.Network.Units() * layer.Network.Inputs
+		widest = max(widest, layer.Network.Inputs)
+	}
+	if len(m.Inputs) > limits.MaxColumns || widest > maxModelUnits || units > maxModelUnits || weights > maxModelWeights {
 		return errModelTooLarge
 	}
 	for _, in := range m.Inputs {
@@ -71,8 +97,8 @@ func checkModelSize(m *models.Model) error {
 				message.Quote(in.Name), len(in.Levels), limits.MaxLevels)
 		}
 	}
-	if n.Outputs() > maxOutputs {
-		return message.Errorf("the network has %d classes; the limit is %d", n.Outputs(), maxOutputs)
+	if m.Network.Outputs() > maxOutputs {
+		return message.Errorf("the network has %d classes; the limit is %d", m.Network.Outputs(), maxOutputs)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ func TestHugeJSONIsRefusedInLittleMemory(t *testing.T) {
 	} {
 		wantCheapRefusal(t, name, []byte(file), "too large to import; the limits are 50000 units", 30)
 	}
-	wantRefusal(t, "3,000 units", []byte(strings.Replace(smallNetwork, "[[1, 2]]", list("[1,2]", 3000), 1)), "3000 units")
+	wantRefusal(t, "5,000 units", []byte(strings.Replace(smallNetwork, "[[1, 2]]", list("[1,2]", 5000), 1)), "5000 units")
 }
 
 func TestMemoryIsAskedForBeforeAFileIsDecoded(t *testing.T) {
@@ -67,5 +68,23 @@ func TestTheLargestFittedModelsAreImportedAndStoredOnesOpen(t *testing.T) {
 	}
 	if _, err := models.Decode(modelFile(t, unit.Sigmoid, maxModelUnits+1, 1)); err != nil {
 		t.Errorf("a stored model beyond the limit on imports: %v", err)
+	}
+}
+
+func TestADeepModelFileIsBoundedAsAWhole(t *testing.T) {
+	m, err := models.Decode(modelFile(t, unit.Sigmoid, 1, 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wide := models.Layer{Network: models.NewNetwork(1, 1, unit.ZeroBlock(unit.Sigmoid, maxModelUnits/2, 1))}
+	for want, layers := range map[string][]models.Layer{
+		"100 layers":  slices.Repeat([]models.Layer{m.Layer}, 2*maxLayers),
+		"50000 units": {wide, wide, m.Layer},
+	} {
+		file, err := m.WithLayers(layers).Encode()
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantRefusal(t, want, file, want)
 	}
 }

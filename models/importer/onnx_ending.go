@@ -19,18 +19,30 @@ type ending struct {
 	link           models.Link
 	mean, scale    float64
 	floor, ceiling float64
+	// isRegression is set if the last steps show that the graph is no classifier's.
+	isRegression bool
 }
 
-// readEnding gives no steps for a graph whose output is linear. Nor does it for one that ends with a sigmoid, unless
-// that is scaled or limited as a model's can be: such a graph is judged as a classifier.
+// readEnding gives no steps for a graph whose output is linear. Nor does it for one that ends with a bare sigmoid,
+// which is judged as a classifier. A sigmoid or a ReLU that no link or limit can express is left to the layers, as a unit.
 func (g *rowGraph) readEnding() (*ending, error) {
 	steps := g.endingSteps()
 	e, err := g.foldEnding(steps)
-	mayClassify := len(steps) > 0 && steps[0].Op == "Sigmoid"
-	if mayClassify && (err != nil || e.floor == 0 && e.ceiling == 1) {
+	if len(steps) == 0 {
+		return e, err
+	}
+	first := steps[0].Op
+	if err == nil && first == "Sigmoid" && e.floor == 0 && e.ceiling == 1 {
 		return g.foldEnding(nil)
 	}
-	return e, err
+	if err != nil && (first == "Sigmoid" || first == "Relu") {
+		e, err = g.foldEnding(g.fromFirstBend(steps[1:]))
+	}
+	if err != nil {
+		return nil, err
+	}
+	e.isRegression = true
+	return e, nil
 }
 
 func (g *rowGraph) foldEnding(steps []*onnx.Step) (*ending, error) {
@@ -56,7 +68,7 @@ func (g *rowGraph) endingSteps() (steps []*onnx.Step) {
 			continue
 		}
 		sources := step.Sources(g.sample)
-		isKnown := step.Affine(g.sample) && !isProduct(step) || slices.Contains(endingOperators, step.Op)
+		isKnown := step.Affine(g.sample) && !step.Multiplies() || slices.Contains(endingOperators, step.Op)
 		if !isKnown || len(sources) != 1 || g.widthOf(sources[0]) != 1 {
 			break
 		}
@@ -64,7 +76,12 @@ func (g *rowGraph) endingSteps() (steps []*onnx.Step) {
 		name = sources[0]
 	}
 	slices.Reverse(steps)
-	for len(steps) > 0 && steps[0].Affine(g.sample) { // these are measured with the output layer
+	return g.fromFirstBend(steps)
+}
+
+// fromFirstBend leaves out the affine steps at the start, which are measured with the last layer.
+func (g *rowGraph) fromFirstBend(steps []*onnx.Step) []*onnx.Step {
+	for len(steps) > 0 && steps[0].Affine(g.sample) {
 		steps = steps[1:]
 	}
 	return steps
@@ -73,11 +90,11 @@ func (g *rowGraph) endingSteps() (steps []*onnx.Step) {
 // add takes in the next step, or refuses it.
 func (e *ending) add(g *rowGraph, step *onnx.Step) error {
 	if step.Affine(g.sample) {
-		line, err := g.measure(step.Sources(g.sample)[0], step.Result, []float64{0})
+		line, err := g.measure(signals{g.plainSignal(step.Sources(g.sample)[0])}, signals{g.plainSignal(step.Result)})
 		if err != nil {
 			return err
 		}
-		return e.addLine(step, line.weights.At(0, 0), line.bias[0])
+		return e.addLine(step, line.Weights.At(0, 0), line.Bias[0])
 	}
 	if step.Op == "Exp" || step.Op == "Sigmoid" {
 		return e.addLink(step)

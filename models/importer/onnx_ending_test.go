@@ -39,11 +39,14 @@ func endingWith(steps string) []byte {
 var endings = map[string]models.Link{
 	"Relu": "", "Max 0": "", "Min 1": "", "Clip -1 2": "", "Max -1, Min 2, Max 0.5": "",
 	"Mul -2, Add 1, Relu, Mul 3, Sub 7": "",
-	"Exp":                               models.LogLink,
-	"Exp, Mul 2.5, Min 30":              models.LogLink,
-	"Clip -2 1, Div 4, Exp":             models.LogLink,
-	"Sigmoid, Mul 100":                  models.LogitLink,
-	"Max -1, Sigmoid, Mul 7, Clip 0 7":  models.LogitLink,
+	// These need a last layer of one unit.
+	"Relu, Neg": "", "Sigmoid, Mul 2, Min 1.9999": "", "Sigmoid, Mul 2, Add 1e-12": "", "Tanh, Relu": "",
+
+	"Exp":                              models.LogLink,
+	"Exp, Mul 2.5, Min 30":             models.LogLink,
+	"Clip -2 1, Div 4, Exp":            models.LogLink,
+	"Sigmoid, Mul 100":                 models.LogitLink,
+	"Max -1, Sigmoid, Mul 7, Clip 0 7": models.LogitLink,
 }
 
 func TestALinkAndLimitsOnTheOutputAnswerAsOnnxruntimeDoes(t *testing.T) {
@@ -98,22 +101,16 @@ func throughItsFile(t *testing.T, m *models.Model) *models.Model {
 
 func TestAnEndingThatAModelCannotExpressIsRefusedByItsStep(t *testing.T) {
 	for steps, want := range map[string]string{
-		"Exp, Sub 1":                 `"Sub" step shifts`,
-		"Relu, Neg":                  `"Neg" step turns`,
-		"Exp, Exp":                   `"Exp" step is a second`,
-		"Exp, Min 0":                 `"Min" step leaves no room`,
-		"Max NaN":                    `"Max" step leaves no room`,
-		"Min 1e9, Sigmoid, Mul 2":    `"Sigmoid" step stops`,
-		"Sigmoid, Mul 2, Min 1.9999": `"Min" step`,
-		"Sigmoid, Mul 2, Add 1e-12":  `"Sigmoid", "Mul", "Add"`,
-		"Tanh, Relu":                 `"Tanh"`,
-		"Exp, Sqrt":                  `"Exp" step`,
+		"Exp, Sub 1":              `"Sub" step shifts`,
+		"Exp, Exp":                `"Exp" step is a second`,
+		"Exp, Min 0":              `"Min" step leaves no room`,
+		"Max NaN":                 `"Max" step leaves no room`,
+		"Min 1e9, Sigmoid, Mul 2": `"Sigmoid" step stops`,
+		"Exp, Sqrt":               `"Sqrt" step`,
 	} {
 		wantRefusal(t, steps, endingWith(steps), want)
 	}
 	for want, after := range map[string]func(s *sketch, y string) string{
-		`"Max" step`:  func(s *sketch, y string) string { return s.Op("Max", y, s.Op("Neg", y)) },
-		`"Relu" step`: func(s *sketch, y string) string { return s.Op("Add", y, s.Op("Relu", y)) },
 		`"Clip" step`: func(s *sketch, y string) string { return s.Op("Clip", s.Scalar(1), y) },
 		`"Exp" step`: func(s *sketch, _ string) string {
 			return s.Op("MatMul", s.Op("Exp", s.units), s.Doubles([]float64{1, 1}, 2, 1))

@@ -61,7 +61,8 @@ func TestUnusualGraphsAnswerAsOnnxruntimeDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, tolerance := range map[string]float64{"float16": 3e-3, "identity_bias": 2e-6, "double_normalizer": 2e-6} {
+	tolerances := map[string]float64{"float16": 3e-3, "identity_bias": 2e-6, "double_normalizer": 2e-6, "scaled_output": 2e-6}
+	for name, tolerance := range tolerances {
 		imported, err := Read(readFile(t, "testdata/"+name+".onnx"), nil)
 		if err != nil {
 			t.Fatal(name, err)
@@ -82,27 +83,22 @@ func TestUnusualGraphsAnswerAsOnnxruntimeDoes(t *testing.T) {
 
 func TestWhatAModelCannotExpressIsRefusedByItsStep(t *testing.T) {
 	for name, want := range map[string]string{
-		"scaled_output":                               `"Sigmoid", "Mul", "Add"`,
 		"two_outputs":                                 `"Gemm" step gives "lv"`,
-		"networks/batchnorm_silu":                     `"Mul" step (named "node_silu")`,
-		"networks/bounded_output":                     `"Sigmoid", "Mul", "Sub"`,
-		"networks/gelu_block":                         `"LayerNormalization" step`,
-		"networks/gelu_block_old":                     `"LayerNormalization" step`,
-		"networks/l2_embedding":                       `"Relu"`,
-		"networks/relu_two_layers":                    `"Relu"`,
-		"networks/sklearn_default_relu":               `"Relu"`,
-		"networks/swiglu_rmsnorm":                     `"Pow" step`,
+		"dense/refused_attention_old17":               `"MatMul" step`,
+		"dense/refused_epsilon_outside_old17":         `"Div" step`,
+		"dense/refused_hardswish_old17":               `"HardSwish" step`,
+		"dense/refused_image_convolution_old17":       `"Conv" step`,
+		"dense/refused_low_threshold_new20":           `"Where" step`,
+		"dense/refused_mish_old13":                    `"Mul" step`,
+		"dense/refused_relu6_old17":                   `"Clip" step`,
 		"exporters/refused_clip":                      `"Clip" step`,
-		"exporters/refused_imputer_normalizer":        `"Imputer" step fills`,
 		"exporters/refused_imputer_zero":              `"Imputer" step`,
 		"exporters/refused_l1":                        `"Normalizer" step`,
 		"exporters/refused_multilabel":                `"Binarizer" step`,
 		"exporters/refused_one_hot":                   `"OneHotEncoder" step`,
-		"exporters/refused_rounding":                  `"Cast" step rounds`,
+		"exporters/refused_rounding":                  `"Cast" step (named "Cast2") rounds`,
 		"exporters/refused_torch_new_softmax_of_rows": `"Softmax" step`,
 		"exporters/refused_torch_old_softmax_of_rows": `"Softmax"`,
-		"exporters/refused_torch_new_softplus":        `"Softplus" step`,
-		"exporters/refused_torch_old_softplus":        `"Softplus" step`,
 		"exporters/refused_two_targets":               `"Reshape" step`,
 	} {
 		wantRefusal(t, name, readFile(t, "testdata/"+name+".onnx"), want)
@@ -168,21 +164,44 @@ func TestAnyAffineStepsAreFoldedIn(t *testing.T) {
 	}
 }
 
+func TestStepsAroundTheUnitsBecomeLayers(t *testing.T) {
+	network := func(a, b float64) float64 { return 3*math.Tanh(a+2*b) - math.Tanh(b-a+0.5) }
+	const a, b = 0.3, -0.4
+	y := network(a, b)
+	after := func(steps func(s *sketch, y string) string) []byte { return newSketch(0, nil, steps) }
+	for name, c := range map[string]struct {
+		file []byte
+		want float64
+	}{
+		"a faint skip": {after(func(s *sketch, y string) string {
+			return s.Op("Add", y, s.Op("MatMul", s.x, s.Doubles([]float64{1e-12, 0}, 2, 1)))
+		}), y + 1e-12*a},
+		"tanh on the output": {after(func(s *sketch, y string) string { return s.Op("Tanh", y) }), math.Tanh(y)},
+		"a sigmoid that is near 0 for every row": {after(func(s *sketch, y string) string {
+			return s.Op("Neg", s.Op("Sigmoid", s.Op("Sub", y, s.Scalar(100))))
+		}), -1 / (1 + math.Exp(100-y))},
+		"the output's size": {after(func(s *sketch, y string) string { return s.Op("Max", y, s.Op("Neg", y)) }), math.Abs(y)},
+		"a skip around a ReLU": {after(func(s *sketch, y string) string {
+			return s.Op("Add", y, s.Op("Relu", y))
+		}), y + max(y, 0)},
+		"mixed inputs, normalised": {newSketch(0, func(s *sketch) string {
+			return s.Op("LpNormalization", s.Op("Add", s.x, s.OpWith("Gather", onnx.Int("axis", 1), s.x, s.Indices(0))))
+		}, nil), network(2*a/math.Hypot(2*a, a+b), (a+b)/math.Hypot(2*a, a+b))},
+	} {
+		got := scoreOf(t, string(c.file), a, b)
+		if !(math.Abs(got-c.want) < 1e-13*math.Abs(c.want)) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
 func TestAStepIsRefusedThoughNoProbeWouldMeetIt(t *testing.T) {
 	for want, file := range map[string][]byte{
 		`"Clip" step`: newSketch(0, func(s *sketch) string { return s.Op("Clip", s.x, s.Scalar(-1e9), s.Scalar(1e9)) }, nil),
 		`"Mul" step`: newSketch(0, func(s *sketch) string {
 			return s.Op("Add", s.x, s.Op("Mul", s.Op("Mul", s.x, s.Scalar(1e-30)), s.x))
 		}, nil),
-		`"Add" step joins`: newSketch(0, nil, func(s *sketch, score string) string {
-			return s.Op("Add", score, s.Op("MatMul", s.x, s.Doubles([]float64{1e-12, 0}, 2, 1)))
-		}),
-		`"Tanh" step is an activation on the network's output`: newSketch(0, nil, func(s *sketch, score string) string {
-			return s.Op("Tanh", score)
-		}),
-		`"Sigmoid", "Neg"`: newSketch(0, nil, func(s *sketch, score string) string { // its output is near 0 for every row
-			return s.Op("Neg", s.Op("Sigmoid", s.Op("Sub", score, s.Scalar(100))))
-		}),
+		`"Min" step`: newSketch(0, func(s *sketch) string { return s.Op("Min", s.Op("Relu", s.x), s.Scalar(1e9)) }, nil),
 		`"Gather" step mixes the rows`: newSketch(0, func(s *sketch) string {
 			return s.Op("Add", s.x, s.Op("Gather", s.x, s.Indices(-1)))
 		}, nil),
@@ -195,9 +214,6 @@ func TestAStepIsRefusedThoughNoProbeWouldMeetIt(t *testing.T) {
 		}, nil),
 		`"my.own.Identity" step`: newSketch(0, func(s *sketch) string {
 			return s.Add(onnx.Node{Op: "Identity", Domain: "my.own", Operands: []string{s.x}})
-		}, nil),
-		`"LpNormalization" step normalises`: newSketch(0, func(s *sketch) string {
-			return s.Op("LpNormalization", s.Op("Add", s.x, s.OpWith("Gather", onnx.Int("axis", 1), s.x, s.Indices(0))))
 		}, nil),
 	} {
 		wantRefusal(t, want, file, want)

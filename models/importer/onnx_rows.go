@@ -25,11 +25,17 @@ type rowGraph struct {
 	batch int
 	// sample is one evaluation of the whole graph, which shows each tensor's type and shape.
 	sample onnx.Values
+	// places numbers the steps' results from 1, in their order.
+	places map[string]int
 	rng    *rand.Rand
 }
 
 func newRowGraph(graph *onnx.Graph) (*rowGraph, error) {
 	g := &rowGraph{Graph: graph, rng: rand.New(rand.NewPCG(1, 1))} //nolint:gosec // repeatable by design
+	g.places = map[string]int{}
+	for i, step := range g.Steps {
+		g.places[step.Result] = i + 1
+	}
 	if err := g.readWidths(); err != nil {
 		return nil, err
 	}
@@ -90,24 +96,79 @@ func (g *rowGraph) width() (total int) {
 	return total
 }
 
-// widthOf returns the number of elements that a tensor has for each row.
-func (g *rowGraph) widthOf(name string) int { return g.sample[name].Size() / g.batch }
-
-// names returns the names of the columns, if the graph has an input for each of several, as one made from a DataFrame has.
-func (g *rowGraph) names() (names []string) {
-	if len(g.Inputs) == 1 || g.width() != len(g.Inputs) {
-		return nil
+// widthOf returns the number of elements that some tensors have for each row.
+func (g *rowGraph) widthOf(names ...string) (total int) {
+	for _, name := range names {
+		total += g.sample[name].Size() / g.batch
 	}
+	return total
+}
+
+// inputNames lists the tensors that are given.
+func (g *rowGraph) inputNames() (names []string) {
 	for _, in := range g.Inputs {
 		names = append(names, in.Name)
 	}
 	return names
 }
 
+// tensorNames lists the inputs, and then each step's result.
+func (g *rowGraph) tensorNames() []string {
+	names := g.inputNames()
+	for _, step := range g.Steps {
+		names = append(names, step.Result)
+	}
+	return names
+}
+
+// makerOf returns the step that makes a tensor, or nil for an input or a constant.
+func (g *rowGraph) makerOf(name string) *onnx.Step {
+	if g.places[name] == 0 {
+		return nil
+	}
+	return g.Steps[g.places[name]-1]
+}
+
+// descendants marks a tensor, and all whose elements depend on it.
+func (g *rowGraph) descendants(source string) map[string]bool {
+	isMarked := map[string]bool{source: true}
+	for _, step := range g.Steps[g.places[source]:] {
+		isMarked[step.Result] = slices.ContainsFunc(step.Read(), func(name string) bool { return isMarked[name] })
+	}
+	return isMarked
+}
+
+// imageShape returns the height and the width of a lone input that is a one-channel image, or else nil.
+// The channel's axis may come first, as in PyTorch, or last, or be left out.
+func (g *rowGraph) imageShape() []int {
+	sides := slices.DeleteFunc(slices.Clone(g.Inputs[0].Shape[1:]), func(size int) bool { return size == 1 })
+	if len(g.Inputs) > 1 || len(sides) != 2 {
+		return nil
+	}
+	return sides
+}
+
+// names returns the names of the columns, if the graph has an input for each of several, as one made from a DataFrame has.
+func (g *rowGraph) names() []string {
+	if len(g.Inputs) == 1 || g.width() != len(g.Inputs) {
+		return nil
+	}
+	return g.inputNames()
+}
+
 func (g *rowGraph) randomRows(rows, width int) dense.Matrix {
 	x := dense.New(rows, width)
 	for i := range x.Data {
 		x.Data[i] = g.rng.NormFloat64()
+	}
+	return x
+}
+
+// spreadRows returns random rows that take the given standard deviations in turn.
+func (g *rowGraph) spreadRows(rows, width int, spreads []float64) dense.Matrix {
+	x := g.randomRows(rows, width)
+	for r, row := range x.RowSlices() {
+		floats.Scale(spreads[r%len(spreads)], row)
 	}
 	return x
 }
@@ -131,8 +192,8 @@ func (g *rowGraph) takeSample(batch, otherBatch int) error {
 	for _, step := range g.Steps {
 		a, b := g.sample[step.Result], other[step.Result]
 		if a.Varies && !g.keepsRowsApart(a, b) {
-			return step.Errorf("mixes the rows, or gives several answers for each; " +
-				"a network must predict one number or one class for each row")
+			return step.Errorf("mixes the rows, or gives several answers for each; "+
+				"a network must predict one number or one class for each row; %s", blockAdvice)
 		}
 	}
 	return nil
@@ -173,17 +234,19 @@ func (g *rowGraph) feed(rows dense.Matrix) onnx.Values {
 	return given
 }
 
-// theInputs stands for all the graph's inputs, side by side, where the name of a tensor is expected.
-const theInputs = ""
-
-// batches evaluates the wanted tensors with the given rows as the values of the
-// tensor from. It calls use with each batch's evaluation, and its range of rows.
-func (g *rowGraph) batches(from string, rows dense.Matrix, wanted []string, use func(values onnx.Values, first, end int)) error {
-	for first := 0; first < rows.Rows; first += g.batch {
-		end := min(first+g.batch, rows.Rows)
-		padded := dense.New(g.batch, rows.Cols)
-		padded.RowRange(0, end-first).Copy(rows.RowRange(first, end))
-		values, err := g.Evaluate(g.substitute(from, padded), wanted...)
+// batches evaluates the wanted tensors on some number of rows of the tensors from, which fill writes side by side.
+// It calls use with each batch's evaluation, and its range of rows.
+func (g *rowGraph) batches(from []string, rows int, wanted []string,
+	fill func(r int, row []float64), use func(values onnx.Values, first, end int),
+) error {
+	part := g.Part(g.sample, from, wanted)
+	for first := 0; first < rows; first += g.batch {
+		end := min(first+g.batch, rows)
+		padded := dense.New(g.batch, g.widthOf(from...))
+		for r := first; r < end; r++ {
+			fill(r, padded.Row(r-first))
+		}
+		values, err := part.Evaluate(g.substitute(from, padded))
 		if err != nil {
 			return err
 		}
@@ -197,72 +260,45 @@ func (g *rowGraph) batches(from string, rows dense.Matrix, wanted []string, use 
 	return nil
 }
 
-// substitute returns what to give an evaluation in which the named tensor has these rows.
-func (g *rowGraph) substitute(name string, rows dense.Matrix) onnx.Values {
-	if name == theInputs {
-		return g.feed(rows)
+// substitute shares one batch of rows out among some tensors.
+func (g *rowGraph) substitute(names []string, rows dense.Matrix) onnx.Values {
+	given := onnx.Values{}
+	first := 0
+	for _, name := range names {
+		like := g.sample[name]
+		columns := rows.ColRange(first, first+g.widthOf(name)).Clone()
+		given[name] = &onnx.Tensor{Type: like.Type, Shape: like.Shape, Numbers: columns.Data, Varies: true}
+		first += columns.Cols
 	}
-	given := g.feed(dense.New(g.batch, g.width())) // a later step may ask for their shape
-	like := g.sample[name]
-	given[name] = &onnx.Tensor{Type: like.Type, Shape: like.Shape, Numbers: rows.Data, Varies: true}
 	return given
 }
 
-// numbers returns the values of the tensor to, when the tensor from has the given rows.
-func (g *rowGraph) numbers(from string, rows dense.Matrix, to string) (dense.Matrix, error) {
-	result := dense.New(rows.Rows, g.widthOf(to))
-	err := g.batches(from, rows, []string{to}, func(values onnx.Values, first, end int) {
-		copy(result.Data[first*result.Cols:end*result.Cols], values[to].Numbers)
+// numbers returns the values of the tensors to, side by side, when the tensors from have the given rows.
+func (g *rowGraph) numbers(from []string, rows dense.Matrix, to ...string) (dense.Matrix, error) {
+	return g.numbersFor(from, rows.Rows, to, func(r int, row []float64) { copy(row, rows.Row(r)) })
+}
+
+// numbersFor is [rowGraph.numbers] for rows that fill writes one at a time.
+func (g *rowGraph) numbersFor(from []string, rows int, to []string, fill func(r int, row []float64)) (dense.Matrix, error) {
+	result := dense.New(rows, g.widthOf(to...))
+	err := g.batches(from, rows, to, fill, func(values onnx.Values, first, end int) {
+		column := 0
+		for _, name := range to {
+			width := g.widthOf(name)
+			result.RowRange(first, end).ColRange(column, column+width).Copy(dense.From(end-first, width, values[name].Numbers))
+			column += width
+		}
 	})
 	return result, err
 }
 
-// labels is [rowGraph.numbers] for a tensor that names one class for each row.
-func (g *rowGraph) labels(from string, rows dense.Matrix, to string) (labels []string, err error) {
-	err = g.batches(from, rows, []string{to}, func(values onnx.Values, first, end int) {
+// labels returns the class that the tensor to names for each index from 0 to count − 1, as the value of the tensor from.
+func (g *rowGraph) labels(from string, count int, to string) (labels []string, err error) {
+	fill := func(class int, row []float64) { row[0] = float64(class) }
+	err = g.batches([]string{from}, count, []string{to}, fill, func(values onnx.Values, first, end int) {
 		for r := range end - first {
 			labels = append(labels, values[to].Label(r))
 		}
 	})
 	return labels, err
-}
-
-// affineMap is x → weights·(x − centre) + bias, for the centre at which it was measured.
-type affineMap struct {
-	weights dense.Matrix
-	bias    []float64
-}
-
-// measure finds the map between two tensors that have only affine steps between them.
-//
-// Column j of the weights is (f(centre + h·e_j) − f(centre))/h. That is exact for any h,
-// so h is taken so large that the bias is lost in rounding, and spoils no digit of a weight.
-//
-// Cost: an evaluation of those steps on a row for each element of from.
-func (g *rowGraph) measure(from, to string, centre []float64) (affineMap, error) {
-	const h = 0x1p200
-	rows := dense.New(len(centre)+1, len(centre))
-	for j, row := range rows.RowSlices() {
-		copy(row, centre)
-		if j < len(centre) {
-			row[j] += h
-		}
-	}
-	values, err := g.numbers(from, rows, to)
-	if err != nil {
-		return affineMap{}, err
-	}
-	bias := slices.Clone(values.Row(len(centre)))
-	changes := values.RowRange(0, len(centre))
-	for _, row := range changes.RowSlices() {
-		floats.Sub(row, bias)
-		floats.Scale(1/h, row)
-	}
-	return affineMap{weights: changes.Transposed(), bias: bias}, nil
-}
-
-// near reports whether two numbers agree to six digits of some size. Both come from double precision, so it is a wide margin.
-func near(a, b, size float64) bool {
-	const tolerance = 1e-6
-	return math.Abs(a-b) <= tolerance*size
 }

@@ -67,6 +67,36 @@ write.csv(cbind(x, expected_p_b = net$fitted.values[, 2]), "class.csv")
 	}
 }
 
+func TestTheSnippetsWriteDeepNetworksOfAnyActivation(t *testing.T) {
+	t.Run("scikit-learn", func(t *testing.T) {
+		t.Parallel()
+		folder := t.TempDir()
+		testenv.Python(t, folder, snippet(t, "scikit-learn.py")+pythonRows+`
+for name, settings in dict(default={}, deep=dict(hidden_layer_sizes=(5, 4, 3)), identity=dict(activation="identity")).items():
+    mlp = MLPRegressor(max_iter=5, random_state=0, **settings).fit(x, x.p * x.q)
+    write_network(mlp, x.columns, name + ".json")
+    x.assign(expected=mlp.predict(x)).to_csv(name + ".csv", index=False)
+`, "sklearn", "pandas")
+		for _, name := range []string{"default", "deep", "identity"} {
+			checkAnswers(t, filepath.Join(folder, name+".json"), 1e-9)
+		}
+	})
+	t.Run("PyTorch", func(t *testing.T) {
+		t.Parallel()
+		folder := t.TempDir()
+		testenv.Python(t, folder, snippet(t, "PyTorch.py")+pythonRows+`
+torch.manual_seed(0)
+steps = [nn.Linear(2, 6)]
+for activation in (nn.ReLU(), nn.LeakyReLU(0.3), nn.ELU(0.5), nn.GELU(), nn.GELU("tanh"), nn.SiLU(), nn.Softplus(), nn.Tanh()):
+    steps += [activation, nn.Dropout(), nn.Linear(6, 6)]
+model = nn.Sequential(*steps[:-1], nn.Linear(6, 1)).double().eval()
+write_network(model, x.columns, "deep.json")
+x.assign(expected=model(torch.tensor(x.values)).detach()[:, 0]).to_csv("deep.csv", index=False)
+`, "torch", "pandas")
+		checkAnswers(t, filepath.Join(folder, "deep.json"), 1e-9)
+	})
+}
+
 func TestAPoissonNetworkComesWithItsLink(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
@@ -108,8 +138,11 @@ refuses("in order", MLPRegressor(**small).fit(x, x.p), ["q", "p"])
 class Positive(nn.Sequential):
     def forward(self, rows):
         return super().forward(rows).exp()
-refuses("more than its three layers", Positive(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1)))
+refuses("more than its layers", Positive(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1)))
 refuses("must be Linear", nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1), nn.Sigmoid()))
+refuses("torch.onnx.export", nn.Sequential(nn.Linear(2, 3), nn.Mish(), nn.Linear(3, 1)))
+refuses("default settings", nn.Sequential(nn.Linear(2, 3), nn.Softplus(2), nn.Linear(3, 1)))
+refuses("call eval()", nn.Sequential(nn.Linear(2, 3), nn.Tanh(), nn.Dropout(), nn.Linear(3, 1)))
 `, "torch", "pandas")
 	})
 }

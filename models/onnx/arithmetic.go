@@ -11,6 +11,9 @@ import (
 // productSpeed is about how many multiplications of a matrix product take the time of one element of a sum.
 const productSpeed = 32
 
+// defaultEpsilon is that of every normalisation, as the specification has it.
+const defaultEpsilon = 1e-5
+
 var errTraining = errors.New("is in training mode; call eval() on the network before exporting it")
 
 func add(a, b float64) float64      { return a + b }
@@ -18,9 +21,7 @@ func subtract(a, b float64) float64 { return a - b }
 func multiply(a, b float64) float64 { return a * b }
 func divide(a, b float64) float64   { return a / b }
 
-func negate(x float64) float64   { return -x }
-func rectify(x float64) float64  { return max(x, 0) }
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+func negate(x float64) float64 { return -x }
 
 // unary makes an operator that maps each element.
 func unary(f func(float64) float64) func(*call) (*Tensor, error) {
@@ -66,12 +67,6 @@ func (c *call) combine(f func(a, b float64) float64, a, b *Tensor) (*Tensor, err
 	return result, nil
 }
 
-// Bounds returns the least and the greatest value that a Clip step lets through.
-func (s *Step) Bounds(values Values) (low, high float64) {
-	c := &call{Step: s, operands: values.pick(s.Operands)}
-	return c.bounds()
-}
-
 // Limits returns the least and the greatest value that a Relu, Max, Min or Clip step lets through.
 // It reports whether the step has one source, and holds it to limits that are single numbers.
 func (s *Step) Limits(values Values) (low, high float64, ok bool) {
@@ -98,7 +93,8 @@ func (s *Step) Limits(values Values) (low, high float64, ok bool) {
 	case "Min":
 		return low, constants[0], true
 	}
-	low, high = s.Bounds(values)
+	c := &call{Step: s, operands: values.pick(s.Operands)}
+	low, high = c.bounds()
 	return low, high, s.Op == "Clip" && values[s.Operands[0]].Varies
 }
 
@@ -168,20 +164,44 @@ func (c *call) multiplyMatrices(alpha float64, left, right dense.Matrix, transpo
 	if left.Cols != inner {
 		return nil, errShapes
 	}
-	multiplications := max(left.Rows, leastRows) * inner * max(cols, leastRows)
-	if err := c.spend(multiplications / productSpeed); err != nil {
+	used := usedColumns(left)
+	multiplications := max(left.Rows, leastRows) * len(used) * max(cols, leastRows)
+	if err := c.spend(multiplications/productSpeed + len(left.Data)/productSpeed); err != nil {
 		return nil, err
 	}
 	result, err := c.newTensor(c.operands[0].Type, shape)
 	if err != nil {
 		return nil, err
 	}
-	if transposed {
-		dense.From(left.Rows, cols, result.Numbers).AddDots(alpha, left, right)
-	} else {
-		dense.From(left.Rows, cols, result.Numbers).AddProduct(alpha, left, right)
+	sums := dense.From(left.Rows, cols, result.Numbers)
+	switch {
+	case len(used) == inner && transposed:
+		sums.AddDots(alpha, left, right)
+	case len(used) == inner:
+		sums.AddProduct(alpha, left, right)
+	case transposed:
+		sums.AddDots(alpha, left.PickCols(used), right.PickCols(used))
+	default:
+		sums.AddProduct(alpha, left.PickCols(used), right.PickRows(used))
 	}
 	return result, nil
+}
+
+// usedColumns lists the columns that a product must read: those that are not all zero if they are few, and else all.
+// A layer's weights are measured with rows that have one element each, for which this saves nearly all the work.
+func usedColumns(m dense.Matrix) []int {
+	const columnsPerUsedOne = 8 // with more in use, copying them out gains little
+	isUsed := make([]bool, m.Cols)
+	for _, row := range m.RowSlices() {
+		for j, value := range row {
+			isUsed[j] = isUsed[j] || value != 0
+		}
+	}
+	used := slices.DeleteFunc(dense.Indices(m.Cols), func(j int) bool { return !isUsed[j] })
+	if len(used) == 0 || len(used)*columnsPerUsedOne > m.Cols {
+		return dense.Indices(m.Cols)
+	}
+	return used
 }
 
 // batchNormalise is scale·(x − mean)/√(variance + epsilon) + bias, with those four given along axis 1.
@@ -199,7 +219,6 @@ func batchNormalise(c *call) (*Tensor, error) {
 	}
 	scale, bias := c.operands[1].Numbers, c.operands[2].Numbers
 	mean, variance := c.operands[3].Numbers, c.operands[4].Numbers
-	const defaultEpsilon = 1e-5 // as the specification has it
 	epsilon := c.Number("epsilon", defaultEpsilon)
 	stride := product(x.Shape[2:])
 	for i, value := range x.Numbers {

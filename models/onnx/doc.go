@@ -8,7 +8,8 @@
 //   - graph.go and tensor.go: the types
 //   - read.go and builder.go: reading and writing a file, with schema.go and protobuf.go for its encoding
 //   - evaluate.go: running the steps; call.go: what an operator is given, and how it is charged
-//   - operators.go: the table of operators, which arithmetic.go, reductions.go, shapes.go, selections.go and ml.go implement
+//   - operators.go: the table of operators, which arithmetic.go, activations.go,
+//     reductions.go, shapes.go, selections.go and ml.go implement
 //
 // To add an operator, give it a row in the table in operators.go.
 package onnx

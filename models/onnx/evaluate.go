@@ -28,6 +28,57 @@ func (g *Graph) Evaluate(given Values, wanted ...string) (Values, error) {
 	maps.Copy(values, given)
 	g.work += stepWork * (len(values) + len(g.Steps))
 	steps, _ := g.stepsFor(wanted, given)
+	return g.runAll(steps, values)
+}
+
+// Part is the steps that lead from some tensors of a graph to others. It is for evaluating them many times.
+type Part struct {
+	graph *Graph
+	steps []*Step
+	// fixed holds the operands that do not vary, and those of which only the shape or the type is read.
+	fixed Values
+}
+
+// Part returns the steps that compute the wanted tensors from the given ones, on which alone they must depend.
+// sample is an evaluation of the whole graph, and the part works for tensors of the same shapes.
+func (g *Graph) Part(sample Values, given, wanted []string) *Part {
+	g.work += stepWork * len(g.Steps)
+	p := &Part{graph: g, fixed: Values{}}
+	isGiven := map[string]bool{}
+	for _, name := range given {
+		isGiven[name] = true
+	}
+	needed := map[string]bool{}
+	for _, name := range wanted {
+		needed[name] = true
+		p.fixed[name] = sample[name]
+	}
+	for _, step := range slices.Backward(g.Steps) {
+		if !needed[step.Result] || isGiven[step.Result] {
+			continue
+		}
+		p.steps = append(p.steps, step)
+		for _, name := range step.Operands {
+			p.fixed[name] = sample[name]
+		}
+		for _, name := range step.Sources(sample) {
+			needed[name] = true
+		}
+	}
+	slices.Reverse(p.steps)
+	return p
+}
+
+// Evaluate is [Graph.Evaluate] for the part's given and wanted tensors.
+func (p *Part) Evaluate(given Values) (Values, error) {
+	values := maps.Clone(p.fixed)
+	maps.Copy(values, given)
+	p.graph.work += stepWork * len(values)
+	return p.graph.runAll(p.steps, values)
+}
+
+// runAll adds the results of some steps to the values.
+func (g *Graph) runAll(steps []*Step, values Values) (Values, error) {
 	room := MaxNumbers
 	for _, step := range steps {
 		result, err := g.run(step, values, &room)
@@ -123,7 +174,9 @@ func (op operator) check(c *call) error {
 		if isStrayMap || isStrayText {
 			return errShapes
 		}
-		work += operand.Size() / productSpeed
+		if !c.Multiplies() { // A product is charged for the weights that it reads.
+			work += operand.Size() / productSpeed
+		}
 	}
 	return c.spend(work)
 }

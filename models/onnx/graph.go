@@ -2,6 +2,7 @@ package onnx
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"basislab/internal/message"
@@ -56,6 +57,8 @@ type Step struct {
 	Result   string
 
 	attributes Values
+	// A Split node becomes a step for each of its results: this one makes number piece of pieces.
+	piece, pieces int
 }
 
 // String names the step for the user.
@@ -73,6 +76,18 @@ func (s *Step) Errorf(format string, args ...any) error {
 
 // Known reports whether the step's operator can be evaluated.
 func (s *Step) Known() bool { return operators[s.Op].run != nil }
+
+// Multiplies reports whether the step is a matrix product.
+func (s *Step) Multiplies() bool { return s.Op == "MatMul" || s.Op == "Gemm" }
+
+// Elementwise reports whether each element of the step's result depends only on the same element of each source.
+func (s *Step) Elementwise(values Values) bool {
+	isStretched := func(name string) bool { return !slices.Equal(values[name].Shape, values[s.Result].Shape) }
+	return operators[s.Op].elementwise && !slices.ContainsFunc(s.Sources(values), isStretched)
+}
+
+// Read lists the operands whose elements the step reads, and not only their shape or type.
+func (s *Step) Read() []string { return operators[s.Op].read(s.Operands) }
 
 // Number returns an attribute that is one number.
 func (s *Step) Number(name string, otherwise float64) float64 {
@@ -93,7 +108,7 @@ func (s *Step) Text(name string) string {
 
 // Sources lists the operands whose elements vary and reach the step's result, in an evaluation that ran the step.
 func (s *Step) Sources(values Values) (names []string) {
-	for _, name := range operators[s.Op].read(s.Operands) {
+	for _, name := range s.Read() {
 		if name != "" && values[name].Varies {
 			names = append(names, name)
 		}

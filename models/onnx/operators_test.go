@@ -49,6 +49,20 @@ var operatorCases = map[string]struct {
 		shape:   []int{2, 2},
 		numbers: []float64{1, 3, 4, 6},
 	},
+	"Where with both choices broadcast": {
+		steps: func(b *Builder, x string) string {
+			return b.Op("Where", b.Op("LessOrEqual", x, b.Scalar(2)), b.Scalar(0), b.Doubles([]float64{7, 8, 9}, 3))
+		},
+		shape:   []int{2, 3},
+		numbers: []float64{0, 0, 9, 7, 8, 9},
+	},
+	"ConstantOfShape without a value": {
+		steps: func(b *Builder, x string) string {
+			return b.Op("ConstantOfShape", b.Op("Shape", x))
+		},
+		shape:   []int{2, 3},
+		numbers: make([]float64, 6),
+	},
 	"Transpose": {
 		steps: func(b *Builder, x string) string {
 			return b.Op("Transpose", x)

@@ -159,7 +159,10 @@ func (r *reader) graph(model, body wireMessage) *Graph {
 		g.Outputs = append(g.Outputs, declared.text(valueName))
 	}
 	for node := range r.children(body, graphNode) {
-		g.Steps = append(g.Steps, r.step(node))
+		g.Steps = append(g.Steps, r.steps(node)...)
+		if len(g.Steps) > MaxSteps {
+			r.fail(errTooLarge)
+		}
 	}
 	return g
 }
@@ -185,7 +188,8 @@ func (r *reader) input(declared wireMessage) Input {
 	return in
 }
 
-func (r *reader) step(node wireMessage) *Step {
+// steps returns a node as one step, or a Split as one for each of its results.
+func (r *reader) steps(node wireMessage) []*Step {
 	step := &Step{Op: node.text(nodeOp), Name: node.text(nodeName), Operands: r.texts(node, nodeInput), attributes: Values{}}
 	domain := node.text(nodeDomain)
 	if !ownDomain(domain) && domain != MachineLearning {
@@ -198,7 +202,17 @@ func (r *reader) step(node wireMessage) *Step {
 	for attribute := range r.children(node, nodeAttribute) {
 		step.attributes[attribute.text(attrName)] = r.attribute(attribute)
 	}
-	return step
+	if step.Op != "Split" {
+		return []*Step{step}
+	}
+	var pieces []*Step
+	for i, result := range results {
+		piece := *step
+		piece.Result = result
+		piece.piece, piece.pieces = i, len(results)
+		pieces = append(pieces, &piece)
+	}
+	return pieces
 }
 
 // attribute reads a value of any type as a tensor. One that has no such form, such as a subgraph, is empty.

@@ -9,6 +9,7 @@ import (
 )
 
 func sumOfSquares(lane []float64) float64 { return floats.Dot(lane, lane) }
+func mean(lane []float64) float64         { return floats.Sum(lane) / float64(len(lane)) }
 func length(lane []float64) float64       { return math.Sqrt(sumOfSquares(lane)) }
 
 // lanes is a tensor seen as lists, each running along some neighbouring axes.
@@ -167,4 +168,34 @@ func (c *call) normalise(axis int, p float64) (*Tensor, error) {
 			floats.Scale(1/norm, values)
 		}
 	})
+}
+
+// rmsNormalise is scale·x/√(mean(x²) + epsilon), along an axis and all later ones together.
+func rmsNormalise(c *call) (*Tensor, error) { return c.standardise(false) }
+
+// layerNormalise takes the mean off first, and may add a bias.
+func layerNormalise(c *call) (*Tensor, error) {
+	result, err := c.standardise(true)
+	if err != nil || c.operand(2) == nil {
+		return result, err
+	}
+	return c.combine(add, result, c.operand(2))
+}
+
+func (c *call) standardise(centres bool) (*Tensor, error) {
+	axis, err := c.axis(-1)
+	if err != nil {
+		return nil, err
+	}
+	epsilon := c.Number("epsilon", defaultEpsilon)
+	result, err := c.mapLanes(axis, len(c.operands[0].Shape), func(values []float64) {
+		if centres {
+			floats.AddConst(-mean(values), values)
+		}
+		floats.Scale(1/math.Sqrt(sumOfSquares(values)/float64(len(values))+epsilon), values)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.combine(multiply, result, c.operands[1])
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/models/dense"
 )
 
@@ -42,6 +44,31 @@ func slice(c *call) (*Tensor, error) {
 		strides[axis] *= step
 	}
 	return c.view(x, shape, strides, first)
+}
+
+// split gives the step's piece of an axis. Unless their sizes are listed, the pieces are equal but for a shorter last one.
+func split(c *call) (*Tensor, error) {
+	x := c.operands[0]
+	axis, err := c.axis(0)
+	if err != nil {
+		return nil, err
+	}
+	whole := x.Shape[axis]
+	size := (whole + c.pieces - 1) / c.pieces
+	start := c.piece * size
+	size = min(size, whole-start)
+	sizes := c.setting("split", 1)
+	if sizes != nil {
+		if len(sizes.Numbers) != c.pieces || floats.Min(sizes.Numbers) < 0 || floats.Sum(sizes.Numbers) != float64(whole) {
+			return nil, errShapes
+		}
+		start = int(floats.Sum(sizes.Numbers[:c.piece]))
+		size = int(sizes.Numbers[c.piece])
+	}
+	shape := slices.Clone(x.Shape)
+	shape[axis] = size
+	strides := stridesOf(x.Shape)
+	return c.view(x, shape, strides, start*strides[axis])
 }
 
 func gather(c *call) (*Tensor, error) {

@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
@@ -90,6 +91,19 @@ func constant(c *call) (*Tensor, error) {
 		return nil, errShapes
 	}
 	return reshaped(values[0], values[0].Shape)
+}
+
+// constantOfShape repeats its attribute, or else 0.
+func constantOfShape(c *call) (*Tensor, error) {
+	shape, err := integers(c.operands[0])
+	if err != nil {
+		return nil, err
+	}
+	value := cmp.Or(c.attributes["value"], &Tensor{Type: Float, Numbers: []float64{0}})
+	if len(value.Numbers) != 1 {
+		return nil, errShapes
+	}
+	return c.view(value, shape, make([]int, len(shape)), 0)
 }
 
 func cast(c *call) (*Tensor, error)     { return c.castTo(Type(c.Number("to", 0))) }

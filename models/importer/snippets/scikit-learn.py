@@ -11,8 +11,6 @@ def write_network(
     """scaler is the one that the inputs went through, if any. For other steps, export the pipeline with skl2onnx."""
     inputs = list(inputs)
     classifies = hasattr(mlp, "classes_")
-    if len(mlp.coefs_) != 2:
-        raise ValueError("Basis Lab reads networks with one hidden layer")
     if not classifies and mlp.out_activation_ not in ("identity", "exp"):
         raise ValueError(f"a regression's output must be linear or exponential, not {mlp.out_activation_}")
     if mlp.n_outputs_ > 1 and mlp.out_activation_ != "softmax":
@@ -23,14 +21,16 @@ def write_network(
         fitted = list(getattr(step, "feature_names_in_", inputs))
         if fitted != inputs:
             raise ValueError(f"the inputs must be those that were fitted, in order: {fitted}")
+    *hidden, output = [{"weights": w.T.tolist(), "bias": b.tolist()} for w, b in zip(mlp.coefs_, mlp.intercepts_)]
     network = {
         "activation": mlp.activation,
         "inputs": [str(name) for name in inputs],
-        "hidden_weights": mlp.coefs_[0].T.tolist(),
-        "hidden_bias": mlp.intercepts_[0].tolist(),
-        "output_weights": mlp.coefs_[1].T.tolist(),
-        "output_bias": mlp.intercepts_[1].tolist(),
+        "hidden_layers": hidden,
+        "output_weights": output["weights"],
+        "output_bias": output["bias"],
     }
+    if mlp.activation == "identity":  # a leaky ReLU that lets everything through
+        network.update(activation="leaky_relu", alpha=1)
     if mlp.out_activation_ == "exp":  # loss="poisson"
         network["link"] = "log"
     if classifies:

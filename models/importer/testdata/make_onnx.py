@@ -34,7 +34,7 @@ for name, steps, dtype in [
         file.write(to_onnx(model, x[:1].astype(dtype)).SerializeToString())
     if name == "binary":
         answers(name, expected=model.predict(x), expected_p_yes=model.predict_proba(x)[:, 1])
-    elif name not in ("relu", "deep"):
+    else:
         answers(name, expected=model.predict(x))
 
 rows = torch.tensor(x, dtype=torch.float32)
@@ -46,7 +46,7 @@ for name, layers in [
     model = nn.Sequential(*layers)
     torch.onnx.export(model, (rows,), f"{name}.onnx", dynamo=False)
     out = model(rows).detach()
-    if name == "torch":
+    if name != "torch_scores":
         answers(name, expected=out[:, 0])
-    elif name == "torch_scores":
+    else:
         answers(name, expected=out.argmax(1), expected_p_1=out.softmax(1)[:, 1])
