@@ -38,19 +38,32 @@ func (s sum) isConstant() bool { return len(s.terms) == 0 }
 
 func (s sum) times(factor float64) sum { return sum{}.plus(s, factor) }
 
-// plus returns s + factor·other, with the terms of one symbol gathered.
+// plus returns s + factor·other.
 func (s sum) plus(other sum, factor float64) sum {
-	total := sum{constant: s.constant + factor*other.constant, terms: slices.Clone(s.terms)}
-	for _, t := range other.terms {
-		at := slices.IndexFunc(total.terms, func(u term) bool { return u.symbol == t.symbol })
-		if at >= 0 {
-			total.terms[at].factor += factor * t.factor
-		} else if factor*t.factor != 0 {
-			total.terms = append(total.terms, term{factor: factor * t.factor, symbol: t.symbol})
+	return combine([]sum{s, other}, []float64{1, factor})
+}
+
+// combine returns Σ weights_i·parts_i, with the terms of one symbol gathered.
+func combine(parts []sum, weights []float64) sum {
+	var total sum
+	places := map[*symbol]int{}
+	for i, part := range parts {
+		total.constant += weights[i] * part.constant
+		for _, t := range part.terms {
+			factor := weights[i] * t.factor
+			if at, ok := places[t.symbol]; ok {
+				total.terms[at].factor += factor
+			} else if factor != 0 {
+				places[t.symbol] = len(total.terms)
+				total.terms = append(total.terms, term{factor: factor, symbol: t.symbol})
+			}
 		}
 	}
 	return total
 }
+
+// addUp returns the sum of some parts.
+func addUp(parts []sum) sum { return combine(parts, slices.Repeat([]float64{1}, len(parts))) }
 
 // standardised returns (s − centre)/scale.
 func (s sum) standardised(centre, scale float64) sum {
@@ -105,16 +118,21 @@ type sumWriter struct {
 	lineWidth int
 }
 
+// continuedLine breaks an equation's right side.
+const continuedLine = ` \\` + "\n" + `  &\qquad`
+
 // unprinted matches the commands and braces, which take no room on the page.
 var unprinted = regexp.MustCompile(`\\[a-z]+|[{}^_\\,]`)
+
+func printedWidth(latex string) int { return len(unprinted.ReplaceAllString(latex, "")) }
 
 // add writes ±magnitude·symbol. The symbol of a constant is empty.
 func (w *sumWriter) add(negative bool, magnitude, symbol string) {
 	const widestLine = 58 // about what fits beside an equation's left side
-	width := len(" + ") + len(unprinted.ReplaceAllString(magnitude+symbol, ""))
+	width := len(" + ") + printedWidth(magnitude+symbol)
 	w.lineWidth += width
 	if w.lineWidth > widestLine && w.text.Len() > 0 {
-		w.text.WriteString(` \\` + "\n" + `  &\qquad`)
+		w.text.WriteString(continuedLine)
 		w.lineWidth = width
 	}
 	if negative {
@@ -147,6 +165,14 @@ var functionNames = map[formula.Op]string{
 	formula.OpLog:      `\ln`,
 	formula.OpSine:     `\sin`,
 	formula.OpLogistic: `\sigma`,
+	formula.OpTanh:     `\tanh`,
+}
+
+func functionName(op formula.Op) string {
+	if f, ok := definitionOf(op); ok {
+		return f.symbol
+	}
+	return functionNames[op]
 }
 
 func bracketed(text string) string { return `\bigl(` + text + `\bigr)` }
@@ -203,10 +229,10 @@ func (w unitWriter) expression(e formula.Expr, j int) sum {
 		_, values := w.block.FieldNamed(e.Name)
 		return sum{constant: values.BroadcastRow(w.unit)[min(j, values.Cols-1)]}
 	case formula.OpSumInputs:
-		return w.weightedSum(e.Args[0], func(int) float64 { return 1 })
+		return addUp(w.eachTerm(e.Args[0]))
 	case formula.OpMix:
 		_, matrix := w.block.FieldNamed(e.Name)
-		return w.weightedSum(e.Args[0], func(l int) float64 { return matrix.At(j, l) })
+		return combine(w.eachTerm(e.Args[0]), matrix.Row(j))
 	case formula.OpAdd:
 		return arg(0).plus(arg(1), 1)
 	case formula.OpSub:
@@ -216,14 +242,14 @@ func (w unitWriter) expression(e formula.Expr, j int) sum {
 	case formula.OpSquare:
 		return w.squareOf(arg(0))
 	}
-	return w.apply(function{before: functionNames[e.Op], at: e.Op.At}, arg(0))
+	return w.apply(function{before: functionName(e.Op), at: e.Op.At}, arg(0))
 }
 
-// weightedSum is Σ_l weight(l)·term_l, over the features.
-func (w unitWriter) weightedSum(term formula.Expr, weight func(l int) float64) sum {
-	var total sum
-	for l := range w.features {
-		total = total.plus(w.expression(term, l), weight(l))
+// eachTerm writes a term for each feature.
+func (w unitWriter) eachTerm(term formula.Expr) []sum {
+	terms := make([]sum, len(w.features))
+	for j := range terms {
+		terms[j] = w.expression(term, j)
 	}
-	return total
+	return terms
 }

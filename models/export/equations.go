@@ -19,24 +19,27 @@ type equations struct {
 	outputLines []string
 	// definitions are the equations of the symbols that the outputs use.
 	definitions []string
+	// numbers are the equations that give a deep model's matrices, and listed holds the names of those.
+	numbers []string
+	listed  map[string]bool
 	// remarks are sentences on units and gaps.
 	remarks []string
 }
 
 // newEquations numbers the units in the given order, or in the network's own if that is nil.
 func newEquations(m *models.Model, order []int, digits int) *equations {
-	q := &equations{typesetter: typesetter{digits: digits}}
-	if order == nil {
-		order = dense.Indices(m.Network.Units())
-	}
-	var features []sum
+	q := &equations{typesetter: typesetter{digits: digits}, listed: map[string]bool{}}
+	var features, scores []sum
 	for i, in := range m.Inputs {
 		features = append(features, q.features(i, in)...)
 	}
-	features = q.onSphere(m.Sphere, features)
-	units := q.defineUnits(m.Network, order, features)
-	for o := range m.Network.Outputs() {
-		q.addOutput(m, o, order, units)
+	if m.IsShallow() {
+		scores = q.defineNetwork(m.Network, order, q.onSphere(m.Sphere, features))
+	} else {
+		scores = q.defineLayers(m, features)
+	}
+	for o, score := range scores {
+		q.addOutput(m, o, score)
 	}
 	return q
 }
@@ -45,20 +48,29 @@ func (q *equations) remark(format string, args ...any) {
 	q.remarks = append(q.remarks, fmt.Sprintf(format, args...))
 }
 
+// equate adds an equation, and returns its left side.
+func (q *equations) equate(left, right string) string {
+	q.definitions = append(q.definitions, left+" &= "+right)
+	return left
+}
+
 // define adds an equation, and returns its left side as a symbol.
 func (q *equations) define(name string, s sum) sum {
 	right := q.print(s)
-	q.definitions = append(q.definitions, name+" &= "+right.text)
-	// The value is worked out once a row, however many other symbols use it. A row is known by its address.
+	return symbolic(q.equate(name, right.text), onceARow(right.value))
+}
+
+// onceARow works a value out once for a row, however many symbols use it. A row is known by its address.
+func onceARow[T any](compute func(raw []float64) T) func(raw []float64) T {
 	var lastRow *float64
-	var value float64
-	return symbolic(name, func(raw []float64) float64 {
+	var value T
+	return func(raw []float64) T {
 		if lastRow != &raw[0] {
-			value = right.value(raw)
+			value = compute(raw)
 			lastRow = &raw[0]
 		}
 		return value
-	})
+	}
 }
 
 // features returns those of input i.
@@ -132,44 +144,60 @@ func (q *equations) levelFeatures(i int, in models.Input) []sum {
 	return features
 }
 
-// The functions of a squared length that the maps to the sphere need.
-var (
-	inverseRoot = function{after: "^{-1/2}", at: func(v float64) float64 { return 1 / math.Sqrt(v) }}
-
-	clampedInverseRoot = function{
-		before: `\max\{1, `,
-		after:  `\}^{-1/2}`,
-		at:     func(v float64) float64 { return 1 / math.Sqrt(max(v, 1)) },
-	}
-
-	positiveRoot = function{after: "_+^{1/2}", at: func(v float64) float64 { return math.Sqrt(max(v, 0)) }}
-)
-
 // onSphere applies a model's map to the sphere, if it has one. It overwrites x.
 func (q *equations) onSphere(s *models.Sphere, x []sum) []sum {
-	if s == nil {
-		return x
-	}
-	var squaredLength sum
-	for j := range x {
-		if s.Map != models.Normalise {
-			x[j] = x[j].times(1 / s.Radius)
+	for _, step := range sphereSteps(s) {
+		switch step.action {
+		case subtractMean:
+			mean := q.define(`\bar{x}`, addUp(x).times(1/float64(len(x))))
+			for j := range x {
+				x[j] = x[j].plus(mean, -1)
+			}
+		case divideByNumber:
+			for j := range x {
+				x[j] = x[j].times(1 / step.number)
+			}
+			q.nameFeatures(x)
+		case appendCoordinate:
+			q.remark(`$(\cdot)_+$ is 0 for a negative number.`)
+			positiveRoot := function{after: "_+^{1/2}", at: func(v float64) float64 { return math.Sqrt(max(v, 0)) }}
+			x = append(x, q.define("z_0", q.apply(positiveRoot, sum{constant: 1}.plus(q.squaredLength(x), -1))))
+		case divideByLength, divideByRoot:
+			if s.Normalises() {
+				q.nameFeatures(x)
+			}
+			q.rescale(x, q.apply(inverseLength(step), q.squaredLength(x)))
 		}
+	}
+	return x
+}
+
+func (q *equations) nameFeatures(x []sum) {
+	for j := range x {
 		x[j] = q.define(fmt.Sprintf("z_{%d}", j+1), x[j])
-		squaredLength = squaredLength.plus(q.apply(square, x[j]), 1)
 	}
+}
+
+func (q *equations) squaredLength(x []sum) sum {
+	squares := make([]sum, len(x))
+	for j := range x {
+		squares[j] = q.apply(square, x[j])
+	}
+	return addUp(squares)
+}
+
+// inverseLength is the factor by which a step multiplies a row, as a function of the row's squared length.
+func inverseLength(step sphereStep) function {
 	switch {
-	case s.Map == models.Normalise:
-		q.rescale(x, q.apply(inverseRoot, squaredLength))
-	case s.Clamp:
-		q.rescale(x, q.apply(clampedInverseRoot, squaredLength))
+	case step.number == leastLength:
+		return function{after: "^{-1/2}", at: func(v float64) float64 { return 1 / math.Sqrt(v+leastLength) }}
+	case step.action == divideByRoot:
+		at := func(v float64) float64 { return 1 / math.Sqrt(step.number+v) }
+		return function{before: `\{` + exactNumber(step.number) + ` + `, after: `\}^{-1/2}`, at: at}
 	}
-	if s.Map != models.Lift {
-		return x
-	}
-	q.remark(`$(\cdot)_+$ is 0 for a negative number.`)
-	height := q.apply(positiveRoot, sum{constant: 1}.plus(squaredLength, -1))
-	return append(x, q.define("z_0", height))
+	least := step.number * step.number
+	at := func(v float64) float64 { return 1 / math.Sqrt(max(least, v)) }
+	return function{before: `\max\{` + exactNumber(least) + `, `, after: `\}^{-1/2}`, at: at}
 }
 
 // rescale gives a factor a symbol, and multiplies each feature by it.
@@ -178,6 +206,22 @@ func (q *equations) rescale(x []sum, factor sum) {
 	for j := range x {
 		x[j] = q.define(fmt.Sprintf("y_{%d}", j+1), q.multiply(factor, x[j]))
 	}
+}
+
+// defineNetwork writes a network unit by unit, and returns its scores.
+func (q *equations) defineNetwork(n models.Network, order []int, features []sum) []sum {
+	if order == nil {
+		order = dense.Indices(n.Units())
+	}
+	units := dense.Pick(q.defineUnits(n, order, features), order)
+	scores := make([]sum, n.Outputs())
+	for o := range scores {
+		scores[o] = combine(units, dense.Pick(n.Weights.Row(o), order))
+		if n.Bias != nil {
+			scores[o].constant += n.Bias[o]
+		}
+	}
+	return scores
 }
 
 // defineUnits returns the units in the network's order. Their numbers follow the given one.
@@ -200,34 +244,23 @@ func (q *equations) defineUnits(n models.Network, order []int, features []sum) [
 
 // divideBySum gives the sum of some units a name, and divides each by it.
 func (q *equations) divideBySum(name string, units []sum) {
-	var total sum
-	for _, unit := range units {
-		total.terms = append(total.terms, unit.terms...)
-	}
 	reciprocal := function{after: "^{-1}", at: func(v float64) float64 { return 1 / v }}
-	inverse := q.apply(reciprocal, q.define(name, total))
+	inverse := q.apply(reciprocal, q.define(name, addUp(units)))
 	for k, unit := range units {
 		units[k] = q.multiply(unit, inverse)
 	}
 }
 
 // addOutput writes output o: the target, or the score of a class.
-func (q *equations) addOutput(m *models.Model, o int, order []int, units []sum) {
-	n, target := m.Network, m.Target
-	output := sum{constant: target.Mean}
-	for _, k := range order {
-		weighted := units[k].times(target.Scale * n.Weights.At(o, k))
-		output.terms = append(output.terms, weighted.terms...)
-	}
-	if n.Bias != nil {
-		output.constant += target.Scale * n.Bias[o]
-	}
+func (q *equations) addOutput(m *models.Model, o int, score sum) {
+	target := m.Target
+	output := sum{constant: target.Mean}.plus(score, target.Scale)
 	if m.Groups != nil {
 		output = output.plus(offsetTerm(m.Groups), target.Scale)
 	}
 	name := q.nameOutput(target)
 	if m.Classifies() {
-		unscored := len(target.Levels) - n.Outputs() // of two classes, only the second has a score
+		unscored := len(target.Levels) - m.Network.Outputs() // of two classes, only the second has a score
 		name = `s_{` + upright(target.Levels[unscored+o]) + `}`
 	}
 	right := q.print(output)

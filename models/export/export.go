@@ -10,10 +10,10 @@ import (
 )
 
 // Format is a way to take a model elsewhere. Each carries the scaling, the
-// categories, the marks for a gap, the filling of gaps, the sphere map, the link and the limits.
+// categories, the marks for a gap, the filling of gaps, every layer, the link and the limits.
 type Format struct {
 	Name, Title, Summary, Extension string
-	// Needs says, in whole sentences, what form a model's inputs must have.
+	// Needs says, in whole sentences, what form a model's inputs must have, or that the model is too large.
 	Needs func(*models.Model) []string
 	// HoldsLabels says that the file lists a model's groups, with their offsets.
 	HoldsLabels bool
@@ -47,7 +47,7 @@ var Formats = []*Format{
 	{
 		Name: "latex", Title: "LaTeX", Extension: "tex",
 		Summary: "The formula, in your units.",
-		Needs:   func(*models.Model) []string { return nil },
+		Needs:   latexNeeds,
 		write:   writeLaTeX,
 	},
 }
@@ -77,7 +77,7 @@ type request struct {
 
 // HasFormula reports whether a model can be exported.
 func HasFormula(m *models.Model) bool {
-	return !slices.ContainsFunc(m.Network.Blocks, func(b unit.Block) bool { return !b.Kind.HasFormula() })
+	return !slices.ContainsFunc(kindsOf(m), func(kind unit.Kind) bool { return !kind.HasFormula() })
 }
 
 // Write writes a model in the named format. A formula numbers the units in the order of the model file.
@@ -86,6 +86,7 @@ func Write(m *models.Model, name string) (*Format, []byte, error) {
 }
 
 // WriteInOrder is [Write] for a run, whose pages number the units. unitOrder lists the network's units in that order.
+// A model that is not shallow keeps the order of its file.
 func WriteInOrder(m *models.Model, name string, unitOrder []int) (*Format, []byte, error) {
 	if !HasFormula(m) {
 		return nil, nil, message.Errorf("nearest neighbours are a search, not a formula, so they leave only as a model file")

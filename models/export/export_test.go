@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -82,7 +83,9 @@ func TestExportsRunAndMatchPredict(t *testing.T) {
 			folder := t.TempDir()
 			fresh := rows(45, true)
 			writeFile(t, filepath.Join(folder, "rows.csv"), []byte(fresh))
-			for model, m := range allModels() {
+			all := maps.Clone(allModels())
+			maps.Copy(all, layeredModels())
+			for model, m := range all {
 				format, file, err := export.Write(m, name)
 				if err != nil {
 					t.Fatal(err)
@@ -90,7 +93,7 @@ func TestExportsRunAndMatchPredict(t *testing.T) {
 				writeFile(t, filepath.Join(folder, "m-"+model+"."+format.Extension), file)
 			}
 			run(t, folder)
-			for model, m := range allModels() {
+			for model, m := range all {
 				compare(t, filepath.Join(folder, "m-"+model+".csv"), m, parse(fresh))
 			}
 		})

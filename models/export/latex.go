@@ -21,6 +21,9 @@ func writeLaTeX(r request) ([]byte, error) {
 		singleSteps = 8 // from so many digits on, each try adds two
 		probeRows   = 40
 	)
+	if err := checkPrintable(r.Model); err != nil {
+		return nil, err
+	}
 	probes := r.Inputs.SyntheticRows(probeRows)
 	scores := r.Scores(probes)
 	for digits := leastDigits; ; digits += 1 + digits/singleSteps {
@@ -50,25 +53,50 @@ func (q *equations) gives(target models.Variable, raw, scores dense.Matrix) bool
 // document is the whole file: a comment, the equations and the remarks.
 func (q *equations) document(r request) string {
 	const title = `A network exported by Basis Lab. It needs \usepackage{amsmath}.`
-	numbering := "The units have the numbers that they have on the run's pages."
-	if r.unitOrder == nil {
-		numbering = "The units are numbered in the order of the model file. " +
-			"A run's pages, and its own export, number them by their share."
-	}
-	r.Header = slices.Concat([]string{title}, r.Header, []string{numbering})
+	r.Header = slices.Concat([]string{title}, r.Header, []string{r.numbering()})
 
-	lines := strings.Join(slices.Concat(q.outputLines, q.definitions), " \\\\\n")
 	prose := strings.Join(slices.Concat(modelRemarks(r.Model), q.remarks), "\n")
-	body := "{\\allowdisplaybreaks\n\\begin{align*}\n" + lines + "\n\\end{align*}}%\n" + prose + "\n"
+	body := aligned(slices.Concat(q.outputLines, q.definitions)) + aligned(q.numbers) + prose + "\n"
 	if strings.Contains(body, unicodeCommand) {
 		body = unicodeDefinition + body
 	}
 	return r.comment("%") + body
 }
 
+func (r request) numbering() string {
+	switch {
+	case !r.IsShallow():
+		return "The layers and their units are in the order of the model file."
+	case r.unitOrder == nil:
+		return "The units are numbered in the order of the model file. " +
+			"A run's pages, and its own export, number them by their share."
+	}
+	return "The units have the numbers that they have on the run's pages."
+}
+
+// aligned sets equations under one another. TeX holds a whole environment in memory, so a long list gets several.
+func aligned(equations []string) string {
+	const bytesPerEnvironment = 20_000
+	var text strings.Builder
+	for len(equations) > 0 {
+		count, bytes := 0, 0
+		for count < len(equations) && bytes < bytesPerEnvironment {
+			bytes += len(equations[count])
+			count++
+		}
+		lines := strings.Join(equations[:count], " \\\\\n")
+		text.WriteString("{\\allowdisplaybreaks\n\\begin{align*}\n" + lines + "\n\\end{align*}}%\n")
+		equations = equations[count:]
+	}
+	return text.String()
+}
+
 // modelRemarks explain the notation, the outputs and the marks for a gap.
 func modelRemarks(m *models.Model) []string {
 	remarks := []string{`Here $\sigma(z) = 1/(1 + e^{-z})$, and $[\ldots]$ is 1 if it holds and 0 if not.`}
+	for _, f := range functionsOf(m) {
+		remarks = append(remarks, fmt.Sprintf("$%s(z) = %s$.", f.symbol, f.meaning))
+	}
 	switch levels := m.Target.Levels; {
 	case len(levels) == 2:
 		remarks = append(remarks, fmt.Sprintf(`The probability of %s is $\sigma(s)$.`, typeset(levels[1])))

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"basislab/experiments"
+	"basislab/experiments/inspect"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/export"
@@ -190,7 +191,8 @@ func withSmallWeights(m *models.Model) *models.Model {
 
 func converted(m *models.Model, training *table.Table, form string) *models.Model {
 	raw := must(m.Inputs.Read(training))
-	return must(experiments.Convert(context.Background(), m, raw, sphere.Conversion{To: form}, dense.Indices(100))).Model
+	known := inspect.Table{Raw: raw}
+	return must(experiments.Convert(context.Background(), m, known, sphere.Conversion{To: form}, dense.Indices(100))).Model
 }
 
 func withSphere(m *models.Model, s models.Sphere) *models.Model {

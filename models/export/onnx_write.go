@@ -6,10 +6,8 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
-	"basislab/models/formula"
 	"basislab/models/onnx"
 	"basislab/models/table"
-	"basislab/models/unit"
 )
 
 // The versions of ONNX's operators that a graph declares.
@@ -27,20 +25,15 @@ type graph struct{ onnx.Builder }
 func writeONNX(r request) ([]byte, error) {
 	m := r.Model
 	g := &graph{Builder: onnx.Builder{Opset: usualOpset, Doc: strings.Join(r.Header, "\n")}}
-	var features, units []string
+	var features []string
 	for _, in := range m.Inputs {
 		features = append(features, g.features(m, in)...)
 	}
-	x := g.onSphere(m.Sphere, g.join(features))
-	for _, b := range m.Network.Blocks {
-		units = append(units, g.expression(b.Kind.Formula(), b, x, false))
+	x := g.join(features)
+	for _, layer := range m.Layers() {
+		x = g.layer(layer, x)
 	}
-	n := m.Network
-	scores := g.Op("MatMul", g.join(units), g.matrix(n.Weights.Transposed()))
-	if n.Bias != nil {
-		scores = g.Op("Add", scores, g.Doubles(n.Bias, len(n.Bias)))
-	}
-	scores = g.addOffsets(m, scores)
+	scores := g.addOffsets(m, x)
 	if m.Classifies() {
 		g.classify(m, scores)
 	} else {
@@ -70,6 +63,20 @@ func (g *graph) classify(m *models.Model, scores string) {
 
 func (g *graph) matrix(m dense.Matrix) string { return g.Doubles(m.Clone().Data, m.Rows, m.Cols) }
 func (g *graph) join(parts []string) string   { return g.OpWith("Concat", onnx.Int("axis", 1), parts...) }
+
+func (g *graph) square(x string) string                { return g.Op("Mul", x, x) }
+func (g *graph) plus(x string, term float64) string    { return g.Op("Add", x, g.Scalar(term)) }
+func (g *graph) times(x string, factor float64) string { return g.scale("Mul", x, factor) }
+func (g *graph) over(x string, divisor float64) string { return g.scale("Div", x, divisor) }
+
+// scale multiplies or divides. onnxruntime drops such a step if its number is 1 in single precision, as
+// the deviation of a column that is already standardised may be. That number is applied in two exact steps.
+func (g *graph) scale(op, x string, number float64) string {
+	if number != 1 && float32(number) == 1 {
+		return g.Op(op, g.Op(op, x, g.Scalar(2*number)), g.Scalar(0.5))
+	}
+	return g.Op(op, x, g.Scalar(number))
+}
 
 // inputName keeps a column's name apart from those of the outputs.
 func inputName(column string) string {
@@ -117,7 +124,7 @@ func (g *graph) waveFeature(wave models.Wave, days string) string {
 // standardise is (x − centre)/scale.
 func (g *graph) standardise(x string, centre, scale float64) string {
 	centred := g.Op("Sub", x, g.Scalar(centre))
-	return g.Op("Div", centred, g.Scalar(scale))
+	return g.over(centred, scale)
 }
 
 // warp spells out asinh u = sign(u)·ln(|u| + √(u² + 1)).
@@ -126,87 +133,8 @@ func (g *graph) warp(w *models.Warp, x string) string {
 		return x
 	}
 	u := g.standardise(x, w.Centre, w.Width)
-	square := g.Op("Mul", u, u)
-	root := g.Op("Sqrt", g.Op("Add", square, g.Scalar(1)))
+	root := g.Op("Sqrt", g.plus(g.square(u), 1))
 	sign := g.Op("Sign", u)
 	logarithm := g.Op("Log", g.Op("Add", g.Op("Abs", u), root))
 	return g.Op("Mul", sign, logarithm)
-}
-
-// onSphere applies a model's map to the sphere, if it has one.
-func (g *graph) onSphere(s *models.Sphere, x string) string {
-	const leastLength = 1e-300 // keeps a row of zeros from being divided by zero
-	if s == nil {
-		return x
-	}
-	if s.Map == models.Normalise {
-		return g.divideByLength(x, g.squaredLength(x), leastLength)
-	}
-	x = g.Op("Div", x, g.Scalar(s.Radius))
-	squaredLength := g.squaredLength(x)
-	if s.Clamp {
-		x = g.divideByLength(x, squaredLength, 1)
-	}
-	if s.Map == models.Lift {
-		remainder := g.Op("Sub", g.Scalar(1), squaredLength)
-		height := g.Op("Sqrt", g.Op("Max", remainder, g.Scalar(0)))
-		x = g.join([]string{x, height})
-	}
-	return x
-}
-
-func (g *graph) squaredLength(x string) string {
-	return g.Op("ReduceSum", g.Op("Mul", x, x), g.Indices(1))
-}
-
-// divideByLength is x / max(‖x‖, least).
-func (g *graph) divideByLength(x, squaredLength string, least float64) string {
-	length := g.Op("Sqrt", squaredLength)
-	return g.Op("Div", x, g.Op("Max", length, g.Scalar(least)))
-}
-
-var onnxOperators = map[formula.Op]string{
-	formula.OpExp: "Exp", formula.OpLog: "Log", formula.OpSine: "Sin", formula.OpShare: "Softmax",
-	formula.OpAdd: "Add", formula.OpSub: "Sub", formula.OpMul: "Mul",
-}
-
-// expression writes the formula of a block's units. It gives cases × units or, inside a sum, cases × units × features.
-func (g *graph) expression(e formula.Expr, b unit.Block, x string, inSum bool) string {
-	arg := func(i int) string { return g.expression(e.Args[i], b, x, inSum) }
-	switch e.Op {
-	case formula.OpConstant:
-		return g.Scalar(e.Value)
-	case formula.OpFeature:
-		return g.Op("Unsqueeze", x, g.Indices(1))
-	case formula.OpParam:
-		_, values := b.FieldNamed(e.Name)
-		if inSum {
-			return g.matrix(values)
-		}
-		return g.Doubles(values.Data, values.Rows)
-	case formula.OpSumInputs:
-		if param, ok := e.Product(); ok {
-			_, values := b.FieldNamed(param)
-			return g.Op("MatMul", x, g.matrix(values.Transposed()))
-		}
-		terms := g.expression(e.Args[0], b, x, true)
-		return g.OpWith("ReduceSum", onnx.Int("keepdims", 0), terms, g.Indices(-1))
-	case formula.OpSquare:
-		base := arg(0)
-		return g.Op("Mul", base, base)
-	case formula.OpExp, formula.OpLog, formula.OpSine, formula.OpShare:
-		return g.Op(onnxOperators[e.Op], arg(0))
-	case formula.OpMix:
-		_, values := b.FieldNamed(e.Name)
-		return g.Op("MatMul", arg(0), g.matrix(values.Transposed()))
-	case formula.OpLogistic:
-		return g.logistic(1, arg(0))
-	}
-	return g.Op(onnxOperators[e.Op], arg(0), arg(1))
-}
-
-// logistic is height/(1 + exp(−z)). It is spelled out, to keep the relative precision of the far tail.
-func (g *graph) logistic(height float64, z string) string {
-	decay := g.Op("Exp", g.Op("Neg", z))
-	return g.Op("Div", g.Scalar(height), g.Op("Add", g.Scalar(1), decay))
 }

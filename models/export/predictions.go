@@ -12,7 +12,6 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models"
-	"basislab/models/dense"
 	"basislab/models/table"
 	"basislab/models/table/notation"
 )
@@ -115,30 +114,4 @@ func Inert(cell string) string {
 		return cell
 	}
 	return "'" + cell
-}
-
-// WriteActivations writes CSV: each row's line, then the value of each of the listed units, numbered from 1.
-func WriteActivations(w io.Writer, m *models.Model, raw dense.Matrix, lines []int32, units []int) error {
-	row := []string{"line"}
-	for i := range units {
-		row = append(row, "unit_"+strconv.Itoa(i+1))
-	}
-	out := csv.NewWriter(w)
-	if err := out.Write(row); err != nil {
-		return err
-	}
-	for from, to := range dense.Blocks(raw.Cols) {
-		values := m.Network.Values(m.Features(raw.ColRange(from, to)))
-		for r := range values.Cols {
-			row[0] = strconv.Itoa(int(lines[from+r]))
-			for i, k := range units {
-				row[i+1] = number(values.At(k, r))
-			}
-			if err := out.Write(row); err != nil {
-				return err
-			}
-		}
-	}
-	out.Flush()
-	return out.Error()
 }

@@ -101,7 +101,7 @@ func (c valueCase) model() *models.Model {
 	return &models.Model{
 		Format: models.Format, Inputs: models.Inputs{in}, Target: models.Variable{Name: "y", Type: table.Number, Scale: 1},
 		Reading: c.reading,
-		Network: models.NewNetwork(in.Width(), 1).With(block, dense.FromRows([]float64{1})),
+		Layer:   models.Layer{Network: models.NewNetwork(in.Width(), 1).With(block, dense.FromRows([]float64{1}))},
 	}
 }
 

@@ -46,7 +46,7 @@ func (d dialect) prediction(target models.Variable, scores string) string {
 
 // regress adds the output of a regression.
 func (g *graph) regress(target models.Variable, scores string) {
-	y := g.Op("Add", g.Op("Mul", scores, g.Scalar(target.Scale)), g.Scalar(target.Mean))
+	y := g.plus(g.times(scores, target.Scale), target.Mean)
 	switch target.Link {
 	case models.LogLink:
 		y = g.Op("Exp", y)

@@ -53,6 +53,12 @@ var functionNames = map[formula.Op]string{
 	formula.OpLog:      "ln",
 	formula.OpSine:     "sin",
 	formula.OpShare:    "softmax",
+	formula.OpRectify:  "ReLU",
+	formula.OpELU:      "ELU",
+	formula.OpGELU:     "GELU",
+	formula.OpSiLU:     "SiLU",
+	formula.OpSoftplus: "softplus",
+	formula.OpTanh:     "tanh",
 }
 
 var numberSigns = strings.NewReplacer("-", "−", "0.5", "½")
@@ -64,6 +70,9 @@ type typesetter struct {
 }
 
 func (t typesetter) expression(e formula.Expr) string {
+	if short, ok := t.abbreviation(e); ok {
+		return short
+	}
 	switch e.Op {
 	case formula.OpConstant:
 		return constant(e.Value)
@@ -86,6 +95,8 @@ func (t typesetter) expression(e formula.Expr) string {
 		return subscriptJ(bracket(inner.call(e.Name, e.Args[0])))
 	case formula.OpNamed:
 		return t.call(e.Name, e.Args[0])
+	case formula.OpGELUTanh:
+		return subscript(identifier("GELU"), identifier("tanh")) + bracket(t.expression(e.Args[0]))
 	case formula.OpNone:
 		return ""
 	}
@@ -94,7 +105,8 @@ func (t typesetter) expression(e formula.Expr) string {
 
 // operand writes a factor, or what is subtracted. A sum needs brackets there.
 func (t typesetter) operand(e formula.Expr) string {
-	if e.Op == formula.OpAdd || e.Op == formula.OpSub {
+	_, isAbbreviated := t.abbreviation(e)
+	if !isAbbreviated && (e.Op == formula.OpAdd || e.Op == formula.OpSub) {
 		return bracket(t.expression(e))
 	}
 	return t.expression(e)
@@ -114,6 +126,9 @@ func (t typesetter) call(function string, argument formula.Expr) string {
 
 func (t typesetter) parameter(name string) string {
 	symbol := identifier(t.kind.Symbol(name))
+	if letter, ok := strings.CutSuffix(t.kind.Symbol(name), "₀"); ok { // As two characters, it would be set upright.
+		symbol = subscript(identifier(letter), "<mn>0</mn>")
+	}
 	for _, field := range t.kind.Fields() {
 		if field.Name == name && field.PerInput {
 			return t.perInput(symbol)

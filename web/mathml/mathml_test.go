@@ -7,6 +7,7 @@ import (
 
 	"basislab/models"
 	"basislab/models/formula"
+	"basislab/models/unit"
 )
 
 func TestBracketsStandOnlyWhereTheyAreNeeded(t *testing.T) {
@@ -47,6 +48,48 @@ func TestAPredictionShowsItsLinkAndItsOffsetWithNamesAsText(t *testing.T) {
 		got := tags.ReplaceAllString(page.String(), "")
 		if err != nil || got != want {
 			t.Errorf("got %s and %v, want %s", got, err, want)
+		}
+	}
+}
+
+func textOf(t *testing.T, kind unit.Kind) string {
+	t.Helper()
+	var page strings.Builder
+	if err := Formula(kind).Render(t.Context(), &page); err != nil {
+		t.Fatal(err)
+	}
+	if strings.Contains(page.String(), "<mi></mi>") {
+		t.Errorf("%s has a function without a name", kind.Name())
+	}
+	return regexp.MustCompile("<[^>]*>").ReplaceAllString(page.String(), "")
+}
+
+func TestTheKindsOfActivationsReadAsInATextbook(t *testing.T) {
+	for want, kind := range map[string]unit.Kind{
+		"GELU(∑jwjxj+θ)":               unit.GELU.Ridge,
+		"GELUtanh(∑jwjxj+θ)":           unit.GELUTanh.Ridge,
+		"(ReLU(z0−λ|x−t|2))2":          unit.ReLU2.Radial,
+		"SiLU(∑jwjxj+θ)(∑jvjxj+η)":     unit.SiLU.Gated,
+		"LeakyReLUα(∑jwjxj+θ)":         unit.LeakyReLU.Ridge,
+		"ELUα(z0−λ|x−t|2)(y0−κ|x−s|2)": unit.ELU.RadialGated,
+		"exp(−μ2|x−t|2)(∑jvjxj+η)":     unit.GatedGaussian,
+	} {
+		got := textOf(t, kind)
+		if got != want {
+			t.Errorf("%s is %s, want %s", kind.Name(), got, want)
+		}
+	}
+}
+
+func TestNoTwoKindsOfActivationsLookAlike(t *testing.T) {
+	seen := map[string]string{}
+	for _, activation := range unit.Activations {
+		for _, kind := range activation.Kinds() {
+			text := textOf(t, kind)
+			if seen[text] != "" {
+				t.Errorf("%s and %s are both %s", kind.Name(), seen[text], text)
+			}
+			seen[text] = kind.Name()
 		}
 	}
 }
