@@ -9,9 +9,11 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/match"
 	"basislab/models/table"
 	"basislab/models/unit"
 )
@@ -19,9 +21,9 @@ import (
 // plainModel has inputs that are their own features, and output weights of −1 and 2 by turns.
 func plainModel(inputs int, units ...unit.Block) *models.Model {
 	m := &models.Model{
-		Format:  models.Format,
-		Target:  models.Variable{Name: "y", Type: table.Number, Scale: 1},
-		Network: models.NewNetwork(inputs, 1, units...),
+		Format: models.Format,
+		Target: models.Variable{Name: "y", Type: table.Number, Scale: 1},
+		Layer:  models.Layer{Network: models.NewNetwork(inputs, 1, units...)},
 	}
 	for j := range inputs {
 		variable := models.Variable{Name: fmt.Sprint("x", j), Type: table.Number, Scale: 1, Low: -1, High: 1}
@@ -48,6 +50,30 @@ func randomRows(rng *rand.Rand, inputs, rows int, spread float64) dense.Matrix {
 		raw.Data[i] = spread * (2*rng.Float64() - 1)
 	}
 	return raw
+}
+
+// tailedRows have Student's t with five degrees of freedom, so that a few lie far out.
+func tailedRows(rng *rand.Rand, inputs, rows int) dense.Matrix {
+	raw := dense.New(inputs, rows)
+	for i := range raw.Data {
+		squares := 0.0
+		for range 5 {
+			squares += math.Pow(rng.NormFloat64(), 2)
+		}
+		raw.Data[i] = rng.NormFloat64() / math.Sqrt(squares/5)
+	}
+	return raw
+}
+
+// steepSigmoid is a model of one unit, whose step lies among the rows and is up to five times as narrow as they are.
+func steepSigmoid(rng *rand.Rand, inputs int) *models.Model {
+	norm := 0.3 + 4.7*rng.Float64()
+	return plainModel(inputs, oneUnit(unit.Sigmoid, dense.Scaled(norm, randomDirection(rng, inputs)), norm*rng.NormFloat64()))
+}
+
+// relativeRMS is the root mean squared error, over the standard deviation of what is wanted.
+func relativeRMS(got, want []float64) float64 {
+	return floats.Distance(got, want, 2) / math.Sqrt(float64(len(want))) / stat.PopStdDev(want, nil)
 }
 
 // convert also takes the result through its file.
@@ -189,7 +215,7 @@ func TestAConversionStaysNearItsOriginalOnNewRows(t *testing.T) {
 			converted := convert(t, m, raw, Conversion{To: form})
 			known := relativeError(m, converted.Model, raw)
 			unknown := relativeError(m, converted.Model, fresh)
-			if unknown > 2*known+Close {
+			if unknown > 2*known+match.Close {
 				t.Errorf("trial %d, %s: the error is %.3g on the table, and %.3g on new rows", trial, form, known, unknown)
 			}
 			// However far out a row lies, it is drawn in to the sphere, where the bound holds. The unit itself spans 1.

@@ -9,20 +9,20 @@
 //	gaussian.go  a Gaussian as a sigmoid, and an exponential unit as a Gaussian
 //	gap.go       how far a radial sigmoid's profile is from a Gaussian's
 //
-// Sums of Gaussians that match a sigmoid:
+// The memo's sums of Gaussians for a sigmoid's whole profile, with no constant. Package match fits them where rows lie.
 //
-//	samples.go, rows.go  the weighted points at which they are fitted: on the sphere, or where rows lie
-//	heights.go           least squares for their heights
-//	scales.go            the search for their scales
-//	sum.go               the sum, and a bound on its error
-//	match.go             the better of a sigmoid's two centres, and the error on the rows
-//	tally.go             the counts of an audit
+//	samples.go  the weighted points at which they are fitted
+//	any_profile.go  those of another activation, for the explorer
+//	heights.go  least squares for their heights
+//	scales.go   the search for their scales
+//	sum.go      the sum
 //
-// Whole networks:
+// Whole networks, of any activation:
 //
-//	place.go        a model with its inputs on the sphere
+//	place.go        a layer with its inputs on the sphere
 //	forms.go        the list of conversions
-//	replacement.go  what each conversion makes of one unit
-//	convert.go      the steps of a conversion
+//	convert.go      a conversion, layer by layer
+//	rewrite.go      its steps within a layer
+//	replacement.go  what each form makes of one unit
 //	report.go       its refusals and notes
 package sphere

@@ -40,21 +40,26 @@ func farthestCorner(inputs models.Inputs) dense.Matrix {
 	return corner
 }
 
-// Place returns a model that predicts as m does, with its inputs on a sphere
-// from [Around].
+// Place returns a shallow model that predicts as m does, with its inputs on a sphere from [Around].
 func Place(m *models.Model, on *models.Sphere) *models.Model {
 	placed := *m
-	placed.Sphere = on
-	if m.Sphere != nil {
-		return &placed
+	placed.Layer = placeLayer(m.Layer, on)
+	return &placed
+}
+
+func placeLayer(layer models.Layer, on *models.Sphere) models.Layer {
+	if layer.Sphere != nil {
+		layer.Sphere = on
+		return layer
 	}
-	from := dense.Indices(m.Network.Inputs)
+	from := dense.Indices(layer.Network.Inputs)
 	if on.Map == models.Lift {
 		from = append(from, -1) // No unit responds to the lifted coordinate.
 	}
-	placed.Network = withOwnMetrics(m.Network).Remap(from)
-	undoDivision(placed.Network, on.Radius)
-	return &placed
+	layer.Sphere = on
+	layer.Network = withOwnMetrics(layer.Network).Remap(from)
+	undoDivision(layer.Network, on.Radius)
+	return layer
 }
 
 // withOwnMetrics gives every Gaussian a weight for each input, so that it can ignore one. A round Gaussian cannot.
@@ -91,22 +96,11 @@ func undoDivision(n models.Network, radius float64) {
 }
 
 // SigmoidOf returns unit k's argument, if the unit is of the [unit.SigmoidFamily].
-// The two radial forms are this package's own, and it undoes their identities. Any other states its argument in its shape.
 func SigmoidOf(n models.Network, k int) (Ridge, bool) {
 	b, at := n.Unit(k)
 	if b.Kind.Family() != unit.SigmoidFamily {
 		return Ridge{}, false
 	}
-	shape := b.Kind.Shape(b, at)
-	switch b.Kind {
-	case unit.RadialSigmoid:
-		radial := Radial{Centre: shape.Centre, Lambda: b.Field(1).Data[at], LogC: b.Field(2).Data[at]}
-		return radial.Ridge(), true
-	case unit.DummySigmoid:
-		alongDummy := 1 - b.Field(1).Data[at]
-		radial := Radial{Centre: shape.Centre, Lambda: 0.5, LogC: alongDummy * alongDummy / 2}
-		return radial.Ridge(), true
-	default:
-		return Ridge{W: shape.Weights, Theta: shape.Offset}, !shape.Radial()
-	}
+	sigmoid, _ := b.Select([]int{at}).Ridges()
+	return RidgeAt(sigmoid.Gate, 0), true
 }

@@ -1,6 +1,7 @@
 package sphere
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -9,29 +10,38 @@ import (
 
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/match"
 	"basislab/models/unit"
 )
 
-// replacement stands in for one unit: constant + Σ heights·block. That of a constant unit has no block.
+// replacement stands in for one unit: constant + Σ heights·units. That of a constant unit has no block.
 type replacement struct {
-	block    unit.Block
+	blocks []unit.Block
+	// heights has an entry for each unit of the blocks.
 	heights  []float64
 	constant float64
 	// bound is the most by which it differs from the unit on the sphere.
 	bound float64
-	// matchError is the [Match.Error] of its Gaussians, and 0 for the other forms.
+	// matchError is the [match.Match.Error] of its Gaussians, and 0 for the other forms.
 	matchError float64
 }
 
 // replacer gives the replacement of unit k, or the reason why there is none. [ErrNoCentre] says that the unit is constant.
-type replacer func(c *converter, k int) (replacement, error)
+type replacer func(r *rewriter, k int) (replacement, error)
+
+func (r *replacement) add(b unit.Block, heights ...float64) {
+	r.blocks = append(r.blocks, b)
+	r.heights = append(r.heights, heights...)
+}
 
 // singleUnit is a replacement by one unit of height 1.
 func singleUnit(kind unit.Kind, vector []float64, numbers ...float64) replacement {
-	return replacement{block: oneUnit(kind, vector, numbers...), heights: []float64{1}}
+	var r replacement
+	r.add(oneUnit(kind, vector, numbers...), 1)
+	return r
 }
 
-// oneUnit makes a block of one unit from its vector and its single numbers.
+// oneUnit makes a block of one unit from its first vector and the numbers that follow it.
 func oneUnit(kind unit.Kind, vector []float64, numbers ...float64) unit.Block {
 	return unit.Block{Kind: kind, Units: 1, Inputs: len(vector), Params: slices.Concat(vector, numbers)}
 }
@@ -45,95 +55,112 @@ func (r replacement) complement() replacement {
 
 // asNetwork returns the replacement as a network, in place of a unit that has these output weights.
 func (r replacement) asNetwork(inputs int, weights []float64) models.Network {
-	outputs := len(weights)
-	products := dense.New(outputs, len(r.heights))
-	products.AddProduct(1, dense.From(outputs, 1, weights), dense.RowVector(r.heights))
-	n := models.NewNetwork(inputs, outputs).With(r.block, products)
-	n.Bias = dense.Scaled(r.constant, weights)
-	return n
+	products := dense.New(len(weights), len(r.heights))
+	products.AddProduct(1, dense.From(len(weights), 1, weights), dense.RowVector(r.heights))
+	return models.Network{Inputs: inputs, Blocks: r.blocks, Weights: products, Bias: dense.Scaled(r.constant, weights)}
 }
 
-func (c *converter) sigmoid(k int) (Ridge, error) {
-	sigmoid, ok := SigmoidOf(c.network, k)
-	if !ok {
-		return Ridge{}, errors.New("it is not a sigmoid")
-	}
-	if sigmoid.Norm() == 0 {
-		return Ridge{}, ErrNoCentre
-	}
-	return sigmoid, nil
+// ridgeUnit is one of a network's ridge units, with its arguments.
+type ridgeUnit struct {
+	match.Unit
+	gate, up Ridge
+	// place is its index among the ridge units.
+	place int
 }
 
-func toRadial(c *converter, k int) (replacement, error) {
-	sigmoid, err := c.sigmoid(k)
+func (r *rewriter) ridgeUnit(k int) (ridgeUnit, error) {
+	place, found := slices.BinarySearchFunc(r.ridges.List, k, func(u match.Unit, k int) int { return cmp.Compare(u.Index, k) })
+	if !found {
+		return ridgeUnit{}, errors.New("it is not a sigmoid, nor a unit like the ReLU")
+	}
+	u := ridgeUnit{Unit: r.ridges.List[place], gate: RidgeAt(r.ridges.Gate, place), place: place}
+	if u.IsGated {
+		u.up = RidgeAt(*r.ridges.Up, place)
+	} else if u.Norm == 0 {
+		return u, ErrNoCentre
+	}
+	return u, nil
+}
+
+// toRadial gives φ(z₀ − λD), times y₀ − κD′ for a gated unit. A sigmoid's form has ln C = −z₀ in place of z₀.
+func toRadial(r *rewriter, k int) (replacement, error) {
+	u, err := r.ridgeUnit(k)
 	if err != nil {
 		return replacement{}, err
 	}
-	radial, err := sigmoid.Radial()
-	if err != nil {
-		return replacement{}, err
+	centre, rate, peak := u.gate.ByDistance()
+	kind := u.Activation.Radial
+	numbers := []float64{rate, peak}
+	if u.IsGated {
+		upCentre, upRate, upPeak := u.up.ByDistance()
+		kind = u.Activation.RadialGated
+		numbers = slices.Concat(numbers, upCentre, []float64{upRate, upPeak})
 	}
-	return singleUnit(unit.RadialSigmoid, radial.Centre, radial.Lambda, radial.LogC), nil
+	if u.Activation.HasAlpha() {
+		numbers = append(numbers, u.Alpha)
+	}
+	if kind == unit.RadialSigmoid {
+		numbers = []float64{rate, -peak}
+	}
+	return singleUnit(kind, centre, numbers...), nil
 }
 
-func toDummy(c *converter, k int) (replacement, error) {
-	sigmoid, err := c.sigmoid(k)
+func toDummy(r *rewriter, k int) (replacement, error) {
+	u, err := r.ridgeUnit(k)
 	if err != nil {
 		return replacement{}, err
 	}
-	if _, v, ok := sigmoid.Dummy(); ok {
-		return singleUnit(unit.DummySigmoid, sigmoid.W, v[0]), nil
+	if _, v, ok := u.gate.Dummy(); ok {
+		return singleUnit(unit.DummySigmoid, u.gate.W, v[0]), nil
 	}
-	mirror := sigmoid.Mirror()
+	mirror := u.gate.Mirror()
 	if _, v, ok := mirror.Dummy(); ok {
 		return singleUnit(unit.DummySigmoid, mirror.W, v[0]).complement(), nil
 	}
 	return replacement{}, errors.New("a dummy input exists only where |θ| ≥ (1 + |w|²)/2")
 }
 
-// toGaussians takes the fewest Gaussians that meet the tolerance or, failing that, the best of at most so many.
-func toGaussians(most int) replacer {
-	return func(c *converter, k int) (replacement, error) {
-		sigmoid, err := c.sigmoid(k)
-		if err != nil {
-			return replacement{}, err
-		}
-		sides, err := Sides(sigmoid, c.x, c.placement)
-		if err != nil {
-			return replacement{}, err
-		}
-		var chosen Match
-		for match := range Matches(sides, most) {
-			chosen = match
-			if match.Error <= c.tolerance {
-				break
-			}
-		}
-		return chosen.replacement(), nil
+// toGaussians writes the Gaussians that were matched to the unit.
+func toGaussians(r *rewriter, k int) (replacement, error) {
+	u, err := r.ridgeUnit(k)
+	if err != nil {
+		return replacement{}, err
 	}
-}
+	matched := r.matches[u.place]
+	centre := u.gate.CentreOf(matched.Sum)
+	gaussians := matched.Gaussians(u.Unit)
+	var heights, mus []float64
+	for j, scale := range gaussians.Scales {
+		heights = append(heights, gaussians.Heights[j]*math.Exp(scale*gaussians.Nearest))
+		mus = append(mus, math.Sqrt(scale))
+	}
 
-func (m Match) replacement() replacement {
-	block := unit.Block{Kind: unit.Multiscale, Units: len(m.Scales), Inputs: len(m.Centre), Params: slices.Clone(m.Centre)}
-	if block.Units == 1 {
-		block.Kind = unit.SphericalGaussian
+	found := replacement{bound: matched.Bound(u.Unit), matchError: matched.Error}
+	if u.IsGated {
+		found.bound *= math.Abs(u.up.Theta) + u.up.Norm()
+		found.add(oneUnit(unit.Linear, u.up.W, u.up.Theta), matched.Constant)
+		for j, mu := range mus {
+			numbers := slices.Concat([]float64{mu}, u.up.W, []float64{u.up.Theta})
+			found.add(oneUnit(unit.GatedGaussian, centre, numbers...), heights[j])
+		}
+		return found, nil
 	}
-	for _, scale := range m.Scales {
-		block.Params = append(block.Params, math.Sqrt(scale)) // The field is μ, and the scale is μ².
+	found.constant = matched.Constant
+	if len(mus) == 1 {
+		found.add(oneUnit(unit.SphericalGaussian, centre, mus...), heights...)
+	} else if len(mus) > 1 {
+		params := slices.Concat(centre, mus)
+		found.add(unit.Block{Kind: unit.Multiscale, Units: len(mus), Inputs: len(centre), Params: params}, heights...)
 	}
-	r := replacement{block: block, heights: m.Heights, bound: m.Bound(m.Radial), matchError: m.Error}
-	if m.Mirrored {
-		return r.complement()
-	}
-	return r
+	return found, nil
 }
 
 // leastGap keeps a sigmoid's height, which is about 1/(4·gap), far from overflow. At
 // that gap it is within 4e-22 of the Gaussian's own value everywhere, so it meets any tolerance.
 const leastGap = 1e-22
 
-func toSigmoid(c *converter, k int) (replacement, error) {
-	b, at := c.network.Unit(k)
+func toSigmoid(r *rewriter, k int) (replacement, error) {
+	b, at := r.network.Unit(k)
 	shape := b.Kind.Shape(b, at)
 	weight := math.Abs(shape.Weights[0])
 	differs := func(w float64) bool { return math.Abs(w) != weight }
@@ -144,14 +171,16 @@ func toSigmoid(c *converter, k int) (replacement, error) {
 
 	// A converted Gaussian can have a huge weight and be tiny on all rows. Its tolerance is a share of its height there.
 	heightOnRows := 1.0
-	if c.x.Cols > 0 {
-		nearest := floats.Min(shape.Coordinates(c.x))
+	if r.x.Cols > 0 {
+		nearest := floats.Min(shape.Coordinates(r.x))
 		heightOnRows = min(shape.Profile(nearest), 1)
 	}
-	gap := max(c.tolerance*heightOnRows, leastGap)
+	gap := max(r.Matcher(&r.form).Tolerance*heightOnRows, leastGap)
 	height, sigmoid, bound, err := gaussian.Sigmoid(LogCFor(gap))
 	if err != nil {
 		return replacement{}, err
 	}
-	return replacement{block: oneUnit(unit.Sigmoid, sigmoid.W, sigmoid.Theta), heights: []float64{height}, bound: bound}, nil
+	found := replacement{bound: bound}
+	found.add(oneUnit(unit.Sigmoid, sigmoid.W, sigmoid.Theta), height)
+	return found, nil
 }

@@ -16,12 +16,8 @@ const (
 
 // Samples is a radial profile at weighted points, to be matched by Gaussians.
 type Samples struct {
-	// Squares holds each point's r². The first point is the nearest that has a
-	// row, or a weight like a row's, and the fit is scaled to it.
+	// Squares holds each point's r². The first point is the nearest, and the fit is scaled to it.
 	Squares, Weights, Values []float64
-
-	// isQuadrature marks samples on which the error can fall far enough to have narrow minima.
-	isQuadrature bool
 }
 
 func (s *Samples) add(sigmoid Radial, square, weight float64) {
@@ -52,7 +48,7 @@ func Unbounded(logC float64) Samples {
 
 // quadrature samples a profile at the Gauss-Legendre nodes between successive edges in r.
 func quadrature(sigmoid Radial, edges []float64) Samples {
-	s := Samples{isQuadrature: true}
+	var s Samples
 	for i := 1; i < len(edges); i++ {
 		from := edges[i-1]
 		length := edges[i] - from

@@ -9,14 +9,15 @@ import (
 
 	"basislab/models/dense"
 	"basislab/models/internal/simd"
+	"basislab/models/match"
 	"basislab/models/optim"
 )
 
 const (
 	// MaxGaussians is the most that stand in for one sigmoid.
-	MaxGaussians = 8
+	MaxGaussians = match.MostGaussians
 	// Ratio is the step between fixed-ratio scales.
-	Ratio = 1.5
+	Ratio = match.Ratio
 )
 
 // ConstantScales are ¼, ½, 1, …: one set for every unit.
@@ -30,11 +31,8 @@ func geometric(first, ratio float64, count int) []float64 {
 	return scales
 }
 
-// These list the number of points in each scan of ln β. Quadrature needs more, for its narrow minima.
-var (
-	scansOnRows       = []int{20, 6, 6, 6}
-	scansOnQuadrature = []int{100, 8, 8, 8}
-)
+// scans lists the number of points in each scan of ln β. The first is long, since the minima are narrow.
+var scans = []int{100, 8, 8, 8}
 
 // rescanReach is how far a scan reaches to each side of the best point so far, in steps of the scan before.
 // The best point lies within about half a step of the minimum, and the rest is a margin.
@@ -46,10 +44,6 @@ const rescanReach = 0.72
 //
 // Cost: O(points·count²) for each β that it tries.
 func (s Samples) WithRatio(count int, lambda float64) Sum {
-	scans := scansOnRows
-	if s.isQuadrature {
-		scans = scansOnQuadrature
-	}
 	scalesAt := func(logBeta float64) []float64 { return geometric(math.Exp(logBeta), Ratio, count) }
 	fit := newHeightFit(s)
 	lowest, highest := logBetaRange(count, lambda, fit.nearest)

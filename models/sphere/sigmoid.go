@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/models/dense"
+	"basislab/models/match"
+	"basislab/models/unit"
 )
 
 // ErrNoCentre is the error for a unit that is constant on the sphere.
@@ -18,6 +20,11 @@ type Ridge struct {
 	Theta float64
 }
 
+// RidgeAt returns one of some projections.
+func RidgeAt(p unit.Projections, k int) Ridge {
+	return Ridge{W: p.Weights.Row(k), Theta: p.Thresholds[k]}
+}
+
 // At returns w·x + θ.
 func (r Ridge) At(x []float64) float64 { return floats.Dot(r.W, x) + r.Theta }
 
@@ -26,6 +33,31 @@ func (r Ridge) Norm() float64 { return floats.Norm(r.W, 2) }
 
 // Mirror returns −w and −θ. Since σ(z) = 1 − σ(−z), a sigmoid has a second centre there.
 func (r Ridge) Mirror() Ridge { return Ridge{W: dense.Scaled(-1, r.W), Theta: -r.Theta} }
+
+// ByDistance writes w·x + θ as z₀ − λ|x − t|², which makes a unit of any activation radial:
+//
+//	t = w/|w|,  λ = |w|/2,  z₀ = θ + |w|.
+//
+// A zero w gives a zero t.
+func (r Ridge) ByDistance() (centre []float64, lambda, peak float64) {
+	norm := r.Norm()
+	centre = make([]float64, len(r.W))
+	for j, w := range r.W {
+		if w != 0 {
+			centre[j] = w / norm
+		}
+	}
+	return centre, norm / 2, r.Theta + norm
+}
+
+// CentreOf returns the centre of some Gaussians that were matched to the unit: its own, or the antipode.
+func (r Ridge) CentreOf(gaussians match.Sum) []float64 {
+	if gaussians.IsMirrored() {
+		r = r.Mirror()
+	}
+	centre, _, _ := r.ByDistance()
+	return centre
+}
 
 // Logistic is σ(z).
 func Logistic(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
@@ -49,15 +81,11 @@ func (r Radial) ProfileAt(square float64) float64 { return Logistic(-r.LogC - r.
 //
 // A zero w has no centre and gives [ErrNoCentre].
 func (r Ridge) Radial() (Radial, error) {
-	norm := r.Norm()
-	if norm == 0 {
+	centre, lambda, peak := r.ByDistance()
+	if lambda == 0 {
 		return Radial{}, ErrNoCentre
 	}
-	centre := make([]float64, len(r.W))
-	for j, w := range r.W {
-		centre[j] = w / norm
-	}
-	return Radial{Centre: centre, Lambda: norm / 2, LogC: -(r.Theta + norm)}, nil
+	return Radial{Centre: centre, Lambda: lambda, LogC: -peak}, nil
 }
 
 // RadialWith returns the radial form for any λ ≠ 0 (eq. 19):
@@ -103,4 +131,4 @@ func squaredDistance(a, b []float64) float64 {
 }
 
 // Diameter is the greatest distance between two points of the unit sphere.
-const Diameter = 2
+const Diameter = match.Diameter
