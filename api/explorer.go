@@ -40,7 +40,7 @@ func (s *server) getEquivalence(_ context.Context, _ lab.Workspace, in *unitInpu
 
 // partInput keeps the whole query, which the explorer parses itself.
 type partInput struct {
-	Part  string `path:"part" enum:"cut,profiles,scales,surfaces,reverse"`
+	Part  string `path:"part" enum:"cut,profiles,scales,surfaces,reverse,normalisation"`
 	query url.Values
 }
 
@@ -60,7 +60,9 @@ func (s *server) getExplorerPart(ctx context.Context, _ lab.Workspace, in *partI
 }
 
 func describeExplorerQuery() string {
-	text := fmt.Sprintf("The query takes scheme (one of %v) and these numbers:\n", explorer.Schemes)
+	const choices = "The query takes activation (one of %v), scheme (one of %v) and normalisation (one of %v). " +
+		"The parts surfaces and reverse are about the sigmoid, whatever the activation. It also takes these numbers:\n"
+	text := fmt.Sprintf(choices, explorer.ActivationNames(), explorer.Schemes, explorer.Normalisations)
 	for _, c := range explorer.Controls {
 		text += fmt.Sprintf("\n- `%s`: %s, from %v to %v", c.Name, c.Label, c.Min, c.Max)
 	}

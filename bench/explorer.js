@@ -4,17 +4,26 @@
 {
   const MOVES = 40;
   const REST_MILLISECONDS = 100;
+  /** A new activation redraws every section, and changes their heights. */
+  const SETTLE_MILLISECONDS = 1000;
   const THETA = { first: -9, step: 0.3 };
   /** The most Gaussians that the explorer allows, which is the slowest case. */
   const GAUSSIANS = 8;
   const QUANTILES = { median: 0.5, p90: 0.9 };
   const SECTIONS = [
-    { part: "cut" },
-    { part: "profiles" },
-    { part: "scales", scheme: "ratio" },
-    { part: "scales", scheme: "free" },
-    { part: "surfaces" },
-    { part: "reverse" },
+    { id: "cut" },
+    { id: "profiles" },
+    { id: "scales", scheme: "ratio" },
+    { id: "scales", scheme: "free" },
+    { id: "surfaces" },
+    { id: "reverse" },
+    { id: "normalisation" },
+    { id: "folding" },
+    { id: "cut", activation: "gelu" },
+    { id: "profiles", activation: "gelu" },
+    { id: "scales", activation: "gelu", scheme: "ratio" },
+    { id: "scales", activation: "gelu", scheme: "free" },
+    { id: "normalisation", activation: "gelu" },
   ];
 
   const form = document.forms.explorer;
@@ -42,11 +51,14 @@
     return Math.round(performance.now() - start);
   };
 
-  const timeSection = async ({ part, scheme = "ratio" }) => {
-    const section = document.querySelector(`section[data-part="${part}"]`);
-    section.scrollIntoView();
+  const timeSection = async ({ id, scheme = "ratio", activation = "sigmoid" }) => {
+    const section = document.getElementById(id);
+    form.activation.value = activation;
     form.scheme.value = scheme;
     form.count.value = GAUSSIANS;
+    form.dispatchEvent(new Event("input"));
+    await sleep(SETTLE_MILLISECONDS);
+    section.scrollIntoView();
     const times = [];
     for (let move = 0; move < MOVES; move++) {
       await sleep(REST_MILLISECONDS);
@@ -60,7 +72,7 @@
   const timeAll = async () => {
     const report = {};
     for (const section of SECTIONS) {
-      report[`${section.part} ${section.scheme ?? ""}`] = await timeSection(section);
+      report[Object.values(section).join(" ")] = await timeSection(section);
     }
     console.table(report);
     return report;

@@ -12,7 +12,11 @@ import (
 )
 
 // profiles sets a sigmoid's radial profile beside the Gaussian, and shows its other radial forms.
-func profiles(_ context.Context, s State) (*Part, error) {
+// Those belong to the sigmoid alone, so any other activation gets [kernels].
+func profiles(ctx context.Context, s State) (*Part, error) {
+	if !s.Activation.isSigmoid() {
+		return kernels(ctx, s.radialUnit())
+	}
 	ridge, best := s.unit()
 	chosen := ridge.RadialWith(s.Numbers["lambda"] * best.Lambda)
 	family := familyLines(ridge, best)

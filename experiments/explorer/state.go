@@ -43,20 +43,31 @@ var Controls = []Control{
 	{Name: "offset", Label: "Length of its centre |t|", Default: 1, Min: 0.3, Max: 1.5, Step: 0.01},
 	{Name: "digits", Label: "Digits of accuracy", Default: 1, Min: 0.5, Max: 9, Step: 0.1},
 	{Name: "spare", Label: "The spare parameter λ", Default: 0.7, Min: 0.5, Max: 2, Step: 0.01},
+	{Name: "epsilon", Label: "The normalisation’s ε", Default: 0, Min: 0, Max: 0.3, Step: 0.001},
+	{Name: "features", Label: "Features d", Default: cloudFeatures, Min: 2, Max: 1024, Step: 1},
+	{Name: "gain", Label: "Gain γ₁", Default: 1, Min: -2, Max: 2, Step: 0.01},
+	{Name: "bias", Label: "Bias β₁", Default: 0, Min: -2, Max: 2, Step: 0.01},
+	{Name: "azimuth", Label: "Turn of the cloud, in degrees", Default: -25, Min: -180, Max: 180, Step: 1},
+	{Name: "elevation", Label: "Pitch of the cloud, in degrees", Default: 28, Min: -89, Max: 89, Step: 1},
 }
 
 // Schemes lists the ways to choose the Gaussians' scales. The first is the default.
 var Schemes = []string{"ratio", "free", "constant"}
 
+// Normalisations lists LayerNorm and RMSNorm. The first is the default.
+var Normalisations = []string{"layer", "rms"}
+
 // State is all that the explorer shows.
 type State struct {
-	Numbers map[string]float64
-	Scheme  string
+	Numbers       map[string]float64
+	Scheme        string
+	Activation    Activation
+	Normalisation string
 }
 
 // ParseState reads a query string. What it leaves out takes its default.
 func ParseState(query url.Values) (State, error) {
-	s := State{Numbers: map[string]float64{}, Scheme: Schemes[0]}
+	s := State{Numbers: map[string]float64{}}
 	for _, c := range Controls {
 		value, err := c.parse(query.Get(c.Name))
 		if err != nil {
@@ -64,13 +75,34 @@ func ParseState(query url.Values) (State, error) {
 		}
 		s.Numbers[c.Name] = value
 	}
-	if query.Has("scheme") {
-		s.Scheme = query.Get("scheme")
+	scheme, err := choose(query, "scheme", Schemes)
+	if err != nil {
+		return s, err
 	}
-	if !slices.Contains(Schemes, s.Scheme) {
-		return s, message.Errorf("scheme must be one of %s", strings.Join(Schemes, ", "))
+	activation, err := choose(query, "activation", ActivationNames())
+	if err != nil {
+		return s, err
 	}
+	normalisation, err := choose(query, "normalisation", Normalisations)
+	if err != nil {
+		return s, err
+	}
+	s.Scheme = Schemes[scheme]
+	s.Activation = Activations[activation]
+	s.Normalisation = Normalisations[normalisation]
 	return s, nil
+}
+
+// choose returns the place among some choices of the one that a query names, or 0 if it names none.
+func choose(query url.Values, name string, choices []string) (int, error) {
+	if !query.Has(name) {
+		return 0, nil
+	}
+	at := slices.Index(choices, query.Get(name))
+	if at < 0 {
+		return 0, message.Errorf("%s must be one of %s", name, strings.Join(choices, ", "))
+	}
+	return at, nil
 }
 
 func (c Control) parse(text string) (float64, error) {
@@ -91,7 +123,13 @@ func onCircle(degrees, length float64) []float64 {
 	return []float64{length * cos, length * sin}
 }
 
-// unit returns the sigmoid, in the plane, and its radial form.
+// radialUnit returns the unit, with the chosen activation, in its radial form on the unit circle.
+func (s State) radialUnit() radialUnit {
+	ridge, _ := s.unit()
+	return s.Activation.radialForm(ridge, 1)
+}
+
+// unit returns w and θ, in the plane, and the radial form of their sigmoid.
 func (s State) unit() (sphere.Ridge, sphere.Radial) {
 	ridge := sphere.Ridge{W: onCircle(s.Numbers["angle"], s.Numbers["norm"]), Theta: s.Numbers["theta"]}
 	radial, _ := ridge.Radial() // The control keeps |w| above 0.

@@ -35,10 +35,12 @@ func TestAQueryChangesOnlyWhatItNames(t *testing.T) {
 
 func TestABadQueryIsNamed(t *testing.T) {
 	for query, want := range map[string]string{
-		"norm=0":     `norm must be a number from 0.1 to 10, not "0"`,
-		"theta=NaN":  "theta must be a number",
-		"count=many": "count must be a number",
-		"scheme=":    "scheme must be one of ratio, free, constant",
+		"norm=0":              `norm must be a number from 0.1 to 10, not "0"`,
+		"theta=NaN":           "theta must be a number",
+		"count=many":          "count must be a number",
+		"scheme=":             "scheme must be one of ratio, free, constant",
+		"activation=step":     "activation must be one of sigmoid, tanh, relu, leaky_relu, relu2, elu, gelu, silu, softplus",
+		"normalisation=batch": "normalisation must be one of layer, rms",
 	} {
 		_, err := parse(query)
 		if _, ok := errors.AsType[*message.InputError](err); !ok || !strings.Contains(err.Error(), want) {

@@ -4,7 +4,9 @@ import { darkMode } from "./colours.js";
 import { fetchUntilAnswered, RETRY_MILLISECONDS, sleep } from "./connection.js";
 import { canvasOf, show } from "./figure.js";
 import { circle, rings } from "./plots/circle.js";
+import { cloudAt } from "./plots/cloud.js";
 import { errorSurface, gapMap } from "./plots/gap-map.js";
+import { foldedUnit, matchBars } from "./plots/kernels.js";
 import { lines } from "./plots/lines.js";
 import { sphere } from "./plots/sphere.js";
 import { refusalSentence, showError } from "./sentence.js";
@@ -23,6 +25,11 @@ const VIEWS = {
   surface3: errorSurface({ gaussians: 3 }),
   surface4: errorSurface({ gaussians: 4 }),
   surface5: errorSurface({ gaussians: 5 }),
+  matches: matchBars,
+  raw: cloudAt("raw"),
+  centred: cloudAt("centred"),
+  scaled: cloudAt("scaled"),
+  folded: foldedUnit,
 };
 
 /** How long a section may lag behind the sliders before it is marked. An answer takes a small part of this. */
@@ -46,6 +53,15 @@ function queryOf(someFields) {
 function stateOf(query) {
   const entries = [...new URLSearchParams(query)];
   return Object.fromEntries(entries.map(([name, value]) => [name, Number(value)]));
+}
+
+/**
+ * Returns the activation and the normalisation, which decide what text and which figures the page has.
+ * @param {string} query
+ */
+function choicesOf(query) {
+  const values = new URLSearchParams(query);
+  return [values.get("activation"), values.get("normalisation")];
 }
 
 /** @param {State} changes */
@@ -95,7 +111,9 @@ class Section {
   /** @param {string} query */
   needs(query) {
     const outdated = this.answered !== query || this.stale;
-    const wanted = this.visible.size > 0 || !this.part;
+    // A new choice changes a section's height and its words, so it is not left until the section is in view.
+    const hasOtherChoices = String(choicesOf(this.answered)) !== String(choicesOf(query));
+    const wanted = this.visible.size > 0 || !this.part || hasOtherChoices;
     return outdated && wanted;
   }
 
@@ -126,24 +144,35 @@ class Section {
     }
   }
 
+  /** Shows the text and the figures that belong to the choices which part answers, and hides the others. */
+  showChosen() {
+    const choices = choicesOf(this.answered);
+    for (const element of this.element.querySelectorAll("[data-only]")) {
+      const names = element.getAttribute("data-only")?.split(" ") ?? [];
+      element.toggleAttribute("hidden", !names.some((name) => choices.includes(name)));
+    }
+  }
+
   draw() {
     const { part } = this;
     if (!part || this.stale) {
       return;
     }
     const state = stateOf(this.answered);
-    const drawings = show(this.figures, (figure, width) => {
+    this.showChosen();
+    const figures = this.figures.filter((figure) => !figure.closest("[hidden]"));
+    const drawings = show(figures, (figure, width) => {
       const name = figure.dataset.view ?? "";
       const view = VIEWS[name];
       return view ? view(part, state, width) : lines(part.lines[name], width);
     });
     for (const [i, { grab }] of drawings.entries()) {
       if (grab) {
-        allowDragging(this.figures[i], grab);
+        allowDragging(figures[i], grab);
       }
     }
     for (const fact of this.element.querySelectorAll("[data-fact]")) {
-      fact.textContent = part.facts[fact.getAttribute("data-fact") ?? ""];
+      fact.textContent = part.facts[fact.getAttribute("data-fact") ?? ""] ?? "";
     }
     this.element.classList.remove("stale");
     this.element.dataset.drawn = this.answered;
@@ -236,7 +265,7 @@ function redraw() {
 }
 
 for (const formula of document.querySelectorAll(".tex")) {
-  temml.render(formula.textContent, formula, { displayMode: formula.classList.contains("equation") });
+  temml.render(formula.textContent, formula, { displayMode: formula.closest(".equation") !== null });
 }
 const sections = Array.from(form.querySelectorAll("[data-part]"), (element) => new Section(element));
 form.addEventListener("input", followSliders);

@@ -4,13 +4,12 @@ import { clamp } from "../arrays.js";
 import { colour, tint } from "../colours.js";
 import { add, addHandle, addText, CENTRED, emptySvg } from "../svg.js";
 
-/** @import {Drawing, Part, State} from "../types.js" */
+/** @import {Drawing, Key, Part, State} from "../types.js" */
 /** @import {Attributes} from "../svg.js" */
 
-/** The levels are the sigmoid's values 0.1, 0.2, … 0.9. This is the index of 0.5. */
+/** The index of the level at which the unit's argument is 0. */
 export const MIDDLE_LEVEL = 4;
-const HALF_LEVEL_STEP = 0.05;
-/** The tint of the sigmoid's highest value. It leaves lines readable on top. */
+/** The tint of a band with the unit's highest value. It leaves lines readable on top. */
 const STRONGEST_TINT = 0.62;
 
 /** Half a turn, in degrees. */
@@ -30,11 +29,29 @@ const THETA_HANDLE = { farthest: 1.35, beside: 0.5, reach: 22 };
 const CENTRE_LABEL = { along: 10, across: -11 };
 
 /**
- * The colour of the band that starts at a level, which is that of its middle.
- * @param {{value: number}} level
+ * The colour of a unit's value.
+ * @param {number} shade from -1 to 1
  */
-export function bandColour({ value }) {
-  return tint(colour("sigmoid"), STRONGEST_TINT * (value + HALF_LEVEL_STEP));
+export function shadeColour(shade) {
+  return tint(colour(shade < 0 ? "data" : "sigmoid"), Math.abs(shade));
+}
+
+/** @param {number} shade */
+export function bandColour(shade) {
+  return shadeColour(STRONGEST_TINT * shade);
+}
+
+/**
+ * @param {string} label
+ * @param {number[]} shades
+ * @returns {Key[]}
+ */
+export function shadeLegend(label, shades) {
+  const keys = [{ label, colour: colour("sigmoid") }];
+  if (shades.some((shade) => shade < 0)) {
+    keys.push({ label: "below 0", colour: colour("data") });
+  }
+  return keys;
 }
 
 /**
@@ -63,13 +80,13 @@ function addRing(group, attributes) {
 /**
  * Adds a band for each level, and for every other level the ring about the centre that meets it on the circle.
  * @param {Element} group with w pointing to the right
- * @param {Part["levels"]} levels
+ * @param {Part} part
  * @param {{size: number, radius: number}} square
  */
-function addLevels(group, levels, { size, radius }) {
-  for (const level of levels) {
-    const x = Math.max(level.height * radius, -size);
-    add(group, "rect", { x, y: -size, width: 2 * size, height: 2 * size, fill: bandColour(level) });
+function addLevels(group, { levels, shades }, { size, radius }) {
+  const starts = [-size, ...levels.map((level) => Math.max(level.height * radius, -size))];
+  for (const [i, x] of starts.entries()) {
+    add(group, "rect", { x, y: -size, width: 2 * size, height: 2 * size, fill: bandColour(shades[i]) });
   }
   for (const [i, { distance }] of levels.entries()) {
     if (i % 2 === 0 && distance !== null) {
@@ -84,12 +101,13 @@ function addLevels(group, levels, { size, radius }) {
  * @param {number} width
  * @returns {Drawing}
  */
-export function circle({ levels }, { angle, norm, radius: inputLength = 1 }, width) {
+export function circle(part, { angle, norm, radius: inputLength = 1 }, width) {
+  const { levels, shades, facts } = part;
   const { svg, size, radius, origin } = square(width, CIRCLE_VIEW);
   const ink = colour("ink");
   const arrowLength = (norm / NORM_AT_CIRCLE) * radius;
   const rotated = add(origin, "g", { transform: `rotate(${-angle})` });
-  addLevels(rotated, levels, { size, radius });
+  addLevels(rotated, part, { size, radius });
   addRing(rotated, { r: radius, stroke: ink, "stroke-width": 2 });
   if (inputLength !== 1) {
     addRing(rotated, { r: inputLength * radius, stroke: ink, "stroke-dasharray": "3 4" });
@@ -124,7 +142,7 @@ export function circle({ levels }, { angle, norm, radius: inputLength = 1 }, wid
     };
   };
   const legend = [
-    { label: "the sigmoid’s levels", colour: colour("sigmoid") },
+    ...shadeLegend(`the ${facts.name}’s levels`, shades),
     { label: "rings around t", colour: colour("gaussian"), hollow: true },
   ];
   return { svg, legend, table: () => levels, grab };

@@ -1,9 +1,9 @@
-// A sigmoid's levels as caps on a sphere that can be turned. Angles are in degrees.
+// A unit's levels as caps on a sphere that can be turned. Angles are in degrees.
 
 import { clamp } from "../arrays.js";
 import { colour } from "../colours.js";
 import { add, addHandle, emptySvg } from "../svg.js";
-import { bandColour, HALF_TURN, MIDDLE_LEVEL } from "./circle.js";
+import { bandColour, HALF_TURN, MIDDLE_LEVEL, shadeLegend } from "./circle.js";
 
 /** @import {GeoPermissibleObjects, GeoProjection} from "d3" */
 /** @import {Drawing, Part, State} from "../types.js" */
@@ -13,14 +13,14 @@ import { bandColour, HALF_TURN, MIDDLE_LEVEL } from "./circle.js";
 const VIEW = { size: 330, radius: 0.44 };
 /** A cap of half a turn would have no edge to draw. The edge has a point at each step. */
 const CAP = { widest: 179.9, step: 4 };
-const GRATICULE_STEP = 30;
+export const GRATICULE_STEP = 30;
 
 /** The handle of θ keeps within these angles of t, so that it covers neither t nor the point opposite. */
 const THETA_HANDLE = { nearest: 16, farthest: 170 };
 /** A press within so many pixels takes a handle. */
 const HANDLE_REACH = 18;
 /** A drag elsewhere turns the sphere. */
-const PIXELS_PER_DEGREE = 2;
+export const PIXELS_PER_DEGREE = 2;
 
 /**
  * @param {Point} centre
@@ -34,7 +34,7 @@ function cap(centre, angle) {
  * Brings a longitude to between -180 and 180.
  * @param {number} longitude
  */
-function wrap(longitude) {
+export function wrap(longitude) {
   const turn = 2 * HALF_TURN;
   const positive = longitude + (2 * turn + HALF_TURN); // The remainder of a negative number is negative.
   return (positive % turn) - HALF_TURN;
@@ -44,20 +44,21 @@ function wrap(longitude) {
  * Adds a cap for each level, with an outline on every other one, and then the sphere's own lines.
  * @param {Element} svg
  * @param {GeoProjection} projection
- * @param {Part["levels"]} levels
+ * @param {Part} part
  * @param {Point} centre
  */
-function addSphere(svg, projection, levels, centre) {
+function addSphere(svg, projection, { levels, shades }, centre) {
   /** @type {(shape: GeoPermissibleObjects, attributes: import("../svg.js").Attributes) => void} */
   const addShape = (shape, attributes) => {
     add(svg, "path", { d: d3.geoPath(projection)(shape), fill: "none", ...attributes });
   };
+  addShape({ type: "Sphere" }, { fill: bandColour(shades[0]) });
   for (const [i, level] of levels.entries()) {
     if (level.angle === 0) {
       break;
     }
     const shape = cap(centre, level.angle);
-    addShape(shape, { fill: bandColour(level) });
+    addShape(shape, { fill: bandColour(shades[i + 1]) });
     if (i % 2 === 0 && level.distance !== null) {
       addShape({ type: "LineString", coordinates: shape.coordinates[0] }, { stroke: colour("gaussian") });
     }
@@ -91,7 +92,8 @@ function visibleHandles(levels, centre, viewer) {
  * @param {number} width
  * @returns {Drawing}
  */
-export function sphere({ levels }, { angle, tilt, spin, pitch, norm }, width) {
+export function sphere(part, { angle, tilt, spin, pitch, norm }, width) {
+  const { levels, shades, facts } = part;
   const size = Math.min(width, VIEW.size);
   const svg = emptySvg(size, size);
   const projection = d3
@@ -101,7 +103,7 @@ export function sphere({ levels }, { angle, tilt, spin, pitch, norm }, width) {
     .rotate([-spin, -pitch]);
   /** @type {Point} */
   const centre = [angle, tilt];
-  addSphere(svg, projection, levels, centre);
+  addSphere(svg, projection, part, centre);
   const handles = visibleHandles(levels, centre, [spin, pitch]).map(({ label, point }) => {
     const [x, y] = projection(point) ?? [0, 0];
     return { label, x, y };
@@ -125,5 +127,5 @@ export function sphere({ levels }, { angle, tilt, spin, pitch, norm }, width) {
       return { spin: wrap(spin - (x - startX) / PIXELS_PER_DEGREE), pitch: pitch + (y - startY) / PIXELS_PER_DEGREE };
     };
   };
-  return { svg, legend: [{ label: "the sigmoid’s levels", colour: colour("sigmoid") }], table: () => levels, grab };
+  return { svg, legend: shadeLegend(`the ${facts.name}’s levels`, shades), table: () => levels, grab };
 }
