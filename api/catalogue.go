@@ -27,7 +27,7 @@ func (s *server) catalogue() {
 	answer(s, s.fitExample, operation{
 		route:   "POST /examples/{id}/runs",
 		id:      "fit-example",
-		summary: "Fit a built-in table, by its name",
+		summary: "Fit a built-in table, or import the network digits or opticks, by its name",
 		status:  http.StatusAccepted,
 	})
 }

@@ -30,10 +30,10 @@ func (s *server) networks() {
 }
 
 type networkForm struct {
-	File   huma.FormFile `form:"file" required:"true" doc:"ONNX, plain JSON or a model file."`
+	File   huma.FormFile `form:"file" required:"true" doc:"ONNX, plain JSON, a model file or a captured block."`
 	Data   huma.FormFile `form:"data" required:"false" doc:"Its table. The reading settings of an upload apply."`
 	Inputs string        `form:"inputs" required:"false" doc:"The input columns in the network's order, separated by commas."`
-	Target string        `form:"target" required:"false" doc:"The target column. By default, the one that the network's predictions match."`
+	Target string        `form:"target" required:"false" doc:"The target column, or none. By default, the one that the network's predictions match."`
 }
 
 type importInput struct {

@@ -19,15 +19,20 @@ func newRegistry() huma.Registry {
 	return registry
 }
 
-// schemaName sets the plots' types apart from the stored objects of the same name.
+// schemaName sets the types of the plots, and of the audit, apart from the stored objects of the same name.
 func schemaName(t reflect.Type, hint string) string {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if strings.HasPrefix(t.PkgPath(), "basislab/experiments/views") {
-		return huma.DefaultSchemaNamer(t, hint) + "View"
+	name := huma.DefaultSchemaNamer(t, hint)
+	isOfAudit := strings.HasSuffix(t.PkgPath(), "/audit") || strings.HasSuffix(t.PkgPath(), "/equivalence")
+	if isOfAudit && name != "Audit" {
+		name = "Audit" + name
 	}
-	return huma.DefaultSchemaNamer(t, hint)
+	if strings.HasPrefix(t.PkgPath(), "basislab/experiments/views") {
+		name += "View"
+	}
+	return name
 }
 
 // nullableNumber is an [experiments.Float], which is null where it is not finite.

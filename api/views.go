@@ -6,8 +6,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"basislab/experiments/views"
+	"basislab/experiments/views/equivalence"
 	"basislab/internal/lab"
-	"basislab/models/export"
+	"basislab/models/audit"
 )
 
 // reader is one way to reach a result. Each has the same read-only operations.
@@ -39,6 +40,8 @@ func (s *server) views() {
 				addView(s, r, view, choosePage)
 			case views.ByCut:
 				addView(s, r, view, chooseCut)
+			case views.ByFilter:
+				addView(s, r, view, chooseFilter)
 			}
 		}
 		register(s, r.exportModel, r.get("export", "Export the model"))
@@ -63,12 +66,13 @@ func chooseWhole(in *ByID) (string, views.Selection) {
 	return in.ID, views.Selection{}
 }
 
-type pagedInput struct {
+// PagedInput asks for one page of units. huma reads an embedded struct only if it is exported.
+type PagedInput struct {
 	ByID
 	Page int `query:"page" minimum:"0" doc:"Pages have 24 units, and count from 0."`
 }
 
-func choosePage(in *pagedInput) (string, views.Selection) {
+func choosePage(in *PagedInput) (string, views.Selection) {
 	return in.ID, views.Selection{Page: in.Page}
 }
 
@@ -81,6 +85,29 @@ type cutInput struct {
 
 func chooseCut(in *cutInput) (string, views.Selection) {
 	return in.ID, views.Selection{Cut: views.Cut{X: in.X, Y: in.Y, Off: in.Off}}
+}
+
+type filterInput struct {
+	PagedInput
+	Layer     int     `query:"layer" minimum:"0" doc:"The hidden layer whose units are listed, from 0."`
+	Order     string  `query:"order" enum:"share,closest,farthest,rarest,commonest,narrowest,widest,index"`
+	Verdict   string  `query:"verdict" enum:"dead,linear,gaussian,multiscale,other"`
+	Search    string  `query:"search" doc:"Units' numbers, or text in the labels of their nearest rows."`
+	OnFrom    float64 `query:"on_from" doc:"The least share of the rows on which a unit is on."`
+	OnTo      float64 `query:"on_to"`
+	WidthFrom float64 `query:"width_from"`
+	WidthTo   float64 `query:"width_to"`
+}
+
+func chooseFilter(in *filterInput) (string, views.Selection) {
+	return in.ID, views.Selection{Page: in.Page, Filter: equivalence.Filter{
+		Layer:   in.Layer,
+		Order:   in.Order,
+		Verdict: audit.Verdict(in.Verdict),
+		Search:  in.Search,
+		On:      equivalence.Range{Low: in.OnFrom, High: in.OnTo},
+		Width:   equivalence.Range{Low: in.WidthFrom, High: in.WidthTo},
+	}}
 }
 
 // addView adds a view's route. The handler returns any, so the schema of its answer comes from the view's own type.
@@ -103,7 +130,7 @@ func addView[In any](s *server, r reader, view views.View, choose chooser[In]) {
 
 type exportInput struct {
 	ByID
-	Format string `query:"format" default:"python" enum:"onnx,python,r,latex"`
+	Format string `query:"format" default:"python" enum:"onnx,python,r,latex,pytorch" doc:"pytorch is for a converted block, and the rest for a model."`
 }
 
 func (r reader) exportModel(ctx context.Context, w lab.Workspace, in *exportInput) (*download, error) {
@@ -111,11 +138,7 @@ func (r reader) exportModel(ctx context.Context, w lab.Workspace, in *exportInpu
 	if err != nil {
 		return nil, err
 	}
-	format, file, err := export.WriteInOrder(result.Model, in.Format, result.UnitOrder())
-	if err != nil {
-		return nil, err
-	}
-	return newDownload(binaryType, "network."+format.Extension, file), nil
+	return downloadOf(result.Export(in.Format))
 }
 
 func (r reader) modelFile(ctx context.Context, w lab.Workspace, in *ByID) (*download, error) {
@@ -123,5 +146,15 @@ func (r reader) modelFile(ctx context.Context, w lab.Workspace, in *ByID) (*down
 	if err != nil {
 		return nil, err
 	}
-	return newDownload("application/json", "model.json", result.File), nil
+	return downloadOf(result.ModelFile())
+}
+
+func downloadOf(file lab.Download, err error) (*download, error) {
+	switch {
+	case err != nil:
+		return nil, err
+	case file.IsJSON:
+		return newDownload("application/json", file.Name, file.Content), nil
+	}
+	return newDownload(binaryType, file.Name, file.Content), nil
 }

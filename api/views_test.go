@@ -14,6 +14,9 @@ func TestEachRegisteredViewHasARouteForEachReader(t *testing.T) {
 		views.Whole:  {"id"},
 		views.ByPage: {"id", "page"},
 		views.ByCut:  {"id", "x", "y", "off"},
+		views.ByFilter: {
+			"id", "page", "layer", "order", "verdict", "search", "on_from", "on_to", "width_from", "width_to",
+		},
 	}
 	readers := map[string]access{"/runs/{id}/": keyRequired, "/shared/{id}/": keyless, "/trials/{id}/": keyOptional}
 	for _, view := range views.AllViews() {

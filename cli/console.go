@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"text/tabwriter"
 	"time"
 
@@ -44,13 +45,16 @@ func (c console) result(asJSON bool, value any, sentence string) error {
 	return encoder.Encode(value)
 }
 
-// progress reports now and then on work that takes a while. It takes one call at a time.
+// progress reports now and then on work that takes a while. It may be called from any thread.
 func (c console) progress() func(fit.Progress) {
 	// The pause doubles, so that a cross-validation of a few seconds shows progress, and a long fit does not fill a log.
 	const firstPause, longestPause = 500 * time.Millisecond, 2 * time.Second
 	pause := firstPause
 	last := time.Now()
+	var mutex sync.Mutex
 	return func(p fit.Progress) {
+		mutex.Lock()
+		defer mutex.Unlock()
 		if time.Since(last) > pause {
 			last = time.Now()
 			pause = min(2*pause, longestPause)

@@ -1,26 +1,20 @@
 package cli
 
 import (
+	"basislab/models/block"
 	"basislab/models/export"
 )
 
 type exportCommand struct {
-	Model  string `arg:"" help:"A model file."`
-	Format string `required:"" placeholder:"NAME" help:"onnx, python, r or latex."`
+	Model  string `arg:"" help:"A model file, or a converted block."`
+	Format string `required:"" placeholder:"NAME" help:"onnx, python, r or latex; pytorch for a converted block."`
 	Out    string `placeholder:"FILE" help:"Write it here, and not to standard output."`
 }
 
 func (e *exportCommand) Run(c console) error {
-	m, err := readModel(e.Model)
+	file, err := e.export(c)
 	if err != nil {
 		return err
-	}
-	format, file, err := export.Write(m, e.Format)
-	if err != nil {
-		return err
-	}
-	for _, warning := range format.Warnings(m) {
-		c.tell("note: %s", warning)
 	}
 	if e.Out == "" {
 		_, err = c.out.Write(file)
@@ -30,4 +24,26 @@ func (e *exportCommand) Run(c console) error {
 		return err
 	}
 	return writeFile(e.Out, file)
+}
+
+func (e *exportCommand) export(c console) ([]byte, error) {
+	captured, err := readBlock(e.Model, "")
+	if err != nil {
+		return nil, err
+	}
+	if block.IsConverted(captured) {
+		return []byte(block.ModuleCode), block.CheckFormat(e.Format)
+	}
+	m, err := readModel(e.Model)
+	if err != nil {
+		return nil, err
+	}
+	format, file, err := export.Write(m, e.Format)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range format.Warnings(m) {
+		c.tell("note: %s", warning)
+	}
+	return file, nil
 }

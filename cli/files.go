@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 
 	"basislab/models"
+	"basislab/models/block"
 	"basislab/models/table"
 	"basislab/models/table/limits"
 )
@@ -50,11 +52,39 @@ func readModel(path string) (*models.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if block.Is(file) {
+		return nil, block.ErrNoModel
+	}
 	m, err := models.Decode(file)
+	if err != nil && filepath.Ext(path) == ".onnx" {
+		return nil, fmt.Errorf("%s is a network, not a model file; make one from it with basislab import", path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return m, nil
+}
+
+// readBlock returns the file of a captured block, or nil if the path holds anything else. data names a table, or is empty.
+func readBlock(path, data string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() { // A pipe can be read only once, and is left to the reader of networks.
+		return nil, err
+	}
+	file, err := os.Open(filepath.Clean(path))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	switch {
+	case !block.Starts(bufio.NewReader(file)):
+		return nil, nil
+	case data != "":
+		return nil, block.ErrHasRows
+	}
+	content := make([]byte, min(info.Size(), block.MaxBytes+1))
+	_, err = file.ReadAt(content, 0)
+	return content, err
 }
 
 func writeModel(path string, m *models.Model) error {

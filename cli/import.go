@@ -1,21 +1,37 @@
 package cli
 
 import (
+	"bufio"
 	"os"
 	"path/filepath"
 
 	"basislab/experiments"
 	"basislab/experiments/views"
 	"basislab/internal/message"
-	"basislab/models/fit"
+	"basislab/models/block"
 	"basislab/models/importer"
+	"basislab/models/table"
 )
 
 type importCommand struct {
-	File   string   `arg:"" help:"A network with one hidden layer of sigmoid or tanh units."`
-	Inputs []string `placeholder:"a,b,c" help:"Its input columns, in its order. Most ONNX files name none."`
-	Target string   `placeholder:"COLUMN" help:"The name of what it predicts."`
+	File string `arg:"" help:"A network of dense layers, as ONNX or plain JSON."`
+	columnFlags
 	dataFlags
+}
+
+// columnFlags match a network to a table's columns.
+type columnFlags struct {
+	Inputs []string `placeholder:"a,b,c" help:"Its input columns, in its order. Most ONNX files name none."`
+	Target string   `placeholder:"COLUMN" help:"The name of what it predicts, or none if the table has only inputs."`
+}
+
+// readAttached reads a network, and readies it for a table, which may be nil.
+func (f columnFlags) readAttached(path string, t *table.Table) (*importer.Import, error) {
+	network, err := readNetwork(path)
+	if err != nil {
+		return nil, err
+	}
+	return network, experiments.Attach(network, t, f.Inputs, f.Target)
 }
 
 func readNetwork(path string) (*importer.Import, error) {
@@ -24,7 +40,11 @@ func readNetwork(path string) (*importer.Import, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return importer.ReadFrom(file, nil)
+	buffered := bufio.NewReader(file)
+	if block.Starts(buffered) {
+		return nil, block.ErrNoModel
+	}
+	return importer.ReadFrom(buffered, nil)
 }
 
 func (i *importCommand) Run(c console) error {
@@ -32,11 +52,8 @@ func (i *importCommand) Run(c console) error {
 	if err != nil {
 		return err
 	}
-	network, err := readNetwork(i.File)
+	network, err := i.readAttached(i.File, t)
 	if err != nil {
-		return err
-	}
-	if err := experiments.Attach(network, t, i.Inputs, i.Target); err != nil {
 		return err
 	}
 	if err := writeModel(i.Out, network.Model); err != nil {
@@ -46,7 +63,7 @@ func (i *importCommand) Run(c console) error {
 	if !network.Named {
 		c.tell("note: The inputs are named x1, x2 and so on; --inputs gives them your columns' names.")
 	}
-	units := views.DescribeUnits(fit.CountUnits(network.Model.Network))
+	units := views.DescribeUnits(experiments.CountUnits(network.Model))
 	inputs := message.Count(len(network.Model.Inputs), "input")
 	return c.print("Imported a network of " + units + " on " + inputs + ".")
 }

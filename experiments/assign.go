@@ -29,6 +29,7 @@ const (
 
 // assignment is one way to match a table's columns to a network.
 type assignment struct {
+	// target is nil for a table of inputs alone.
 	target *table.Column
 	inputs []*table.Column
 	// unexplained is the mean squared error over the target's variance, or +Inf if it cannot be measured.
@@ -50,17 +51,20 @@ type assigner struct {
 }
 
 // assignColumns names a network's inputs and target after a table's columns.
-// targetGiven says that the user named the target.
-func assignColumns(network *importer.Import, t *table.Table, targetGiven bool) error {
+// targetGiven says that the user named the target, and hasNoTarget that they said there is none.
+func assignColumns(network *importer.Import, t *table.Table, targetGiven, hasNoTarget bool) error {
 	a, err := newAssigner(network, t)
 	if err != nil {
 		return err
 	}
 	m := network.Model
 	var chosen assignment
-	if targetGiven || network.TargetNamed && t.Find(m.Target.Name) != nil {
+	switch {
+	case hasNoTarget:
+		chosen, err = a.withoutTarget()
+	case targetGiven || network.TargetNamed && t.Find(m.Target.Name) != nil:
 		chosen, err = a.withNamedTarget()
-	} else {
+	default:
 		chosen, err = a.findTarget()
 	}
 	if err != nil {
@@ -72,6 +76,12 @@ func assignColumns(network *importer.Import, t *table.Table, targetGiven bool) e
 		if err := network.NameInputs(namesOf(chosen.inputs)); err != nil {
 			return err
 		}
+	}
+	if chosen.target == nil {
+		for t.Find(m.Target.Name) != nil {
+			m.Target.Name += "'"
+		}
+		return nil
 	}
 	m.Target = spelledAsBooleans(m.Target, chosen.target)
 	m.Target.Name = chosen.target.Name
@@ -175,7 +185,7 @@ func (a *assigner) withNamedTarget() (assignment, error) {
 func (a *assigner) findTarget() (assignment, error) {
 	targets := a.possibleTargets()
 	if len(targets) == 0 {
-		return assignment{}, a.errNoTarget()
+		return a.withoutTarget()
 	}
 	tried := slices.Clone(targets)
 	if len(tried) > mostAssignments {
@@ -193,9 +203,11 @@ func (a *assigner) findTarget() (assignment, error) {
 		note(a.network, "%s was taken for the target, since the network's predictions match it.", message.Quote(best.target.Name))
 	case len(targets) == 1 && !a.network.TargetNamed:
 		note(a.network, "%s was taken for the target, since no other column can be.", message.Quote(best.target.Name))
+	case a.named != nil && best.unexplained > mostUnexplained:
+		return a.withoutTarget()
 	default:
 		return assignment{}, message.Errorf("the network's predictions do not show which column is its target; "+
-			"name the target, from %s, or import the network without the table if that has none",
+			"name the target, from %s, or give none as the target if the table has only inputs",
 			message.QuoteList(namesOf(targets)))
 	}
 	return best, nil
@@ -223,15 +235,15 @@ func (a *assigner) possibleTargets() (targets []*table.Column) {
 	return targets
 }
 
-func (a *assigner) errNoTarget() error {
-	inputs := message.Count(len(a.network.Model.Inputs), "input")
-	columns := message.QuoteList(namesOf(a.columns))
-	if a.named != nil || len(a.usable) <= len(a.network.Model.Inputs) {
-		return message.Errorf("the network has %s, and the table's columns, %s, leave none for its target; "+
-			"add the column that it predicts, or import it without the table", inputs, columns)
+// withoutTarget takes the table for one of inputs alone.
+func (a *assigner) withoutTarget() (assignment, error) {
+	inputs := a.inputsBeside(nil)
+	if inputs == nil {
+		return assignment{}, message.Errorf("the network has %s, and the table's columns are %s; name the inputs, "+
+			"in the network's order, and the target",
+			message.Count(len(a.network.Model.Inputs), "input"), message.QuoteList(namesOf(a.columns)))
 	}
-	return message.Errorf("the network has %s, and the table's columns are %s; name the inputs, in the network's order, "+
-		"and the target", inputs, columns)
+	return assignment{inputs: inputs}, nil
 }
 
 // judge measures how well the network predicts a target from some inputs.

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"basislab/experiments/inspect"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
@@ -28,7 +29,11 @@ func Attach(network *importer.Import, t *table.Table, inputs []string, target st
 			return err
 		}
 	}
-	if target != "" {
+	if network.ImageShape != nil {
+		m.Image = inspect.ImageOfShape(network.ImageShape)
+	}
+	hasNoTarget := target == NoColumn && (t == nil || t.Find(target) == nil)
+	if target != "" && !hasNoTarget {
 		m.Target.Name = target
 		network.TargetNamed = true
 	}
@@ -38,7 +43,7 @@ func Attach(network *importer.Import, t *table.Table, inputs []string, target st
 	if network.ModelFile {
 		t = t.Under(m.Reading)
 	}
-	if err := assignColumns(network, t, target != ""); err != nil {
+	if err := assignColumns(network, t, target != "", hasNoTarget); err != nil {
 		return err
 	}
 	if !network.ModelFile {
@@ -53,8 +58,11 @@ func Attach(network *importer.Import, t *table.Table, inputs []string, target st
 	}
 	learnRange(&m.Target, p.y)
 	learnGaps(network, p.raw)
-	if m.Sphere != nil && m.Sphere.Map == models.Normalise {
+	if m.IsShallow() && m.Sphere.Normalises() {
 		m.Sphere.Radius = typicalLength(m.Inputs.Features(p.raw))
+	}
+	if m.Image == nil {
+		m.Image = inspect.FindImage(t, m.Target.Name, p.isInput).Over(m.Inputs)
 	}
 	m.HoldsRows = privacy.HoldsRows(m, p.raw)
 	return nil
@@ -126,8 +134,9 @@ func learnNotation(m *models.Model, t *table.Table) {
 	for i, in := range m.Inputs {
 		m.Inputs[i].Unit = t.Find(in.Name).NumberUnit()
 	}
-	if !m.Classifies() {
-		m.Target.Unit = t.Find(m.Target.Name).NumberUnit()
+	target := t.Find(m.Target.Name)
+	if target != nil && !m.Classifies() {
+		m.Target.Unit = target.NumberUnit()
 	}
 }
 
@@ -146,7 +155,9 @@ func learnRange(v *models.Variable, raw []float64) {
 // Inputs that lie on a sphere stay as they are, since moving them would take them off it.
 func learnGaps(network *importer.Import, raw dense.Matrix) {
 	m := network.Model
-	onSphere := m.Sphere != nil || models.SphereAround(m.Inputs.Features(raw)).Map == models.Rescale
+	first := m.Layers()[0]
+	mapsInputs := first.Sphere != nil && first.Projection == nil
+	onSphere := mapsInputs || models.SphereAround(m.Inputs.Features(raw)).Map == models.Rescale
 	var byMean, byScaler []string
 	for j, in := range m.Inputs {
 		if network.FillsGaps[j] {
@@ -182,14 +193,32 @@ func isExtreme(x float64, values []float64) bool {
 	return float64(min(below, above)) < tail*float64(len(values))
 }
 
-// recentre gives input j of an imported network a new mean, and moves the
-// thresholds so that its predictions stay: w·(x − m)/s + θ = w·(x − m′)/s + θ + w·(m′ − m)/s.
+// recentre gives input j of an imported network a new mean, and moves the thresholds of all that reads
+// it, so that the predictions stay: w·(x − m)/s + θ = w·(x − m′)/s + θ + w·(m′ − m)/s.
 func recentre(m *models.Model, j int, mean float64) {
-	units := m.Network.Blocks[0] // An import is one block of ridge units, whose fields are w and θ.
-	weights := units.Field(0)
-	thresholds := units.Field(1)
-	floats.AddScaled(thresholds.Data[:units.Units], m.Inputs[j].Standardise(mean), weights.Col(j))
+	shift := m.Inputs[j].Standardise(mean)
 	m.Inputs[j].Mean = mean
+	first := m.Layers()[0]
+	for _, affine := range slices.Compact([]*models.Affine{first.Projection, first.Skip}) {
+		if affine == nil {
+			continue
+		}
+		if affine.Bias == nil {
+			affine.Bias = make([]float64, affine.Weights.Rows)
+		}
+		floats.AddScaled(affine.Bias, shift, affine.Weights.Col(j))
+	}
+	if first.Projection != nil {
+		return
+	}
+	for _, units := range first.Network.Blocks {
+		// An import's units are ridges, so a field of weights is followed by that of their thresholds.
+		for i, field := range units.Kind.Fields() {
+			if field.PerInput {
+				floats.AddScaled(units.Field(i+1).Data, shift, units.Field(i).Col(j))
+			}
+		}
+	}
 }
 
 func note(network *importer.Import, format string, args ...any) {

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"basislab/experiments"
+	"basislab/models/audit"
 	"basislab/models/sphere"
 )
 
@@ -26,28 +27,23 @@ func TestTheAuditsErrorIsThatOnEveryRowOfTheTable(t *testing.T) {
 	}
 	r := run(t, rows.String(), experiments.Spec{Target: "y", Model: "mlp", Settings: map[string]any{"units": 2}})
 	raw, err := r.Model.Inputs.Read(read(t, rows.String()))
-	if err != nil || len(r.Detail.Audit) != 2 {
+	if err != nil || len(r.Detail.Audit.Layers[0].Units) != 2 {
 		t.Fatal(err, r.Detail.Audit)
 	}
 
-	placed := sphere.Place(r.Model, r.Detail.Sphere)
-	x := placed.Features(raw)
-	for _, a := range r.Detail.Audit {
-		unit, _ := sphere.SigmoidOf(placed.Network, a.Unit)
-		if a.Mirrored {
-			unit = unit.Mirror()
-		}
-		radial, _ := unit.Radial()
-		gaussian := sphere.Gaussian{Height: float64(a.Height), Scale: float64(a.Scale), Centre: radial.Centre}
-		want := make([]float64, x.Cols)
+	x := r.Model.Features(raw)
+	values := r.Model.Network.Values(x)
+	for k, u := range r.Detail.Audit.Layers[0].Units {
+		sigmoid, _ := sphere.SigmoidOf(r.Model.Network, u.Index)
+		one := r.Detail.Audit.Cards[0][k].One
 		got := make([]float64, x.Cols)
-		for row := range want {
-			want[row] = sphere.Logistic(unit.At(x.Col(row)))
-			got[row] = gaussian.At(x.Col(row))
+		for row := range got {
+			got[row] = one.Constant + one.Heights[0]*math.Exp(one.Rate*(sigmoid.At(x.Col(row))-one.Origin))
 		}
+		want := values.Row(u.Index)
 		measured := floats.Distance(got, want, 2) / math.Sqrt(float64(x.Cols)) / stat.PopStdDev(want, nil)
-		if math.Abs(measured-float64(a.Errors[0])) > 1e-8 || len(a.Errors) != experiments.AuditedGaussians {
-			t.Errorf("unit %d reports %v, and the table gives %v", a.Unit, a.Errors, measured)
+		if math.Abs(measured-u.Errors[0]) > 1e-8 || len(u.Errors) != audit.Gaussians {
+			t.Errorf("unit %d reports %v, and the table gives %v", u.Index, u.Errors, measured)
 		}
 	}
 }

@@ -119,7 +119,7 @@ func judgeClasses(probabilities dense.Matrix, y []float64, event int) *ClassRepo
 
 // classReport judges a model on the tested rows, or on the training rows if there are none.
 func (p *problem) classReport(ctx context.Context, m *models.Model, t tested) *ClassReport {
-	if !m.Classifies() || p.synthetic {
+	if !m.Classifies() || !p.hasTarget() {
 		return nil
 	}
 	if t.trials == nil {
@@ -131,7 +131,7 @@ func (p *problem) classReport(ctx context.Context, m *models.Model, t tested) *C
 
 // nameEvent tells a model of two classes which is the rarer in its training rows, unless it knows.
 func (p *problem) nameEvent(m *models.Model) {
-	if !m.HasTwoClasses() || slices.Contains(m.Target.Levels, m.Event) || p.synthetic {
+	if !m.HasTwoClasses() || slices.Contains(m.Target.Levels, m.Event) || !p.hasTarget() {
 		return
 	}
 	counts := make([]int, len(m.Target.Levels))

@@ -3,12 +3,13 @@ package experiments
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/experiments/inspect"
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/audit"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/likelihood"
@@ -19,9 +20,11 @@ import (
 // ConversionReport says how far a converted model is from the original: in the target's units,
 // on the scale of its link if it has one or, for classes, in the scores before the softmax.
 type ConversionReport struct {
-	To    string      `json:"to"`
-	Link  models.Link `json:"link,omitempty" enum:"log,logit" doc:"With a link, a difference d is a factor of exp(d), in the prediction or in its odds."`
-	Bound Float       `json:"bound" doc:"No point of the sphere differs by more, before any fine-tuning."`
+	To        string          `json:"to"`
+	Link      models.Link     `json:"link,omitempty" enum:"log,logit" doc:"With a link, a difference d is a factor of exp(d), in the prediction or in its odds."`
+	Cost      *ConversionCost `json:"cost,omitempty" doc:"Absent without a table."`
+	Bound     Float           `json:"bound" doc:"No point of the sphere differs by more, before any fine-tuning. Null where none is known."`
+	Gaussians int             `json:"gaussians,omitempty" doc:"How many stand in for the units of a captured block."`
 	// Missed is nil in a stored report that was made without it.
 	Missed []int `json:"missed,omitzero" doc:"The units whose error over all the rows exceeds the tolerance, before any fine-tuning."`
 	// Measured and FineTuned are absent without a table, and without fine-tuning.
@@ -29,6 +32,28 @@ type ConversionReport struct {
 	FineTuned        *Difference `json:"fine_tuned,omitempty"`
 	ParametersBefore int         `json:"parameters_before"`
 	ParametersAfter  int         `json:"parameters_after"`
+}
+
+// noBound is that of a deep model or a block whose units have changed.
+var noBound = Float(math.NaN())
+
+// ConversionCost is what a conversion does to the task, in the user's terms.
+type ConversionCost struct {
+	Measure audit.Measure `json:"measure" enum:"accuracy,rmse,agreement,rms_change,kept"`
+	Rows    int           `json:"rows"`
+	Before  Float         `json:"before"`
+	After   Float         `json:"after"`
+}
+
+func costOf(original, converted *models.Model, rows inspect.Table) *ConversionCost {
+	task := inspect.NewTask(original, rows.Raw, rows.Y)
+	score := task.Scorer(dense.Indices(rows.Raw.Cols))
+	return &ConversionCost{
+		Measure: task.Measure(),
+		Rows:    rows.Raw.Cols,
+		Before:  Float(score(original.Scores(rows.Raw))),
+		After:   Float(score(converted.Scores(rows.Raw))),
+	}
 }
 
 // Difference compares two models on the rows of a table. It is on the scale of the [ConversionReport].
@@ -52,9 +77,10 @@ const (
 	normal95 = 1.645
 )
 
-// Convert converts a model, and measures the change on the rows of raw, of
-// which there may be none. Messages name unit k as numbers[k].
-func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.Conversion, numbers []int) (*Converted, error) {
+// Convert converts a model, and measures the change on some rows, of
+// which there may be none. Messages name unit k of a shallow model as numbers[k].
+func Convert(ctx context.Context, m *models.Model, rows inspect.Table, to sphere.Conversion, numbers []int) (*Converted, error) {
+	raw := rows.Raw
 	if to.FineTune && raw.Cols == 0 {
 		return nil, message.Errorf("fine-tuning needs a table")
 	}
@@ -78,6 +104,7 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.C
 		if err != nil {
 			return nil, err
 		}
+		c.Report.Cost = costOf(m, c.Model, rows)
 		change = normal95 * float64(final.RMS) / m.Target.Scale
 	} else if knowsNoRanges(m) {
 		const assumed = "With no table, the sphere takes in inputs up to 3 from zero after the network's own scaling."
@@ -92,7 +119,7 @@ func Convert(ctx context.Context, m *models.Model, raw dense.Matrix, to sphere.C
 
 // knowsNoRanges reports whether nothing in a model says where its inputs lie.
 func knowsNoRanges(m *models.Model) bool {
-	return m.Sphere == nil && !m.Inputs[0].HasRange() && m.Inputs[0].Levels == nil
+	return m.IsShallow() && m.Sphere == nil && !m.Inputs[0].HasRange() && m.Inputs[0].Levels == nil
 }
 
 // widen adds an independent error, in scores, to a model's interval, so that the squares of the two widths add up.
@@ -143,19 +170,9 @@ func difference(a, b *models.Model, raw dense.Matrix) *Difference {
 	change := a.Scores(raw)
 	floats.Sub(change.Data, b.Scores(raw).Data)
 	if change.Rows > 1 {
-		centreColumns(change) // A shift of every class's score changes no prediction.
+		change.CentreColumns() // A shift of every class's score changes no prediction.
 	}
 	floats.Scale(a.Target.Scale, change.Data)
 	rms := floats.Norm(change.Data, 2) / math.Sqrt(float64(len(change.Data)))
 	return &Difference{RMS: Float(rms), Largest: Float(floats.Norm(change.Data, math.Inf(1)))}
-}
-
-// centreColumns subtracts from each column of x its mean.
-func centreColumns(x dense.Matrix) {
-	ones := dense.FromRows(slices.Repeat([]float64{1}, x.Rows))
-	means := dense.New(1, x.Cols)
-	means.AddProduct(1/float64(x.Rows), ones, x)
-	for _, row := range x.RowSlices() {
-		floats.Sub(row, means.Data)
-	}
 }

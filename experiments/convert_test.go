@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/experiments/inspect"
 	"basislab/models"
 	"basislab/models/dense"
 	"basislab/models/sphere"
@@ -21,7 +22,8 @@ import (
 func TestAConversionReportsHowFarThePredictionsMove(t *testing.T) {
 	fitted, _ := fitCurve(t)
 	raw := dense.FromRows(numbersIn(t, curveRows, "time"))
-	converted, err := experiments.Convert(t.Context(), fitted.Model, raw, sphere.Conversion{To: "gaussian"}, []int{1, 2, 3})
+	known := inspect.Table{Raw: raw}
+	converted, err := experiments.Convert(t.Context(), fitted.Model, known, sphere.Conversion{To: "gaussian"}, []int{1, 2, 3})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +52,7 @@ func linkedModel(link models.Link) *models.Model {
 	block := unit.NewBlock(unit.Sigmoid, 2, 1, dense.From(2, 1, []float64{0.9, -0.7}), dense.From(2, 1, []float64{2.5, -2}))
 	return &models.Model{
 		Format: models.Format, Inputs: models.Inputs{{Variable: x}}, Target: y,
-		Network:  models.NewNetwork(1, 1).With(block, dense.FromRows([]float64{1, -3})),
+		Layer:    models.Layer{Network: models.NewNetwork(1, 1).With(block, dense.FromRows([]float64{1, -3}))},
 		Interval: &models.Interval{LogWidth: math.Log(0.05), Reach: []float64{0}, Scores: &models.Span{Low: -2, High: 2}},
 		Groups:   &models.Groups{Column: "id", Labels: []string{"a", "b"}, Offsets: [][]float64{{0.3, -0.3}}, Narrowing: 0.1},
 	}
@@ -76,7 +78,8 @@ func convertLinked(t *testing.T, link models.Link, rows string, to sphere.Conver
 		original = gaussians.Model
 	}
 	file := encode(t, original)
-	converted, err := experiments.Convert(t.Context(), original, dense.FromRows(numbersIn(t, rows, "x")), to, []int{1, 2})
+	known := inspect.Table{Raw: dense.FromRows(numbersIn(t, rows, "x"))}
+	converted, err := experiments.Convert(t.Context(), original, known, to, []int{1, 2})
 	if err != nil {
 		t.Fatal(link, to, err)
 	}
@@ -161,7 +164,8 @@ func TestAConversionsErrorWidensACountsIntervalInCounts(t *testing.T) {
 	original.Interval.LogWidth = math.Log(0.5)
 	original.Interval.Scores = &models.Span{Low: math.Log(mean / 2), High: math.Log(mean * 2)}
 	raw := dense.FromRows(numbersIn(t, groupedRows(), "x"))
-	converted, err := experiments.Convert(t.Context(), original, raw, sphere.Conversion{To: "gaussian"}, []int{1, 2})
+	known := inspect.Table{Raw: raw}
+	converted, err := experiments.Convert(t.Context(), original, known, sphere.Conversion{To: "gaussian"}, []int{1, 2})
 	if err != nil {
 		t.Fatal(err)
 	}

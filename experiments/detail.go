@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"basislab/experiments/inspect"
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/dense"
@@ -34,10 +35,10 @@ type Detail struct {
 	// Synthetic marks rows that were drawn at random, for want of a table.
 	Synthetic bool    `json:"invented,omitempty"`
 	Replay    []Frame `json:"replay,omitempty"`
-	// Sphere is where an audit places the rows.
+	// Sphere is where a conversion places the rows of a shallow model.
 	Sphere *models.Sphere `json:"sphere"`
-	// Audit has an entry for each sigmoid, measured on every row of the table.
-	Audit []SigmoidAudit `json:"audit,omitempty"`
+	// Audit is nil for a network that has no unit to audit.
+	Audit *inspect.Audit `json:"layers_audit,omitempty"`
 	// Digest stands in for the rows in a copy that may not have them.
 	Digest *Digest `json:"digest,omitempty"`
 	// WithheldGroups, in such a copy, names the column whose labels and offsets its model was given without.
@@ -77,6 +78,8 @@ const StrongestRows = 3
 const (
 	// relevanceRows bounds the sample on which relevance is measured, which is scored once for each input.
 	relevanceRows = 500
+	// A large network has fewer, to keep rows × inputs × weights within relevanceWork.
+	relevanceWork, leastRelevanceRows = 3e10, 16
 	// pathRows bounds the training rows, and the test rows, on which each network of the path is scored.
 	pathRows = 10_000
 )
@@ -106,7 +109,9 @@ func (p *problem) detail(ctx context.Context, fitted *fit.Fitted, seed uint64) *
 		Strongest: p.rows(p.strongest(m)),
 		Synthetic: p.synthetic,
 		Replay:    p.replay(fitted),
-		Sphere:    sphere.Around(m, p.raw),
+	}
+	if m.IsShallow() {
+		d.Sphere = sphere.Around(m, p.raw)
 	}
 	// These draw from one stream, so their order matters.
 	rng := newRand(seed, detailStream)
@@ -131,7 +136,8 @@ func (p *problem) replay(fitted *fit.Fitted) []Frame {
 
 // relevance shuffles each input in turn over a sample of the training rows, and returns its share of the changes.
 func (p *problem) relevance(ctx context.Context, m *models.Model, rng *rand.Rand) []Float {
-	rows := sample(rng, p.train, min(relevanceRows, p.keptRows(m)))
+	affordable := int(relevanceWork / float64(len(m.Inputs)*(m.Parameters()+1)))
+	rows := sample(rng, p.train, min(relevanceRows, p.keptRows(m), max(affordable, leastRelevanceRows)))
 	changes := m.ShuffleChanges(ctx, p.raw.PickCols(rows), rng.Perm(len(rows)))
 	total := floats.Sum(changes)
 	if total > 0 {
@@ -198,6 +204,9 @@ const (
 // strongest lists the training rows that are among some unit's highest values.
 // With very many rows and units, it searches a sample of the rows.
 func (p *problem) strongest(m *models.Model) []int {
+	if !m.IsShallow() { // Its audit has the rows nearest to each unit.
+		return nil
+	}
 	units := float64(m.Network.Units() + 1)
 	mostRows := int(min(searchedUnitCells/units, searchedUnitPairCells/(units*units)))
 	searched := sample(newRand(0, strongestStream), p.train, mostRows)

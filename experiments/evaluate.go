@@ -5,11 +5,13 @@ import (
 	"slices"
 	"time"
 
+	"basislab/experiments/inspect"
 	"basislab/experiments/structure"
 	"basislab/experiments/validate"
 	"basislab/internal/message"
 	"basislab/internal/parallel"
 	"basislab/models"
+	"basislab/models/audit"
 	"basislab/models/dense"
 	"basislab/models/fit"
 	"basislab/models/importer"
@@ -31,12 +33,14 @@ func Evaluate(
 	if err := options.reserve(p); err != nil {
 		return nil, err
 	}
+	p.trainedElsewhere = spec.Model == importer.Imported
 	var report *ConversionReport
 	if to == nil {
 		m.HoldsRows = privacy.HoldsRows(m, p.tableRows())
 	} else {
 		unitNumbers := m.Ranks(p.raw.PickCols(p.trainSample(m, spec.Seed)))
-		converted, err := Convert(parallel.WithThreads(ctx, options.Threads), m, p.tableRows(), *to, unitNumbers)
+		rows := inspect.Table{Raw: p.tableRows(), Y: p.trueTarget()}
+		converted, err := Convert(parallel.WithThreads(ctx, options.Threads), m, rows, *to, unitNumbers)
 		if err != nil {
 			return nil, err
 		}
@@ -49,7 +53,6 @@ func Evaluate(
 		return nil, err
 	}
 	r.Summary.Conversion = report
-	r.Summary.TrainedElsewhere = spec.Model == importer.Imported
 	return r, nil
 }
 
@@ -59,6 +62,45 @@ func (p *problem) tableRows() dense.Matrix {
 		return dense.New(len(p.inputs), 0)
 	}
 	return p.raw
+}
+
+// trueTarget returns the raw target that came from a table, or nil.
+func (p *problem) trueTarget() []float64 {
+	if !p.hasTarget() {
+		return nil
+	}
+	return p.y
+}
+
+// ReadRows reads a table's inputs as a model does, and none for a nil table.
+// It reads the target too, if the table has one that the model could predict.
+func ReadRows(m *models.Model, t *table.Table) (inspect.Table, error) {
+	rows := inspect.Table{Raw: dense.New(len(m.Inputs), 0)}
+	if t == nil {
+		return rows, nil
+	}
+	t, err := m.AsInTraining(t)
+	if err != nil {
+		return rows, err
+	}
+	y, err := m.Target.Read(t)
+	if err == nil && len(presentRows(y)) > 0 && targetKindOf(m.Target).firstImpossible(y) < 0 {
+		rows.Y = y
+	}
+	rows.Raw, err = m.Inputs.Read(t)
+	return rows, err
+}
+
+// Audit audits a model on a table or, if that is nil, on assumed rows.
+func Audit(ctx context.Context, m *models.Model, t *table.Table, options audit.Options) (*inspect.Audit, error) {
+	if !inspect.CanAudit(m) {
+		return nil, message.Errorf("the network has no sigmoid, nor any unit like the ReLU, so there is nothing to audit")
+	}
+	p, err := readAllRows(m, t)
+	if err != nil {
+		return nil, err
+	}
+	return p.auditOf(ctx, m, options)
 }
 
 // newGivenProblem reads a table through a model's own columns. Without a table, it draws synthetic rows.
@@ -76,6 +118,14 @@ func newGivenProblem(ctx context.Context, m *models.Model, t *table.Table, spec 
 	p.notes = slices.Clone(t.Notes)
 	if p.raw, err = m.Inputs.Read(t); err != nil {
 		return nil, err
+	}
+	if t.Find(m.Target.Name) == nil {
+		p.targetless = true
+		p.standInForTarget(m)
+		p.note("The table has no column for the target, %s, so there are no scores, "+
+			"and the plots show the network's own answers in its place.",
+			message.Quote(m.Target.Name))
+		return p, nil
 	}
 	if p.y, err = m.Target.Read(t); err != nil {
 		return nil, err
@@ -125,8 +175,13 @@ const syntheticRows = 1000
 func (p *problem) drawSyntheticRows(m *models.Model) {
 	p.synthetic = true
 	p.raw = m.Inputs.SyntheticRows(syntheticRows)
-	p.y = targetKindOf(m.Target).pointPredictions(m.Interpret(m.Scores(p.raw)))
-	p.train = dense.Indices(syntheticRows)
+	p.standInForTarget(m)
 	p.lines = make([]int32, syntheticRows)
 	p.note("There is no table, so the plots assume independent inputs, spread as the model's scaling says.")
+}
+
+// standInForTarget takes the model's own predictions for the target, and holds no row out.
+func (p *problem) standInForTarget(m *models.Model) {
+	p.y = targetKindOf(m.Target).pointPredictions(m.Interpret(m.Scores(p.raw)))
+	p.train = dense.Indices(p.raw.Cols)
 }

@@ -5,11 +5,12 @@ import (
 
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/block"
 	"basislab/models/sphere"
 	"basislab/models/table"
 )
 
-// Job is a fit or, if it has a source, the evaluation of that model file.
+// Job is a fit or, if it has a source, the evaluation of that model file or captured block.
 type Job struct {
 	Spec       Spec               `json:"spec"`
 	Source     []byte             `json:"-"`
@@ -23,6 +24,9 @@ func (j Job) Do(ctx context.Context, t *table.Table, options Options) (*Result, 
 	}
 	if j.Source == nil {
 		return Run(ctx, t, j.Spec, options)
+	}
+	if block.Is(j.Source) {
+		return RunBlock(ctx, j.Source, j.Conversion, options)
 	}
 	source, err := models.Decode(j.Source)
 	if err != nil {

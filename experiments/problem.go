@@ -38,6 +38,17 @@ type problem struct {
 	smallTable *table.Table
 	// synthetic marks rows that were drawn at random, to stand in for a table.
 	synthetic bool
+	// targetless marks a table of inputs alone. Like synthetic rows, it has the model's own predictions as y.
+	targetless bool
+	// trainedElsewhere marks the problem of an imported network.
+	trainedElsewhere bool
+}
+
+// hasTarget reports whether there is anything to score a model against.
+func (p *problem) hasTarget() bool { return !p.synthetic && !p.targetless }
+
+func (p *problem) isInput(name string) bool {
+	return slices.ContainsFunc(p.inputs, func(v models.Variable) bool { return v.Name == name })
 }
 
 // crossValidates reports whether every row trains the model, and other fits are scored.

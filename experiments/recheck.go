@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"basislab/models"
+	"basislab/models/audit"
 	"basislab/models/dense"
 	"basislab/models/privacy"
 	"basislab/models/table"
@@ -19,18 +20,18 @@ import (
 func (r *Result) Recheck(ctx context.Context, t *table.Table, hadTable bool) error {
 	m, d := r.Model, r.Detail
 	kept := d.Train.Raw().Beside(d.Test.Raw())
-	raw := kept
-	y := Cast[float64](slices.Concat(d.Train.Target, d.Test.Target))
+	p := &problem{raw: kept, lines: slices.Concat(d.Train.Lines, d.Test.Lines), synthetic: d.Synthetic}
+	p.y = Cast[float64](slices.Concat(d.Train.Target, d.Test.Target))
 	if whole, ok := readWhole(m, t); ok {
-		raw, y = whole.raw, whole.y
+		p = whole
 		learnReading(m, t)
-		m.HoldsRows = privacy.HoldsRows(m, raw)
+		m.HoldsRows = privacy.HoldsRows(m, p.raw)
 	} else if hadTable && kept.Cols < r.Summary.Rows {
 		m.HoldsRows = true // Nothing can show that it holds none of the other rows.
 	}
 	if !d.Synthetic {
 		m.HoldsRows = privacy.HoldsRows(m, kept)
-		d.Ranges = concealedRanges(m, append([][]float64{y}, raw.RowSlices()...))
+		d.Ranges = concealedRanges(m, append([][]float64{p.y}, p.raw.RowSlices()...))
 	}
 	if m.HoldsRows {
 		r.Summary.HoldsRows = true
@@ -39,11 +40,11 @@ func (r *Result) Recheck(ctx context.Context, t *table.Table, hadTable bool) err
 	}
 
 	var err error
-	if d.Audit, err = Audit(ctx, m, d.Sphere, raw, AuditedGaussians); err != nil {
+	if d.Audit, err = p.auditOf(ctx, m, audit.Options{}); err != nil {
 		return err
 	}
 	if r.Summary.Audit != nil {
-		r.Summary.Audit = new(Tally(m, d.Sphere, d.Audit))
+		r.Summary.Audit = tallyOf(d.Audit)
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views"
+	"basislab/experiments/views/equivalence"
 	"basislab/models/fit"
 	"basislab/models/fit/recipes"
 )
@@ -51,7 +52,8 @@ func wantDrawable(t *testing.T, r *experiments.Result) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := json.Marshal([]any{r, source.Fit(), source.Units(0), source.Regions(), source.Audit(0), slice}); err != nil {
+	audit := source.Audit(equivalence.Filter{}, 0)
+	if _, err := json.Marshal([]any{r, source.Fit(), source.Units(0), source.Regions(), audit, slice}); err != nil {
 		t.Error(err)
 	}
 }

@@ -39,6 +39,7 @@ var (
 		"css/reference.css",
 		"css/result.css",
 		"css/classes.css",
+		"css/audit.css",
 		"css/explorer.css",
 		"css/compare.css",
 		"css/papers.css",

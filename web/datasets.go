@@ -14,6 +14,9 @@ func (s *server) fitExample(r *request) error {
 	if err != nil {
 		return err
 	}
+	if run.Adopted {
+		return r.redirect(auditPath(run))
+	}
 	return r.redirect("/runs/" + run.ID)
 }
 

@@ -1,12 +1,18 @@
 package web
 
 import (
-	"basislab/models/export"
 	"basislab/web/results"
 )
 
 func downloadModel(r *request, page *results.Page) error {
-	return r.send("application/json", page.Name+".model.json", page.File)
+	file, err := page.ModelFile()
+	switch {
+	case err != nil:
+		return err
+	case file.IsJSON:
+		return r.send("application/json", page.Name+"."+file.Name, file.Content)
+	}
+	return r.send(binaryType, file.Name, file.Content)
 }
 
 func downloadReport(r *request, page *results.Page) error {
@@ -15,11 +21,11 @@ func downloadReport(r *request, page *results.Page) error {
 }
 
 func downloadExport(r *request, page *results.Page) error {
-	format, file, err := export.WriteInOrder(page.Model, r.format(), page.UnitOrder())
+	file, err := page.Export(r.format())
 	if err != nil {
 		return err
 	}
-	return r.send(binaryType, "network."+format.Extension, file)
+	return r.send(binaryType, file.Name, file.Content)
 }
 
 func (s *server) downloadBundle(r *request) error {

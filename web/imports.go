@@ -44,8 +44,11 @@ func (s *server) importNetwork(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.redirect("/runs/" + run.ID + "?tab=" + views.EquivalenceTab.Name)
+	return r.redirect(auditPath(run))
 }
+
+// auditPath leads to the tab on which an imported network opens.
+func auditPath(run lab.Run) string { return "/runs/" + run.ID + "?tab=" + views.EquivalenceTab.Name }
 
 // readOptionalTable reads the table that comes with a network. It returns nil if the form has none.
 func (s *server) readOptionalTable(r *request, reading table.Options) (*lab.Upload, error) {

@@ -19,6 +19,16 @@ func (s *server) withResult(reader results.Reader, next resultHandler) handler {
 	}
 }
 
+// withModel is withResult for what a captured block lacks.
+func (s *server) withModel(reader results.Reader, next resultHandler) handler {
+	return s.withResult(reader, func(r *request, page *results.Page) error {
+		if err := page.NeedModel(); err != nil {
+			return err
+		}
+		return next(r, page)
+	})
+}
+
 func (s *server) resultPage(r *request, reader results.Reader) (*results.Page, error) {
 	result, err := s.openResult(r, reader)
 	if err != nil {
@@ -43,6 +53,9 @@ func (s *server) openResult(r *request, reader results.Reader) (*lab.Result, err
 func showResult(r *request, page *results.Page) error { return r.render(results.Document(page)) }
 
 func showPrintView(r *request, page *results.Page) error { return r.render(results.PrintView(page)) }
+
+// showAuditUnits redraws the units that the Equivalence tab's filter chooses.
+func showAuditUnits(r *request, page *results.Page) error { return r.render(results.AuditUnits(page)) }
 
 // showSlice redraws the plots that depend on the axes and the units switched off.
 func showSlice(r *request, page *results.Page) error {

@@ -81,6 +81,13 @@ func (s *server) convert(r *request) error {
 		WholeSphere: r.isTicked("whole_sphere"),
 		FineTune:    r.isTicked("fine_tune"),
 	}
+	if r.FormValue("layer") != "" {
+		layer, err := strconv.Atoi(r.FormValue("layer"))
+		if err != nil {
+			return message.Errorf("the layer must be a whole number")
+		}
+		conversion.Layer = &layer
+	}
 	run, err := s.lab.Convert(r.Context(), r.workspace, r.id(), conversion)
 	if err != nil {
 		return err

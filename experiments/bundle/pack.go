@@ -60,7 +60,7 @@ func filesOf(view views.View, units int) map[string]views.Selection {
 	if view.SkipZip {
 		return nil
 	}
-	if view.Numbers.SelectedBy != views.ByPage {
+	if view.Numbers.SelectedBy != views.ByPage && view.Numbers.SelectedBy != views.ByFilter {
 		return map[string]views.Selection{"plots/" + view.Name + ".json": {}}
 	}
 	files := map[string]views.Selection{}

@@ -1,4 +1,4 @@
-// Package examples holds the tables that can be fitted in one click.
+// Package examples holds the tables that can be fitted in one click, and the networks that can be audited in one.
 package examples
 
 import (

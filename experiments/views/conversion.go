@@ -7,15 +7,55 @@ import (
 
 	"basislab/experiments"
 	"basislab/experiments/views/display"
+	"basislab/experiments/views/equivalence"
 	"basislab/internal/message"
 	"basislab/models"
+	"basislab/models/audit"
 )
 
-// DescribeConversion says in a sentence or two what a conversion cost.
+// DescribeConversion says what a conversion cost: first in the task, and then in the network's own outputs.
 func DescribeConversion(target models.Variable, c *experiments.ConversionReport) string {
-	text := describeBound(target, c.Bound)
-	if c.Measured != nil {
-		text += "; on the table it differs by " + describeDifference(target, c.Measured)
+	var missed string
+	if len(c.Missed) > 0 {
+		missed = "The Gaussians miss the tolerance for " + message.Count(len(c.Missed), "unit") + " of the original."
+	}
+	sizes := fmt.Sprintf("It has %d parameters, where the original has %d.", c.ParametersAfter, c.ParametersBefore)
+	return display.Sentences(describeTaskCost(target, c), describeChanges(target, c), missed, sizes)
+}
+
+func describeTaskCost(target models.Variable, c *experiments.ConversionReport) string {
+	if c.Cost == nil || c.Bound == 0 && c.FineTuned == nil {
+		return ""
+	}
+	outcome := equivalence.DescribeOutcome(c.Cost.Measure, target, float64(c.Cost.Before), float64(c.Cost.After))
+	if c.Cost.Measure == audit.ShareKept {
+		return fmt.Sprintf("With %s in place of its units, %s, on %s that did not fit them.",
+			message.Count(c.Gaussians, "Gaussian"), outcome, message.Count(c.Cost.Rows, "row"))
+	}
+	return fmt.Sprintf("On the table’s %s, %s.", message.Count(c.Cost.Rows, "row"), outcome)
+}
+
+// describeChanges gives the bound, if there is one, and the differences that were measured.
+func describeChanges(target models.Variable, c *experiments.ConversionReport) string {
+	// Gaussians that match the rows can soar on the far side of the sphere. The bound is then true, and says nothing.
+	const uselessFactor = 1e6
+	isUseless := c.Measured != nil && c.Measured.Largest > 0 && c.Bound > uselessFactor*c.Measured.Largest
+	hasBound := !math.IsNaN(float64(c.Bound)) && !isUseless
+	var text string
+	switch {
+	case hasBound && c.Measured != nil:
+		text = describeBound(target, c.Bound) + "; on the table it differs by " + describeDifference(target, c.Measured)
+	case hasBound:
+		text = describeBound(target, c.Bound)
+	case c.Measured != nil && target.Levels != nil:
+		text = "A class’s score differs from the original’s by " + describeDifference(target, c.Measured)
+	case c.Measured != nil:
+		text = "It differs from the original by " + describeDifference(target, c.Measured)
+	default:
+		return ""
+	}
+	if isUseless {
+		text += "; far from the table’s rows it can differ by any amount"
 	}
 	if c.FineTuned != nil {
 		text = "Before fine-tuning, " + strings.ToLower(text[:1]) + text[1:]
@@ -24,11 +64,7 @@ func DescribeConversion(target models.Variable, c *experiments.ConversionReport)
 	if target.Link == models.LogitLink {
 		text += ". Each factor is in the odds of " + target.Name
 	}
-	if len(c.Missed) > 0 {
-		missed := message.Count(len(c.Missed), "unit")
-		text += ". The Gaussians miss the tolerance for " + missed + " of the original, which the notes name"
-	}
-	return fmt.Sprintf("%s. It has %d parameters, where the original has %d.", text, c.ParametersAfter, c.ParametersBefore)
+	return text + "."
 }
 
 func describeBound(target models.Variable, bound Float) string {

@@ -6,7 +6,7 @@
 //	fit.go          the Fit tab, with residuals.go, and its sentences in findings.go and methods.go
 //	units.go        the Units tab, with each card's table in terms.go
 //	regions.go      the Regions tab, with its two larger views in slice.go and replay.go
-//	equivalence.go  the Equivalence tab
+//	equivalence.go  the Equivalence tab, whose numbers come from package equivalence
 //	source.go       the [Source] from which every view is computed
 //	features.go     the network's features, traced back to the user's columns
 //	verdict.go      the sentences that head a result, and conversion.go those that head a conversion

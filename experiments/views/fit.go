@@ -13,6 +13,7 @@ var FitTab = &Tab{
 	Name:    "fit",
 	Title:   "Fit",
 	Chapter: 1,
+	Needs:   (*Source).HasModel,
 	Views: []View{{
 		Name:    "fit",
 		Summary: "Get the scores, predictions, input relevance and size path",
@@ -91,7 +92,7 @@ func (s *Source) IsCrossValidated() bool {
 
 func (s *Source) newAnswers(rows *redact.Rows) *Answers {
 	m := s.Model
-	if m.Classifies() {
+	if m.Classifies() || s.Summary.Metrics.Headline() == nil {
 		return nil
 	}
 	held := rows.HeldOut

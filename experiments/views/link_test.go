@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"basislab/experiments"
+	"basislab/experiments/views/equivalence"
 	"basislab/models"
 	"basislab/models/fit"
 	"basislab/models/importer"
@@ -114,7 +115,7 @@ func TestValuesAtALimitLeaveEveryViewFinite(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		text, err := json.Marshal([]any{s.Units(0), regions, mustSlice(t, s, Cut{}), replay, s.Audit(0)})
+		text, err := json.Marshal([]any{s.Units(0), regions, mustSlice(t, s, Cut{}), replay, s.Audit(equivalence.Filter{}, 0)})
 		if err != nil || strings.Contains(string(text), "null") {
 			before, _, _ := strings.Cut(string(text), "null")
 			t.Errorf("%s: a number is not finite after %s (%v)", name, before[max(len(before)-60, 0):], err)

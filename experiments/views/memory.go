@@ -22,6 +22,9 @@ func CurveMemory(summary experiments.Summary, features int) int {
 
 // Memory estimates the bytes that the views of a result take at their peak, beside the result itself.
 func Memory(summary experiments.Summary, features int) int {
+	if summary.Block != nil { // Its audit is all there is, and that is loaded already.
+		return 0
+	}
 	inputs := len(summary.Inputs)
 	rows := experiments.KeptRows(inputs, summary.Units)
 	if summary.Rows > 0 {

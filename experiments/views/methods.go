@@ -15,6 +15,9 @@ import (
 
 // Methods says what was fitted, how it was tested and how it did, as the methods section of a paper would.
 func (s *Source) Methods() string {
+	if !s.HasModel() {
+		return ""
+	}
 	sentences := []string{s.describeModel(), s.describeLink(), s.describeOffsets()}
 	if s.Summary.Metrics.Test != nil {
 		sentences = append(sentences, describeDesign(s.Summary), s.describeScores())
@@ -33,8 +36,12 @@ func (s *Source) describeModel() string {
 	if validate.IsLinearBaseline(s.Model) {
 		model = "a linear model"
 	}
+	inputs := message.ListInWords(s.Summary.Inputs)
+	if s.Model.Image != nil {
+		inputs = fmt.Sprintf("an image of %d × %d pixels", s.Model.Image.Height, s.Model.Image.Width)
+	}
 	text := fmt.Sprintf("We modelled %s as a function of %s, with %s (%s).",
-		s.Model.Target.Name, message.ListInWords(s.Summary.Inputs), model, message.Count(s.Summary.Parameters, "parameter"))
+		s.Model.Target.Name, inputs, model, message.Count(s.Summary.Parameters, "parameter"))
 	recipe, err := recipes.Find(s.Model.Recipe)
 	if err != nil { // It was imported or converted.
 		return text

@@ -15,6 +15,7 @@ var RegionsTab = &Tab{
 	Name:    "regions",
 	Title:   "Regions",
 	Chapter: 2,
+	Needs:   (*Source).HasShallowModel,
 	Views: []View{
 		{
 			Name:    "regions",
@@ -87,7 +88,7 @@ func (s *Source) regionNodes() []Region {
 	for i, node := range tree {
 		nodes[i] = Region{Name: names[i], Share: node.Share, Value: node.Value, Label: node.Label, Units: []UnitRef{}}
 		for _, number := range node.Units {
-			nodes[i].Units = append(nodes[i].Units, refOf(s.result.Units[number-1]))
+			nodes[i].Units = append(nodes[i].Units, s.result.Units[number-1].Ref())
 		}
 	}
 

@@ -164,7 +164,7 @@ func (s *Source) stateOf(network models.Network, raw dense.Matrix, view *Replay)
 	}
 	for k := range network.Units() {
 		block, at := network.Unit(k)
-		drawn := SliceUnit{UnitRef: refOfKind(block.Kind)}
+		drawn := SliceUnit{UnitRef: plot.RefOfKind(block.Kind)}
 		if view.Y != nil {
 			drawn.Outline = plot.Outline(block.Kind.Shape(block, at), onGrid.Coordinates.Row(k), view.Size)
 		} else {

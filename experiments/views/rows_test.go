@@ -123,7 +123,7 @@ var rowMarks = map[string][]string{
 	"regions": {`"anchors"`},
 	"slice":   {`"points"`, `"anchors"`},
 	"replay":  {`"points"`, `"anchors"`},
-	"audit":   {`"nearest"`, `"rows"`},
+	"audit":   {`"nearest"`, `"rows":[`, `"row_values"`},
 	"zip":     {`"lines"`, `"strongest"`, `"points"`, `"anchors"`, `"nearest"`, gapNote},
 	"copy":    {`"lines":[`, gapNote},
 }

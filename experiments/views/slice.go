@@ -100,6 +100,7 @@ func (s *Source) Slice(cut Cut) (*Slice, error) {
 		YName:      m.Inputs[plane.Y].Name,
 		Target:     s.answerAxis(),
 		Size:       curvePoints,
+		Units:      []SliceUnit{},
 		Leaves:     s.Regions().Nodes,
 		CurveLabel: s.curveLabel(),
 	}
@@ -220,7 +221,7 @@ func (s *Source) territory(onGrid plot.Evaluation, off []int) []int {
 // addUnits lists every unit, and draws the larger ones. It overwrites the evaluation.
 func (s *Source) addUnits(view *Slice, onGrid plot.Evaluation, off []int) {
 	for _, u := range s.result.Units {
-		listed := SliceUnit{UnitRef: refOf(u), Off: slices.Contains(off, u.Number)}
+		listed := SliceUnit{UnitRef: u.Ref(), Off: slices.Contains(off, u.Number)}
 		values := onGrid.Values.Row(u.Index)
 		switch {
 		case u.Number > drawnUnits:

@@ -5,7 +5,7 @@ import (
 	"basislab/experiments/views/plot"
 	"basislab/experiments/views/redact"
 	"basislab/models"
-	"basislab/models/unit"
+	"basislab/models/block"
 )
 
 // Float is a number that JSON can always hold.
@@ -13,6 +13,7 @@ type Float = experiments.Float
 
 // Source is a result as one reader may see it. Every view is a method of it.
 type Source struct {
+	// Model is nil for a captured block.
 	Model   *models.Model
 	Summary experiments.Summary
 	// WithData tells a page whether the views show rows. Setting it shows none.
@@ -36,12 +37,44 @@ func WithoutData(stored *experiments.Result) (*Source, error) {
 }
 
 func newSource(result *redact.Result) *Source {
-	_, hasRows := result.Rows()
-	return &Source{Model: result.Model, Summary: result.Summary, WithData: hasRows, result: result}
+	return &Source{Model: result.Model, Summary: result.Summary, WithData: result.ShowsRows(), result: result}
 }
 
 // Portable returns the detail that the reader's own copy of the result may store.
 func (s *Source) Portable() *experiments.Detail { return s.result.Portable() }
+
+// HasModel reports whether the result is anything but a captured block.
+func (s *Source) HasModel() bool { return s.Model != nil }
+
+// HasShallowModel reports whether the model's units can be described in terms of its inputs.
+func (s *Source) HasShallowModel() bool { return s.HasModel() && s.Model.IsShallow() }
+
+// NeedModel is the error for asking of a captured block what only a model has.
+func (s *Source) NeedModel() error {
+	if s.HasModel() {
+		return nil
+	}
+	return block.ErrNoModel
+}
+
+// Target is the model's, and empty for a captured block.
+func (s *Source) Target() models.Variable {
+	if !s.HasModel() {
+		return models.Variable{}
+	}
+	return s.Model.Target
+}
+
+// Recipe names what made the result.
+func (s *Source) Recipe() string {
+	if !s.HasModel() {
+		return experiments.BlockTask
+	}
+	return s.Model.Recipe
+}
+
+// HoldsRows reports whether the weights give back rows of the data.
+func (s *Source) HoldsRows() bool { return s.Summary.HoldsRows || s.HasModel() && s.Model.HoldsRows }
 
 // HasTable reports whether the result was made with a table.
 func (s *Source) HasTable() bool { return s.result.HasTable }
@@ -65,28 +98,7 @@ func (s *Source) targetAxis() plot.Axis {
 }
 
 // UnitRef identifies a unit in every plot.
-type UnitRef struct {
-	Number int    `json:"number"`
-	Kind   string `json:"kind"`
-	Label  string `json:"label"`
-	Family string `json:"family" enum:"sigmoid,gaussian,other"`
-	Radial bool   `json:"radial"`
-	// Share is the deviation of its contribution, over the sum of all units'.
-	Share Float `json:"share"`
-}
-
-func refOf(u plot.Unit) UnitRef {
-	ref := refOfKind(u.Kind)
-	ref.Number = u.Number
-	ref.Radial = u.Shape.Radial()
-	ref.Share = u.Share
-	return ref
-}
-
-// refOfKind is for a unit that has no number, since it is not one of the finished network's.
-func refOfKind(kind unit.Kind) UnitRef {
-	return UnitRef{Kind: kind.Name(), Label: kind.Label(), Family: kind.Family()}
-}
+type UnitRef = plot.UnitRef
 
 // UnitOrder lists the network's units in the order of their numbers.
 func (s *Source) UnitOrder() []int {

@@ -3,6 +3,8 @@ package views
 import (
 	"reflect"
 	"slices"
+
+	"basislab/experiments/views/equivalence"
 )
 
 // Tabs is the registry of a result's tabs, in the order of the tab bar. The pages, the print view, the HTML file, the API's
@@ -59,7 +61,7 @@ type View struct {
 	Name string
 	// Summary describes the route in the OpenAPI document.
 	Summary string
-	// Numbers comes from whole, byPage or byCut.
+	// Numbers comes from whole, byPage, byCut or byFilter.
 	Numbers Numbers
 	// SkipZip leaves it out of the zip.
 	SkipZip bool
@@ -76,40 +78,54 @@ type Numbers struct {
 // Selection is the part of a result that a reader asks for. The zero value is the first page and the default cut.
 type Selection struct {
 	// Page counts pages of [CardsPerPage] units, from 0.
-	Page int
-	Cut  Cut
+	Page   int
+	Cut    Cut
+	Filter equivalence.Filter
 }
 
 // Selector names the part of a [Selection] on which a view depends.
 type Selector int
 
-// A view is always the same, or comes in pages of units, or follows a cut through the model.
+// A view is always the same, or comes in pages of units, or follows a cut through the model, or comes in pages of filtered units.
 const (
 	Whole Selector = iota
 	ByPage
 	ByCut
+	ByFilter
 )
 
-func whole[T any](compute func(*Source) T) Numbers {
+// ofModel is for the views that a captured block lacks.
+func ofModel[T any](by Selector, compute func(*Source, Selection) (T, error)) Numbers {
 	return Numbers{
-		Compute:    func(s *Source, _ Selection) (any, error) { return compute(s), nil },
+		Compute: func(s *Source, selected Selection) (any, error) {
+			if err := s.NeedModel(); err != nil {
+				return nil, err
+			}
+			return compute(s, selected)
+		},
 		Type:       reflect.TypeFor[T](),
-		SelectedBy: Whole,
+		SelectedBy: by,
 	}
+}
+
+func whole[T any](compute func(*Source) T) Numbers {
+	return ofModel(Whole, func(s *Source, _ Selection) (T, error) { return compute(s), nil })
 }
 
 func byPage[T any](compute func(s *Source, page int) T) Numbers {
-	return Numbers{
-		Compute:    func(s *Source, selected Selection) (any, error) { return compute(s, selected.Page), nil },
-		Type:       reflect.TypeFor[T](),
-		SelectedBy: ByPage,
-	}
+	return ofModel(ByPage, func(s *Source, selected Selection) (T, error) { return compute(s, selected.Page), nil })
 }
 
 func byCut[T any](compute func(*Source, Cut) (T, error)) Numbers {
+	return ofModel(ByCut, func(s *Source, selected Selection) (T, error) { return compute(s, selected.Cut) })
+}
+
+func byFilter[T any](compute func(s *Source, filter equivalence.Filter, page int) T) Numbers {
 	return Numbers{
-		Compute:    func(s *Source, selected Selection) (any, error) { return compute(s, selected.Cut) },
+		Compute: func(s *Source, selected Selection) (any, error) {
+			return compute(s, selected.Filter, selected.Page), nil
+		},
 		Type:       reflect.TypeFor[T](),
-		SelectedBy: ByCut,
+		SelectedBy: ByFilter,
 	}
 }

@@ -7,10 +7,12 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"basislab/experiments"
+	"basislab/experiments/inspect"
 	"basislab/experiments/views/plot"
 	"basislab/experiments/views/redact"
 	"basislab/models"
 	"basislab/models/dense"
+	"basislab/models/sphere"
 )
 
 // UnitsTab has a card for each hidden unit. A report puts it after the regions, whose plots introduce the units.
@@ -18,6 +20,7 @@ var UnitsTab = &Tab{
 	Name:    "units",
 	Title:   "Units",
 	Chapter: 3,
+	Needs:   (*Source).HasShallowModel,
 	Views: []View{{
 		Name:    "units",
 		Summary: "Describe the units",
@@ -41,6 +44,9 @@ type Card struct {
 	Profile UnitProfile `json:"profile"`
 	// Strongest holds the training rows that excite it most. It is nil without the data.
 	Strongest []plot.Row `json:"strongest,omitempty"`
+	// Picture is its centre, and Pictures are those rows, if the inputs are an image.
+	Picture  string   `json:"picture,omitempty" doc:"The data URL of a PNG."`
+	Pictures []string `json:"pictures,omitempty"`
 }
 
 // UnitProfile is a unit's output over its distance or projection.
@@ -84,13 +90,15 @@ func (s *Source) Units(page int) Units {
 	cards := make([]Card, len(units))
 	for i, u := range units {
 		cards[i] = Card{
-			UnitRef: refOf(u),
+			UnitRef: u.Ref(),
 			Effect:  s.describeEffect(u),
 			Terms:   terms(u, features, s.Model.Sphere),
 			Profile: s.unitProfile(u),
+			Picture: s.centrePicture(u),
 		}
 	}
-	if rows, ok := s.result.Rows(); ok {
+	rows, ok := s.result.Rows()
+	if ok && len(units) > 0 {
 		s.addProfilePoints(cards, units, rows.Sample)
 		s.addStrongestRows(cards, units, rows.Strongest)
 	}
@@ -227,10 +235,36 @@ func (s *Source) addProfilePoints(cards []Card, units []plot.Unit, sample *redac
 // addStrongestRows gives each card the candidates on which its unit's value is highest.
 func (s *Source) addStrongestRows(cards []Card, units []plot.Unit, candidates experiments.Rows) {
 	m := s.Model
-	values := m.Network.Values(m.Features(candidates.Raw()))
+	raw := candidates.Raw()
+	values := m.Network.Values(m.Features(raw))
+	var draw func(values []float64) []byte
+	if m.Image != nil {
+		draw = inspect.RowPictures(m.Image, raw)
+	}
 	for i, u := range units {
 		for _, r := range plot.Largest(values.Row(u.Index), experiments.StrongestRows) {
 			cards[i].Strongest = append(cards[i].Strongest, plot.NewRow(m, candidates, r))
+			if draw != nil {
+				cards[i].Pictures = append(cards[i].Pictures, plot.RowPicture(*inspect.FrameOf(m.Image), draw(raw.Col(r))))
+			}
 		}
 	}
+}
+
+// centrePicture draws a ridge unit's centre on the sphere, or a radial unit's on the pixels to which it responds.
+// It is empty unless the inputs are an image.
+func (s *Source) centrePicture(u plot.Unit) string {
+	if s.Model.Image == nil {
+		return ""
+	}
+	centre := inspect.Centre(sphere.Ridge{W: u.Shape.Weights}, false, s.result.Sphere.Radius)
+	if u.Shape.Radial() {
+		for j, weight := range u.Shape.Weights {
+			centre[j] = 0
+			if weight != 0 {
+				centre[j] = u.Shape.Centre[j]
+			}
+		}
+	}
+	return plot.CentrePicture(*inspect.FrameOf(s.Model.Image), inspect.CentrePicture(s.Model, centre))
 }

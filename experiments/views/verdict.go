@@ -19,7 +19,16 @@ import (
 // Verdict says in a few sentences what was found, and how good the model is beside the linear one and the mean.
 func Verdict(target models.Variable, s experiments.Summary) string {
 	subject := "A network of " + DescribeUnits(s.Kinds)
-	if s.Metrics.Headline() == nil {
+	if s.Layers > 1 {
+		subject += " in " + message.Count(s.Layers, "hidden layer")
+	}
+	switch {
+	case s.Block != nil:
+		return fmt.Sprintf("A captured block of %s, from %s to %s, with %s.", DescribeUnits(s.Kinds),
+			message.Count(s.Block.Inputs, "input"), message.Count(s.Block.Outputs, "output"), message.Count(s.Rows, "row"))
+	case s.Metrics.Headline() == nil && s.Rows > 0:
+		return fmt.Sprintf("%s predicts %s. Its table holds only inputs, so it has no scores.", subject, target.Name)
+	case s.Metrics.Headline() == nil:
 		return fmt.Sprintf("%s predicts %s. It came without a table, so it has no scores.", subject, target.Name)
 	}
 	if s.Metrics.Linear == nil { // only the baseline itself has none
@@ -105,7 +114,7 @@ func describeError(target models.Variable, s experiments.Summary) string {
 	text += " on " + DescribeValidation(s)
 	var rivals []string
 	if s.Metrics.Linear != nil {
-		rivals = append(rivals, "a linear model’s is "+display.Amount(target, *s.Metrics.Linear.RMSE))
+		rivals = append(rivals, describeLinearError(s)+display.Amount(target, *s.Metrics.Linear.RMSE))
 	}
 	if s.Metrics.Baseline != nil {
 		rivals = append(rivals, "the mean’s is "+display.Amount(target, *s.Metrics.Baseline.RMSE))
@@ -122,12 +131,27 @@ func describeAccuracy(target models.Variable, s experiments.Summary) string {
 	text += " of " + describeRows(s)
 	var rivals []string
 	if s.Metrics.Linear != nil {
-		rivals = append(rivals, "a linear model gets "+display.Percent(*s.Metrics.Linear.Accuracy))
+		rivals = append(rivals, nameLinear(s)+" gets "+display.Percent(*s.Metrics.Linear.Accuracy))
 	}
 	if s.Metrics.Baseline != nil {
 		rivals = append(rivals, "always naming the commonest class gets "+display.Percent(*s.Metrics.Baseline.Accuracy))
 	}
 	return withRivals(text, rivals)
+}
+
+// nameLinear warns that the line has seen the very rows on which it is set beside an imported network.
+func nameLinear(s experiments.Summary) string {
+	if s.TrainedElsewhere {
+		return "a linear model that is fitted to those rows"
+	}
+	return "a linear model"
+}
+
+func describeLinearError(s experiments.Summary) string {
+	if s.TrainedElsewhere {
+		return "that of " + nameLinear(s) + " is "
+	}
+	return "a linear model’s is "
 }
 
 func describeRange(low, high string) string {

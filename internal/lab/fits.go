@@ -65,7 +65,7 @@ func (l *Lab) fit(ctx context.Context, claim store.Claim, run Run, report func(f
 	if err != nil {
 		return err
 	}
-	model, err := result.Model.Encode()
+	model, err := result.File()
 	if err != nil {
 		return err
 	}

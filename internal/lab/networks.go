@@ -1,15 +1,19 @@
 package lab
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"io"
 	"path"
 	"strings"
 
 	"basislab/experiments"
+	"basislab/experiments/examples"
 	"basislab/internal/memory"
 	"basislab/internal/message"
 	"basislab/internal/store"
+	"basislab/models/block"
 	"basislab/models/fit"
 	"basislab/models/importer"
 	"basislab/models/sphere"
@@ -27,7 +31,11 @@ type Network struct {
 func (l *Lab) ReadNetwork(
 	ctx context.Context, name string, from io.Reader, upload *Upload, inputs, target string,
 ) (*Network, error) {
-	imported, err := importer.ReadFrom(from, func(bytes int) error { return memory.Reserve(ctx, bytes) })
+	buffered := bufio.NewReader(from)
+	if block.Starts(buffered) {
+		return l.readBlock(ctx, name, buffered, upload)
+	}
+	imported, err := importer.ReadFrom(buffered, func(size int) error { return memory.Reserve(ctx, size) })
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +64,22 @@ func (l *Lab) ReadNetwork(
 	return &Network{run: run, upload: upload}, nil
 }
 
+// readBlock checks a captured block, whose file becomes the run's source.
+func (l *Lab) readBlock(ctx context.Context, name string, from io.Reader, upload *Upload) (*Network, error) {
+	if upload != nil {
+		return nil, block.ErrHasRows
+	}
+	file, sizes, err := block.ReadFile(from, memory.Meter(ctx))
+	if err != nil {
+		return nil, err
+	}
+	if err := l.memory.Check(int64(experiments.BlockMemory(sizes))); err != nil {
+		return nil, err
+	}
+	name = strings.TrimSuffix(name, path.Ext(name))
+	return &Network{run: Run{Name: name, Spec: experiments.Spec{Model: experiments.BlockTask}, Source: file}}, nil
+}
+
 // AddNetwork stores a network as a run, and its table as a dataset: both, or neither.
 func (l *Lab) AddNetwork(ctx context.Context, w Workspace, n *Network) (Run, error) {
 	run := n.run
@@ -77,6 +101,24 @@ func (l *Lab) AddNetwork(ctx context.Context, w Workspace, n *Network) (Run, err
 	return stored[0], nil
 }
 
+func (l *Lab) importExample(ctx context.Context, w Workspace, example *examples.Network) (Run, error) {
+	var upload *Upload
+	if example.Target != "" {
+		rows, err := example.CSV()
+		if err != nil {
+			return Run{}, err
+		}
+		if upload, err = l.ReadUpload(ctx, example.Name+".csv", rows, table.Options{}); err != nil {
+			return Run{}, err
+		}
+	}
+	network, err := l.ReadNetwork(ctx, example.FileName, bytes.NewReader(example.File), upload, "", example.Target)
+	if err != nil {
+		return Run{}, err
+	}
+	return l.AddNetwork(ctx, w, network)
+}
+
 // Convert queues a run that converts another's model, and scores it on the rows that the original was not trained on.
 func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Conversion) (Run, error) {
 	result, err := l.Result(ctx, w, id)
@@ -85,6 +127,9 @@ func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Con
 	}
 	if err := result.CheckConversion(ctx, to); err != nil {
 		return Run{}, err
+	}
+	if !result.HasModel() {
+		return l.convertBlock(ctx, w, id, to)
 	}
 	original, err := l.store.Run(ctx, w, id)
 	if err != nil {
@@ -100,6 +145,24 @@ func (l *Lab) Convert(ctx context.Context, w Workspace, id string, to sphere.Con
 		Spec:        original.SpecAsFitted().AsValidated(result.Summary.Validation),
 		Reading:     original.Reading,
 		Source:      result.File,
+		Conversion:  &to,
+	})
+}
+
+// convertBlock queues a run that converts the captured block from which another started.
+func (l *Lab) convertBlock(ctx context.Context, w Workspace, id string, to sphere.Conversion) (Run, error) {
+	original, err := l.store.RunSource(ctx, w, id)
+	if err != nil {
+		return Run{}, err
+	}
+	if original.Summary.Conversion != nil || len(original.Source) == 0 {
+		return Run{}, message.Errorf("only the run that imported a block has the rows with which to convert it")
+	}
+	return l.enqueueOne(ctx, Run{
+		WorkspaceID: w,
+		Name:        original.Name + ", " + to.To + " form",
+		Spec:        original.Spec,
+		Source:      original.Source,
 		Conversion:  &to,
 	})
 }

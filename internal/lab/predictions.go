@@ -30,7 +30,7 @@ func (p *Predicted) WriteCSV(out io.Writer) error {
 func (l *Lab) PredictFile(
 	ctx context.Context, w Workspace, id string, file io.Reader, options table.Options, choice models.ThresholdChoice,
 ) (*Predicted, error) {
-	r, err := l.Result(ctx, w, id)
+	r, err := l.modelResult(ctx, w, id)
 	if err != nil {
 		return nil, err
 	}

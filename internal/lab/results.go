@@ -16,7 +16,7 @@ import (
 type Result struct {
 	Name string
 	*views.Source
-	// File is the model file, as the command line writes it.
+	// File is the model file, as the command line writes it. A captured block has one only once it is converted.
 	File []byte
 
 	provenance experiments.Provenance
@@ -25,6 +25,15 @@ type Result struct {
 // Result opens a run for its owner.
 func (l *Lab) Result(ctx context.Context, w Workspace, id string) (*Result, error) {
 	return l.Preview(ctx, w, id, true)
+}
+
+// modelResult is [Lab.Result] for what a captured block cannot do.
+func (l *Lab) modelResult(ctx context.Context, w Workspace, id string) (*Result, error) {
+	result, err := l.Result(ctx, w, id)
+	if err != nil {
+		return nil, err
+	}
+	return result, result.NeedModel()
 }
 
 // Preview opens a run as the reader of a share would see it.
@@ -111,15 +120,11 @@ func (l *Lab) load(ctx context.Context, w Workspace, id string) (*storedResult, 
 	if err != nil {
 		return nil, err
 	}
-	model, err := models.Decode(outcome.Model)
-	if err != nil {
+	result := &experiments.Result{Summary: *outcome.Summary, Provenance: *outcome.Provenance, Detail: outcome.Detail}
+	if result.Summary.Block != nil {
+		result.BlockFile = outcome.Model
+	} else if result.Model, err = models.Decode(outcome.Model); err != nil {
 		return nil, err
-	}
-	result := &experiments.Result{
-		Model:      model,
-		Summary:    *outcome.Summary,
-		Provenance: *outcome.Provenance,
-		Detail:     outcome.Detail,
 	}
 	return &storedResult{Run: outcome.Run, Result: result, File: outcome.Model}, nil
 }

@@ -81,8 +81,12 @@ func (l *Lab) submit(ctx context.Context, d Dataset, run Run) (Run, error) {
 	return l.enqueueOne(ctx, run)
 }
 
-// FitExample stores one of the built-in tables and queues its fit.
+// FitExample stores one of the built-in tables and queues its fit, or imports one of the built-in networks.
 func (l *Lab) FitExample(ctx context.Context, w Workspace, name string) (Run, error) {
+	network := examples.FindNetwork(name)
+	if network != nil {
+		return l.importExample(ctx, w, network)
+	}
 	example := examples.Find(name)
 	if example == nil {
 		return Run{}, ErrNotFound

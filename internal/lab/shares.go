@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"basislab/experiments"
+	"basislab/experiments/views/equivalence"
 	"basislab/experiments/views/redact"
 	"basislab/internal/message"
 	"basislab/internal/store"
@@ -23,6 +24,9 @@ func (l *Lab) AddShare(ctx context.Context, w Workspace, runID string, includeDa
 	if _, err := l.Preview(ctx, w, runID, includeData); err != nil {
 		return Share{}, err
 	}
+	if !includeData {
+		DropDataFromView(query)
+	}
 	share := Share{
 		ID:          store.NewID(),
 		WorkspaceID: w,
@@ -36,6 +40,13 @@ func (l *Lab) AddShare(ctx context.Context, w Workspace, runID string, includeDa
 	}
 	share, err = l.store.ShareOfToken(ctx, share.Token)
 	return withURL(ctx, share), err
+}
+
+// DropDataFromView takes out of a page's query a search among the rows' labels, which would give one away.
+func DropDataFromView(query url.Values) {
+	if len(query["search"]) > 1 || equivalence.UnitNumbers(query.Get("search")) == nil {
+		query.Del("search")
+	}
 }
 
 func withURL(ctx context.Context, s Share) Share {
@@ -63,7 +74,7 @@ func (l *Lab) Shares(ctx context.Context, w Workspace, runID string) ([]Share, e
 	}
 	for i, s := range shares {
 		shares[i] = withURL(ctx, s)
-		if stored.Model.HoldsRows && !s.IncludeData {
+		if stored.HoldsRows() && !s.IncludeData {
 			shares[i].Stopped = redact.ErrHoldsRows.Error()
 		}
 	}
@@ -96,7 +107,7 @@ func (l *Lab) CopyShare(ctx context.Context, w Workspace, token string) (Run, er
 		Detail:     shared.Portable(),
 		Provenance: shared.provenance,
 	}
-	spec := experiments.Spec{Target: shared.Model.Target.Name, Model: shared.Model.Recipe}
+	spec := experiments.Spec{Target: shared.Target().Name, Model: shared.Recipe()}
 	run := Run{ID: store.NewID(), WorkspaceID: w, Name: shared.Name, Source: shared.File, Spec: spec}
 	// The copy is stored as finished, so it needs no job.
 	err = l.store.Transact(ctx, func(tx store.Tx) error {

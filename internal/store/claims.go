@@ -34,7 +34,7 @@ func (q Queries) Beat(ctx context.Context, c Claim, progress *fit.Progress) erro
 func (q Queries) FinishRun(ctx context.Context, c Claim, r *experiments.Result, model []byte) error {
 	return q.change(ctx, `UPDATE runs SET status = 'done', progress = NULL,
 		summary = $3, provenance = $4, detail = $5, model = $6, steps = $7, features = $8`+claimed,
-		c.RunID, c.JobID, r.Summary, r.Provenance, r.Detail, model, r.Steps, r.Model.Network.Inputs)
+		c.RunID, c.JobID, r.Summary, r.Provenance, r.Detail, model, r.Steps, r.Features())
 }
 
 // FailRun ends a run with a message for its owner.

@@ -53,7 +53,7 @@ func (q Queries) UncheckedOriginals(ctx context.Context, id string) ([]Run, erro
 // KeepChecked stores a result that was checked. It gives [ErrNotFound] if another process has done so meanwhile.
 func (q Queries) KeepChecked(ctx context.Context, id string, r *experiments.Result, model []byte) error {
 	return q.change(ctx, `UPDATE runs SET summary = $2, detail = $3, model = $4, features = $5 WHERE id = $1 AND `+unchecked,
-		id, r.Summary, r.Detail, model, r.Model.Network.Inputs)
+		id, r.Summary, r.Detail, model, r.Features())
 }
 
 // ReplaceCopiedModel gives a new model file to the copies of a run, in any workspace.

@@ -42,6 +42,9 @@ export function tint(fullColour, strength) {
   return d3.interpolateRgb(colour("panel"), fullColour)(strength);
 }
 
+/** Several Gaussians have this tint of the colour of one. */
+export const SEVERAL_TINT = 0.45;
+
 /** Returns the ramp for amounts, from 0 to 1. It avoids the hues of the unit kinds. */
 export function ramp() {
   return d3.interpolateRgbBasis(colour("ramp").split(/\s+/));

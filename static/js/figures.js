@@ -16,6 +16,7 @@ import { confusion } from "./plots/confusion.js";
 import { curve } from "./plots/curve.js";
 import { places } from "./plots/gap-map.js";
 import { growth } from "./plots/growth.js";
+import { ladder, overview, verdicts } from "./plots/layer.js";
 import { lines } from "./plots/lines.js";
 import { regions, territory } from "./plots/maps.js";
 import { path } from "./plots/path.js";
@@ -38,8 +39,10 @@ const PLOTS = {
   curve,
   frontier,
   growth,
+  ladder,
   lines,
   overlay,
+  overview,
   path,
   places,
   profile,
@@ -59,6 +62,7 @@ const PLOTS = {
   tree,
   trials,
   usage,
+  verdicts,
 };
 
 /** A figure of no more pixels than this is hidden, or has no room for a plot. */

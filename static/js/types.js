@@ -88,8 +88,16 @@
  * @property {number[]} constrained
  * @property {number[]} dummy
  *
- * @typedef {{distances: number[], sigmoid: number[], gaussian: number[], span: number[], rows?: number[]}} AuditDetail
- * @typedef {{norm: number, theta: number, log_c: number, gap: number, error: number, detail: AuditDetail}} UnitAudit
+ * @typedef {Record<"distances" | "activation" | "gaussian" | "several" | "span", number[]>} AuditCurves
+ * @typedef {AuditCurves & {rows?: number[], row_values?: number[]}} AuditDetail
+ * @typedef {{name: string, label: string}} VerdictKey
+ * @typedef {{units: number, verdicts: Record<string, number>, line_error: number, errors: number[]}} AuditSummary
+ * @typedef {{original: number, steps: {replacement: string, gaussians?: number, score: number}[]}} AuditCost
+ * @typedef {{cost: AuditCost, label: string, is_share: boolean, verdicts: VerdictKey[]}} AuditLadder
+ * @typedef {AuditLadder & {trained: AuditSummary, untrained: AuditSummary}} AuditedLayer
+ * @typedef {Record<"numbers" | "on" | "widths" | "selected", number[]> & {kinds: string[], verdicts: VerdictKey[]}} Overview
+ * @typedef {Overview & {cards: {detail: AuditDetail}[]}} AuditedUnits
+ * @typedef {{norm: number, theta: number, log_c: number, gap: number, error: number}} UnitAudit
  * @typedef {{map: GapMap, units: (UnitRef & UnitAudit)[]}} Audit
  * @typedef {{group: string, seed: number, ranked: boolean, error: number, sigmoids: number, matched: number}} Trial
  * @typedef {{measure: string, trials: Trial[], groups: {name: string, error: number, curve: number[]}[]}} Study
@@ -137,10 +145,19 @@
  * @property {Mark[]} [marks]
  * @property {Mark} [beyond]
  *
+ * @typedef {object} Cloud
+ * @property {{raw: number[], centred: number[], scaled: number[], distance: number, value: number, shade: number}[]} rows
+ * @property {number} radius
+ * @property {number[]} centre
+ * @property {number[][]} [rim]
+ *
  * @typedef {object} Part
  * @property {Record<string, string>} facts
  * @property {Record<string, Lines>} lines
  * @property {{value: number, height: number, distance: number | null, angle: number}[]} levels
+ * @property {number[]} shades
+ * @property {{count: number, error: number}[]} matches
+ * @property {Cloud} cloud
  * @property {{stretched: boolean, centre: number, radius: number}[]} rings
  * @property {GapMap} map
  * @property {{count: number, log10_c: number[], norms: number[], log10_epsilon: number[]}[]} [surfaces]

@@ -4,6 +4,7 @@
 //   - tabs.go: how the tabs of [views.Tabs] find their templates.
 //   - result.templ: the heading, the tab bar and the actions. report.templ: the print view and the HTML file.
 //   - fit, units, regions, equivalence, predict and export: a template for each tab, with its helpers in a Go file.
+//   - audit_units.templ and conversion.templ: the equivalence tab's cards with their filter, and its forms.
 //   - classes.templ: the fit tab's part on a classifier's scores, calibration and threshold.
 //   - slice.templ: the plots over one or two inputs, which the fit and the regions share.
 //

@@ -3,6 +3,7 @@ package results
 import (
 	"strings"
 
+	"basislab/models/block"
 	"basislab/models/export"
 )
 
@@ -23,7 +24,7 @@ type download struct {
 // modelWarning is for every file that has the model's weights. listsGroups says that it has any groups' offsets too.
 func (p *Page) modelWarning(listsGroups bool) string {
 	var warnings []string
-	if p.Model.HoldsRows {
+	if p.HoldsRows() {
 		warnings = append(warnings, "Holds rows of the data.")
 	}
 	if listsGroups && p.Model.Groups != nil {
@@ -53,6 +54,31 @@ func (p *Page) modelDownloads() []download {
 		warning: p.modelWarning(true),
 	})
 }
+
+// blockDownloads lists the two files of a converted block.
+func (p *Page) blockDownloads() []download {
+	return []download{
+		{
+			path:    p.base + "/model",
+			title:   "Weights",
+			summary: "The centres, scales and heights, as converted.safetensors.",
+			warning: p.modelWarning(false),
+		},
+		{
+			path:    p.base + "/export/" + block.ModuleFormat,
+			title:   "PyTorch module",
+			summary: "The class that loads them, as converted_block.py. It needs only torch.",
+		},
+	}
+}
+
+// moduleExample has the names of Hugging Face's GPT-2.
+const moduleExample = `from converted_block import ConvertedBlock
+
+layer = model.transformer.h[5]
+layer.ln_2 = torch.nn.Identity()
+layer.mlp = ConvertedBlock("converted.safetensors")
+print(model(**batch, labels=batch["input_ids"]).loss)`
 
 // runDownloads lists the files that only the owner is offered.
 func (p *Page) runDownloads() []download {

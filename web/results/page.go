@@ -46,10 +46,11 @@ type Page struct {
 	DataName string
 
 	reader Reader
-	// base is the path of the result, and query is the query string.
-	base  string
-	query string
-	tab   *views.Tab
+	// base is the path of the result, and query is the query string, which has some values.
+	base   string
+	query  string
+	values url.Values
+	tab    *views.Tab
 	// chosenUnit is the number of the unit that is highlighted, or 0. cardPage is its page of cards, from 0.
 	chosenUnit int
 	cardPage   int
@@ -60,7 +61,7 @@ type Page struct {
 // NewPage takes what it can of an address's query string, and ignores the rest, so that an edited link still opens.
 func NewPage(result *lab.Result, reader Reader, id string, address *url.URL) *Page {
 	query := address.Query()
-	p := &Page{Result: result, reader: reader, base: reader.Path(id), query: address.RawQuery}
+	p := &Page{Result: result, reader: reader, base: reader.Path(id), query: address.RawQuery, values: query}
 	p.tab = p.findTab(query.Get("tab"))
 	p.Cut = cutOf(query, result.Summary.Inputs)
 	if query.Has("unit") {
@@ -116,7 +117,7 @@ func (p *Page) canTrainOnEveryRow() bool {
 
 // groupsWarning is for a file that has the labels and offsets of the model's groups. It is empty if the model has none.
 func (p *Page) groupsWarning() string {
-	if p.Model.Groups == nil {
+	if !p.HasModel() || p.Model.Groups == nil {
 		return ""
 	}
 	return "Holds each value of " + p.Model.Groups.Column + ", and its offset."

@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	register(predictTab, tabTemplates{page: predictPage, isOffered: (*Page).isOwners})
+	register(predictTab, tabTemplates{page: predictPage, isOffered: func(p *Page) bool { return p.isOwners() && p.HasModel() }})
 }
 
 func predictPage(p *Page) templ.Component {

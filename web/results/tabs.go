@@ -34,10 +34,13 @@ func register(tab *views.Tab, templates tabTemplates) {
 // The tabs that hold only forms and downloads. They have no numbers, so they are in neither the API nor a report, and they
 // end the tab bar.
 var (
-	predictTab = &views.Tab{Name: "predict", Title: "Predict"}
-	exportTab  = &views.Tab{Name: "export", Title: "Export"}
+	predictTab = &views.Tab{Name: "predict", Title: "Predict", Needs: (*views.Source).HasModel}
+	exportTab  = &views.Tab{Name: "export", Title: "Export", Needs: hasExports}
 	actionTabs = []*views.Tab{predictTab, exportTab}
 )
+
+// hasExports leaves out a captured block, until it is converted.
+func hasExports(s *views.Source) bool { return s.HasModel() || s.Summary.Conversion != nil }
 
 // tabs lists the tabs of the page's tab bar.
 func (p *Page) tabs() []*views.Tab {

@@ -2,6 +2,8 @@
 package sharing
 
 import (
+	"net/url"
+
 	"basislab/internal/lab"
 	"basislab/web/results"
 )
@@ -18,7 +20,7 @@ type Dialog struct {
 }
 
 // holdsRows reports whether the model gives rows away, so that nothing may be offered without the data.
-func (d Dialog) holdsRows() bool { return d.Result.Model.HoldsRows }
+func (d Dialog) holdsRows() bool { return d.Result.HoldsRows() }
 
 // hasData reports whether there is anything to include.
 // An import without a table has no rows, nor has a copy of a share without data.
@@ -29,10 +31,18 @@ func (d Dialog) isStopped(link lab.Share) bool { return d.holdsRows() && !link.I
 
 // previewPath leads to the page that a reader will see.
 func (d Dialog) previewPath(reader results.Reader) string {
-	return reader.Path(d.RunID) + "?" + d.View
+	return reader.Path(d.RunID) + "?" + d.viewFor(reader)
 }
 
 // filePath leads to that page as one HTML file.
 func (d Dialog) filePath(reader results.Reader) string {
-	return reader.Path(d.RunID) + "/report?" + d.View
+	return reader.Path(d.RunID) + "/report?" + d.viewFor(reader)
+}
+
+func (d Dialog) viewFor(reader results.Reader) string {
+	query, _ := url.ParseQuery(d.View) // What cannot be parsed is left out.
+	if reader != results.DataPreviewer {
+		lab.DropDataFromView(query)
+	}
+	return query.Encode()
 }

@@ -26,6 +26,31 @@ type Unit struct {
 	experiments.UnitDigest
 }
 
+// UnitRef identifies a unit in every plot.
+type UnitRef struct {
+	Number int    `json:"number"`
+	Kind   string `json:"kind"`
+	Label  string `json:"label"`
+	Family string `json:"family" enum:"sigmoid,gaussian,ridge,other"`
+	Radial bool   `json:"radial"`
+	// Share is the deviation of its contribution, over the sum of all units'.
+	Share Float `json:"share"`
+}
+
+// Ref identifies the unit.
+func (u Unit) Ref() UnitRef {
+	ref := RefOfKind(u.Kind)
+	ref.Number = u.Number
+	ref.Radial = u.Shape.Radial()
+	ref.Share = u.Share
+	return ref
+}
+
+// RefOfKind gives no number and no share.
+func RefOfKind(kind unit.Kind) UnitRef {
+	return UnitRef{Kind: kind.Name(), Label: kind.Label(), Family: kind.Family()}
+}
+
 // RankUnits lists a network's units by their share of the output, the largest first. digests is in the network's order.
 func RankUnits(network models.Network, digests []experiments.UnitDigest) []Unit {
 	shares := make([]float64, network.Units())

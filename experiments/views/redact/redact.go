@@ -1,7 +1,7 @@
 // Package redact is the one place that decides what a reader may see of a run. It takes a stored result, which holds
 // sampled rows of the table, and returns a [Result], which is all that a view is given.
 //
-// A Result's fields hold no row. Rows come only from [Result.Rows], and [WithoutData] leaves that empty. What a reader
+// Rows come only from [Result.Rows] and the audit's examples, and [WithoutData] leaves both empty. What a reader
 // without the data still learns from the rows is computed here, where the sample is private, and is a total over many:
 //
 //   - sample.go: the digest of the units and features, and a network's training error
@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"basislab/experiments"
+	"basislab/experiments/inspect"
 	"basislab/experiments/validate"
 	"basislab/experiments/views/plot"
 	"basislab/internal/message"
@@ -24,9 +25,10 @@ type Float = experiments.Float
 
 // Result is a finished run as one reader may see it. It is not safe for concurrent use.
 type Result struct {
+	// Model is nil for a captured block, which has only a summary and an audit.
 	Model   *models.Model
 	Summary experiments.Summary
-	// Units is ordered by number.
+	// Units is ordered by number. It is nil for a deep model, whose units only its audit describes.
 	Units []plot.Unit
 	// Features describes each feature on the training rows, and TargetSpan encloses the target's values.
 	Features   []experiments.FeatureDigest
@@ -42,9 +44,11 @@ type Result struct {
 	Relevance []Float
 	Path      []experiments.PathPoint
 	Sphere    *models.Sphere
-	Audit     []experiments.SigmoidAudit
 	Replay    []fit.Frame
 	Classes   *experiments.ClassReport
+
+	// Audit names rows only for a reader who may see them.
+	Audit *inspect.Audit
 
 	// rows is nil unless the reader may see them.
 	rows *Rows
@@ -80,6 +84,7 @@ func WithData(stored *experiments.Result) *Result {
 	detail := stored.Detail
 	r := newResult(stored.Model, stored.Summary, detail)
 	r.Summary.Notes = r.noteTexts(detail.Notes)
+	r.Audit = detail.Audit
 	if !r.hasRealSample() {
 		return r
 	}
@@ -110,11 +115,11 @@ var ErrHoldsRows = message.Errorf("this model's weights are rows of the data, so
 //
 // The stored result is not changed. The returned model is the stored one unless something had to be taken out of it.
 func WithoutData(stored *experiments.Result) (*Result, error) {
-	if stored.Model.HoldsRows {
+	if stored.HoldsRows() {
 		return nil, ErrHoldsRows
 	}
 	r := newResult(publicModel(stored), stored.Summary, stored.Detail)
-	if stored.Model.Groups != nil {
+	if stored.Model != nil && stored.Model.Groups != nil {
 		r.WithheldGroups = stored.Model.Groups.Column
 	}
 	r.Summary.Metrics = stored.Summary.Metrics.WithoutCells()
@@ -124,6 +129,9 @@ func WithoutData(stored *experiments.Result) (*Result, error) {
 
 // publicModel returns the model for new groups, with no range that ends on a cell.
 func publicModel(stored *experiments.Result) *models.Model {
+	if stored.Model == nil {
+		return nil
+	}
 	model := *stored.Model
 	model.Groups = nil
 	model.Inputs = slices.Clone(model.Inputs)
@@ -145,10 +153,13 @@ func newResult(model *models.Model, summary experiments.Summary, detail *experim
 		Relevance:      detail.Relevance,
 		Path:           detail.Path,
 		Sphere:         detail.Sphere,
-		Audit:          detail.Audit,
+		Audit:          detail.Audit.WithoutRows(),
 		Classes:        detail.Classes,
 		digest:         detail.Digest,
 		detail:         detail,
+	}
+	if model == nil {
+		return r
 	}
 	if summary.Finding == validate.Nothing { // No view may then prefer one input to another.
 		r.Relevance = slices.Repeat([]Float{1 / Float(len(model.Inputs))}, len(model.Inputs))
@@ -162,12 +173,17 @@ func newResult(model *models.Model, summary experiments.Summary, detail *experim
 		r.sample = newSample(model, detail.Train)
 		r.digest = r.sample.digest(model)
 	}
-	r.Units = plot.RankUnits(model.Network, r.digest.Units)
+	if model.IsShallow() {
+		r.Units = plot.RankUnits(model.Network, r.digest.Units)
+	}
 	r.Features = r.digest.Features
 	r.TargetSpan = r.digest.Target
 	r.SampleSize = r.digest.Sample
 	return r
 }
+
+// ShowsRows reports whether the reader sees any row.
+func (r *Result) ShowsRows() bool { return r.rows != nil || r.Audit != nil && r.Audit.Rows != nil }
 
 // hasRealSample reports whether some rows of a table are at hand, whoever may see them.
 func (r *Result) hasRealSample() bool {
@@ -177,6 +193,9 @@ func (r *Result) hasRealSample() bool {
 // Portable returns the detail that the reader's own copy of the result may store. Without the data it has the digest in
 // place of the rows, and no replay, whose early units may lie on rows. Synthetic rows are nobody's secret.
 func (r *Result) Portable() *experiments.Detail {
+	if r.Model == nil {
+		return &experiments.Detail{Audit: r.Audit}
+	}
 	if r.rows != nil || !r.HasTable {
 		whole := *r.detail
 		whole.WithheldGroups = r.WithheldGroups

@@ -21,7 +21,7 @@ type Sample struct {
 	// Raw is in the user's units, and Features is scaled and encoded.
 	Raw      dense.Matrix
 	Features dense.Matrix
-	// X is the features as the network gets them, which may be on a sphere.
+	// X is the features as the last network gets them, which may be on a sphere.
 	X dense.Matrix
 	Y []float64
 	plot.Evaluation
@@ -30,7 +30,7 @@ type Sample struct {
 func newSample(m *models.Model, rows experiments.Rows) *Sample {
 	s := &Sample{Raw: rows.Raw(), Y: experiments.Cast[float64](rows.Target)}
 	s.Features = m.Inputs.Features(s.Raw)
-	s.X = m.Sphere.Apply(s.Features)
+	s.X = m.LastFeatures(s.Features)
 	s.Evaluation = plot.Evaluate(m, m.Network, s.Raw)
 	return s
 }
