@@ -24,7 +24,8 @@ type commands struct {
 	Export    exportCommand    `cmd:"" help:"Write a model as ONNX, Python, R or LaTeX."`
 	Repeat    repeatCommand    `cmd:"" help:"Repeat a run from its zip."`
 	Import    importCommand    `cmd:"" help:"Make a model file from a network in ONNX or plain JSON."`
-	Convert   convertCommand   `cmd:"" help:"Convert a model between sigmoid and radial units."`
+	Audit     auditCommand     `cmd:"" help:"Ask which of a network's units are Gaussians, and at what cost."`
+	Convert   convertCommand   `cmd:"" help:"Convert a model or a captured block between ridge and radial units."`
 	Reproduce reproduceCommand `cmd:"" help:"Reproduce a published table, beside its printed figures."`
 
 	Workspaces workspacesCommand `cmd:"" help:"List the workspaces."`
