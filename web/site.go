@@ -12,7 +12,11 @@ func (s *server) showHome(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.render(site.Home(s.mayUpload(r), examples))
+	networks, err := site.Networks()
+	if err != nil {
+		return err
+	}
+	return r.render(site.Home(s.mayUpload(r), examples, networks))
 }
 
 func showExplorer(r *request) error {

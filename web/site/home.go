@@ -16,6 +16,8 @@ import (
 type Example struct {
 	*examples.Example
 	thumbnail []dot
+	// lines are drawn in place of dots, for rows that are text.
+	lines []string
 }
 
 // dot is one row in a thumbnail, as the attributes of a circle.

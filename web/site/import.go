@@ -31,3 +31,9 @@ func Snippets() ([]Snippet, error) {
 	}
 	return snippets, nil
 }
+
+// captureExample calls the function that captures a block, with the names of Hugging Face's GPT-2.
+const captureExample = `layer = model.transformer.h[5]
+batch = tokenizer(texts, return_tensors="pt", truncation=True, max_length=128)
+labels = [tokenizer.decode(ids[max(i - 5, 0) : i + 1]) for ids in batch["input_ids"] for i in range(len(ids))]
+capture_block(model, batch, "block.safetensors", norm=layer.ln_2, up=layer.mlp.c_fc, down=layer.mlp.c_proj, labels=labels)`

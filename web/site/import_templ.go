@@ -11,6 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"basislab/experiments/views/profile"
+	"basislab/models/block"
 	"basislab/models/table"
 	"basislab/web/ui"
 )
@@ -45,7 +46,7 @@ func Import(mayUpload bool, snippets []Snippet) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"eyebrow\">Your own network</p><h1>Which of your units are really Gaussians?</h1><p class=\"lead\">Import a network with one hidden layer of sigmoid or tanh units. It becomes a result like any other, with an audit of each unit.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"eyebrow\">Your own network</p><h1>Which of your units are really Gaussians?</h1><p class=\"lead\">Import an MLP of any depth, or one block of a transformer. It becomes a result like any other, with an audit of each unit, and what it costs to make them all Gaussians.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -60,7 +61,7 @@ func Import(mayUpload bool, snippets []Snippet) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " <h2 class=\"section-title\">Write the file</h2><p>ONNX from <code>torch.onnx.export</code> or from skl2onnx, with its linear scalers and <code>SimpleImputer</code>, works as it is. A graph with a step that Basis Lab cannot express is refused by that step’s name. Plain JSON keeps your column names, and these functions write it.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, " <h2 class=\"section-title\">A whole network</h2><p>ONNX from <code>torch.onnx.export</code> or from skl2onnx works as it is, if the network is made of dense layers. It may have any usual activation, normalisations, skip connections and gates. A graph with another step is refused by that step’s name. Plain JSON keeps your column names, and these functions write it.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -72,7 +73,7 @@ func Import(mayUpload bool, snippets []Snippet) templ.Component {
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(snippet.name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/import.templ`, Line: 32, Col: 27}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `site/import.templ`, Line: 33, Col: 27}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -90,6 +91,26 @@ func Import(mayUpload bool, snippets []Snippet) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " <h2 class=\"section-title\" id=\"capture\">One block of a larger model</h2><p>Paste <code>capture_block</code>, which is folded away below, into your notebook, and call it like this. It runs your batch through the model, and writes one MLP block’s weights, the rows that reach it, and a label for each row. Import that file above, with no table.</p><section class=\"panel\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.CodeBlock(captureExample).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</section><details class=\"panel\"><summary>capture_block</summary>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = ui.CodeBlock(block.CaptureCode).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "</details>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
 			}
 			return nil
 		})
@@ -130,7 +151,7 @@ func importForm() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<div class=\"fields wide\"><label>The network <input type=\"file\" name=\"file\" required> <small>ONNX, plain JSON as below, or a Basis Lab model file.</small></label> <label>Its table <input type=\"file\" name=\"data\"> <small>Optional. With it, units are judged where your rows lie.</small></label> <label>Input columns <input name=\"inputs\" placeholder=\"a, b, c\"> <small>In the network’s order. By default, as its file or else the table has them.</small></label> <label>Target column <input name=\"target\"> <small>By default, the column that the network’s predictions match.</small></label></div><button class=\"primary\" id=\"import\">Import</button> <details class=\"fold\"><summary>How to read the table</summary>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<div class=\"fields wide\"><label>The network <input type=\"file\" name=\"file\" required> <small>ONNX, plain JSON, a captured block or a Basis Lab model file.</small></label> <label>Its table <input type=\"file\" name=\"data\"> <small>Optional. With it, units are judged where your rows lie. It needs no target.</small></label> <label>Input columns <input name=\"inputs\" placeholder=\"a, b, c\"> <small>In the network’s order. By default, as its file or else the table has them.</small></label> <label>Target column <input name=\"target\"> <small>By default, the column that the network’s predictions match.</small></label></div><button class=\"primary\" id=\"import\">Import</button> <details class=\"fold\"><summary>How to read the table</summary>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -138,7 +159,7 @@ func importForm() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</details>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "</details>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
