@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
+	"basislab/experiments/examples"
 	"basislab/experiments/views"
 )
 
@@ -54,6 +55,11 @@ func TestNoPageHasASeriousFaultOfAccessOrOverflowsAPhone(t *testing.T) {
 		p.visit(s.url)
 		p.drop(writeFile(t, "table.csv", table))
 		pages = append(pages, p.on("#check", "location.pathname"))
+	}
+	for _, network := range examples.Networks {
+		p.visit(s.url)
+		p.fitExample(network.Name)
+		pages = append(pages, p.on("#finding", "location.pathname + location.search"))
 	}
 	for _, tab := range views.Tabs {
 		pages = append(pages, run+"?tab="+tab.Name)

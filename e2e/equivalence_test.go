@@ -133,7 +133,7 @@ func TestARefusedImportStoresNothing(t *testing.T) {
 	t.Parallel()
 	c := startServer(t).newClient()
 	for _, refused := range []struct{ network, table, want string }{
-		{"relu.onnx", "a,y\n1,2\n2,3\n", "Relu"},
+		{"dense/refused_hardswish_old17.onnx", "a,y\n1,2\n2,3\n", "HardSwish"},
 		{"reg.onnx", "a,y\n1,2\n2,3\n", "has 4 inputs"},
 		{"multi.onnx", "a,b,c,d,y\n1,2,3,4,cat\n2,3,4,5,dog\n", "of the network's class"},
 	} {
@@ -186,7 +186,7 @@ func TestTheExplorerFollowsItsSlidersHandlesAndAddress(t *testing.T) {
 	p, s := openHome(t)
 	p.until(`document.querySelectorAll(".preview .canvas > svg").length === 2`)
 	p.visit(s.url + "/explore?norm=5&theta=-7")
-	p.until(`document.querySelectorAll("[data-view] .canvas > svg").length === 16`)
+	p.until(`document.querySelectorAll("[data-view] .canvas > svg").length === 21`)
 	p.await(".equation math")
 	p.wantText(`.dock [data-fact="c"]`, "7.39")
 	p.slide("theta", "-2")
@@ -229,24 +229,24 @@ func TestFromANetworkToASharedAudit(t *testing.T) {
 	s := startServer(t)
 	folder, _ := filepath.Abs(networks)
 	p.importNetwork(s, filepath.Join(folder, "multi.onnx"), "")
-	p.drawn("places costs radial")
+	p.drawn("ladder verdicts places costs radial")
 	p.wantText("#verdict", "without a table")
 	p.openTab("regions")
 	p.drawn("surface regions territory tree")
 
 	p.importNetwork(s, filepath.Join(folder, "reg_std.onnx"), filepath.Join(folder, "reg_std.csv"))
-	p.drawn("places costs radial")
-	p.wantText("#finding", "of 3 sigmoids")
-	p.wantText(".card", "Line")
+	p.drawn("ladder verdicts places costs radial")
+	p.wantText("#tally", "of 3 sigmoids")
+	p.wantText(".card .scroll", "Line")
 	audit := p.address()
 	finding := p.text("#finding")
 
 	// The link shows the same audit, with no row and none of the owner's controls.
 	reader := openBrowser(t)
 	reader.visit(p.share())
-	reader.drawn("places costs radial")
+	reader.drawn("ladder verdicts places costs radial")
 	wantEqual(t, "the shared finding", reader.text("#finding"), finding)
-	wantLacks(t, "the shared cards", reader.text(".cards"), "Line")
+	wantLacks(t, "the shared cards’ centres", reader.text(".card .scroll"), "Line")
 	reader.wantCount("#convert", 0)
 
 	p.visit(audit)

@@ -76,7 +76,7 @@ func TestFromUploadToAnOpenedShareLink(t *testing.T) {
 	reader.visit("file://" + report)
 	plots := "relevance path surface regions territory tree usage profile"
 	if strings.Contains(verdict, "sigmoid") { // The fit chooses its kinds of unit.
-		plots += " places costs radial"
+		plots += " ladder verdicts places costs radial"
 	}
 	reader.drawn(plots)
 }
@@ -89,7 +89,7 @@ func TestASavedFileDrawsTheAuditOfItsSigmoids(t *testing.T) {
 	p.click("#fit")
 	p.click("#share")
 	p.visit("file://" + p.download("#report", "html"))
-	p.drawn("relevance surface regions territory tree usage profile places costs radial")
+	p.drawn("relevance surface regions territory tree usage profile ladder verdicts places costs radial")
 }
 
 func TestLookingInsideAResult(t *testing.T) {

@@ -20,7 +20,7 @@ import (
 
 // These are the views of a result, which its owner and the holder of a link reach under different prefixes.
 var (
-	pageViews = "report print export/{format} slice replay model"
+	pageViews = "report print export/{format} slice audit replay model"
 	apiViews  = "export model " + registeredViews()
 )
 
