@@ -83,3 +83,35 @@ func TestExposureAgreesWithTheDefinition(t *testing.T) {
 		t.Errorf("%d of 200 centres were exposed, so the trials hardly test both answers", exposed)
 	}
 }
+
+func TestADeepNetworkHoldsARowThatItsFirstLayerPointsAt(t *testing.T) {
+	const inputs, rows = 2 * ManyInputs, 50
+	rng := rand.New(rand.NewPCG(1, 1))
+	raw := normalRows(rng, inputs, rows)
+	identity := dense.New(inputs, inputs)
+	for i := range inputs {
+		identity.Row(i)[i] = 1
+	}
+	other := normalRows(rng, 1, inputs).Data
+	network := func(w []float64) models.Network { return models.NewNetwork(len(w), 1, sigmoidAlong(w)) }
+	for name, layerAlong := range map[string]func(w []float64) models.Layer{
+		"a unit": func(w []float64) models.Layer { return models.Layer{Network: network(w)} },
+		"a unit behind a projection": func(w []float64) models.Layer {
+			return models.Layer{Projection: &models.Affine{Weights: identity}, Network: network(w)}
+		},
+		"a row of a projection": func(w []float64) models.Layer {
+			return models.Layer{Projection: &models.Affine{Weights: dense.FromRows(w, other)}, Network: network([]float64{1, 1})}
+		},
+	} {
+		holds := func(w []float64) bool {
+			layers := []models.Layer{layerAlong(w), {Network: network([]float64{1})}}
+			return HoldsRows(modelOf(inputs, sigmoidAlong(w)).WithLayers(layers), raw)
+		}
+		if !holds(raw.Col(7)) {
+			t.Errorf("%s along a row is not found", name)
+		}
+		if holds(normalRows(rng, 1, inputs).Data) {
+			t.Errorf("%s along no row is taken for one", name)
+		}
+	}
+}
