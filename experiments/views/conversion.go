@@ -55,7 +55,7 @@ func describeChanges(target models.Variable, c *experiments.ConversionReport) st
 		return ""
 	}
 	if isUseless {
-		text += "; far from the table’s rows it can differ by any amount"
+		text += "; far from the table’s rows it can differ by vastly more"
 	}
 	if c.FineTuned != nil {
 		text = "Before fine-tuning, " + strings.ToLower(text[:1]) + text[1:]
