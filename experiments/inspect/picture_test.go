@@ -15,7 +15,8 @@ func TestACentreFarFromTheDataIsDrawnInProportion(t *testing.T) {
 		Image:  &models.Image{Height: 1, Width: 3, Pixels: []int{0, 1, models.NoInput}},
 	}
 	got := CentrePicture(m, []float64{20, -5})
-	if want := []byte{255, Neutral - 32, Neutral}; !slices.Equal(got, want) {
+	want := []byte{255, Neutral - 32, Neutral}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -30,7 +30,8 @@ func TestAConversionsBoundIsAFactorUnderALink(t *testing.T) {
 func TestABoundThatSaysNothingGivesWayToWords(t *testing.T) {
 	report := &experiments.ConversionReport{Bound: 4e24, Measured: &experiments.Difference{Largest: 0.5, RMS: 0.1}}
 	const want = "It differs from the original by 0.5 at most and 0.1 typically; far from the table’s rows it can differ by"
-	if got := DescribeConversion(models.Variable{Name: "y"}, report); !strings.HasPrefix(got, want) {
+	got := DescribeConversion(models.Variable{Name: "y"}, report)
+	if !strings.HasPrefix(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
