@@ -1,6 +1,10 @@
 package hybrid
 
 import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
 	"basislab/internal/message"
 	"basislab/models"
 	"basislab/models/fit"
@@ -17,9 +21,22 @@ func lineIsAsGood(teacher *stack.Stack) bool {
 	lineLoss := lossPerError * teacher.Line.Error
 	if dispersed, ok := held.Likelihood.(likelihood.Dispersed); ok {
 		dispersion := dispersed.Dispersion(held.Predictions(teacher.Line.HeldScores), held.Y, held.Weights)
-		return (lineLoss-stackLoss)/dispersion <= lineNats
+		return (lineLoss-stackLoss)/dispersion <= lineNatsOfEvents(held.Y.Data)
 	}
 	return held.Likelihood.LogLikelihood(stackLoss, rows)-held.Likelihood.LogLikelihood(lineLoss, rows) <= lineNats
+}
+
+// lineNatsOfEvents is lineNats for counts, of which only the rows that are not 0 can tell the stack's weights apart.
+// It has the factor n/(n − k − 1) by which k fitted numbers flatter a sample of only n.
+//
+// Source: Hurvich and Tsai (1989), Regression and time series model selection in small samples.
+func lineNatsOfEvents(counts []float64) float64 {
+	events := float64(floats.Count(func(count float64) bool { return count != 0 }, counts))
+	spare := events - stackWeights - 1
+	if spare <= 0 {
+		return math.Inf(1)
+	}
+	return lineNats * events / spare
 }
 
 func deliverLine(job *fit.Job, teacher *stack.Stack) (*fit.Outcome, error) {

@@ -4,7 +4,11 @@ package hybrid
 // stack and grow. Features and a least-squares target are standardised, so lengths are in their deviations.
 
 // The stack must make the held rows lineNats likelier than the line does, since its weights were fitted to them (line.go).
-const lineNats = 2
+// It has stackWeights more of those than the line has, and each gains half a nat by chance.
+const (
+	stackWeights = 4
+	lineNats     = stackWeights / 2.0
+)
 
 // The lesson (lesson.go).
 const (
