@@ -52,15 +52,6 @@ func ActivationNamed(name string) *Activation {
 	return Activations[at]
 }
 
-// ActivationOf returns the activation that made a kind, or nil.
-func ActivationOf(kind Kind) *Activation {
-	at := slices.IndexFunc(Activations, func(a *Activation) bool { return slices.Contains(a.Kinds(), kind) })
-	if at < 0 {
-		return nil
-	}
-	return Activations[at]
-}
-
 // withKinds completes an activation that applies some operations in turn.
 func withKinds(a Activation, operations ...formula.Op) *Activation {
 	a.of = func(z formula.Expr) formula.Expr {
