@@ -143,3 +143,11 @@ func (a *Affine) UnmarshalJSON(data []byte) error {
 	*a = Affine{Weights: dense.FromRows(file.Weights...), Bias: file.Bias}
 	return nil
 }
+
+// PullBack returns Weightsᵀ·v: the direction among the inputs in which the outputs move fastest along v.
+// It ignores any coordinate that a sphere has added to v.
+func (a *Affine) PullBack(v []float64) []float64 {
+	direction := dense.New(1, a.Weights.Cols)
+	direction.AddProduct(1, dense.RowVector(v[:a.Weights.Rows]), a.Weights)
+	return direction.Data
+}

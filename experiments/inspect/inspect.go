@@ -123,10 +123,7 @@ func (a *Audit) drawCentres(first models.Layer, draw func(centre []float64) []by
 	for k, u := range layer.Units {
 		centre := Centre(sphere.RidgeAt(gate, k), u.Mirrored, layer.Sphere.Radius)
 		if first.Projection != nil { // The centre is then drawn as the direction in which the inputs move towards it.
-			weights := first.Projection.Weights
-			pulled := dense.New(1, weights.Cols)
-			pulled.AddProduct(1, dense.RowVector(centre[:weights.Rows]), weights)
-			centre = pulled.Data
+			centre = first.Projection.PullBack(centre)
 		}
 		a.Centres = append(a.Centres, draw(centre))
 	}

@@ -62,8 +62,7 @@ func unitProbes(m *models.Model) (centres, directions []probe) {
 
 // projectedProbes returns the directions of a layer's projection, and those of its units through that projection.
 func projectedProbes(layer models.Layer, inputs int) (directions []probe) {
-	projection := layer.Projection.Weights
-	for _, weights := range projection.RowSlices() {
+	for _, weights := range layer.Projection.Weights.RowSlices() {
 		directions = append(directions, directionProbes(NoUnit, weights, inputs)...)
 	}
 	for k := range layer.Network.Units() {
@@ -73,9 +72,7 @@ func projectedProbes(layer models.Layer, inputs int) (directions []probe) {
 		if shape.Radial() {
 			vector = shape.Centre
 		}
-		through := dense.New(1, projection.Cols)
-		through.AddProduct(1, dense.RowVector(vector[:projection.Rows]), projection)
-		directions = append(directions, directionProbes(k, through.Data, inputs)...)
+		directions = append(directions, directionProbes(k, layer.Projection.PullBack(vector), inputs)...)
 	}
 	return directions
 }
